@@ -1,0 +1,106 @@
+//! Results to stdout; progress, warnings and errors to stderr.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+use super::args::Format;
+use crate::domain::text::printable;
+use crate::domain::{Error, Job, Level, Result};
+
+pub const BOLD: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+
+/// Work that ends sooner than this shows no bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+pub struct Console {
+    pub format: Format,
+}
+
+impl Console {
+    pub fn new(format: Format) -> Self {
+        Self { format }
+    }
+
+    /// Prints the value as JSON, or the lines that `text` makes, whichever was asked for.
+    pub fn result(&mut self, json: &impl Serialize, text: impl FnOnce() -> Vec<String>) -> Result<()> {
+        match self.format {
+            Format::Json => self.json(json),
+            _ => self.lines(&text()),
+        }
+    }
+
+    pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
+        let mut bytes = serde_json::to_vec_pretty(value).expect("results serialize");
+        bytes.push(b'\n');
+        self.raw(&bytes)
+    }
+
+    /// Colours are stripped unless stdout is a terminal that wants them.
+    pub fn lines(&mut self, lines: &[String]) -> Result<()> {
+        let text: String = lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect();
+        Ok(anstream::stdout().write_all(text.as_bytes())?)
+    }
+
+    pub fn raw(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut out = std::io::stdout().lock();
+        Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        to_stderr(format_args!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", printable(&warning.to_string())));
+    }
+
+    /// Runs an operation, with a bar on the terminal if it turns out slow.
+    pub fn with_progress<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
+        let (shown, started) = (bar.clone(), std::time::Instant::now());
+        let outcome = work(&Job::reporting_to(move |progress| {
+            if started.elapsed() < PROGRESS_DELAY {
+                return;
+            }
+            if shown.is_hidden() {
+                shown.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            let template = if progress.total > 0 { "{bar:24} {pos}/{len} {wide_msg}" } else { "{spinner} {wide_msg}" };
+            shown.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+            shown.set_length(progress.total);
+            shown.set_position(progress.done);
+            shown.set_message(printable(&progress.activity));
+        }));
+        bar.finish_and_clear();
+        outcome
+    }
+}
+
+pub fn painted(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn level_style(level: Level) -> Style {
+    match level {
+        Level::High => BAD,
+        Level::Medium => DOUBTFUL,
+        Level::Low => GOOD,
+    }
+}
+
+pub fn print_error(error: &Error) {
+    let message: Vec<String> = error.message.lines().map(|line| printable(&line.replace('\t', "    "))).collect();
+    to_stderr(format_args!("{BAD}error:{BAD:#} {}", message.join("\n  ")));
+    if let Some(hint) = &error.hint {
+        to_stderr(format_args!("{BOLD}hint:{BOLD:#} {}", printable(hint)));
+    }
+}
+
+fn to_stderr(line: impl Display) {
+    let _nowhere_left_to_complain = writeln!(anstream::stderr(), "{line}");
+}

@@ -1,0 +1,127 @@
+//! `eval risk` and `eval prior`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::args::EvalRisk;
+use super::console::{BOLD, Console, FAINT, painted};
+use super::export::{csv_bytes, flag};
+use crate::config::Config;
+use crate::domain::text::{count, inert_cell};
+use crate::domain::{Advice, Context, Error, Level, Result};
+use crate::learn::metrics::Quality;
+use crate::ops::eval_risk::{self, Backtest, DataSet};
+use crate::ops::{Workspace, risk_settings};
+use crate::risk::{Assessment, Settings};
+
+/// With fewer defects than this, the figures are mostly chance.
+const FEW_DEFECTS: usize = 30;
+
+pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
+    if let (Some(stream), Some(out)) = (&arguments.stream, &arguments.out)
+        && out.canonicalize().is_ok_and(|out| stream.canonicalize().is_ok_and(|stream| stream == out))
+    {
+        return Err(Error::input("--out names the input file, which would be lost"));
+    }
+    let backtest = console.with_progress(|job| {
+        let (data, config) = match &arguments.stream {
+            Some(path) => (DataSet::read(path)?, Config::default()),
+            None => {
+                let workspace = Workspace::open(Path::new("."))?;
+                (DataSet::of_repository(&workspace, job)?, workspace.config)
+            }
+        };
+        let configured = risk_settings(&config);
+        let test_share = arguments.test_share.unwrap_or(configured.test_share);
+        data.backtest(&Settings { model: arguments.model, strategy: arguments.selector, test_share, ..configured }, job)
+    })?;
+    if let Some(out) = &arguments.out {
+        let rows = backtest.predictions.iter().map(prediction_row);
+        let bytes = csv_bytes(&["commit", "probability", "predicted", "tested"], rows)?;
+        std::fs::write(out, bytes).or_input(format_args!("cannot write {}", out.display()))?;
+    }
+    console.result(&as_json(&backtest), || as_text(&backtest))
+}
+
+pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> {
+    let prior = console.with_progress(|job| eval_risk::fit_prior(repositories, job))?;
+    console.json(&prior)
+}
+
+fn prediction_row((id, said): &(String, Assessment)) -> Vec<String> {
+    vec![
+        inert_cell(id),
+        said.probability.to_string(),
+        flag(said.level > Level::Low),
+        flag(said.advice == Advice::GenerateTests),
+    ]
+}
+
+fn as_json(backtest: &Backtest) -> Value {
+    let quality = |q: &Quality| json!({"g_mean": q.g_mean, "mcc": q.mcc, "auc": q.auc, "precision": q.precision, "recall": q.recall, "share_flagged": q.share_flagged});
+    let levels =
+        backtest.levels.map(|(level, share, rate)| json!({"level": level.word(), "share": share, "defective": rate}));
+    json!({
+        "commits": backtest.judged,
+        "defective": backtest.defective,
+        "warm_up": backtest.warm_up,
+        "model": quality(&backtest.model),
+        "lines_added": quality(&backtest.lines_added),
+        "brier": backtest.brier,
+        "calibration_error": backtest.calibration_error,
+        "levels": levels,
+        "share_tested": backtest.share_tested,
+        "defects_tested": backtest.defects_tested,
+        "fdr": backtest.fdr,
+    })
+}
+
+fn as_text(backtest: &Backtest) -> Vec<String> {
+    let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
+    let share = |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
+    let row =
+        |name: &str, cells: &[String]| cells.iter().fold(format!("{name:<12}"), |row, cell| format!("{row}{cell:>11}"));
+    let heading = |cells: &[&str]| painted(BOLD, row("", &cells.iter().map(ToString::to_string).collect::<Vec<_>>()));
+    let quality = |name, q: &Quality| {
+        row(
+            name,
+            &[
+                figure(q.g_mean),
+                figure(q.mcc),
+                figure(q.auc),
+                share(q.precision),
+                share(q.recall),
+                share(q.share_flagged),
+            ],
+        )
+    };
+    let warm_up =
+        if backtest.warm_up > 0 { format!(", after a warm-up of {}", backtest.warm_up) } else { String::new() };
+    let mut lines = vec![
+        format!("{}{warm_up}; {} turned out defective.", count(backtest.judged, "commit"), backtest.defective),
+        "Each was scored only from what was known at the time.".into(),
+        String::new(),
+        heading(&["G-mean", "MCC", "AUC", "precision", "recall", "flagged"]),
+        quality("forewarn", &backtest.model),
+        quality("lines added", &backtest.lines_added),
+        String::new(),
+        heading(&["commits", "defective"]),
+    ];
+    lines.extend(backtest.levels.map(|(level, given, rate)| row(level.word(), &[share(given), share(rate)])));
+    lines.push(String::new());
+    lines.push(format!(
+        "Calibration error {}, Brier score {}.",
+        figure(backtest.calibration_error),
+        figure(backtest.brier)
+    ));
+    let (tested, defects) = (share(backtest.share_tested), share(backtest.defects_tested));
+    lines.push(format!("Tests were advised for {tested} of commits, which held {defects} of the defects."));
+    lines.extend(
+        backtest.fdr.map(|fdr| format!("Those tests found {} of all defects (FDR {fdr:.3}).", share(Some(fdr)))),
+    );
+    if backtest.defective < FEW_DEFECTS {
+        lines.push(painted(FAINT, "So few defects are known that these figures say little."));
+    }
+    lines
+}

@@ -1,0 +1,24 @@
+//! `index` and `label`.
+
+use serde_json::json;
+
+use super::console::Console;
+use crate::domain::text::{count, printable};
+use crate::domain::{Result, Verdict};
+use crate::ops::{self, Workspace};
+
+pub fn index(workspace: &Workspace, rebuild: bool, console: &mut Console) -> Result<()> {
+    let counts = console.with_progress(|job| ops::index::update(workspace, rebuild, job))?;
+    console.result(&json!({"commits": counts.commits, "new": counts.new}), || {
+        vec![format!("Indexed {} ({} new).", count(counts.commits, "commit"), counts.new)]
+    })
+}
+
+pub fn label(workspace: &Workspace, revision: &str, verdict: Option<Verdict>, console: &mut Console) -> Result<()> {
+    let id = workspace.repository.resolve(revision)?;
+    let subject = ops::label::record(workspace, id, verdict)?;
+    console.result(&json!({"commit": id.to_string(), "label": verdict.map(Verdict::word)}), || {
+        let done = verdict.map_or("Withdrew the label of".into(), |verdict| format!("Labelled {}:", verdict.word()));
+        vec![format!("{done} {} {}", id.short(), printable(&subject))]
+    })
+}

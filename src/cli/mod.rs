@@ -1,0 +1,88 @@
+//! The command line: reads arguments, calls one operation, and prints what it gives.
+
+mod args;
+mod console;
+mod eval_risk;
+mod export;
+mod history;
+mod hook;
+mod risk;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use args::{Cli, Command, Eval, Export, Hook};
+use clap::{CommandFactory, Parser};
+use console::Console;
+
+use crate::domain::{Error, ErrorKind, Result};
+use crate::ops::Workspace;
+
+/// Exit statuses, which scripts rely on.
+mod status {
+    pub const DONE: u8 = 0;
+    /// Something that the caller asked to fail on.
+    pub const FINDING: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+    pub const ENVIRONMENT: u8 = 3;
+    pub const INTERRUPTED: u8 = 130;
+}
+
+pub fn run(open_tui: fn(Workspace) -> Result<()>) -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = dispatch(cli, open_tui).unwrap_or_else(|error| {
+        if error.kind != ErrorKind::ClosedPipe {
+            console::print_error(&error);
+        }
+        match error.kind {
+            ErrorKind::ClosedPipe => status::DONE,
+            ErrorKind::Input => status::BAD_INPUT,
+            ErrorKind::Environment | ErrorKind::DamagedCache => status::ENVIRONMENT,
+            ErrorKind::Cancelled => status::INTERRUPTED,
+        }
+    });
+    ExitCode::from(outcome)
+}
+
+fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
+    let console = &mut Console::new(cli.format);
+    // As in git, each -C is relative to the one before, and so are the paths that follow.
+    let entered = cli.directory.iter().try_for_each(|folder| {
+        std::env::set_current_dir(folder)
+            .map_err(|error| Error::input(format!("cannot enter {}: {error}", folder.display())))
+    });
+    if let Some(Command::Hook(Hook::PrePush(arguments))) = &cli.command {
+        return Ok(hook::pre_push(entered, arguments, console));
+    }
+    entered?;
+    let workspace = || Workspace::open(".".as_ref());
+    match cli.command {
+        None => {
+            let workspace = workspace()?;
+            workspace.repository.require_head()?;
+            if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
+                return Err(Error::input("the interactive view needs a terminal")
+                    .hint("try `forewarn risk`, or `forewarn --help`"));
+            }
+            open_tui(workspace)?;
+        }
+        Some(Command::Index { rebuild }) => history::index(&workspace()?, rebuild, console)?,
+        Some(Command::Risk(arguments)) => risk::run(&workspace()?, &arguments, console)?,
+        Some(Command::Label { revision, verdict }) => {
+            history::label(&workspace()?, &revision, verdict.into(), console)?
+        }
+        Some(Command::Export(Export::Risk)) => export::risk(&workspace()?, console)?,
+        Some(Command::Hook(Hook::Install)) => hook::install(console)?,
+        Some(Command::Hook(Hook::Uninstall)) => hook::uninstall(console)?,
+        Some(Command::Hook(Hook::PrePush(_))) => unreachable!("handled above"),
+        Some(Command::Eval(Eval::Risk(arguments))) => eval_risk::run(&arguments, console)?,
+        Some(Command::Eval(Eval::Prior { repositories })) => eval_risk::fit_prior(&repositories, console)?,
+        Some(Command::Completions { shell }) => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "forewarn", &mut script);
+            console.raw(&script)?;
+        }
+    }
+    Ok(status::DONE)
+}

@@ -1,0 +1,135 @@
+//! Settings: the repository's `.forewarn.toml` laid over the user's `forewarn/config.toml`.
+//! Takes the repository's file as text, so it knows nothing of git.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Deserializer};
+
+use crate::domain::{Context, Level, Result};
+
+pub const REPOSITORY_FILE: &str = ".forewarn.toml";
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub history: History,
+    pub risk: Risk,
+    pub hook: Hook,
+    pub tui: Tui,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct History {
+    #[serde(deserialize_with = "pattern")]
+    pub fix_pattern: Option<regex::Regex>,
+    pub ignore: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Risk {
+    #[serde(deserialize_with = "share")]
+    pub test_share: f64,
+    pub waiting_days: u16,
+}
+
+impl Default for Risk {
+    fn default() -> Self {
+        Self { test_share: 0.2, waiting_days: 15 }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Hook {
+    pub gate: Gate,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gate {
+    #[default]
+    Off,
+    Medium,
+    High,
+}
+
+impl Gate {
+    /// The lowest level that stops a push.
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Off => None,
+            Self::Medium => Some(Level::Medium),
+            Self::High => Some(Level::High),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tui {
+    pub theme: Option<String>,
+    pub colors: BTreeMap<String, String>,
+    pub keys: BTreeMap<String, Vec<String>>,
+}
+
+impl Config {
+    pub fn load(repository_file: Option<&str>) -> Result<Self> {
+        let mut merged = toml::Table::new();
+        if let Some(path) = user_folder().map(|folder| folder.join("config.toml")).filter(|path| path.exists()) {
+            overlay(&mut merged, checked(&read_text(&path)?, &path.display().to_string())?);
+        }
+        if let Some(text) = repository_file {
+            overlay(&mut merged, checked(text, REPOSITORY_FILE)?);
+        }
+        merged.try_into().or_input("bad config")
+    }
+}
+
+pub fn user_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("forewarn"))
+}
+
+pub fn read_text(path: &std::path::Path) -> Result<String> {
+    let bytes = std::fs::read(path).or_input(format_args!("cannot read {}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Each file is checked alone, so that an error names its file and line.
+fn checked(text: &str, file: &str) -> Result<toml::Table> {
+    let parsed = toml::from_str::<Config>(text).and_then(|_| text.parse::<toml::Table>());
+    parsed.map_err(|error| {
+        let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
+        let written = text.lines().nth(line).unwrap_or_default().trim();
+        crate::domain::Error::input(format!("{file}, line {}, `{written}`: {}", line + 1, error.message()))
+    })
+}
+
+fn overlay(base: &mut toml::Table, top: toml::Table) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(base)), toml::Value::Table(top)) => overlay(base, top),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+pub fn checked_share(share: f64) -> std::result::Result<f64, String> {
+    if (0.0..=1.0).contains(&share) {
+        Ok(share)
+    } else {
+        Err(format!("a share lies between 0 and 1, such as 0.2, not {share}"))
+    }
+}
+
+fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<f64, D::Error> {
+    checked_share(f64::deserialize(input)?).map_err(serde::de::Error::custom)
+}
+
+fn pattern<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<regex::Regex>, D::Error> {
+    let pattern = String::deserialize(input)?;
+    (!pattern.is_empty()).then(|| regex::Regex::new(&pattern)).transpose().map_err(serde::de::Error::custom)
+}

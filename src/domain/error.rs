@@ -1,0 +1,79 @@
+//! One error type: a kind for the exit status, a cause, and a next step.
+
+use std::fmt::Display;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The caller can correct the command or the file.
+    Input,
+    /// A tool, the build or the machine failed.
+    Environment,
+    /// Derived data is unreadable; rebuilding it cures this.
+    DamagedCache,
+    Cancelled,
+    /// Whoever read our output has gone.
+    ClosedPipe,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let message = message.to_string().trim_end().to_owned();
+        Self { kind, message, hint: None }
+    }
+
+    pub fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub fn environment(message: impl Display) -> Self {
+        Self::new(ErrorKind::Environment, message)
+    }
+
+    pub fn hint(self, hint: impl Display) -> Self {
+        Self { hint: Some(hint.to_string()), ..self }
+    }
+
+    /// The cause and the next step, where there is room for one line only.
+    pub fn one_line(&self) -> String {
+        let cause = self.message.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        match &self.hint {
+            Some(hint) => format!("{cause} ({hint})"),
+            None => cause,
+        }
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, error),
+            _ => Self::environment(error),
+        }
+    }
+}
+
+/// Says what was being done when a library failed, and whose fault that is.
+pub trait Context<T> {
+    fn or_input(self, what: impl Display) -> Result<T>;
+    fn or_environment(self, what: impl Display) -> Result<T>;
+}
+
+impl<T, E: Display> Context<T> for std::result::Result<T, E> {
+    fn or_input(self, what: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::input(format!("{what}: {cause}")))
+    }
+
+    fn or_environment(self, what: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::environment(format!("{what}: {cause}")))
+    }
+}

@@ -1,0 +1,44 @@
+//! How slow work reports progress and learns that it is no longer wanted.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Error, ErrorKind, Result};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Progress {
+    pub activity: String,
+    pub done: u64,
+    /// Zero while the amount of work is unknown.
+    pub total: u64,
+}
+
+/// Clones share one cancellation flag and one listener.
+#[derive(Clone, Default)]
+pub struct Job {
+    cancelled: Arc<AtomicBool>,
+    listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Job {
+    pub fn reporting_to(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..Self::default() }
+    }
+
+    pub fn report(&self, activity: &str, done: usize, total: usize) {
+        if let Some(listener) = &self.listener {
+            listener(Progress { activity: activity.into(), done: done as u64, total: total as u64 });
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! Wording helpers, and the escaping that keeps other people's text from driving a terminal.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Spells out control characters, and those that reorder or break a line.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// A source line as an editor would show it: tabs expanded, the line ending dropped.
+pub fn printable_source(line: &str) -> String {
+    const TAB_STOP: usize = 4;
+    let mut shown = String::with_capacity(line.len());
+    let mut column = 0;
+    for (index, piece) in line.trim_end_matches(['\n', '\r']).split('\t').enumerate() {
+        let gap = if index == 0 { 0 } else { TAB_STOP - column % TAB_STOP };
+        let piece = printable(piece);
+        column += gap + piece.width();
+        shown.extend(std::iter::repeat_n(' ', gap));
+        shown.push_str(&piece);
+    }
+    shown
+}
+
+/// Printable text cut to at most `columns` terminal cells.
+pub fn clipped(text: &str, columns: usize) -> String {
+    let text = printable(text);
+    if text.width() <= columns {
+        return text;
+    }
+    let mut used = 1;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).chain((columns > 0).then_some('…')).collect()
+}
+
+/// Text for a CSV cell, which a spreadsheet would otherwise run as a formula.
+pub fn inert_cell(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// `1 file`, `2 files`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// Never rounds to a certainty.
+pub fn percent(probability: f64) -> String {
+    match probability * 100.0 {
+        p if p < 0.5 => "<1%".into(),
+        p => format!("{:.0}%", p.min(99.0)),
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// In lower case; empty for `Makefile` and `.gitignore`.
+pub fn extension(path: &str) -> String {
+    match file_name(path).rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() => extension.to_ascii_lowercase(),
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_text() {
+        assert_eq!(printable("a\x1b[2J\r\u{9b}\u{202e}é"), r"a\u{1b}[2J\r\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn width_is_measured_in_cells() {
+        assert_eq!(clipped("日本語の文", 6), "日本…");
+        assert_eq!(clipped("abc", 3), "abc");
+        assert_eq!(clipped("abc", 0), "");
+        assert_eq!(printable_source("\t日\tx\r\n"), "    日  x");
+    }
+}

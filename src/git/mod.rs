@@ -1,0 +1,22 @@
+//! Git, behind our own types. Objects are read straight from the object database; refs, the index
+//! and the working tree go through the `git` program, which knows every storage format.
+//! Knows nothing of risk or tests, and never changes the user's refs, index or files.
+
+mod line_diff;
+mod mailmap;
+mod objects;
+mod patterns;
+mod renames;
+mod repository;
+mod revisions;
+mod snapshot;
+mod tree_diff;
+
+pub use line_diff::{Hunk, LineDiff, line_hash};
+pub use mailmap::Mailmap;
+pub use objects::{Commit, Content, ObjectStore, Objects, Person};
+pub use patterns::PathPatterns;
+pub use repository::Repository;
+pub use revisions::{LogEntry, Revisions};
+pub use snapshot::Uncommitted;
+pub use tree_diff::{Blob, FileChange};

@@ -1,0 +1,4 @@
+//! Learners and their metrics. Numbers in, numbers out.
+
+pub mod logistic;
+pub mod metrics;

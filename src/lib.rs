@@ -1,0 +1,21 @@
+//! forewarn's interface is its commands, JSON, config and stored data. This library exists for
+//! the binary, and exports only its entry point.
+
+mod cli;
+mod config;
+mod domain;
+mod git;
+mod history;
+mod learn;
+mod ops;
+mod process;
+mod reports;
+mod risk;
+mod store;
+mod syntax;
+mod tui;
+
+/// Runs the command line of this process and gives its exit status.
+pub fn run() -> std::process::ExitCode {
+    cli::run(tui::run)
+}

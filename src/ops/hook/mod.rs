@@ -1,0 +1,7 @@
+//! The pre-push hook: putting it in place, and what it says.
+
+mod install;
+mod push;
+
+pub use install::{Installed, install, uninstall};
+pub use push::{Review, review};

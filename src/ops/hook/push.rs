@@ -1,0 +1,133 @@
+//! Scores the new commits of a push, within a time that does not hold the push up.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::domain::{CommitId, Error, Job, Level, Result, Verdict};
+use crate::git::{Repository, Revisions};
+use crate::history::CommitDiff;
+use crate::ops::Workspace;
+use crate::ops::index::{Index, Locking};
+use crate::ops::risk::{self, Scored};
+use crate::process;
+
+const EXACT_TIME: Duration = Duration::from_secs(1);
+const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
+const PROVISIONAL_COMMITS: usize = 20;
+
+#[derive(Default)]
+pub struct Review {
+    /// How many commits, merges aside, the remote is about to get.
+    pub pushed: usize,
+    /// Newest first. When provisional, only the newest few.
+    pub scored: Vec<Scored>,
+    pub provisional: bool,
+    /// The configured level, if a commit reaches it.
+    pub stopped_by: Option<Level>,
+}
+
+/// `refs` is what git writes to the hook's input.
+pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result<Review> {
+    let (revisions, commits) = new_commits(&workspace.repository, remote, refs)?;
+    if commits.is_empty() {
+        return Ok(Review::default());
+    }
+    let pushed = commits.len();
+    let (copy, newest) = (workspace.clone(), commits[..pushed.min(PROVISIONAL_COMMITS)].to_vec());
+    let exact = within(EXACT_TIME, move |job| {
+        let mut scored = risk::of_commits(&copy, &revisions, &commits, job)?;
+        forgive_files_changed_elsewhere(&copy.repository, &mut scored)?;
+        Ok(scored)
+    });
+    if let Some(scored) = exact.transpose()? {
+        let reaches = |gate: &Level| {
+            scored.iter().any(|commit| commit.assessment.level >= *gate && commit.label != Some(Verdict::Clean))
+        };
+        let stopped_by = workspace.config.hook.gate.level().filter(reaches);
+        return Ok(Review { pushed, scored, provisional: false, stopped_by });
+    }
+
+    let copy = workspace.clone();
+    let scored = within(PROVISIONAL_TIME, move |job| provisional(&copy, &newest, job));
+    let mut indexer = process::command(std::env::current_exe()?);
+    indexer.env("FOREWARN_STATE_DIR", &workspace.state_dir);
+    process::detach(indexer.arg("-C").arg(workspace.repository.root()).arg("index"))?;
+    Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, stopped_by: None })
+}
+
+/// `None` if time runs out. The work is then told to stop, and nobody waits for it.
+fn within<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce(&Job) -> Result<T> + Send + 'static,
+) -> Option<Result<T>> {
+    let (job, (sender, receiver)) = (Job::default(), mpsc::channel());
+    let theirs = job.clone();
+    std::thread::spawn(move || sender.send(work(&theirs)).is_ok());
+    let outcome = receiver.recv_timeout(limit);
+    job.cancel();
+    match outcome {
+        Err(mpsc::RecvTimeoutError::Timeout) => None,
+        outcome => Some(outcome.unwrap_or_else(|_| Err(Error::environment("scoring stopped on an internal error")))),
+    }
+}
+
+/// The commits, newest first, with the tips that reach them.
+fn new_commits(repository: &Repository, remote: Option<&str>, refs: &str) -> Result<(Revisions, Vec<CommitId>)> {
+    let (mut objects, mut revisions) = (repository.objects.open()?, Revisions::default());
+    for line in refs.lines() {
+        // The local ref comes first, as typed, and may hold spaces.
+        let [theirs, _, ours, _] = line.trim_end().rsplitn(4, ' ').collect::<Vec<_>>()[..] else { continue };
+        // Zeros, a tag of a blob and a commit that only the remote has all peel to nothing.
+        let mut commit = |id: &str| id.parse().map_or(Ok(None), |id: CommitId| objects.peel(id.0));
+        revisions.tips.extend(commit(ours)?);
+        revisions.hidden.extend(commit(theirs)?);
+    }
+    if revisions.tips.is_empty() {
+        return Ok((revisions, Vec::new()));
+    }
+    let mut commits = repository.unpushed(&revisions, remote)?;
+    // A new fork or mirror gets all of history, and only what no remote has is news.
+    if let (Some(_), Some(&oldest)) = (remote, commits.last())
+        && objects.parents(oldest)?.is_empty()
+    {
+        let unpublished = repository.unpushed(&revisions, None)?;
+        if !unpublished.is_empty() {
+            commits = unpublished;
+        }
+    }
+    Ok((revisions, commits))
+}
+
+/// A companion file is not missing if another commit of the push has it.
+fn forgive_files_changed_elsewhere(repository: &Repository, scored: &mut [Scored]) -> Result<()> {
+    if scored.iter().all(|commit| commit.missing.is_empty()) {
+        return Ok(());
+    }
+    let (objects, mut changed) = (repository.objects.open()?, Vec::new());
+    for id in scored.iter().filter_map(|commit| commit.id).take(100) {
+        let Some(&parent) = objects.parents(id)?.first() else { continue };
+        changed.extend(objects.changes_without_renames(objects.tree_of(parent)?, objects.tree_of(id)?)?);
+    }
+    for commit in scored {
+        commit.missing.retain(|companion| changed.iter().all(|change| change.path() != companion.path));
+    }
+    Ok(())
+}
+
+/// Scores commits as if they followed the latest checkpoint, or from the prior if there is none.
+fn provisional(workspace: &Workspace, commits: &[CommitId], job: &Job) -> Result<Vec<Scored>> {
+    let objects = workspace.repository.objects.open()?;
+    Index::with(workspace, Locking::Never, job, |index| {
+        let (mut stream, mut scored) = (index.latest_stream()?, Vec::new());
+        for &id in commits.iter().rev() {
+            let mut entry = match stream.find(id)? {
+                Some(entry) => entry,
+                None => stream.push(&CommitDiff::of(&objects, objects.commit(id)?)?)?.clone(),
+            };
+            entry.commit.forget_context();
+            scored.extend(Scored::of(&entry, &index.labels));
+        }
+        scored.reverse();
+        Ok(scored)
+    })
+}

@@ -1,0 +1,37 @@
+//! A repository with its settings and the place of its stored data.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::{self, Config};
+use crate::domain::Result;
+use crate::git::Repository;
+use crate::risk::{Model, Settings, Strategy};
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub repository: Repository,
+    pub config: Config,
+    pub state_dir: PathBuf,
+}
+
+impl Workspace {
+    pub fn open(start: &Path) -> Result<Self> {
+        let repository = Repository::discover(start)?;
+        let config = Config::load(repository.root_file(config::REPOSITORY_FILE)?.as_deref())?;
+        let state_dir = match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => std::path::absolute(folder)?,
+            None => repository.common_dir.join("forewarn"),
+        };
+        Ok(Self { repository, config, state_dir })
+    }
+
+    /// The same repository as it is now.
+    pub fn reopen(&self) -> Result<Self> {
+        Self::open(self.repository.root())
+    }
+}
+
+pub fn risk_settings(config: &Config) -> Settings {
+    let config::Risk { test_share, waiting_days } = config.risk;
+    Settings { model: Model::default(), strategy: Strategy::default(), test_share, waiting_days }
+}

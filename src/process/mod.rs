@@ -1,0 +1,38 @@
+//! Child processes. Knows nothing of what they are for.
+
+use std::ffi::OsStr;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use crate::domain::{Context, Result};
+
+/// Git exports these to hooks. A child that inherited them would act on our repository even
+/// while it stands in another.
+const REPOSITORY_VARIABLES: [&str; 10] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_SHALLOW_FILE",
+    "GIT_GRAFT_FILE",
+    "GIT_PREFIX",
+];
+
+/// A command with closed input and no tie to the repository that we were started for.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.stdin(Stdio::null());
+    for variable in REPOSITORY_VARIABLES {
+        command.env_remove(variable);
+    }
+    command
+}
+
+/// Starts work that outlives us. It holds none of our pipes, so nobody waits for it.
+pub fn detach(command: &mut Command) -> Result<()> {
+    let started = command.stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn();
+    started.map(drop).or_environment("cannot start a background process")
+}

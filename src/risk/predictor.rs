@@ -1,0 +1,142 @@
+//! The online predictor: it scores each commit before it learns anything from it.
+
+use serde::{Deserialize, Serialize};
+
+use super::example::{Example, Inputs};
+use super::recent::RecentScores;
+use super::selector::Selector;
+use super::{Prior, Strategy};
+use crate::domain::{Advice, Level};
+use crate::history::Kind;
+use crate::learn::logistic::{self, Penalty, Sample};
+
+/// How many of the latest commits a fit sees.
+pub const WINDOW: usize = 6000;
+const HALF_LIFE: f32 = 3000.0;
+const REFIT_EVERY: u32 = 50;
+const RIDGE: f64 = 10.0;
+const TOLERANCE: f64 = 0.02;
+/// With fewer labelled commits or known defects than these, history is thin.
+const SOLID_COMMITS: f32 = 200.0;
+const SOLID_DEFECTS: f32 = 30.0;
+const HIGH_SHARE: f64 = 0.1;
+const PREDICTED_SHARE: f64 = 0.4;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+pub enum Model {
+    /// Starts from the prior and learns from the history
+    #[default]
+    Logistic,
+    /// The built-in prior, which learns nothing
+    Prior,
+    /// Ranks commits by lines added alone
+    LinesAdded,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Settings {
+    pub model: Model,
+    pub strategy: Strategy,
+    pub test_share: f64,
+    pub waiting_days: u16,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub probability: f32,
+    pub level: Level,
+    pub advice: Advice,
+    /// The share of commits that turn out defective here.
+    pub base_rate: f32,
+    /// The score owes more to the prior than a longer history would allow.
+    pub thin_history: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Predictor {
+    coefficients: Inputs,
+    base_rate: f32,
+    thin_history: bool,
+    recent: RecentScores,
+    selector: Selector,
+    scored: u32,
+    scored_at_refit: u32,
+}
+
+impl Predictor {
+    pub fn new(settings: &Settings) -> Self {
+        let prior = Prior::built_in();
+        let typical = if settings.model == Model::LinesAdded { &[] } else { &prior.typical_scores[..] };
+        Self {
+            coefficients: prior.coefficients,
+            base_rate: prior.base_rate,
+            thin_history: true,
+            recent: RecentScores::starting_with(typical),
+            selector: Selector::new(typical),
+            scored: 0,
+            scored_at_refit: 0,
+        }
+    }
+
+    /// A young history changes fast and fits cheaply, so it is refitted more often.
+    pub fn is_due(&self) -> bool {
+        self.scored - self.scored_at_refit >= (self.scored / 20).clamp(5, REFIT_EVERY)
+    }
+
+    /// `past` ends with the latest commit, and holds only what was known at `now`.
+    pub fn refit(&mut self, past: &[Example], now: i64, settings: &Settings) {
+        self.scored_at_refit = self.scored;
+        let past = &past[past.len().saturating_sub(WINDOW)..];
+        self.selector.refit(past);
+        if settings.model != Model::Logistic {
+            return;
+        }
+        let (mut weight, fading) = (1.0, 0.5_f32.powf(1.0 / HALF_LIFE));
+        let mut samples = Vec::with_capacity(past.len());
+        for example in past.iter().rev() {
+            if let Some(positive) = example.label(now, settings.waiting_days.into()) {
+                samples.push(Sample { inputs: example.training_inputs(now), positive, weight });
+            }
+            weight *= fading;
+        }
+
+        // Few traceable fixes more often mean terse messages than flawless code, so such a
+        // history must not talk the model out of the prior. People's verdicts are no such guess.
+        let defects = samples.iter().filter(|sample| sample.positive).count() as f32;
+        let trust = (defects / SOLID_DEFECTS).min(samples.len() as f32 / SOLID_COMMITS).min(1.0);
+        let labelled = past.iter().rev().filter(|example| example.label(now, settings.waiting_days.into()).is_some());
+        for (sample, _) in samples.iter_mut().zip(labelled).filter(|(_, example)| example.verdict.is_none()) {
+            sample.weight *= trust;
+        }
+
+        let prior = Prior::built_in();
+        let penalty = Penalty { centre: &prior.coefficients, strength: RIDGE };
+        self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, TOLERANCE);
+        self.base_rate = trust * defects / (samples.len() as f32).max(1.0) + (1.0 - trust) * prior.base_rate;
+        self.thin_history = trust < 1.0;
+    }
+
+    /// `testing` is off where advice could not be followed, so that no budget is spent or saved.
+    pub fn assess(&mut self, example: &Example, settings: &Settings, testing: bool) -> Assessment {
+        self.scored += 1;
+        let (probability, floor) = match settings.model {
+            _ if example.kind == Kind::ShallowEdge => (self.base_rate, self.base_rate),
+            Model::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
+            _ => (logistic::probability(&self.coefficients, &example.inputs), self.base_rate),
+        };
+        let stands_out = example.changes_code && probability > floor;
+        let level = match self.recent.rank(probability) {
+            rank if stands_out && rank < HIGH_SHARE => Level::High,
+            rank if stands_out && rank < PREDICTED_SHARE => Level::Medium,
+            _ => Level::Low,
+        };
+        let test = testing && self.selector.selects(example, probability, level, settings);
+        let advice = if test { Advice::GenerateTests } else { Advice::Skip };
+        Assessment { probability, level, advice, base_rate: self.base_rate, thin_history: self.thin_history }
+    }
+
+    /// Counts a test that was run though the advice was to skip.
+    pub(super) fn spend_test(&mut self) {
+        self.selector.spend();
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs the predictor over a recorded stream, telling it each thing only when it became known.
+
+use super::{Assessment, Example, Predictor, Settings, Strategy};
+use crate::domain::{Advice, Job, Result};
+use crate::history::Kind;
+
+/// Commits at the start of a stream that are neither tested nor scored.
+pub const WARM_UP: usize = 500;
+/// Part of the budget goes to commits picked by lot, or the selector would never learn that it
+/// is wrong about some kind. Live advice is never random.
+const EXPLORATION: f64 = 0.03;
+
+pub struct Recorded {
+    pub example: Example,
+    /// The index of the first commit before which its defect is known.
+    pub heard_before: Option<usize>,
+    /// What generated tests would find. Read only if the commit is selected.
+    pub tests_find: Option<bool>,
+}
+
+/// One assessment for each commit, and `None` for a merge. Commits before `first_tested` get no tests.
+pub fn replay(
+    stream: &[Recorded],
+    first_tested: usize,
+    settings: &Settings,
+    job: &Job,
+) -> Result<Vec<Option<Assessment>>> {
+    let mut news = vec![Vec::new(); stream.len()];
+    for (index, commit) in stream.iter().enumerate() {
+        if let Some(due) = commit.heard_before.and_then(|before| news.get_mut(before.max(index + 1))) {
+            due.push(index);
+        }
+    }
+    let (mut predictor, mut lot) = (Predictor::new(settings), fastrand::Rng::with_seed(1));
+    let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::new());
+    for (index, (commit, news)) in stream.iter().zip(news).enumerate() {
+        news.into_iter().for_each(|defective: usize| past[defective].indicted = true);
+        let mut example = commit.example.clone();
+        let mut assessment = None;
+        if example.kind != Kind::Merge {
+            if predictor.is_due() {
+                job.check()?;
+                job.report("Replaying", index, stream.len());
+                predictor.refit(&past, example.time, settings);
+            }
+            let testing = index >= first_tested;
+            let assessment = assessment.insert(predictor.assess(&example, settings, testing));
+            let explores = testing && settings.strategy == Strategy::Adaptive && commit.tests_find.is_some();
+            if lot.f64() < EXPLORATION * settings.test_share
+                && explores
+                && example.changes_code
+                && assessment.advice == Advice::Skip
+            {
+                assessment.advice = Advice::GenerateTests;
+                predictor.spend_test();
+            }
+            example.tests_found = commit.tests_find.filter(|_| assessment.advice == Advice::GenerateTests);
+        }
+        past.push(example);
+        assessments.push(assessment);
+    }
+    Ok(assessments)
+}

@@ -1,0 +1,83 @@
+//! What the user told us. It cannot be derived again, so it is migrated and never dropped.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, params};
+use rusqlite_migration::{M, Migrations};
+
+use crate::domain::{Context, Error, Label, PatchId, Result, Verdict};
+
+/// Append only: an entry that has been released must stay as it is.
+const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1-labels.sql"))];
+
+pub struct Record {
+    database: Connection,
+    path: PathBuf,
+}
+
+impl Record {
+    pub const FILE: &str = "record.sqlite";
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(Self::FILE);
+        if !path.exists() {
+            super::lock_file(folder, "record.lock")?;
+        }
+        let database = Connection::open(&path).or_environment(format_args!("cannot open {}", path.display()))?;
+        let mut record = Self { database, path };
+        let version: u32 = record.with(|database| {
+            database.busy_timeout(Duration::from_secs(60))?;
+            database.pragma_query_value(None, "user_version", |row| row.get(0))
+        })?;
+        if version as usize > MIGRATIONS.len() {
+            let message = format!("{} was written by a newer forewarn", record.path.display());
+            return Err(Error::environment(message).hint("upgrade forewarn; the file was left untouched"));
+        }
+        if (version as usize) < MIGRATIONS.len() {
+            // Two processes that both saw the old version would both run the migration.
+            let lock = super::lock_file(folder, "record.lock")?;
+            lock.lock()?;
+            Migrations::from_slice(MIGRATIONS)
+                .to_latest(&mut record.database)
+                .or_environment(format_args!("cannot upgrade {}", record.path.display()))?;
+        }
+        Ok(record)
+    }
+
+    /// For readers, who should not leave a file behind.
+    pub fn open_if_present(folder: &Path) -> Result<Option<Self>> {
+        folder.join(Self::FILE).exists().then(|| Self::open(folder)).transpose()
+    }
+
+    pub fn add_label(&self, label: &Label) -> Result<()> {
+        let patch = label.patch.map(|patch| patch.0.cast_signed());
+        let row = params![label.commit.to_string(), patch, label.verdict.map(Verdict::word), label.recorded_at];
+        let sql = "INSERT INTO labels (commit_id, patch_id, verdict, recorded_at) VALUES (?, ?, ?, ?)";
+        self.with(|database| database.execute(sql, row)).map(drop)
+    }
+
+    /// In the order given.
+    pub fn labels(&self) -> Result<Vec<Label>> {
+        let rows: Vec<(String, Option<i64>, Option<String>, i64)> = self.with(|database| {
+            let mut query =
+                database.prepare("SELECT commit_id, patch_id, verdict, recorded_at FROM labels ORDER BY id")?;
+            query.query_map([], |row| row.try_into())?.collect()
+        })?;
+        let label = |(commit, patch, verdict, recorded_at): (String, Option<i64>, Option<String>, i64)| {
+            Ok(Label {
+                commit: commit.parse()?,
+                patch: patch.map(|patch| PatchId(patch.cast_unsigned())),
+                verdict: [Verdict::Defective, Verdict::Clean]
+                    .into_iter()
+                    .find(|known| verdict.as_deref() == Some(known.word())),
+                recorded_at,
+            })
+        };
+        rows.into_iter().map(label).collect()
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.database).or_environment(format_args!("cannot use {}", self.path.display()))
+    }
+}

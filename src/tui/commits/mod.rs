@@ -1,0 +1,254 @@
+//! The Commits tab: the history with its risk, a side pane on the selected commit, and its diff.
+
+mod details;
+mod history;
+mod row;
+
+use std::sync::Arc;
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use history::History;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::text::{Line, Span};
+
+use super::cursor::Cursor;
+use super::diff_view::DiffView;
+use super::keys::{Action, Offer};
+use super::tab::{Shared, Tab};
+use super::task::Task;
+use super::widgets::{key_hints, list, pane, placeholder};
+use crate::domain::text::printable;
+use crate::domain::{CommitId, Level, Progress, Verdict};
+use crate::git::LogEntry;
+use crate::ops::{self, patch::Patch};
+
+#[derive(Clone, Copy)]
+enum Prompt {
+    Search,
+    Label(CommitId),
+}
+
+#[derive(Default)]
+pub struct Commits {
+    history: History,
+    /// Indexes of the entries that pass the search and the filter.
+    shown: Vec<usize>,
+    cursor: Cursor,
+    /// Where the user moved to, so that the selection follows it when rows come and go.
+    chosen: Option<CommitId>,
+    query: String,
+    risky_only: bool,
+    prompt: Option<Prompt>,
+    patch_of: Option<CommitId>,
+    patch: Option<Arc<Patch>>,
+    patching: Task<Patch>,
+    diff_wanted: bool,
+    diff: Option<DiffView>,
+    list_area: Rect,
+}
+
+impl Commits {
+    fn selected(&self) -> Option<&LogEntry> {
+        self.history.entries.get(*self.shown.get(self.cursor.index)?)
+    }
+
+    fn filter(&mut self) {
+        let query = self.query.to_lowercase();
+        let History { entries, scores, .. } = &self.history;
+        let is_risky =
+            |entry: &LogEntry| scores.get(&entry.id).is_some_and(|judged| judged.scored.assessment.level > Level::Low);
+        let matches = |entry: &LogEntry| {
+            [&entry.subject, &entry.author].iter().any(|text| text.to_lowercase().contains(&query))
+                || (query.len() >= 4 && entry.id.to_string().starts_with(&query))
+        };
+        let passes = |entry: &LogEntry| (!self.risky_only || is_risky(entry)) && (query.is_empty() || matches(entry));
+        self.shown = (0..entries.len()).filter(|&index| passes(&entries[index])).collect();
+        let chosen = self.chosen.and_then(|id| self.shown.iter().position(|&index| entries[index].id == id));
+        self.cursor.index = chosen.unwrap_or(0);
+    }
+
+    fn moved(&mut self) {
+        let is_newest = self.shown.get(self.cursor.index) == Some(&0);
+        self.chosen = self.selected().map(|entry| entry.id).filter(|_| !is_newest);
+        self.diff_wanted = false;
+    }
+
+    fn load_patch(&mut self, shared: &Shared) {
+        let selected = self.selected().map(|entry| entry.id);
+        if std::mem::replace(&mut self.patch_of, selected) != selected {
+            self.patch = None;
+            self.patching.cancel();
+            let (workspace, Some(id)) = (shared.workspace.clone(), selected) else { return };
+            self.patching.queue(move |job, emit| ops::patch::of_commit(&workspace, id, job).map(emit));
+        }
+    }
+
+    /// Opens the diff if it is wanted and has arrived.
+    fn open_diff(&mut self) {
+        if let (true, Some(patch), Some(entry)) = (self.diff_wanted, &self.patch, self.selected()) {
+            self.diff = Some(DiffView::new(format!("{} {}", entry.id.short(), entry.subject), patch.clone()));
+            self.diff_wanted = false;
+        }
+    }
+
+    fn label(&mut self, id: CommitId, verdict: Option<Verdict>, shared: &mut Shared) {
+        if shared.or_complain(ops::label::record(&shared.workspace, id, verdict)).is_some() {
+            shared.tell(verdict.map_or(format!("Withdrew the label of {}", id.short()), |verdict| {
+                format!("Labelled {} {}", id.short(), verdict.word())
+            }));
+            if let Some(judged) = self.history.scores.get_mut(&id) {
+                judged.scored.label = verdict;
+            }
+        }
+    }
+
+    fn title(&self) -> String {
+        let title = if self.risky_only { "Risky commits" } else { "Commits" };
+        if self.query.is_empty() { title.into() } else { format!("{title} matching \"{}\"", self.query) }
+    }
+}
+
+impl Tab for Commits {
+    fn title(&self) -> &'static str {
+        "Commits"
+    }
+
+    fn refresh(&mut self, shared: &mut Shared) {
+        self.history.refresh(&shared.workspace);
+    }
+
+    fn poll(&mut self, shared: &mut Shared) -> bool {
+        let was_loading = self.history.is_loading();
+        let mut changed = self.history.poll(shared);
+        if changed {
+            self.filter();
+        }
+        self.load_patch(shared);
+        for patch in self.patching.poll() {
+            self.patch = shared.or_complain(patch).map(Arc::new);
+            self.open_diff();
+            changed = true;
+        }
+        changed || was_loading != self.history.is_loading()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.history.is_loading() || self.patching.is_running()
+    }
+
+    fn progress(&self) -> Option<Progress> {
+        self.history.progress()
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        if let Some(diff) = &self.diff {
+            return [vec![(Action::Back, "back")], diff.offers()].concat();
+        }
+        let risky = if self.risky_only { "all commits" } else { "risky only" };
+        let mut offers =
+            vec![(Action::Open, "diff"), (Action::Search, "search"), (Action::Risky, risky), (Action::Label, "label")];
+        offers.extend((self.risky_only || !self.query.is_empty()).then_some((Action::Back, "clear")));
+        offers
+    }
+
+    fn act(&mut self, action: Action, shared: &mut Shared) {
+        match (&mut self.diff, action) {
+            (Some(_), Action::Back) => self.diff = None,
+            (Some(diff), _) => diff.act(action, shared),
+            (None, Action::Open | Action::Right) => {
+                self.load_patch(shared);
+                self.diff_wanted = true;
+                self.open_diff();
+            }
+            (None, Action::Search) => self.prompt = Some(Prompt::Search),
+            (None, Action::Label) => match self.selected() {
+                Some(entry) if entry.is_merge => shared.tell("Merges are not scored; label a commit that it brings in"),
+                entry => self.prompt = entry.map(|entry| Prompt::Label(entry.id)),
+            },
+            (None, Action::Risky) => {
+                self.risky_only = !self.risky_only;
+                self.filter();
+            }
+            (None, Action::Back) => {
+                self.risky_only &= !std::mem::take(&mut self.query).is_empty();
+                self.diff_wanted = false;
+                self.filter();
+            }
+            (None, _) => {
+                self.cursor.act(action, self.shown.len());
+                self.moved();
+            }
+        }
+    }
+
+    fn click(&mut self, at: Position, _: &mut Shared) {
+        if let Some(diff) = &mut self.diff {
+            diff.click(at);
+        } else if self.list_area.contains(at) {
+            self.cursor.click((at.y - self.list_area.y).into(), self.shown.len());
+            self.moved();
+        }
+    }
+
+    fn prompt(&self, shared: &Shared) -> Option<Line<'static>> {
+        let (lead, hints): (_, &[_]) = match self.prompt? {
+            Prompt::Search => (format!("/{}▏  ", printable(&self.query)), &[("Enter", "keep"), ("Esc", "clear")]),
+            Prompt::Label(id) => (
+                format!("Label {}:  ", id.short()),
+                &[("d", "defective"), ("c", "clean"), ("x", "no label"), ("Esc", "cancel")],
+            ),
+        };
+        let hints = key_hints(hints.iter().map(|(key, what)| ((*key).into(), *what)), &shared.theme);
+        Some(std::iter::once(Span::raw(lead)).chain(hints).collect())
+    }
+
+    fn type_key(&mut self, key: KeyEvent, shared: &mut Shared) {
+        if let Some(Prompt::Label(id)) = self.prompt.take() {
+            let answers = [('d', Some(Verdict::Defective)), ('c', Some(Verdict::Clean)), ('x', None)];
+            if let Some((_, verdict)) = answers.into_iter().find(|answer| key.code.is_char(answer.0)) {
+                self.label(id, verdict, shared);
+            }
+            return;
+        }
+        self.prompt = (!matches!(key.code, KeyCode::Enter | KeyCode::Esc)).then_some(Prompt::Search);
+        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
+            (KeyCode::Esc, _) | (KeyCode::Char('u'), true) => self.query.clear(),
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(self.query.pop()),
+            (KeyCode::Char(c), false) => self.query.push(c),
+            (KeyCode::Up, _) => return self.act(Action::Up, shared),
+            (KeyCode::Down, _) => return self.act(Action::Down, shared),
+            _ => return self.moved(),
+        }
+        self.filter();
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect, shared: &Shared) {
+        if let Some(diff) = &mut self.diff {
+            return diff.draw(frame, area, shared);
+        }
+        let layout = match (area.width, area.height) {
+            (100.., _) => Layout::horizontal([Constraint::Fill(1), Constraint::Length((area.width * 2 / 5).min(72))]),
+            (_, 16..) => Layout::vertical([Constraint::Fill(1), Constraint::Percentage(50)]),
+            _ => Layout::vertical([Constraint::Fill(1), Constraint::Length(0)]),
+        };
+        let [left, side] = area.layout(&layout);
+        let place = format!("{} of {}", self.shown.len().min(self.cursor.index + 1), self.shown.len());
+        let inside = pane(frame, left, &Commits::title(self), &place, &shared.theme);
+        self.list_area = inside;
+        let row = |index: usize| {
+            row::line(&self.history.entries[self.shown[index]], &self.history, inside.width.into(), &shared.theme)
+        };
+        list(frame, inside, &mut self.cursor, self.shown.len(), shared.theme.selection, row);
+        if self.shown.is_empty() {
+            let none = format!("No commit matches. {} shows them all.", shared.keymap.key(Action::Back));
+            placeholder(
+                frame,
+                inside,
+                if self.history.is_loading() { "Reading history…" } else { &none },
+                &shared.theme,
+            );
+        }
+        details::draw(frame, side, self.selected(), &self.history, self.patch.as_deref(), &shared.theme);
+    }
+}

@@ -1,0 +1,55 @@
+//! The interactive view. It draws and reads keys; whatever is slow runs in a [`task::Task`].
+
+mod app;
+mod commits;
+mod cursor;
+mod diff_view;
+mod keys;
+mod tab;
+mod task;
+mod terminal;
+mod theme;
+mod watch;
+mod widgets;
+
+use std::time::Duration;
+
+use app::App;
+use crossterm::event;
+use terminal::{Screen, Signals};
+use watch::Watch;
+
+use crate::domain::Result;
+use crate::ops::Workspace;
+
+/// How long to wait for a key before looking at the background work again.
+const BUSY_TICK: Duration = Duration::from_millis(8);
+const IDLE_TICK: Duration = Duration::from_millis(100);
+
+pub fn run(workspace: Workspace) -> Result<()> {
+    let signals = Signals::listen()?;
+    let watch = Watch::start(&workspace);
+    let mut app = App::new(workspace)?;
+    let mut screen = Screen::enter()?;
+    let mut stale = true;
+    while !app.is_done() && !signals.asked_to_end() {
+        if watch.saw_a_change() {
+            app.refresh();
+            stale = true;
+        }
+        if signals.asked_to_suspend() | app.take_suspend_request() {
+            screen.suspend()?;
+            stale = true;
+        }
+        if app.poll() | std::mem::take(&mut stale) {
+            screen.draw(|frame| app.draw(frame))?;
+        }
+        // Every waiting key is handled before the next frame, so holding one down never lags.
+        let mut wait = if app.is_busy() { BUSY_TICK } else { IDLE_TICK };
+        while !app.is_done() && event::poll(wait)? {
+            stale |= app.handle(&event::read()?);
+            wait = Duration::ZERO;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! Takes the terminal, and hands it back on return, panic, signal and Ctrl-Z.
+
+use std::io::{BufWriter, Stdout, stdout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, event, execute};
+use ratatui::backend::CrosstermBackend;
+use ratatui::{Frame, Terminal};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
+
+use crate::domain::Result;
+
+pub struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+
+impl Screen {
+    pub fn enter() -> Result<Self> {
+        let (report, ours) = (std::panic::take_hook(), std::thread::current().id());
+        std::panic::set_hook(Box::new(move |panic| {
+            // A background task's panic is shown as its error, and the view lives on.
+            if std::thread::current().id() == ours {
+                release();
+                report(panic);
+            }
+        }));
+        let screen = Self(blank_terminal()?);
+        take()?;
+        Ok(screen)
+    }
+
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
+        self.0.draw(render)?;
+        Ok(())
+    }
+
+    /// Returns when the shell continues us.
+    pub fn suspend(&mut self) -> Result<()> {
+        Ok(self.lend(|| signal_hook::low_level::emulate_default_handler(SIGTSTP))??)
+    }
+
+    pub fn lend<T>(&mut self, borrower: impl FnOnce() -> T) -> Result<T> {
+        release();
+        let outcome = borrower();
+        self.0 = blank_terminal()?;
+        take()?;
+        Ok(outcome)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            release();
+        }
+    }
+}
+
+fn blank_terminal() -> std::io::Result<Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))
+}
+
+fn take() -> std::io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All), event::EnableMouseCapture)
+}
+
+/// Each step is tried whatever became of the other: the terminal may be gone.
+fn release() {
+    let _ = execute!(stdout(), event::DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    let _ = terminal::disable_raw_mode();
+}
+
+pub struct Signals {
+    end: Arc<AtomicBool>,
+    suspend: Arc<AtomicBool>,
+}
+
+impl Signals {
+    pub fn listen() -> Result<Self> {
+        let signals = Self { end: Arc::default(), suspend: Arc::default() };
+        for (signal, flag) in
+            [(SIGTERM, &signals.end), (SIGHUP, &signals.end), (SIGINT, &signals.end), (SIGTSTP, &signals.suspend)]
+        {
+            signal_hook::flag::register(signal, flag.clone())?;
+        }
+        Ok(signals)
+    }
+
+    pub fn asked_to_end(&self) -> bool {
+        self.end.load(Ordering::Relaxed)
+    }
+
+    pub fn asked_to_suspend(&self) -> bool {
+        self.suspend.swap(false, Ordering::Relaxed)
+    }
+}
