@@ -55,10 +55,6 @@ impl Console {
         Ok(out.write_all(bytes).and_then(|()| out.flush())?)
     }
 
-    pub fn warn(&mut self, warning: impl Display) {
-        to_stderr(format_args!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", printable(&warning.to_string())));
-    }
-
     /// Runs an operation, with a bar on the terminal if it turns out slow.
     pub fn with_progress<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());

@@ -3,11 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Deserializer};
 
-use crate::domain::{Context, Level, Result};
+use crate::domain::{Context, Level, Result, time};
 
 pub const REPOSITORY_FILE: &str = ".forewarn.toml";
 
@@ -42,10 +43,18 @@ impl Default for Risk {
     }
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Hook {
     pub gate: Gate,
+    #[serde(deserialize_with = "duration")]
+    pub wait: Duration,
+}
+
+impl Default for Hook {
+    fn default() -> Self {
+        Self { gate: Gate::Off, wait: Duration::from_secs(1) }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -127,6 +136,10 @@ pub fn checked_share(share: f64) -> std::result::Result<f64, String> {
 
 fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<f64, D::Error> {
     checked_share(f64::deserialize(input)?).map_err(serde::de::Error::custom)
+}
+
+fn duration<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Duration, D::Error> {
+    time::duration(&String::deserialize(input)?).map_err(serde::de::Error::custom)
 }
 
 fn pattern<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<regex::Regex>, D::Error> {

@@ -17,3 +17,11 @@ pub fn date(time: i64) -> String {
     jiff::Timestamp::from_second(time)
         .map_or_else(|_| "????-??-??".into(), |time| time.strftime("%Y-%m-%d").to_string())
 }
+
+/// `90s`, `5m`, `1h 30m`, or plain seconds.
+pub fn duration(text: &str) -> Result<std::time::Duration, String> {
+    let text = text.trim().to_lowercase();
+    let spelled = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.clone() };
+    let parsed = spelled.parse::<jiff::SignedDuration>().ok().and_then(|duration| duration.try_into().ok());
+    parsed.ok_or_else(|| format!("`{text}` is not a length of time such as 30s or 5m"))
+}

@@ -122,7 +122,10 @@ impl<'a> Files<'a> {
         }
         let history = self.edit(*id)?;
         history.path = diff.content.map(|_| diff.path.clone());
-        if let (Some(content), Role::Code) = (diff.content, diff.role) {
+        // A second root, or a branch, that adds what the file already was did not write those lines.
+        let is_copy =
+            diff.sources.is_empty() && history.versions.iter().any(|known| Some(known.content) == diff.content);
+        if let (Some(content), Role::Code, false) = (diff.content, diff.role, is_copy) {
             let parents = previous.iter().zip(&diff.sources).map(|(version, source)| (*version, source.hunks.clone()));
             history.versions.push(Version { content, writer, parents: parents.collect() });
         }

@@ -15,10 +15,10 @@ pub struct Sample<const N: usize> {
     pub weight: f32,
 }
 
-/// A ridge penalty: half of `strength` times the squared distance from `centre`.
+/// A ridge penalty: half of each coefficient's `strength` times its squared distance from `centre`.
 pub struct Penalty<'a, const N: usize> {
     pub centre: &'a [f32; N],
-    pub strength: f64,
+    pub strength: [f64; N],
 }
 
 pub fn probability<const N: usize>(coefficients: &[f32; N], inputs: &[f32; N]) -> f32 {
@@ -67,7 +67,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn gradient<const N: usize>(samples: &[Sample<N>], chances: &[f32], penalty: &Penalty<N>, at: &[f32; N]) -> [f64; N] {
-    let mut total: [f64; N] = std::array::from_fn(|i| penalty.strength * f64::from(penalty.centre[i] - at[i]));
+    let mut total: [f64; N] = std::array::from_fn(|i| penalty.strength[i] * f64::from(penalty.centre[i] - at[i]));
     for (samples, chances) in samples.chunks(BLOCK).zip(chances.chunks(BLOCK)) {
         let mut block = [0.0_f32; N];
         for (sample, chance) in samples.iter().zip(chances) {
@@ -79,7 +79,7 @@ fn gradient<const N: usize>(samples: &[Sample<N>], chances: &[f32], penalty: &Pe
     total
 }
 
-fn hessian<const N: usize>(samples: &[Sample<N>], chances: &[f32], ridge: f64) -> [[f64; N]; N] {
+fn hessian<const N: usize>(samples: &[Sample<N>], chances: &[f32], ridge: [f64; N]) -> [[f64; N]; N] {
     let mut total = [[0.0; N]; N];
     for (samples, chances) in samples.chunks(BLOCK).zip(chances.chunks(BLOCK)) {
         // Row by row, so that the sums stay in registers while the block stays in cache.
@@ -93,7 +93,7 @@ fn hessian<const N: usize>(samples: &[Sample<N>], chances: &[f32], ridge: f64) -
         }
     }
     for (i, row) in total.iter_mut().enumerate() {
-        row[i] += ridge;
+        row[i] += ridge[i];
     }
     total
 }
@@ -137,7 +137,7 @@ mod tests {
     fn fitted(rows: &[([f32; 3], bool)], weight: f32, centre: [f32; 3], start: [f32; 3]) -> [f32; 3] {
         let samples: Vec<_> =
             rows.iter().map(|(inputs, positive)| Sample { inputs: *inputs, positive: *positive, weight }).collect();
-        fit(&samples, &Penalty { centre: &centre, strength: 10.0 }, &start, 1e-6)
+        fit(&samples, &Penalty { centre: &centre, strength: [10.0; 3] }, &start, 1e-6)
     }
 
     fn assert_close(a: [f32; 3], b: [f32; 3]) {

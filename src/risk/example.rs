@@ -11,7 +11,7 @@ pub(super) type Inputs = [f32; INPUTS];
 pub(super) const INPUT_NAMES: &str = "intercept maturity ns nd nf entropy la ld lt ndev age nuc exp rexp sexp fix \
     la=0 ld=0 lt=0 nf=1 la_capped ld_capped lt_capped entropy_capped nuc_per_file hours_since_previous \
     code_added code_deleted no_code code_added_capped recent_fixes added_share";
-const MATURITY: usize = 1;
+pub(super) const MATURITY: usize = 1;
 /// A probability is the chance of a fix within this long.
 pub(super) const HORIZON_DAYS: f64 = 3.0 * 365.0;
 

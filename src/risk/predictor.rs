@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, Inputs};
+use super::example::{Example, INPUTS, Inputs, MATURITY};
 use super::recent::RecentScores;
 use super::selector::Selector;
 use super::{Prior, Strategy};
@@ -14,7 +14,9 @@ use crate::learn::logistic::{self, Penalty, Sample};
 pub const WINDOW: usize = 6000;
 const HALF_LIFE: f32 = 3000.0;
 const REFIT_EVERY: u32 = 50;
-const RIDGE: f64 = 10.0;
+const RIDGE: f64 = 5.0;
+/// Strong enough to keep a coefficient at its centre.
+const HELD: f64 = 1e6;
 const TOLERANCE: f64 = 0.02;
 /// With fewer labelled commits or known defects than these, history is thin.
 const SOLID_COMMITS: f32 = 200.0;
@@ -110,7 +112,9 @@ impl Predictor {
         }
 
         let prior = Prior::built_in();
-        let penalty = Penalty { centre: &prior.coefficients, strength: RIDGE };
+        let mut penalty = Penalty { centre: &prior.coefficients, strength: [RIDGE; INPUTS] };
+        // In one history a label's age goes hand in hand with its era, and a fit confuses the two.
+        penalty.strength[MATURITY] = HELD;
         self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, TOLERANCE);
         self.base_rate = trust * defects / (samples.len() as f32).max(1.0) + (1.0 - trust) * prior.base_rate;
         self.thin_history = trust < 1.0;

@@ -19,6 +19,8 @@ pub struct Prior {
     means: Inputs,
     spreads: Inputs,
     pub(super) coefficients: Inputs,
+    /// Among commits that change code: a stricter bar than a history's own rate, so that a young
+    /// repository is not nagged about one-line edits.
     pub(super) base_rate: f32,
     /// Evenly spaced quantiles, which stand in for recent scores at the start of a history.
     pub(super) typical_scores: Vec<f32>,
@@ -75,16 +77,23 @@ impl Prior {
                 weight: weight / ages.len() as f32,
             }));
         }
-        prior.coefficients =
-            logistic::fit(&samples, &Penalty { centre: &[0.0; INPUTS], strength: 10.0 }, &[0.0; INPUTS], 1e-4);
+        prior.coefficients = logistic::fit(
+            &samples,
+            &Penalty { centre: &[0.0; INPUTS], strength: [10.0; INPUTS] },
+            &[0.0; INPUTS],
+            1e-4,
+        );
 
         let score = |raw: &Inputs| logistic::probability(&prior.coefficients, &prior.standardized(*raw));
+        let of_code = || rows.iter().filter(|row| row.0.features.changes_code());
+        let base_rate =
+            of_code().map(|row| score(&row.1) * row.2).sum::<f32>() / of_code().map(|row| row.2).sum::<f32>();
         let mut scores: Vec<f32> = rows.iter().map(|row| score(&row.1)).collect();
         scores.sort_by(f32::total_cmp);
         // Interleaved, so that any run of them is spread out while real scores push them out.
         let quantile =
             |i: usize| scores.get((2 * (i * 17 % TYPICAL_SCORES) + 1) * scores.len() / (2 * TYPICAL_SCORES)).copied();
-        (prior.base_rate, prior.typical_scores) = (mean(&score), (0..TYPICAL_SCORES).filter_map(quantile).collect());
+        (prior.base_rate, prior.typical_scores) = (base_rate, (0..TYPICAL_SCORES).filter_map(quantile).collect());
         prior
     }
 }

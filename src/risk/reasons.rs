@@ -17,7 +17,7 @@ pub fn reasons(commit: &MinedCommit, level: Level) -> Vec<String> {
         (_, Some(hotspot)) => hotspot,
     };
     let mut reasons = vec![describe(hotspot, features.exp > 0.0)];
-    if commit.kind == Kind::Import {
+    if commit.kind == Kind::Import && features.nf >= SPREAD_FILES {
         reasons.push(format!("brings in {} at once", count(features.nf as usize, "file")));
     } else if features.nf >= SPREAD_FILES {
         reasons.push(format!(

@@ -10,7 +10,7 @@ use crate::learn::logistic::{self, Penalty, Sample};
 
 /// Fewer test runs than this teach nothing about where tests find defects.
 const MIN_TRIALS: usize = 30;
-const RIDGE: f64 = 10.0;
+const RIDGE: f64 = 3.0;
 /// The unspent tests that the selector likes to have in hand, so that a run of risky commits
 /// neither breaks the budget nor goes untested.
 const RESERVE: f64 = 10.0;
@@ -46,7 +46,7 @@ impl Selector {
             |example: &Example| Some(Sample { inputs: example.inputs, positive: example.tests_found?, weight: 1.0 });
         let trials: Vec<_> = past.iter().filter_map(trial).collect();
         if trials.len() >= MIN_TRIALS {
-            let penalty = Penalty { centre: &[0.0; INPUTS], strength: RIDGE };
+            let penalty = Penalty { centre: &[0.0; INPUTS], strength: [RIDGE; INPUTS] };
             self.coefficients =
                 Some(logistic::fit(&trials, &penalty, &self.coefficients.unwrap_or([0.0; INPUTS]), 0.02));
         }

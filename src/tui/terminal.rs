@@ -95,3 +95,35 @@ impl Signals {
         self.suspend.swap(false, Ordering::Relaxed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::Screen;
+
+    /// The test runs itself again inside a terminal, and panics there.
+    #[test]
+    fn a_panic_is_printed_on_the_restored_screen() {
+        if std::env::var_os("PANIC_IN_TERMINAL").is_some() {
+            let _screen = Screen::enter().unwrap();
+            panic!("on purpose");
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_is_printed_on_the_restored_screen"]);
+        command.env("PANIC_IN_TERMINAL", "1");
+        command.env("RUST_BACKTRACE", "0");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let (mut bytes, mut emulator) = (Vec::new(), vt100::Parser::default());
+        pair.master.try_clone_reader().unwrap().read_to_end(&mut bytes).unwrap();
+        emulator.process(&bytes);
+        assert!(!child.wait().unwrap().success());
+        assert!(!emulator.screen().alternate_screen());
+        assert!(emulator.screen().contents().contains("on purpose"));
+        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::domain::{Context, Result};
+use crate::domain::{Context, Error, Result};
 use crate::git::Repository;
 
 const BLOCK: &str = include_str!("block.sh");
@@ -29,6 +29,10 @@ pub struct Installed {
 }
 
 pub fn install(repository: &Repository) -> Result<Installed> {
+    if repository.hooks_dir.exists() && !repository.hooks_dir.is_dir() {
+        let off = format!("hooks are turned off: core.hooksPath is {}", repository.hooks_dir.display());
+        return Err(Error::input(off).hint("unset it, or point it at a folder"));
+    }
     remove(repository)?;
     let [hook, legacy, husky] = candidates(repository);
     let generated = fs::read(&hook).unwrap_or_default();

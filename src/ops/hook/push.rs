@@ -11,7 +11,6 @@ use crate::ops::index::{Index, Locking};
 use crate::ops::risk::{self, Scored};
 use crate::process;
 
-const EXACT_TIME: Duration = Duration::from_secs(1);
 const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
 const PROVISIONAL_COMMITS: usize = 20;
 
@@ -34,7 +33,7 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     }
     let pushed = commits.len();
     let (copy, newest) = (workspace.clone(), commits[..pushed.min(PROVISIONAL_COMMITS)].to_vec());
-    let exact = within(EXACT_TIME, move |job| {
+    let exact = within(workspace.config.hook.wait, move |job| {
         let mut scored = risk::of_commits(&copy, &revisions, &commits, job)?;
         forgive_files_changed_elsewhere(&copy.repository, &mut scored)?;
         Ok(scored)

@@ -1,0 +1,124 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_forewarn_global_optspecs
+    string join \n C= format= h/help V/version
+end
+
+function __fish_forewarn_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_forewarn_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_forewarn_using_subcommand
+    set -l cmd (__fish_forewarn_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c forewarn -n "__fish_forewarn_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c forewarn -n "__fish_forewarn_needs_command" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Print version'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s n -l max-count -d 'At most N commits, going back from REV' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l staged -d 'Score what is staged, as if committed now'
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l worktree -d 'Score all uncommitted work, untracked files included'
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand label" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l gate-status -d 'The exit status with which a gate stops the push' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l rebuild -d 'Throw the cache away first; labels are kept'
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -r -f -a "logistic\t'Starts from the prior and learns from the history'
+prior\t'The built-in prior, which learns nothing'
+lines-added\t'Ranks commits by lines added alone'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l selector -d 'Which commits get generated tests' -r -f -a "adaptive\t'Risk, times the chance that tests find something, learned from earlier test runs'
+risk\t'The riskiest commits'
+predicted\t'Every commit predicted defective, whatever the budget (the paper\'s static selector)'
+none\t'No commit'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l test-share -d 'The share of commits that may be tested [default: 0.2, or as configured]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l out -d 'Write each prediction to FILE as CSV' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from export" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "prior" -d 'Fit a prior to these repositories and print it'

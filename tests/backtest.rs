@@ -1,0 +1,109 @@
+//! `eval risk`.
+
+use proptest::prelude::*;
+
+use crate::support::{CsvRow, DAY, Repo, assert_has, csv_rows, seeded};
+
+const HEADER: &str =
+    "commit,time,fix,ns,nd,nf,entropy,la,ld,lt,ndev,age,nuc,exp,rexp,sexp,defective,found_after_days,test_finds";
+
+struct Row {
+    time: i64,
+    added: u32,
+    found_after: Option<i64>,
+    test_finds: bool,
+}
+
+fn stream(length: i64) -> Vec<Row> {
+    let mut random = fastrand::Rng::with_seed(5);
+    let row = |n| {
+        let added = 1 << random.u32(..9);
+        let defective = random.u32(..400) < added;
+        let found_after = defective.then(|| random.i64(1..200));
+        Row { time: 1_400_000_000 + n * DAY / 2, added, found_after, test_finds: defective && random.bool() }
+    };
+    (0..length).map(row).collect()
+}
+
+fn csv(rows: &[Row]) -> String {
+    let line = |(n, row): (usize, &Row)| {
+        let (defective, days) = row.found_after.map_or((0, String::new()), |days| (1, days.to_string()));
+        format!(
+            "c{n},{},0,1,1,2,0.5,{},3,90.5,2,4,7,30,9.5,12,{defective},{days},{}\n",
+            row.time,
+            row.added,
+            u8::from(row.test_finds)
+        )
+    };
+    format!("{HEADER}\n{}", rows.iter().enumerate().map(line).collect::<String>())
+}
+
+fn predictions(text: &str) -> Vec<CsvRow> {
+    let folder = Repo::folder();
+    folder.write("stream.csv", text);
+    folder.ok(&["eval", "risk", "stream.csv", "--out", "out.csv"]);
+    csv_rows(&folder.read("out.csv"))
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn blanking_what_was_not_yet_known_changes_no_prediction(cut in 600..900_usize) {
+        let mut rows = stream(950);
+        let whole = predictions(&csv(&rows));
+        rows.truncate(cut);
+        let now = rows[cut - 1].time;
+        for (n, row) in rows.iter_mut().enumerate() {
+            row.found_after = row.found_after.filter(|days| row.time + days * DAY <= now);
+            row.test_finds &= n >= 500 && whole[n - 500]["tested"] == "1";
+        }
+        prop_assert_eq!(predictions(&csv(&rows)), &whole[..cut - 500]);
+    }
+}
+
+#[test]
+fn it_learns_and_keeps_to_the_budget() {
+    let folder = Repo::folder();
+    folder.write("stream.csv", csv(&stream(1200)));
+    let report = folder.json(&["eval", "risk", "stream.csv", "--test-share", "0.1"]);
+    assert_eq!(report["commits"], 700);
+    assert!(report["model"]["auc"].as_f64().unwrap() > 0.8);
+    assert!(report["calibration_error"].as_f64().unwrap() < 0.1);
+    assert!((0.07..=0.1).contains(&report["share_tested"].as_f64().unwrap()), "{report}");
+}
+
+#[test]
+fn a_spreadsheets_copy_gives_the_same_result() {
+    let clean = csv(&stream(560));
+    let saved =
+        clean.replace(HEADER, &HEADER.to_uppercase()).replace(',', ";").replace('.', ",").replace('\n', "\r\n;;\r\n");
+    assert_eq!(predictions(&format!("\u{feff}Commits of 2014\r\n\r\n{saved}")), predictions(&clean));
+}
+
+#[test]
+fn a_bad_stream_names_its_cause_and_is_never_overwritten() {
+    let (folder, clean) = (Repo::folder(), csv(&stream(5)));
+    for (text, cause) in [
+        (clean.replace("nuc", "nux"), "no column named nuc"),
+        (clean.replace("90.5", "many"), "line 2: lt is `many`"),
+        (clean.replace("c3", "c2"), "line 5"),
+    ] {
+        folder.write("stream.csv", text);
+        folder.run(&["eval", "risk", "stream.csv"]).assert_fails(2, cause);
+    }
+    folder.run(&["eval", "risk", "stream.csv", "--out", "./stream.csv"]).assert_fails(2, "would be lost");
+}
+
+#[test]
+fn the_backtest_of_a_repository_replays_its_live_scores() {
+    let repo = Repo::with_history(300);
+    assert_has(&repo.ok(&["eval", "risk", "--out", "../out.csv"]), "lines added");
+    let live = repo.json(&["risk", "-n", "300"]);
+    let replayed = csv_rows(&repo.read("../out.csv"));
+    assert_eq!(replayed.len(), 300);
+    for (row, commit) in replayed.iter().rev().zip(live["commits"].as_array().unwrap()) {
+        assert_eq!(row["probability"].parse::<f32>().unwrap(), commit["probability"].as_f64().unwrap() as f32);
+        assert_eq!(row["tested"] == "1", commit["advice"] == "generate-tests");
+    }
+}
