@@ -146,3 +146,14 @@ fn what_nobody_wrote_by_hand_is_no_risk() {
     assert_eq!([&row["nf"], &row["la"]], ["0", "0"]);
     assert_eq!([&score["level"], &score["advice"]], ["low", "skip"]);
 }
+
+#[test]
+fn a_change_made_on_both_sides_of_a_merge_belongs_to_the_first_parent() {
+    let (repo, culprit) = faulty();
+    repo.git(&["switch", "--create", "side", "HEAD~1"]);
+    repo.commit("The same again", &[("src/a.py", FAULTY)]);
+    repo.git(&["switch", "main"]);
+    repo.git(&["merge", "--no-edit", "side"]);
+    repo.commit("Fix the area", &[("src/a.py", MENDED)]);
+    assert_eq!(defective(&repo), [culprit]);
+}

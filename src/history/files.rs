@@ -1,11 +1,12 @@
 //! The past of each file, followed through renames and across branches.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::diff::{FileDiff, Source};
+use super::diff::{ContentKey, FileDiff};
 use super::facts::{Facts, Past, Topic};
 use super::origins::{Version, VersionId, Writer};
 use crate::domain::{Result, Role};
@@ -58,18 +59,28 @@ pub(super) struct Touched<'d> {
     pub previous: Vec<Option<VersionId>>,
 }
 
+/// A version that a later one with the same content hides.
+#[derive(Clone, Copy)]
+struct Shadowed {
+    version: VersionId,
+    path_key: u64,
+    since: u32,
+}
+
 pub(super) struct Files<'a> {
     past: Past<'a>,
     histories: Facts<FileHistory>,
     /// Every file that has had a path, oldest first. A rename leaves the old entry, because other
     /// branches may go on editing the file there.
     by_path: Facts<Vec<FileId>>,
+    /// Not stored: no checkpoint lies between a merge and what it brings in.
+    shadowed: Vec<Shadowed>,
     pub count: u32,
 }
 
 impl<'a> Files<'a> {
     pub fn new(past: Past<'a>, count: u32) -> Self {
-        Self { past, histories: Facts::new(Topic::File), by_path: Facts::new(Topic::Path), count }
+        Self { past, histories: Facts::new(Topic::File), by_path: Facts::new(Topic::Path), shadowed: Vec::new(), count }
     }
 
     pub fn get(&mut self, id: FileId) -> Result<&FileHistory> {
@@ -86,7 +97,11 @@ impl<'a> Files<'a> {
     }
 
     pub fn identify<'d>(&mut self, diff: &'d FileDiff) -> Result<Touched<'d>> {
-        let previous = diff.sources.iter().map(|source| self.version_of(diff, source)).collect::<Result<Vec<_>>>()?;
+        let previous = diff
+            .sources
+            .iter()
+            .map(|source| self.latest_version(source.renamed_from.as_ref().unwrap_or(&diff.path), source.content))
+            .collect::<Result<Vec<_>>>()?;
         let old_path = diff.sources.first().and_then(|source| source.renamed_from.as_ref()).unwrap_or(&diff.path);
         let latest_there = self.by_path.get(self.past, xxh3_64(old_path.as_bytes()))?.last().copied();
         let id = match (previous.iter().flatten().next(), latest_there) {
@@ -102,32 +117,59 @@ impl<'a> Files<'a> {
     }
 
     /// Versions are found by content, so a branch needs no state of its own however long ago it forked.
-    fn version_of(&mut self, diff: &FileDiff, source: &Source) -> Result<Option<VersionId>> {
-        let path = source.renamed_from.as_ref().unwrap_or(&diff.path);
+    fn latest_version(&mut self, path: &str, content: ContentKey) -> Result<Option<VersionId>> {
         for &file in self.by_path.get(self.past, xxh3_64(path.as_bytes()))?.iter().rev() {
             let versions = &self.histories.get(self.past, file.into())?.versions;
-            if let Some(index) = versions.iter().rposition(|version| version.content == source.content) {
+            if let Some(index) = versions.iter().rposition(|version| version.content == content) {
                 return Ok(Some(VersionId { file, index: index as u32 }));
             }
         }
         Ok(None)
     }
 
-    pub fn add_version(&mut self, Touched { diff, id, previous }: &Touched, writer: Writer) -> Result<()> {
+    pub fn add_version(
+        &mut self,
+        Touched { diff, id, previous }: &Touched,
+        writer: Writer,
+        position: u32,
+    ) -> Result<()> {
         let path_key = xxh3_64(diff.path.as_bytes());
-        if self.by_path.get(self.past, path_key)?.last() != Some(id) {
-            let files = self.by_path.edit(self.past, path_key)?;
-            files.retain(|file| file != id);
-            files.push(*id);
-        }
-        let history = self.edit(*id)?;
-        history.path = diff.content.map(|_| diff.path.clone());
-        // A second root, or a branch, that adds what the file already was did not write those lines.
-        let is_copy =
-            diff.sources.is_empty() && history.versions.iter().any(|known| Some(known.content) == diff.content);
-        if let (Some(content), Role::Code, false) = (diff.content, diff.role, is_copy) {
+        if let (Some(content), Role::Code) = (diff.content, diff.role) {
+            if let Some(version) = self.latest_version(&diff.path, content)? {
+                self.shadowed.push(Shadowed { version, path_key, since: position });
+            }
             let parents = previous.iter().zip(&diff.sources).map(|(version, source)| (*version, source.hunks.clone()));
-            history.versions.push(Version { content, writer, parents: parents.collect() });
+            self.edit(*id)?.versions.push(Version { content, writer, position, parents: parents.collect() });
+        }
+        self.edit(*id)?.path = diff.content.map(|_| diff.path.clone());
+        self.place(*id, path_key)
+    }
+
+    /// Where the commits in `merged` repeated what the first parent has (a cherry-pick, a second
+    /// import), the first parent's version counts from here on, as it does for `git blame`.
+    pub fn prefer_first_parent(&mut self, merged: Range<u32>) -> Result<()> {
+        for index in self.shadowed.partition_point(|shadowed| shadowed.since < merged.start)..self.shadowed.len() {
+            let Shadowed { version, path_key, .. } = self.shadowed[index];
+            let versions = &self.get(version.file)?.versions;
+            if versions.partition_point(|version| version.position < merged.start) == version.index as usize + 1 {
+                let (content, parents) = (versions[version.index as usize].content, vec![(Some(version), Vec::new())]);
+                self.edit(version.file)?.versions.push(Version {
+                    content,
+                    writer: Writer::Unknown,
+                    position: merged.end,
+                    parents,
+                });
+                self.place(version.file, path_key)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, id: FileId, path_key: u64) -> Result<()> {
+        if self.by_path.get(self.past, path_key)?.last() != Some(&id) {
+            let files = self.by_path.edit(self.past, path_key)?;
+            files.retain(|file| *file != id);
+            files.push(id);
         }
         Ok(())
     }

@@ -35,6 +35,8 @@ pub struct MinedCommit {
     pub kind: Kind,
     pub subject: String,
     pub authored_at: i64,
+    /// The commit date, from which its wait for a fix is counted. Never after `clock`.
+    pub made_at: i64,
     /// Stream time.
     pub clock: i64,
     /// When what this commit says of others became known.
@@ -93,8 +95,10 @@ impl<'a> Ledger<'a> {
         self.authors.save(self.past.cache, self.length)
     }
 
-    pub fn read(&mut self, diff: &CommitDiff) -> Result<MinedCommit> {
+    /// `brings_in` is as in [`super::stream::Step`].
+    pub fn read(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<MinedCommit> {
         let (commit, position) = (&diff.commit, self.length);
+        self.files.prefer_first_parent(position - brings_in..position)?;
         let counted = diff.files.iter().filter(|file| !self.rules.ignores(&file.path));
         let touched = counted.map(|file| self.files.identify(file)).collect::<Result<Vec<_>>>()?;
         let clock = self.clock.advance(commit.committed_at);
@@ -104,6 +108,7 @@ impl<'a> Ledger<'a> {
             kind: kind_of(diff, &touched),
             subject: commit.subject(),
             authored_at: commit.authored_at,
+            made_at: commit.committed_at.min(clock),
             clock,
             landed_at: if Clock::is_absurd(commit.committed_at) { clock } else { clock.max(commit.committed_at) },
             features: Features::default(),
@@ -132,7 +137,7 @@ impl<'a> Ledger<'a> {
             self.remember(&change, telling.is_some())?;
         }
         for file in &touched {
-            self.files.add_version(file, writer)?;
+            self.files.add_version(file, writer, position)?;
         }
         self.positions.insert(commit.id.0, position);
         self.length += 1;

@@ -30,6 +30,7 @@ pub(super) enum Writer {
 pub(super) struct Version {
     pub content: ContentKey,
     pub writer: Writer,
+    pub position: u32,
     /// `None` where the parent's version is not on record.
     pub parents: Vec<(Option<VersionId>, Vec<Hunk>)>,
 }

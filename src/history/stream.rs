@@ -11,6 +11,16 @@ pub struct Step {
     pub id: CommitId,
     /// Only here is the stream so far some commit's whole stream, and so fit for a checkpoint.
     pub on_first_parent: bool,
+    /// How many of the commits just before it this merge brings in.
+    pub brings_in: u32,
+}
+
+/// A commit that waits for its parents to be placed.
+struct Visit {
+    id: CommitId,
+    parents: Vec<CommitId>,
+    placed: usize,
+    merged_from: usize,
 }
 
 /// The tip's first-parent ancestors with their parents, newest first, down to a known one.
@@ -40,15 +50,21 @@ impl<T> Mainline<T> {
         for (id, parents) in self.commits.iter().rev() {
             job.check()?;
             seen.insert(*id);
-            // Each commit waits on the stack with the parents that it has yet to see placed.
-            let mut waiting = vec![(*id, parents.iter().skip(1).copied().collect::<Vec<_>>().into_iter())];
-            while let Some((id, parents)) = waiting.last_mut() {
-                match parents.next() {
+            let mut waiting = vec![Visit { id: *id, parents: parents.clone(), placed: 1, merged_from: steps.len() }];
+            while let Some(visit) = waiting.last_mut() {
+                if visit.placed == 1 {
+                    visit.merged_from = steps.len();
+                }
+                visit.placed += 1;
+                match visit.parents.get(visit.placed - 1).copied() {
                     Some(parent) if !seen.insert(parent) || in_base(parent)? => {}
-                    Some(parent) => waiting.push((parent, objects.parents(parent)?.into_iter())),
+                    Some(id) => {
+                        waiting.push(Visit { id, parents: objects.parents(id)?, placed: 0, merged_from: steps.len() })
+                    }
                     None => {
-                        steps.push(Step { id: *id, on_first_parent: waiting.len() == 1 });
+                        let (id, brings_in) = (visit.id, (steps.len() - visit.merged_from) as u32);
                         waiting.pop();
+                        steps.push(Step { id, on_first_parent: waiting.is_empty(), brings_in });
                     }
                 }
             }

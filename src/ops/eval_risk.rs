@@ -72,7 +72,13 @@ impl DataSet {
             let days = (!row.is_blank(&found_after)).then(|| row.amount(&found_after)).transpose()?;
             let (now, pause) = (clock.advance(date), dates.last().map_or(0, |last| date - last));
             data.stream.push(Recorded {
-                example: Example::new(&Features::from_kamei(row.flag(&fix)?, values), Kind::Ordinary, now, pause),
+                example: Example::new(
+                    &Features::from_kamei(row.flag(&fix)?, values),
+                    Kind::Ordinary,
+                    date.min(now),
+                    pause,
+                ),
+                clock: now,
                 heard_before: None,
                 tests_find: optional_flag(&test_finds)?.or(test_finds.as_ref().map(|_| false)),
             });
@@ -101,10 +107,15 @@ impl DataSet {
             let by_time = |found| history.partition_point(|later| later.entry.commit.clock <= found);
             let heard_before =
                 commit.found_at.map(|found| commit.fixed_by.first().map_or_else(|| by_time(found), |fix| fix.0 + 1));
-            Recorded { example: commit.entry.example(), heard_before, tests_find: None }
+            Recorded {
+                example: commit.entry.example(),
+                clock: commit.entry.commit.clock,
+                heard_before,
+                tests_find: None,
+            }
         };
         let truth = |Reviewed { entry, found_at, .. }: &Reviewed| {
-            let waited = days_between(entry.commit.clock, time::now()) >= workspace.config.risk.waiting_days.into();
+            let waited = days_between(entry.commit.made_at, time::now()) >= workspace.config.risk.waiting_days.into();
             (entry.commit.kind == Kind::Ordinary && (waited || found_at.is_some())).then_some(found_at.is_some())
         };
         Ok(Self {
@@ -174,8 +185,8 @@ pub fn fit_prior(repositories: &[impl AsRef<Path>], job: &Job) -> Result<Prior> 
         let past = |Reviewed { entry, found_at, .. }: &Reviewed| PastCommit {
             features: entry.commit.features,
             pause: entry.pause,
-            observed_days: days_between(entry.commit.clock, end),
-            found_after_days: found_at.map(|found| days_between(entry.commit.clock, found)),
+            observed_days: days_between(entry.commit.made_at, end),
+            found_after_days: found_at.map(|found| days_between(entry.commit.made_at, found)),
         };
         let name = workspace.repository.root().file_name().unwrap_or_default().to_string_lossy();
         let name = format!("{name} at {}", workspace.repository.require_head()?.short());

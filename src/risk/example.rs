@@ -14,6 +14,8 @@ pub(super) const INPUT_NAMES: &str = "intercept maturity ns nd nf entropy la ld 
 pub(super) const MATURITY: usize = 1;
 /// A probability is the chance of a fix within this long.
 pub(super) const HORIZON_DAYS: f64 = 3.0 * 365.0;
+/// In commits. Without it, a history so busy that a fit sees under the waiting time has no clean ones.
+const LONGEST_WAIT: usize = 2000;
 
 #[derive(Debug, Clone)]
 pub struct Example {
@@ -21,7 +23,7 @@ pub struct Example {
     pub(super) kind: Kind,
     pub(super) changes_code: bool,
     pub(super) lines_added: f32,
-    /// Stream time.
+    /// When it was made.
     pub(super) time: i64,
     /// A fix has been traced to it.
     pub indicted: bool,
@@ -48,12 +50,12 @@ impl Example {
 
     /// The update rule: a defect counts as soon as it is known, and silence counts as clean only
     /// after the waiting time.
-    pub(super) fn label(&self, now: i64, waiting_days: f64) -> Option<bool> {
+    pub(super) fn label(&self, now: i64, waiting_days: f64, commits_since: usize) -> Option<bool> {
         match self.verdict {
             _ if self.kind != Kind::Ordinary => None,
             Some(verdict) => Some(verdict == Verdict::Defective),
             None if self.indicted || self.tests_found == Some(true) => Some(true),
-            None => (days_between(self.time, now) >= waiting_days).then_some(false),
+            None => (days_between(self.time, now) >= waiting_days || commits_since >= LONGEST_WAIT).then_some(false),
         }
     }
 

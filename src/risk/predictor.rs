@@ -94,9 +94,10 @@ impl Predictor {
             return;
         }
         let (mut weight, fading) = (1.0, 0.5_f32.powf(1.0 / HALF_LIFE));
-        let mut samples = Vec::with_capacity(past.len());
-        for example in past.iter().rev() {
-            if let Some(positive) = example.label(now, settings.waiting_days.into()) {
+        let (mut samples, mut inferred) = (Vec::with_capacity(past.len()), Vec::with_capacity(past.len()));
+        for (commits_since, example) in past.iter().rev().enumerate() {
+            if let Some(positive) = example.label(now, settings.waiting_days.into(), commits_since) {
+                inferred.push(example.verdict.is_none());
                 samples.push(Sample { inputs: example.training_inputs(now), positive, weight });
             }
             weight *= fading;
@@ -106,8 +107,7 @@ impl Predictor {
         // history must not talk the model out of the prior. People's verdicts are no such guess.
         let defects = samples.iter().filter(|sample| sample.positive).count() as f32;
         let trust = (defects / SOLID_DEFECTS).min(samples.len() as f32 / SOLID_COMMITS).min(1.0);
-        let labelled = past.iter().rev().filter(|example| example.label(now, settings.waiting_days.into()).is_some());
-        for (sample, _) in samples.iter_mut().zip(labelled).filter(|(_, example)| example.verdict.is_none()) {
+        for (sample, _) in samples.iter_mut().zip(inferred).filter(|(_, inferred)| *inferred) {
             sample.weight *= trust;
         }
 

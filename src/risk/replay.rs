@@ -12,6 +12,8 @@ const EXPLORATION: f64 = 0.03;
 
 pub struct Recorded {
     pub example: Example,
+    /// Stream time.
+    pub clock: i64,
     /// The index of the first commit before which its defect is known.
     pub heard_before: Option<usize>,
     /// What generated tests would find. Read only if the commit is selected.
@@ -41,7 +43,7 @@ pub fn replay(
             if predictor.is_due() {
                 job.check()?;
                 job.report("Replaying", index, stream.len());
-                predictor.refit(&past, example.time, settings);
+                predictor.refit(&past, commit.clock, settings);
             }
             let testing = index >= first_tested;
             let assessment = assessment.insert(predictor.assess(&example, settings, testing));

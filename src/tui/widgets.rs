@@ -46,11 +46,10 @@ pub fn placeholder(frame: &mut Frame, area: Rect, text: &str, theme: &Theme) {
     frame.render_widget(remark, area.centered_vertically(Constraint::Length(4)));
 }
 
-/// `share` of `cells`, to an eighth of a cell.
+/// `share` of `cells`, to half a cell.
 pub fn bar(share: f64, cells: usize) -> String {
-    let eighths = ((share.clamp(0.0, 1.0) * (cells * 8) as f64).round() as usize).max(1);
-    let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-    fitted(&("█".repeat(eighths / 8) + part), cells)
+    let halves = ((share.clamp(0.0, 1.0) * (cells * 2) as f64).round() as usize).max(1);
+    fitted(&("━".repeat(halves / 2) + &"╸".repeat(halves % 2)), cells)
 }
 
 /// Printable text, cut or padded to exactly `cells`.

@@ -17,7 +17,7 @@ pub(super) fn each_diff(
     index: &Index,
     objects: &Objects,
     steps: &[Step],
-    mut each: impl FnMut(&CommitDiff) -> Result<()>,
+    mut each: impl FnMut(&Step, &CommitDiff) -> Result<()>,
 ) -> Result<()> {
     let Index { cache, job, .. } = index;
     let is_cached = |step: &Step| Ok(!objects.store().is_shallow_edge(step.id) && cache.has_diff(step.id)?);
@@ -49,7 +49,7 @@ pub(super) fn each_diff(
                 job.report("Reading history", done, steps.len());
             }
             if cached {
-                each(&cache.diff(step.id)?)?;
+                each(step, &cache.diff(step.id)?)?;
                 continue;
             }
             if ready.is_empty() {
@@ -64,7 +64,7 @@ pub(super) fn each_diff(
             if cache.is_writable() && !diff.commit.at_shallow_edge {
                 cache.put_diff(step.id, &diff)?;
             }
-            each(&diff)?;
+            each(step, &diff)?;
         }
         Ok(())
     })

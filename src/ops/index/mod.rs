@@ -17,7 +17,7 @@ pub use crate::store::Locking;
 use crate::store::{self, Cache, Checkpoint};
 
 /// Raise this whenever the same history would be mined, scored or encoded differently.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
 pub struct Index<'w> {
     workspace: &'w Workspace,
@@ -101,8 +101,8 @@ impl Index<'_> {
             self.cache.truncate(base)?;
         }
         let mut saves = checkpoints::plan(&steps, base).into_iter();
-        mining::each_diff(self, &objects, &steps, |diff| {
-            stream.push(diff)?;
+        mining::each_diff(self, &objects, &steps, |step, diff| {
+            stream.push_merging(diff, step.brings_in)?;
             if saves.next() == Some(true) && storing {
                 stream.save()?;
                 self.cache.commit()?;

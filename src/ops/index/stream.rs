@@ -22,7 +22,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn example(&self) -> Example {
-        Example::new(&self.commit.features, self.commit.kind, self.commit.clock, self.pause)
+        Example::new(&self.commit.features, self.commit.kind, self.commit.made_at, self.pause)
     }
 }
 
@@ -108,7 +108,11 @@ impl<'i> Stream<'i> {
 
     /// Scores a commit against the stream so far, then adds it.
     pub fn push(&mut self, diff: &CommitDiff) -> Result<&Entry> {
-        let commit = self.ledger.read(diff)?;
+        self.push_merging(diff, 0)
+    }
+
+    pub(super) fn push_merging(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<&Entry> {
+        let commit = self.ledger.read(diff, brings_in)?;
         let pause = self.learning.last_authored_at.map_or(0, |last| commit.authored_at.saturating_sub(last));
         let mut entry = Entry { commit, pause, assessment: None };
         if entry.commit.kind != Kind::Merge {
