@@ -91,7 +91,7 @@ impl Key {
     fn parse(name: &str) -> Option<Self> {
         match name.chars().collect::<Vec<_>>()[..] {
             [c] => Some(Self(KeyCode::Char(c), KeyModifiers::NONE)),
-            _ => crokey::parse(name).ok().and_then(|key: KeyCombination| key.try_into().ok()).map(Self::of),
+            _ => crokey::parse(name).ok().map(|key: KeyCombination| Self::of(key.into())),
         }
     }
 
