@@ -26,64 +26,102 @@ end
 
 complete -c forewarn -n "__fish_forewarn_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c forewarn -n "__fish_forewarn_needs_command" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Print version'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "test" -d 'Run the tests, and record what each one did and covered'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "export" -d 'Write what was mined as CSV'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "doctor" -d 'Report the test runner and the tools that were found'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s n -l max-count -d 'At most N commits, going back from REV' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t'For a pull request; `diff` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l staged -d 'Score what is staged, as if committed now'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l worktree -d 'Score all uncommitted work, untracked files included'
-complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l coverage -d 'A report on the new code, in place of stored runs' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l base-coverage -d 'A report on the old code, for coverage gained and lost' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l fail-under -d 'Exit with 1 if patch coverage is below PCT' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l commit -d 'Test this commit in a scratch checkout, in place of the working tree' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+maven\t''
+gradle\t''
+command\t'The configured `test.command`'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cached -d 'Use the stored results if the tree, the arguments and the environment are the same'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l commit -d 'The commit that the reports are of [default: the working tree]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand import" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t'For a pull request; `diff` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l gate-status -d 'The exit status with which a gate stops the push' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t'For a pull request; `diff` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l rebuild -d 'Throw the cache away first; labels are kept'
-complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help'
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -97,25 +135,36 @@ none\t'No commit'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l test-share -d 'The share of commits that may be tested [default: 0.2, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l out -d 'Write each prediction to FILE as CSV' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
+json\t''
+markdown\t'For a pull request; `diff` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l format -d 'How to print results' -r -f -a "text\t''
-json\t''"
-complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "hook" -d 'Manage the pre-push hook'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "export" -d 'Write what was mined as CSV'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk label hook index export eval completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+json\t''
+markdown\t'For a pull request; `diff` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'

@@ -1,8 +1,10 @@
 //! forewarn's interface is its commands, JSON, config and stored data. This library exists for
 //! the binary, and exports only its entry point.
 
+mod change;
 mod cli;
 mod config;
+mod coverage;
 mod domain;
 mod git;
 mod history;
@@ -11,6 +13,7 @@ mod ops;
 mod process;
 mod reports;
 mod risk;
+mod runner;
 mod store;
 mod syntax;
 mod tui;

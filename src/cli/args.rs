@@ -1,11 +1,13 @@
 //! The commands and flags. Doc comments here are the `--help` text.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::config;
-use crate::domain::Verdict;
+use crate::config::{self, RunnerKind};
+use crate::domain::{Verdict, time};
+use crate::ops::Workspace;
 use crate::risk::{Model, Strategy};
 
 /// Warns about risky commits before you push them. With no command, opens the interactive view.
@@ -27,12 +29,20 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    /// For a pull request; `diff` only
+    Markdown,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Score commits or uncommitted work, with reasons and advice
     Risk(Risk),
+    /// Show the methods that a change touched, and the changed lines that no test ran
+    Diff(Diff),
+    /// Run the tests, and record what each one did and covered
+    Test(Test),
+    /// Record other tools' test and coverage reports
+    Import(Import),
     /// Tell the predictor that a commit was defective, or clean
     Label {
         #[arg(value_name = "REV")]
@@ -54,6 +64,8 @@ pub enum Command {
     /// Backtest, to see how far to trust the scores
     #[command(subcommand)]
     Eval(Eval),
+    /// Report the test runner and the tools that were found
+    Doctor,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -72,6 +84,65 @@ pub struct Risk {
     /// Score all uncommitted work, untracked files included
     #[arg(long)]
     pub worktree: bool,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// As for `git diff` [default: the branch since its merge base, with uncommitted work]
+    pub range: Option<String>,
+    /// A report on the new code, in place of stored runs
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Vec<PathBuf>,
+    /// A report on the old code, for coverage gained and lost
+    #[arg(long, value_name = "FILE")]
+    pub base_coverage: Vec<PathBuf>,
+    /// Exit with 1 if patch coverage is below PCT
+    #[arg(long, value_name = "PCT", value_parser = percentage)]
+    pub fail_under: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Test this commit in a scratch checkout, in place of the working tree
+    #[arg(long, value_name = "REV")]
+    pub commit: Option<String>,
+    /// Use the stored results if the tree, the arguments and the environment are the same
+    #[arg(long)]
+    pub cached: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+/// What every command that runs tests takes.
+#[derive(Args)]
+pub struct Running {
+    /// Which runner to use [default: by the project's files]
+    #[arg(long, value_enum)]
+    runner: Option<RunnerKind>,
+    /// The longest wait for the next test to end [default: 10m, or as configured]
+    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    timeout: Option<Duration>,
+    /// Passed on to pytest, Maven, Gradle or the configured command
+    #[arg(last = true, value_name = "RUNNER ARGS")]
+    pub arguments: Vec<String>,
+}
+
+impl Running {
+    pub fn apply(&self, workspace: &mut Workspace) {
+        let settings = &mut workspace.config.test;
+        settings.runner = self.runner.or(settings.runner);
+        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+    }
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, or a folder of them
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The commit that the reports are of [default: the working tree]
+    #[arg(long, value_name = "REV")]
+    pub commit: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -150,4 +221,9 @@ pub struct EvalRisk {
 
 fn share(text: &str) -> Result<f64, String> {
     config::checked_share(text.parse().map_err(|_| "a share is a number such as 0.2")?)
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|percent| (0.0..=100.0).contains(percent)).ok_or("a percentage lies between 0 and 100")
 }

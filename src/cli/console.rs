@@ -1,12 +1,14 @@
 //! Results to stdout; progress, warnings and errors to stderr.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::Format;
 use crate::domain::text::printable;
@@ -20,6 +22,9 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 
 /// Work that ends sooner than this shows no bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+/// Where there is no terminal for a bar, as in CI, progress is a line this often.
+const LOG_SECONDS: u64 = 15;
 
 pub struct Console {
     pub format: Format,
@@ -55,11 +60,29 @@ impl Console {
         Ok(out.write_all(bytes).and_then(|()| out.flush())?)
     }
 
+    /// For work that starts other programs. Signals cancel it, so that it ends them and cleans up.
+    pub fn with_children<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+        self.with_progress(|job| {
+            for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
+                signal_hook::flag::register(signal, job.flag())?;
+            }
+            // The signal also reaches a git that we are waiting for, whose death is then no news.
+            work(job).or_else(|error| job.check().and(Err(error)))
+        })
+    }
+
     /// Runs an operation, with a bar on the terminal if it turns out slow.
     pub fn with_progress<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
         let (shown, started) = (bar.clone(), std::time::Instant::now());
-        let outcome = work(&Job::reporting_to(move |progress| {
+        let (paused, lines_logged, is_log) = (bar.clone(), AtomicU64::new(0), !std::io::stderr().is_terminal());
+        let job = Job::reporting_to(move |progress| {
+            let lines_due = started.elapsed().as_secs() / LOG_SECONDS;
+            if is_log && lines_logged.swap(lines_due, Ordering::Relaxed) < lines_due {
+                let share =
+                    if progress.total > 0 { format!("{}/{} ", progress.done, progress.total) } else { String::new() };
+                to_stderr(format_args!("{share}{}", printable(&progress.activity)));
+            }
             if started.elapsed() < PROGRESS_DELAY {
                 return;
             }
@@ -71,7 +94,9 @@ impl Console {
             shown.set_length(progress.total);
             shown.set_position(progress.done);
             shown.set_message(printable(&progress.activity));
-        }));
+        });
+        let outcome =
+            work(&job.announcing_to(move |news| paused.suspend(|| to_stderr(painted(FAINT, printable(&news))))));
         bar.finish_and_clear();
         outcome
     }
@@ -95,6 +120,10 @@ pub fn print_error(error: &Error) {
     if let Some(hint) = &error.hint {
         to_stderr(format_args!("{BOLD}hint:{BOLD:#} {}", printable(hint)));
     }
+}
+
+pub fn warn(warning: &str) {
+    to_stderr(format_args!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", printable(warning)));
 }
 
 fn to_stderr(line: impl Display) {

@@ -13,7 +13,7 @@ use super::status;
 use crate::domain::text::{clipped, count, printable};
 use crate::domain::{Advice, Level, Result};
 use crate::git::Repository;
-use crate::ops::hook::{self, Installed, Review};
+use crate::ops::hook::{self, Installed, Review, Untested};
 use crate::ops::risk::Scored;
 use crate::ops::{self, Workspace};
 use crate::risk::{THIN_HISTORY, missing_file};
@@ -130,11 +130,25 @@ fn lines(review: &Review) -> Vec<String> {
     } else if let Some(warning) = review.scored.iter().flat_map(left_out).next() {
         lines[0] += &format!("; {warning}");
     }
+    lines.extend(review.untested.as_ref().map(untested));
     lines.extend(review.stopped_by.map(|gate| {
         let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{}\"", gate.word()));
         format!("{stopped}; after review, `forewarn label REV clean` or `git push --no-verify`")
     }));
     lines
+}
+
+fn untested(found: &Untested) -> String {
+    let lines = found.first.as_ref().map(|(path, line)| {
+        format!(
+            "{} of {} untested, from {}:{line}",
+            found.lines,
+            count(found.executable, "changed line"),
+            printable(path)
+        )
+    });
+    let files = (found.unmeasured > 0).then(|| format!("{} unmeasured", count(found.unmeasured, "changed file")));
+    format!("{}; see `forewarn diff`", lines.into_iter().chain(files).collect::<Vec<_>>().join("; "))
 }
 
 fn left_out(commit: &Scored) -> impl Iterator<Item = String> {

@@ -2,16 +2,20 @@
 
 mod args;
 mod console;
+mod diff;
+mod doctor;
 mod eval_risk;
 mod export;
 mod history;
 mod hook;
+mod import;
 mod risk;
+mod test;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use args::{Cli, Command, Eval, Export, Hook};
+use args::{Cli, Command, Eval, Export, Format, Hook};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
@@ -55,7 +59,14 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         return Ok(hook::pre_push(entered, arguments, console));
     }
     entered?;
-    let workspace = || Workspace::open(".".as_ref());
+    if cli.format == Format::Markdown && !matches!(cli.command, Some(Command::Diff(_))) {
+        return Err(Error::input("only `diff` has --format markdown").hint("use text or json"));
+    }
+    let workspace = || {
+        let warn = |key| console::warn(&format!("{key} is ignored in .forewarn.toml: only your own config may set it"));
+        Workspace::open(".".as_ref())
+            .inspect(|workspace| workspace.config.ignored.iter().for_each(|key| warn(key.clone())))
+    };
     match cli.command {
         None => {
             let workspace = workspace()?;
@@ -68,6 +79,10 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         }
         Some(Command::Index { rebuild }) => history::index(&workspace()?, rebuild, console)?,
         Some(Command::Risk(arguments)) => risk::run(&workspace()?, &arguments, console)?,
+        Some(Command::Diff(arguments)) => return diff::run(&workspace()?, arguments, console),
+        Some(Command::Test(arguments)) => return test::run(workspace()?, arguments, console),
+        Some(Command::Import(arguments)) => import::run(&workspace()?, &arguments, console)?,
+        Some(Command::Doctor) => doctor::run(&workspace(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?
         }

@@ -1,16 +1,25 @@
-//! Settings: the repository's `.forewarn.toml` laid over the user's `forewarn/config.toml`.
+//! Settings: the repository's `.forewarn.toml` laid over the user's `forewarn/config.toml`, and the
+//! clone's own file over both.
 //! Takes the repository's file as text, so it knows nothing of git.
 
+mod testing;
+
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Deserializer};
 
+pub use testing::{RunnerKind, Test};
+
 use crate::domain::{Context, Level, Result, time};
 
 pub const REPOSITORY_FILE: &str = ".forewarn.toml";
+/// In the git folder, where no commit can put it.
+pub const CLONE_FILE: &str = "info/forewarn.toml";
+/// What a cloned repository may not choose.
+const OWN_KEYS: [(&str, &str); 2] = [("test", "python"), ("tui", "editor")];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +28,17 @@ pub struct Config {
     pub risk: Risk,
     pub hook: Hook,
     pub tui: Tui,
+    pub diff: Diff,
+    pub test: Test,
+    /// Keys of the repository's file that only the user may set.
+    #[serde(skip)]
+    pub ignored: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Diff {
+    pub base: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -81,20 +101,25 @@ impl Gate {
 #[serde(default, deny_unknown_fields)]
 pub struct Tui {
     pub theme: Option<String>,
+    pub editor: Option<String>,
     pub colors: BTreeMap<String, String>,
     pub keys: BTreeMap<String, Vec<String>>,
 }
 
 impl Config {
-    pub fn load(repository_file: Option<&str>) -> Result<Self> {
-        let mut merged = toml::Table::new();
-        if let Some(path) = user_folder().map(|folder| folder.join("config.toml")).filter(|path| path.exists()) {
-            overlay(&mut merged, checked(&read_text(&path)?, &path.display().to_string())?);
-        }
-        if let Some(text) = repository_file {
-            overlay(&mut merged, checked(text, REPOSITORY_FILE)?);
-        }
-        merged.try_into().or_input("bad config")
+    pub fn load(repository_file: Option<&str>, clone_file: &Path) -> Result<Self> {
+        let own = |path: Option<PathBuf>| match path.filter(|path| path.exists()) {
+            Some(path) => checked(&read_text(&path)?, &path.display().to_string()),
+            None => Ok(toml::Table::new()),
+        };
+        let mut merged = own(user_folder().map(|folder| folder.join("config.toml")))?;
+        let mut theirs = checked(repository_file.unwrap_or_default(), REPOSITORY_FILE)?;
+        let mut refuse =
+            |(table, key)| theirs.get_mut(table)?.as_table_mut()?.remove(key).map(|_| format!("{table}.{key}"));
+        let ignored = OWN_KEYS.into_iter().filter_map(&mut refuse).collect();
+        overlay(&mut merged, theirs);
+        overlay(&mut merged, own(Some(clone_file.into()))?);
+        Ok(Self { ignored, ..merged.try_into().or_input("bad config")? })
     }
 }
 
@@ -102,7 +127,7 @@ pub fn user_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("forewarn"))
 }
 
-pub fn read_text(path: &std::path::Path) -> Result<String> {
+pub fn read_text(path: &Path) -> Result<String> {
     let bytes = std::fs::read(path).or_input(format_args!("cannot read {}", path.display()))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

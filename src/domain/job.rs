@@ -18,6 +18,7 @@ pub struct Progress {
 pub struct Job {
     cancelled: Arc<AtomicBool>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    audience: Option<Arc<dyn Fn(String) + Send + Sync>>,
 }
 
 impl Job {
@@ -29,6 +30,20 @@ impl Job {
         if let Some(listener) = &self.listener {
             listener(Progress { activity: activity.into(), done: done as u64, total: total as u64 });
         }
+    }
+
+    pub fn announcing_to(self, audience: impl Fn(String) + Send + Sync + 'static) -> Self {
+        Self { audience: Some(Arc::new(audience)), ..self }
+    }
+
+    /// Unlike progress, this must be seen.
+    pub fn announce(&self, news: &str) {
+        self.audience.iter().for_each(|audience| audience(news.into()));
+    }
+
+    /// Setting it cancels the job.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
     }
 
     pub fn cancel(&self) {

@@ -1,15 +1,21 @@
 //! Values that every part shares. Knows nothing of git, disk or terminal.
 
+mod coverage;
 mod error;
 mod ids;
 mod job;
+mod lines;
 mod role;
+mod testing;
 pub mod text;
 pub mod time;
 mod verdict;
 
+pub use coverage::{Branches, Coverage, FileCoverage, Footprint, Touched, merge_coverage};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use ids::{CommitId, ObjectId, PatchId};
 pub use job::{Job, Progress};
+pub use lines::LineSet;
 pub use role::Role;
+pub use testing::{Failure, Frame, Observations, Outcome, TestId, TestResult};
 pub use verdict::{Advice, Label, Level, Verdict};

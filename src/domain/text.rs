@@ -15,11 +15,10 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// A source line as an editor would show it: tabs expanded, the line ending dropped.
-pub fn printable_source(line: &str) -> String {
+/// A piece of source that starts at `column`, as an editor would show it: tabs expanded, the line ending dropped.
+pub fn printable_source(line: &str, mut column: usize) -> String {
     const TAB_STOP: usize = 4;
     let mut shown = String::with_capacity(line.len());
-    let mut column = 0;
     for (index, piece) in line.trim_end_matches(['\n', '\r']).split('\t').enumerate() {
         let gap = if index == 0 { 0 } else { TAB_STOP - column % TAB_STOP };
         let piece = printable(piece);
@@ -92,6 +91,6 @@ mod tests {
         assert_eq!(clipped("日本語の文", 6), "日本…");
         assert_eq!(clipped("abc", 3), "abc");
         assert_eq!(clipped("abc", 0), "");
-        assert_eq!(printable_source("\t日\tx\r\n"), "    日  x");
+        assert_eq!(printable_source("\t日\tx\r\n", 0), "    日  x");
     }
 }

@@ -2,8 +2,11 @@
 //! and the working tree go through the `git` program, which knows every storage format.
 //! Knows nothing of risk or tests, and never changes the user's refs, index or files.
 
+mod checkout;
+mod leftovers;
 mod line_diff;
 mod mailmap;
+mod mainline;
 mod objects;
 mod patterns;
 mod renames;
@@ -12,6 +15,7 @@ mod revisions;
 mod snapshot;
 mod tree_diff;
 
+pub use checkout::Checkout;
 pub use line_diff::{Hunk, LineDiff, line_hash};
 pub use mailmap::Mailmap;
 pub use objects::{Commit, Content, ObjectStore, Objects, Person};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use gix_object::{CommitRef, CommitRefIter, Data, Find, Kind, TagRefIter, TreeRefIter};
+use gix_object::{CommitRef, CommitRefIter, Data, Exists, Find, Kind, TagRefIter, TreeRefIter};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -22,14 +22,29 @@ const UNREADABLE: &str = "cannot read the repository's objects";
 #[derive(Clone)]
 pub struct ObjectStore {
     pub(super) folder: PathBuf,
+    /// Folders of our own, with the objects of uncommitted work.
+    pub(super) layers: Vec<PathBuf>,
+    /// A layer that lasts as long as anyone can read it.
+    pub(super) temporary: Option<Arc<tempfile::TempDir>>,
     hash: gix_hash::Kind,
     shallow: Arc<FxHashSet<CommitId>>,
 }
 
 pub struct Objects {
     store: ObjectStore,
-    pub(super) database: gix_odb::Handle,
+    pub(super) database: Database,
     buffer: Vec<u8>,
+}
+
+pub(super) struct Database {
+    own: gix_odb::Handle,
+    layers: Vec<gix_odb::Handle>,
+}
+
+impl Find for Database {
+    fn try_find<'a>(&self, id: &gix_hash::oid, buffer: &'a mut Vec<u8>) -> gix_error::Result<Option<Data<'a>>> {
+        self.layers.iter().find(|layer| layer.exists(id)).unwrap_or(&self.own).try_find(id, buffer)
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -70,15 +85,26 @@ impl ObjectStore {
         let edges = std::fs::read_to_string(common_dir.join("shallow")).unwrap_or_default();
         Ok(Self {
             folder,
+            layers: Vec::new(),
+            temporary: None,
             hash: if sha256 { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 },
             shallow: Arc::new(edges.lines().map(str::parse).collect::<Result<_>>()?),
         })
     }
 
     pub fn open(&self) -> Result<Objects> {
-        let database = gix_odb::at(&self.folder, self.hash).or_environment(UNREADABLE)?;
+        let open = |folder: &PathBuf| gix_odb::at(folder, self.hash).or_environment(UNREADABLE);
         let cache = || Box::new(gix_pack::cache::lru::MemoryCappedHashmap::new(DELTA_CACHE_BYTES)) as _;
-        Ok(Objects { store: self.clone(), database: database.with_pack_cache(cache), buffer: Vec::new() })
+        let layers = self.layers.iter().map(open).collect::<Result<_>>()?;
+        let database = Database { own: open(&self.folder)?.with_pack_cache(cache), layers };
+        Ok(Objects { store: self.clone(), database, buffer: Vec::new() })
+    }
+
+    /// With the objects in `folder` too, if it exists.
+    pub fn with_layer(&self, folder: &Path) -> Self {
+        let mut store = self.clone();
+        store.layers.extend(Some(folder.to_owned()).filter(|folder| folder.is_dir() && !self.layers.contains(folder)));
+        store
     }
 
     /// The commits at which a shallow clone's history stops, sorted.
@@ -189,8 +215,12 @@ impl Objects {
     }
 
     pub fn file_at(&self, commit: CommitId, path: &str) -> Result<Option<Vec<u8>>> {
+        self.file_in(self.tree_of(commit)?, path)
+    }
+
+    pub fn file_in(&self, tree: ObjectId, path: &str) -> Result<Option<Vec<u8>>> {
         let (mut root, mut scratch) = (Vec::new(), Vec::new());
-        let tree = self.tree_entries(self.tree_of(commit)?, &mut root)?;
+        let tree = self.tree_entries(tree, &mut root)?;
         let entry = tree.lookup_entry_by_path(&self.database, &mut scratch, path).or_environment(UNREADABLE)?;
         entry.filter(|entry| entry.mode.is_blob()).map(|entry| self.blob(entry.oid)).transpose()
     }

@@ -26,9 +26,16 @@ pub struct Repository {
 impl Repository {
     /// One call to git answers everything, because the hook pays for each.
     pub fn discover(start: &Path) -> Result<Self> {
-        let start = start.canonicalize().or_input(format_args!("cannot enter {}", start.display()))?;
         // The environment is kept here alone: GIT_DIR is how a hook is told of its worktree.
-        let mut git = Command::new("git");
+        Self::discover_with(Command::new("git"), start)
+    }
+
+    pub(super) fn discover_nested(start: &Path) -> Result<Self> {
+        Self::discover_with(process::command("git"), start)
+    }
+
+    fn discover_with(mut git: Command, start: &Path) -> Result<Self> {
+        let start = start.canonicalize().or_input(format_args!("cannot enter {}", start.display()))?;
         git.arg("-C").arg(&start).env("LC_ALL", "C").arg("rev-parse");
         git.args(["--show-object-format", "--is-inside-work-tree", "--path-format=absolute"]);
         git.args(["--git-dir", "--git-common-dir", "--git-path", "objects"]);
@@ -134,9 +141,13 @@ pub(super) fn run(git: &mut Command) -> Result<Output> {
 }
 
 pub(super) fn stdout(git: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output(git)?).into_owned())
+}
+
+pub(super) fn output(git: &mut Command) -> Result<Vec<u8>> {
     let output = run(git)?;
     if !output.status.success() {
         return Err(Error::environment(format!("git failed: {}", complaint(&output))));
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output.stdout)
 }

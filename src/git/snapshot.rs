@@ -1,18 +1,21 @@
-//! Uncommitted work as a tree, made with a copy of the index and a temporary object folder.
+//! Uncommitted work as a tree, made with a copy of the index and an object folder of our own.
 
 use std::fs::{self, File};
+use std::io::{Seek, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
-use tempfile::TempDir;
+use bstr::ByteSlice;
 
-use super::repository::stdout;
+use super::leftovers::is_leftover;
+use super::repository::{output, stdout};
 use super::{Commit, ObjectStore, Person, Repository};
 use crate::domain::{CommitId, Error, ObjectId, Result, time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Uncommitted {
     Staged,
-    /// Staged, unstaged and untracked files; ignored ones are left out.
+    /// Staged, unstaged and untracked files. Ignored ones and what builds leave behind are left out.
     WorkTree,
 }
 
@@ -20,17 +23,21 @@ pub struct Snapshot {
     pub tree: ObjectId,
     /// The repository's objects, and those of the snapshot.
     pub objects: ObjectStore,
-    _folder: TempDir,
 }
 
 impl Repository {
-    pub fn snapshot(&self, what: Uncommitted) -> Result<Snapshot> {
+    /// New objects go to `keep_in`, or else last as long as the snapshot.
+    pub fn snapshot(&self, what: Uncommitted, keep_in: Option<&Path>) -> Result<Snapshot> {
+        let touched = if what == Uncommitted::WorkTree { self.touched_paths()? } else { Vec::new() };
+        if let Some(head) = self.head.filter(|_| what == Uncommitted::WorkTree && touched.is_empty()) {
+            let tree = self.objects.open()?.tree_of(head)?;
+            return Ok(Snapshot { tree, objects: self.objects.clone() });
+        }
         self.require_work_tree()?;
         let folder = tempfile::Builder::new().prefix("forewarn-snapshot-").tempdir()?;
-        let (index, mut objects) = (folder.path().join("index"), self.objects.clone());
-        objects.folder = folder.path().join("objects");
-        fs::create_dir_all(objects.folder.join("info"))?;
-        fs::write(objects.folder.join("info/alternates"), self.objects.folder.as_os_str().as_bytes())?;
+        let index = folder.path().join("index");
+        let layer = keep_in.map_or_else(|| folder.path().join("objects"), Path::to_owned);
+        fs::create_dir_all(&layer)?;
         if let Ok(original) = self.index_file.metadata() {
             fs::copy(&self.index_file, &index)?;
             // Git rereads files that are as new as the index; a newer copy would hide their edits.
@@ -38,17 +45,38 @@ impl Repository {
         }
         let git = |arguments: &[&str]| {
             let mut git = self.git();
-            git.env("GIT_INDEX_FILE", &index).env("GIT_OBJECT_DIRECTORY", &objects.folder);
+            git.env("GIT_INDEX_FILE", &index).env("GIT_OBJECT_DIRECTORY", &layer);
+            git.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", quoted(&self.objects.folder));
             git.args(["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsync=none"]);
-            stdout(git.args(arguments))
+            git.args(arguments);
+            git
         };
         if what == Uncommitted::WorkTree {
-            git(&["add", "--all"])?;
-        } else if !git(&["ls-files", "--unmerged"])?.is_empty() {
+            let mut paths = tempfile::tempfile()?;
+            paths.write_all(&touched)?;
+            paths.rewind()?;
+            stdout(git(&["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]).stdin(paths))?;
+        } else if !stdout(&mut git(&["ls-files", "--unmerged"]))?.is_empty() {
             return Err(Error::input("the index has unresolved conflicts").hint("resolve them, or use --worktree"));
         }
-        let tree = git(&["write-tree"])?.trim().parse::<CommitId>()?.0;
-        Ok(Snapshot { tree, objects, _folder: folder })
+        let tree = stdout(&mut git(&["write-tree"]))?.trim().parse::<CommitId>()?.0;
+        let mut objects = self.objects.with_layer(&layer);
+        objects.temporary = Some(folder.into());
+        Ok(Snapshot { tree, objects })
+    }
+
+    /// The paths that differ from HEAD, each ended by a NUL.
+    fn touched_paths(&self) -> Result<Vec<u8>> {
+        let root = self.require_work_tree()?;
+        let flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
+        let status = output(self.git().arg("status").args(flags))?;
+        let entries = status.split_inclusive(|byte| *byte == 0).filter_map(|entry| entry.split_at_checked(3));
+        let is_junk = |path: &[u8]| is_leftover(root, path[..path.len() - 1].to_str_lossy().as_ref());
+        Ok(entries
+            .filter(|(state, path)| *state != b"?? " || !is_junk(path))
+            .flat_map(|(_, path)| path)
+            .copied()
+            .collect())
     }
 
     /// The commit that `git commit` would make of `tree` now. Its id is all zeros.
@@ -67,4 +95,10 @@ impl Repository {
             message: String::new(),
         }
     }
+}
+
+/// As git reads a path in a list, where a bare colon would split it.
+fn quoted(path: &Path) -> String {
+    let escaped: String = path.as_os_str().as_bytes().iter().map(|byte| format!("\\{byte:03o}")).collect();
+    format!("\"{escaped}\"")
 }

@@ -36,6 +36,12 @@ impl Objects {
         self.pair_renames(self.changes_without_renames(old_tree, new_tree)?)
     }
 
+    /// Every regular file.
+    pub fn files(&self, tree: ObjectId) -> Result<Vec<Blob>> {
+        let added = self.changes_without_renames(self.store().empty_tree(), tree)?;
+        Ok(added.into_iter().filter_map(|change| change.new).collect())
+    }
+
     pub fn pair_renames(&self, changes: Vec<FileChange>) -> Result<Vec<FileChange>> {
         let mut changes = renames::pair(self, changes)?;
         changes.sort_by(|a, b| a.path().cmp(b.path()));

@@ -1,13 +1,17 @@
 //! Use cases: open the workspace, load, compute, store. They print nothing and can be cancelled,
 //! so the command line and the TUI share them.
 
+pub mod changes;
+pub mod doctor;
 pub mod eval_risk;
 pub mod export;
 pub mod hook;
+pub mod import;
 pub mod index;
+mod lab;
 pub mod label;
-pub mod patch;
 pub mod risk;
+pub mod test;
 mod workspace;
 
 pub use workspace::{Workspace, risk_settings};

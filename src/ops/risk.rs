@@ -82,7 +82,7 @@ pub fn of_commits(
 /// As if it were committed now. `None` if there is no such change.
 pub fn of_uncommitted(workspace: &Workspace, what: Uncommitted, job: &Job) -> Result<Option<Scored>> {
     let repository = &workspace.repository;
-    let snapshot = repository.snapshot(what)?;
+    let snapshot = repository.snapshot(what, None)?;
     let diff = CommitDiff::of(&snapshot.objects.open()?, repository.pending_commit(snapshot.tree))?;
     if diff.patch.is_none() {
         return Ok(None);

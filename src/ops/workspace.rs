@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{self, Config};
 use crate::domain::Result;
-use crate::git::Repository;
+use crate::git::{ObjectStore, Repository};
 use crate::risk::{Model, Settings, Strategy};
 
 #[derive(Clone)]
@@ -17,12 +17,25 @@ pub struct Workspace {
 impl Workspace {
     pub fn open(start: &Path) -> Result<Self> {
         let repository = Repository::discover(start)?;
-        let config = Config::load(repository.root_file(config::REPOSITORY_FILE)?.as_deref())?;
+        let config = Config::load(
+            repository.root_file(config::REPOSITORY_FILE)?.as_deref(),
+            &repository.common_dir.join(config::CLONE_FILE),
+        )?;
         let state_dir = match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => std::path::absolute(folder)?,
             None => repository.common_dir.join("forewarn"),
         };
         Ok(Self { repository, config, state_dir })
+    }
+
+    /// Where the trees of tested, uncommitted work are kept.
+    pub(super) fn kept_objects(&self) -> PathBuf {
+        self.state_dir.join("objects")
+    }
+
+    /// The repository's objects, and the kept ones.
+    pub(super) fn objects(&self) -> ObjectStore {
+        self.repository.objects.with_layer(&self.kept_objects())
     }
 
     /// The same repository as it is now.

@@ -1,8 +1,14 @@
 //! Child processes. Knows nothing of what they are for.
 
+mod family;
+mod work_folder;
+
 use std::ffi::OsStr;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
+
+pub use family::{Family, TICK};
+pub use work_folder::WorkFolder;
 
 use crate::domain::{Context, Result};
 

@@ -1,3 +1,13 @@
 //! File formats that other tools and people write. Knows nothing of the repository.
 
+mod cobertura;
+mod coverage_py;
+mod jacoco;
+mod junit;
+mod lcov;
+mod report;
 pub mod table;
+mod xml;
+
+pub use junit::CaseName;
+pub use report::{Arcs, Kind, Report, ReportedFile};

@@ -2,13 +2,16 @@
 //! record, which cannot. Knows nothing of how their contents are computed.
 
 mod cache;
+mod packing;
 mod record;
+mod runs;
 
 use std::fs::File;
 use std::path::Path;
 
 pub use cache::{Cache, Checkpoint, Locking};
 pub use record::Record;
+pub use runs::{Origin, Run, Setting};
 
 use crate::domain::{Context, Result};
 

@@ -1,15 +1,16 @@
-//! What the user told us. It cannot be derived again, so it is migrated and never dropped.
+//! What the user told us, and what their tests did. It cannot be derived again, so it is migrated and never dropped.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 use rusqlite_migration::{M, Migrations};
 
 use crate::domain::{Context, Error, Label, PatchId, Result, Verdict};
 
 /// Append only: an entry that has been released must stay as it is.
-const MIGRATIONS: &[M] = &[M::up(include_str!("migrations/1-labels.sql"))];
+const MIGRATIONS: &[M] =
+    &[M::up(include_str!("migrations/1-labels.sql")), M::up(include_str!("migrations/2-runs.sql"))];
 
 pub struct Record {
     database: Connection,
@@ -77,7 +78,16 @@ impl Record {
         rows.into_iter().map(label).collect()
     }
 
-    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    /// All or nothing. The write lock is taken first, since SQLite does not wait to upgrade a read lock.
+    pub(super) fn change<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        self.with(|database| {
+            let transaction = Transaction::new_unchecked(database, TransactionBehavior::Immediate)?;
+            let done = work(&transaction)?;
+            transaction.commit().map(|()| done)
+        })
+    }
+
+    pub(super) fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         work(&self.database).or_environment(format_args!("cannot use {}", self.path.display()))
     }
 }

@@ -1,5 +1,15 @@
 //! The structure of source text. Takes bytes and a file name; knows nothing of git.
 
 mod comments;
+mod highlight;
+mod java;
+mod outline;
+mod python;
+mod statements;
+mod tree;
 
 pub use comments::CodeLines;
+pub use highlight::{Highlight, Token, highlight};
+pub use outline::{Outline, Unit, UnitKind};
+pub use statements::Statements;
+pub use tree::{Language, Parsed};

@@ -6,8 +6,10 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph};
 
+use super::changes::ChangesTab;
 use super::commits::Commits;
-use super::keys::{Action, EVERYWHERE, Keymap, MOVES};
+use super::editor::Place;
+use super::keys::{Action, EVERYWHERE, Keymap, MOVES, Offer};
 use super::tab::{Shared, Tab};
 use super::theme::Theme;
 use super::widgets::{bar, fitted, key_hints, pane};
@@ -34,10 +36,10 @@ pub struct App {
 impl App {
     pub fn new(workspace: Workspace) -> Result<Self> {
         let (theme, keymap) = (Theme::load(&workspace.config.tui)?, Keymap::new(&workspace.config.tui.keys)?);
-        let tabs: Vec<Box<dyn Tab>> = vec![Box::new(Commits::default())];
+        let tabs: Vec<Box<dyn Tab>> = vec![Box::new(Commits::default()), Box::new(ChangesTab::default())];
         Ok(Self {
             place: place(&workspace),
-            shared: Shared { workspace, theme, keymap, notice: None },
+            shared: Shared { workspace, theme, keymap, notice: None, edit_request: None, tests: Default::default() },
             outdated: vec![true; tabs.len()],
             tabs,
             current: 0,
@@ -53,7 +55,25 @@ impl App {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.tabs.iter().any(|tab| tab.is_busy())
+        self.shared.tests.is_running() || self.tabs.iter().any(|tab| tab.is_busy())
+    }
+
+    /// Keys typed ahead are then meant for whoever gets the terminal.
+    pub fn wants_the_terminal(&self) -> bool {
+        self.done || self.shared.edit_request.is_some()
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.shared.workspace
+    }
+
+    pub fn take_edit_request(&mut self) -> Option<Place> {
+        self.shared.edit_request.take()
+    }
+
+    pub fn after_edit(&mut self, outcome: Result<()>) {
+        self.shared.or_complain(outcome);
+        self.refresh();
     }
 
     pub fn take_suspend_request(&mut self) -> bool {
@@ -73,8 +93,15 @@ impl App {
         if std::mem::take(&mut self.outdated[self.current]) {
             self.tabs[self.current].refresh(&mut self.shared);
         }
-        let changed = self.tabs.iter_mut().fold(false, |changed, tab| tab.poll(&mut self.shared) | changed);
-        let progress = self.tabs[self.current].progress().or_else(|| self.tabs.iter().find_map(|tab| tab.progress()));
+        self.tabs[self.current].tend(&mut self.shared);
+        let tested = self.shared.poll_tests();
+        let changed = self.tabs.iter_mut().fold(tested, |changed, tab| tab.poll(&mut self.shared) | changed);
+        let progress = self
+            .shared
+            .tests
+            .progress()
+            .or_else(|| self.tabs[self.current].progress())
+            .or_else(|| self.tabs.iter().find_map(|tab| tab.progress()));
         changed | (std::mem::replace(&mut self.progress, progress) != self.progress)
     }
 
@@ -112,6 +139,10 @@ impl App {
             (Some(Action::Help), _) => self.help_open = true,
             (Some(Action::Suspend), _) => self.suspend_requested = true,
             (Some(Action::Refresh), _) => self.refresh(),
+            (Some(Action::Cancel), _) => {
+                self.shared.tests.cancel();
+                self.tabs.iter_mut().for_each(|tab| tab.cancel());
+            }
             (Some(action), _) => tab.act(action, &mut self.shared),
             (None, KeyCode::Char(digit @ '1'..='9')) if usize::from(digit as u8 - b'1') < self.tabs.len() => {
                 self.current = usize::from(digit as u8 - b'1');
@@ -144,7 +175,8 @@ impl App {
         let room = usize::from(top.width).saturating_sub(titles.width() + 2);
         let status = match &self.progress {
             Some(Progress { activity, done, total }) if *total > 0 => {
-                format!("{activity} {} {done}/{total}", bar(*done as f64 / *total as f64, 10))
+                let share = format!(" {} {done}/{total}", bar(*done as f64 / *total as f64, 10));
+                clipped(activity, room.saturating_sub(share.chars().count())) + &share
             }
             Some(progress) => progress.activity.clone(),
             None => self.place.clone(),
@@ -165,9 +197,14 @@ impl App {
         }
     }
 
+    fn offers(&self) -> Vec<Offer> {
+        let stop = self.shared.tests.is_running().then_some((Action::Cancel, "stop"));
+        stop.into_iter().chain(self.tabs[self.current].offers()).collect()
+    }
+
     /// As many of the tab's keys as fit, and always the way to the rest and out.
     fn hints(&self, width: usize) -> Line<'static> {
-        let mut offers = self.tabs[self.current].offers();
+        let mut offers = self.offers();
         loop {
             let shown = offers.iter().chain(&EVERYWHERE[EVERYWHERE.len() - 2..]);
             let keyed = shown.filter_map(|(action, what)| Some((self.shared.keymap.keys(*action).next()?, *what)));
@@ -180,7 +217,7 @@ impl App {
 
     fn draw_help(&self, frame: &mut Frame, area: Rect) {
         let Shared { theme, keymap, .. } = &self.shared;
-        let offers = [&self.tabs[self.current].offers(), MOVES, EVERYWHERE].concat();
+        let offers = [&self.offers(), MOVES, EVERYWHERE].concat();
         let keyed = offers.iter().map(|(action, what)| (keymap.keys(*action).collect::<Vec<_>>().join(" "), *what));
         let rows = keyed.chain([("1-9".into(), "switch tab")]).map(|(keys, what)| {
             Line::from(vec![

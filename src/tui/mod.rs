@@ -1,10 +1,13 @@
 //! The interactive view. It draws and reads keys; whatever is slow runs in a [`task::Task`].
 
 mod app;
+mod changes;
 mod commits;
 mod cursor;
-mod diff_view;
+mod diff;
+mod editor;
 mod keys;
+mod source;
 mod tab;
 mod task;
 mod terminal;
@@ -41,15 +44,25 @@ pub fn run(workspace: Workspace) -> Result<()> {
             screen.suspend()?;
             stale = true;
         }
+        if let Some(place) = app.take_edit_request() {
+            let edited = screen.lend(|| editor::open(app.workspace(), &place))?;
+            // Ctrl-C in the editor reached us too.
+            signals.forget_interrupt();
+            app.after_edit(edited);
+            stale = true;
+        }
         if app.poll() | std::mem::take(&mut stale) {
             screen.draw(|frame| app.draw(frame))?;
         }
         // Every waiting key is handled before the next frame, so holding one down never lags.
         let mut wait = if app.is_busy() { BUSY_TICK } else { IDLE_TICK };
-        while !app.is_done() && event::poll(wait)? {
+        while !app.wants_the_terminal() && event::poll(wait)? {
             stale |= app.handle(&event::read()?);
             wait = Duration::ZERO;
         }
     }
+    drop(screen);
+    drop(app);
+    task::wait_for_cleanup();
     Ok(())
 }

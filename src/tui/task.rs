@@ -2,13 +2,25 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use crate::domain::{Error, Job, Progress, Result};
 
 /// Hands a result to the view. Work may do so many times.
 pub type Emit<'a, T> = &'a dyn Fn(T);
 type Work<T> = Box<dyn FnOnce(&Job, Emit<T>) -> Result<()> + Send>;
+
+/// Held for reading by work that must not be cut off.
+static CLEANUP: RwLock<()> = RwLock::new(());
+
+/// Keeps the process alive until this is dropped, for work that has children to end and folders to remove.
+pub fn needs_cleanup() -> impl Sized {
+    CLEANUP.read()
+}
+
+pub fn wait_for_cleanup() {
+    drop(CLEANUP.write());
+}
 
 pub struct Task<T> {
     running: Option<Running<T>>,
@@ -19,6 +31,7 @@ struct Running<T> {
     job: Job,
     results: Receiver<Result<T>>,
     progress: Arc<Mutex<Option<Progress>>>,
+    announced: Arc<Mutex<Vec<String>>>,
 }
 
 impl<T> Default for Task<T> {
@@ -68,11 +81,19 @@ impl<T: Send + 'static> Task<T> {
         self.running.as_ref()?.progress.lock().ok()?.clone()
     }
 
+    pub fn take_announcement(&self) -> Option<String> {
+        let news = std::mem::take(&mut *self.running.as_ref()?.announced.lock().ok()?);
+        (!news.is_empty()).then(|| news.join("; "))
+    }
+
     fn start_next(&mut self) {
         let Some(work) = self.waiting.take_if(|_| self.running.is_none()) else { return };
         let (progress, (sender, results)) = (Arc::new(Mutex::new(None)), mpsc::channel());
         let latest = progress.clone();
         let job = Job::reporting_to(move |progress| *latest.lock().expect("no holder panics") = Some(progress));
+        let announced = Arc::new(Mutex::new(Vec::new()));
+        let news = announced.clone();
+        let job = job.announcing_to(move |said| news.lock().expect("no holder panics").push(said));
         let theirs = job.clone();
         std::thread::spawn(move || {
             let emit = |result| drop(sender.send(Ok(result)));
@@ -83,7 +104,7 @@ impl<T: Send + 'static> Task<T> {
             });
             outcome.or_else(|error| sender.send(Err(error))).is_ok()
         });
-        self.running = Some(Running { job, results, progress });
+        self.running = Some(Running { job, results, progress, announced });
     }
 }
 

@@ -73,14 +73,15 @@ fn release() {
 
 pub struct Signals {
     end: Arc<AtomicBool>,
+    interrupt: Arc<AtomicBool>,
     suspend: Arc<AtomicBool>,
 }
 
 impl Signals {
     pub fn listen() -> Result<Self> {
-        let signals = Self { end: Arc::default(), suspend: Arc::default() };
+        let signals = Self { end: Arc::default(), interrupt: Arc::default(), suspend: Arc::default() };
         for (signal, flag) in
-            [(SIGTERM, &signals.end), (SIGHUP, &signals.end), (SIGINT, &signals.end), (SIGTSTP, &signals.suspend)]
+            [(SIGTERM, &signals.end), (SIGHUP, &signals.end), (SIGINT, &signals.interrupt), (SIGTSTP, &signals.suspend)]
         {
             signal_hook::flag::register(signal, flag.clone())?;
         }
@@ -88,7 +89,11 @@ impl Signals {
     }
 
     pub fn asked_to_end(&self) -> bool {
-        self.end.load(Ordering::Relaxed)
+        self.end.load(Ordering::Relaxed) || self.interrupt.load(Ordering::Relaxed)
+    }
+
+    pub fn forget_interrupt(&self) {
+        self.interrupt.store(false, Ordering::Relaxed);
     }
 
     pub fn asked_to_suspend(&self) -> bool {

@@ -26,7 +26,10 @@ macro_rules! theme {
     };
 }
 
-theme!(faint border title accent selection error high medium low id unpushed added deleted added_line deleted_line);
+theme!(
+    faint border title accent selection error high medium low id unpushed added deleted added_line deleted_line
+    covered uncovered keyword string comment constant function type_name
+);
 
 impl Theme {
     pub fn load(config: &config::Tui) -> Result<Self> {

@@ -67,6 +67,14 @@ pub fn fitted_path(path: &str, cells: usize) -> String {
     fitted(&fitting.unwrap_or_else(|| crate::domain::text::file_name(&path).into()), cells)
 }
 
+/// A method that loses its parameters, and then its classes, where room is short.
+pub fn fitted_name(name: &str, cells: usize) -> String {
+    let bare = name.split('(').next().unwrap_or(name);
+    let tails = bare.match_indices('.').map(|(at, _)| format!("…{}", &bare[at + 1..]));
+    let forms: Vec<String> = [name.into(), bare.into()].into_iter().chain(tails).collect();
+    fitted(forms.iter().find(|form| form.width() <= cells).unwrap_or(&forms[forms.len() - 1]), cells)
+}
+
 /// Prose broken into lines, the first led by `bullet` and the others indented to match.
 pub fn wrapped(bullet: &str, text: &str, cells: usize, style: Style) -> Vec<Line<'static>> {
     let indent = " ".repeat(bullet.width());

@@ -2,6 +2,8 @@
 
 mod install;
 mod push;
+mod untested;
 
 pub use install::{Installed, install, uninstall};
 pub use push::{Review, review};
+pub use untested::Untested;

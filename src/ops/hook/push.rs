@@ -3,6 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::untested::{Untested, untested};
 use crate::domain::{CommitId, Error, Job, Level, Result, Verdict};
 use crate::git::{Repository, Revisions};
 use crate::history::CommitDiff;
@@ -10,8 +11,10 @@ use crate::ops::Workspace;
 use crate::ops::index::{Index, Locking};
 use crate::ops::risk::{self, Scored};
 use crate::process;
+use crate::store::Record;
 
 const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
+const COVERAGE_TIME: Duration = Duration::from_millis(400);
 const PROVISIONAL_COMMITS: usize = 20;
 
 #[derive(Default)]
@@ -23,6 +26,7 @@ pub struct Review {
     pub provisional: bool,
     /// The configured level, if a commit reaches it.
     pub stopped_by: Option<Level>,
+    pub untested: Option<Untested>,
 }
 
 /// `refs` is what git writes to the hook's input.
@@ -31,6 +35,17 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     if commits.is_empty() {
         return Ok(Review::default());
     }
+    let (copy, all, tip) = (workspace.clone(), commits.clone(), revisions.tips[0]);
+    let mut review = score(workspace, revisions, commits)?;
+    if workspace.state_dir.join(Record::FILE).exists() {
+        // The risk is worth saying even if the coverage cannot be read.
+        review.untested =
+            within(COVERAGE_TIME, move |job| untested(&copy, tip, &all, job)).and_then(|found| found.ok()?);
+    }
+    Ok(review)
+}
+
+fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) -> Result<Review> {
     let pushed = commits.len();
     let (copy, newest) = (workspace.clone(), commits[..pushed.min(PROVISIONAL_COMMITS)].to_vec());
     let exact = within(workspace.config.hook.wait, move |job| {
@@ -43,7 +58,7 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
             scored.iter().any(|commit| commit.assessment.level >= *gate && commit.label != Some(Verdict::Clean))
         };
         let stopped_by = workspace.config.hook.gate.level().filter(reaches);
-        return Ok(Review { pushed, scored, provisional: false, stopped_by });
+        return Ok(Review { pushed, scored, stopped_by, ..Review::default() });
     }
 
     let copy = workspace.clone();
@@ -51,7 +66,7 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     let mut indexer = process::command(std::env::current_exe()?);
     indexer.env("FOREWARN_STATE_DIR", &workspace.state_dir);
     process::detach(indexer.arg("-C").arg(workspace.repository.root()).arg("index"))?;
-    Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, stopped_by: None })
+    Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, ..Review::default() })
 }
 
 /// `None` if time runs out. The work is then told to stop, and nobody waits for it.

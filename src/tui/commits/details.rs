@@ -11,9 +11,9 @@ use crate::domain::text::{clipped, count, percent};
 use crate::domain::time::date;
 use crate::domain::{Advice, CommitId};
 use crate::git::LogEntry;
-use crate::ops::patch::Patch;
+use crate::ops::changes::Changes;
 use crate::risk::THIN_HISTORY;
-use crate::tui::diff_view::file_row;
+use crate::tui::diff::file_row;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{pane, wrapped};
 
@@ -25,7 +25,7 @@ pub fn draw(
     area: Rect,
     entry: Option<&LogEntry>,
     history: &History,
-    patch: Option<&Patch>,
+    patch: Option<&(String, Changes)>,
     theme: &Theme,
 ) {
     let title = entry.map_or("Details".into(), |entry| {
@@ -50,7 +50,7 @@ pub fn draw(
         (_, Some(failure)) => sections.push(wrapped("", failure, width, theme.error)),
         _ => sections.push(vec![Line::styled("Scoring…", theme.faint)]),
     }
-    if let Some(patch) = patch {
+    if let Some((message, patch)) = patch {
         let heading = roomy.then(|| Line::styled(count(patch.files.len(), "file"), theme.title));
         sections.push(
             heading
@@ -58,7 +58,7 @@ pub fn draw(
                 .chain(patch.files.iter().take(inside.height.into()).map(|file| file_row(file, width, theme)))
                 .collect(),
         );
-        let body = patch.message.trim().split_once("\n\n").map_or("", |(_, body)| body);
+        let body = message.trim().split_once("\n\n").map_or("", |(_, body)| body);
         sections.push(
             body.lines()
                 .take(inside.height.into())

@@ -4,8 +4,6 @@ mod details;
 mod history;
 mod row;
 
-use std::sync::Arc;
-
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use history::History;
 use ratatui::Frame;
@@ -13,7 +11,7 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span};
 
 use super::cursor::Cursor;
-use super::diff_view::DiffView;
+use super::diff::DiffView;
 use super::keys::{Action, Offer};
 use super::tab::{Shared, Tab};
 use super::task::Task;
@@ -21,7 +19,8 @@ use super::widgets::{key_hints, list, pane, placeholder};
 use crate::domain::text::printable;
 use crate::domain::{CommitId, Level, Progress, Verdict};
 use crate::git::LogEntry;
-use crate::ops::{self, patch::Patch};
+use crate::ops;
+use crate::ops::changes::{self, Changes};
 
 #[derive(Clone, Copy)]
 enum Prompt {
@@ -41,9 +40,9 @@ pub struct Commits {
     risky_only: bool,
     prompt: Option<Prompt>,
     patch_of: Option<CommitId>,
-    patch: Option<Arc<Patch>>,
-    patching: Task<Patch>,
-    diff_wanted: bool,
+    /// The selected commit's message and files.
+    patch: Option<(String, Changes)>,
+    patching: Task<(String, Changes)>,
     diff: Option<DiffView>,
     list_area: Rect,
 }
@@ -71,7 +70,6 @@ impl Commits {
     fn moved(&mut self) {
         let is_newest = self.shown.get(self.cursor.index) == Some(&0);
         self.chosen = self.selected().map(|entry| entry.id).filter(|_| !is_newest);
-        self.diff_wanted = false;
     }
 
     fn load_patch(&mut self, shared: &Shared) {
@@ -80,15 +78,10 @@ impl Commits {
             self.patch = None;
             self.patching.cancel();
             let (workspace, Some(id)) = (shared.workspace.clone(), selected) else { return };
-            self.patching.queue(move |job, emit| ops::patch::of_commit(&workspace, id, job).map(emit));
-        }
-    }
-
-    /// Opens the diff if it is wanted and has arrived.
-    fn open_diff(&mut self) {
-        if let (true, Some(patch), Some(entry)) = (self.diff_wanted, &self.patch, self.selected()) {
-            self.diff = Some(DiffView::new(format!("{} {}", entry.id.short(), entry.subject), patch.clone()));
-            self.diff_wanted = false;
+            self.patching.queue(move |job, emit| {
+                let message = workspace.repository.objects.open()?.commit(id)?.message;
+                Changes::of_lines(changes::Span::of_commit(&workspace, id)?, job).map(|files| emit((message, files)))
+            });
         }
     }
 
@@ -116,6 +109,7 @@ impl Tab for Commits {
 
     fn refresh(&mut self, shared: &mut Shared) {
         self.history.refresh(&shared.workspace);
+        self.diff.iter_mut().for_each(|diff| diff.refresh(shared));
     }
 
     fn poll(&mut self, shared: &mut Shared) -> bool {
@@ -126,15 +120,15 @@ impl Tab for Commits {
         }
         self.load_patch(shared);
         for patch in self.patching.poll() {
-            self.patch = shared.or_complain(patch).map(Arc::new);
-            self.open_diff();
+            self.patch = shared.or_complain(patch);
             changed = true;
         }
+        changed |= self.diff.as_mut().is_some_and(|diff| diff.poll(shared));
         changed || was_loading != self.history.is_loading()
     }
 
     fn is_busy(&self) -> bool {
-        self.history.is_loading() || self.patching.is_running()
+        self.history.is_loading() || self.patching.is_running() || self.diff.as_ref().is_some_and(DiffView::is_busy)
     }
 
     fn progress(&self) -> Option<Progress> {
@@ -157,9 +151,9 @@ impl Tab for Commits {
             (Some(_), Action::Back) => self.diff = None,
             (Some(diff), _) => diff.act(action, shared),
             (None, Action::Open | Action::Right) => {
-                self.load_patch(shared);
-                self.diff_wanted = true;
-                self.open_diff();
+                self.diff = self.selected().map(|entry| {
+                    DiffView::of_commit(entry.id, format!("{} {}", entry.id.short(), entry.subject), shared)
+                });
             }
             (None, Action::Search) => self.prompt = Some(Prompt::Search),
             (None, Action::Label) => match self.selected() {
@@ -172,7 +166,6 @@ impl Tab for Commits {
             }
             (None, Action::Back) => {
                 self.risky_only &= !std::mem::take(&mut self.query).is_empty();
-                self.diff_wanted = false;
                 self.filter();
             }
             (None, _) => {
@@ -249,6 +242,6 @@ impl Tab for Commits {
                 &shared.theme,
             );
         }
-        details::draw(frame, side, self.selected(), &self.history, self.patch.as_deref(), &shared.theme);
+        details::draw(frame, side, self.selected(), &self.history, self.patch.as_ref(), &shared.theme);
     }
 }

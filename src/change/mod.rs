@@ -1,0 +1,7 @@
+//! The difference between two trees, as lines and as methods. Knows nothing of tests.
+
+mod file;
+mod methods;
+
+pub use file::{FileDiff, Source, compare};
+pub use methods::{ChangeKind, MethodChange, find_methods};

@@ -1,0 +1,77 @@
+//! `test`.
+
+use serde::Serialize;
+
+use super::console::{BAD, Console, FAINT, GOOD, painted, warn};
+use super::{args, status};
+use crate::domain::text::{clipped, count, printable};
+use crate::domain::{Error, Observations, Outcome, Result, TestId, TestResult};
+use crate::ops::test::Order;
+use crate::ops::{self, Workspace};
+
+const FAILURES_SHOWN: usize = 20;
+const MESSAGE_LINES: usize = 3;
+const MESSAGE_COLUMNS: usize = 200;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a TestId,
+    outcome: Outcome,
+    seconds: f64,
+    flaky: bool,
+    message: Option<&'a str>,
+    trace: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    tests: Vec<Row<'a>>,
+    /// Every test that was meant to run did.
+    complete: bool,
+}
+
+impl<'a> From<&'a TestResult> for Row<'a> {
+    fn from(result: &'a TestResult) -> Self {
+        let TestResult { ref id, outcome, seconds, flaky, ref failure } = *result;
+        let (message, trace) = failure.as_ref().map(|failure| (&*failure.message, &*failure.trace)).unzip();
+        Self { id, outcome, seconds, flaky, message, trace }
+    }
+}
+
+pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
+    arguments.running.apply(&mut workspace);
+    let order = Order { revision: arguments.commit, arguments: arguments.running.arguments, cached: arguments.cached };
+    let finished = console.with_children(|job| ops::test::run(&workspace, &order, job))?;
+    finished.notes.iter().for_each(|note| warn(note));
+    let seen = &finished.observations;
+    if finished.broken.is_none() || !seen.results.is_empty() {
+        let complete = finished.broken.is_none() && !finished.cut_short;
+        console.result(&Report { tests: seen.results.iter().map(Row::from).collect(), complete }, || lines(seen))?;
+    }
+    match finished.broken {
+        Some(broken) => Err(broken),
+        None if seen.count(Outcome::Fail) > 0 => Ok(status::FINDING),
+        None if seen.results.is_empty() => {
+            Err(Error::input("the runner found no tests").hint("check the arguments, or see `forewarn doctor`"))
+        }
+        None => Ok(status::DONE),
+    }
+}
+
+fn lines(seen: &Observations) -> Vec<String> {
+    let (mut lines, failed) = (Vec::new(), seen.count(Outcome::Fail));
+    for result in seen.results.iter().filter(|result| result.is_failure()).take(FAILURES_SHOWN) {
+        lines.push(format!("{} {}", painted(BAD, "FAIL"), printable(&result.id.0)));
+        let Some(failure) = &result.failure else { continue };
+        let message = failure.message.lines().filter(|line| !line.trim().is_empty()).take(MESSAGE_LINES);
+        lines.extend(message.map(|line| format!("     {}", clipped(line, MESSAGE_COLUMNS))));
+        let place = failure.frames.first().map(|frame| format!("at {}:{}", printable(&frame.path), frame.line));
+        lines.extend(place.map(|place| format!("     {}", painted(FAINT, place))));
+    }
+    lines.extend((failed > FAILURES_SHOWN).then(|| format!("and {}", count(failed - FAILURES_SHOWN, "more failure"))));
+    let flaky = seen.results.iter().filter(|result| result.flaky);
+    lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
+    let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
+    lines.push(format!("{} in {:.1}s", painted(if failed > 0 { BAD } else { GOOD }, seen.tally()), seconds.abs()));
+    lines
+}

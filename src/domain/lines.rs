@@ -1,0 +1,63 @@
+//! Sets of line numbers, counted from one.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct LineSet(Vec<u32>);
+
+impl LineSet {
+    /// In ascending order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> + '_ {
+        self.0.iter().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, line: u32) -> bool {
+        self.0.binary_search(&line).is_ok()
+    }
+
+    pub fn filtered(&self, mut keep: impl FnMut(u32) -> bool) -> Self {
+        Self(self.iter().filter(|line| keep(*line)).collect())
+    }
+
+    pub fn and(&self, other: &Self) -> Self {
+        self.filtered(|line| other.contains(line))
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        self.filtered(|line| !other.contains(line))
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        if other.iter().any(|line| !self.contains(line)) {
+            *self = self.iter().chain(other.iter()).collect();
+        }
+    }
+
+    /// `3, 7-9`.
+    pub fn spelled(&self) -> String {
+        let run = |run: &[u32]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        self.0.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl FromIterator<u32> for LineSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(lines: I) -> Self {
+        let mut lines: Vec<u32> = lines.into_iter().collect();
+        // The stable sort merges runs that are already in order, which is the usual input.
+        lines.sort();
+        lines.dedup();
+        lines.shrink_to_fit();
+        Self(lines)
+    }
+}

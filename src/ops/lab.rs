@@ -1,0 +1,164 @@
+//! Runs tests, in place or in a scratch checkout, and records what they did.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use super::Workspace;
+use crate::coverage::Sources;
+use crate::domain::{CommitId, Job, ObjectId, Result, TestId, time};
+use crate::git::Uncommitted;
+use crate::runner::{Edits, Finished, Request, Runner, Scratch};
+use crate::store::{Origin, Record, Setting, digest};
+
+/// The code that is tested.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Subject {
+    pub tree: ObjectId,
+    /// For uncommitted work, the commit that it lies on.
+    pub commit: Option<CommitId>,
+    pub dirty: bool,
+}
+
+impl Subject {
+    /// A commit, or else the working tree, whose snapshot is kept so that the run can be compared with later code.
+    pub fn resolve(workspace: &Workspace, revision: Option<&str>) -> Result<Self> {
+        let repository = &workspace.repository;
+        if let Some(revision) = revision.or(repository.work_tree.is_none().then_some("HEAD")) {
+            return Self::of_commit(workspace, repository.resolve(revision)?);
+        }
+        let tree = repository.snapshot(Uncommitted::WorkTree, Some(&workspace.kept_objects()))?.tree;
+        let committed = repository.head.map(|head| Self::of_commit(workspace, head)).transpose()?;
+        Ok(Self { tree, commit: repository.head, dirty: committed.is_none_or(|head| head.tree != tree) })
+    }
+
+    pub fn of_commit(workspace: &Workspace, commit: CommitId) -> Result<Self> {
+        Ok(Self { tree: workspace.repository.objects.open()?.tree_of(commit)?, commit: Some(commit), dirty: false })
+    }
+}
+
+#[derive(Clone)]
+pub struct Experiment {
+    pub subject: Subject,
+    pub origin: Origin,
+    /// In the user's checkout, which must hold the subject.
+    pub in_place: bool,
+    pub edits: Edits,
+    pub only: Option<Vec<TestId>>,
+    pub coverage: bool,
+    pub deadline: Option<Instant>,
+}
+
+impl Experiment {
+    /// All the tests, with coverage, in a scratch checkout.
+    pub fn on(subject: Subject, origin: Origin) -> Self {
+        Self { subject, origin, in_place: false, edits: Edits::new(), only: None, coverage: true, deadline: None }
+    }
+}
+
+pub struct Lab<'a> {
+    pub runner: Runner,
+    pub record: Record,
+    /// How many times the runner was started.
+    pub runs: usize,
+    workspace: &'a Workspace,
+    arguments: Vec<String>,
+    scratch: Option<Scratch>,
+}
+
+impl<'a> Lab<'a> {
+    /// The runner is the one that `subject` uses.
+    pub fn open(workspace: &'a Workspace, subject: Subject, arguments: &[String]) -> Result<Self> {
+        let root = workspace.repository.root();
+        let runner =
+            Runner::detect(&workspace.config.test, &Sources::of(&workspace.objects(), subject.tree, root)?, root)?;
+        let record = Record::open(&workspace.state_dir)?;
+        Ok(Self { runner, record, runs: 0, workspace, arguments: arguments.to_vec(), scratch: None })
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.workspace.state_dir.join("test.log")
+    }
+
+    pub fn run(&mut self, experiment: &Experiment, job: &Job) -> Result<Finished> {
+        let Experiment { subject: Subject { tree, commit, dirty }, origin, in_place, coverage, deadline, .. } =
+            *experiment;
+        let (repository, objects, log) = (&self.workspace.repository, self.workspace.objects(), self.log());
+        let recipe = self.recipe(experiment);
+        if self.runs == 0 || (!in_place && self.scratch.is_none()) {
+            self.runner
+                .configured_commands(!in_place)
+                .iter()
+                .for_each(|command| job.announce(&format!("running `{command}`")));
+        }
+        let root = match (in_place, &mut self.scratch) {
+            (true, _) => repository.require_work_tree()?,
+            (false, scratch) => {
+                job.report("preparing a scratch checkout", 0, 0);
+                let ready = scratch
+                    .take()
+                    .map_or_else(|| Scratch::new(repository, &objects, &self.workspace.config.test), Ok)?;
+                let scratch = scratch.insert(ready);
+                scratch.switch(tree, commit, &experiment.edits)?;
+                scratch.root()
+            }
+        };
+        let request = Request {
+            root,
+            sources: &Sources::edited(&objects, tree, root, &experiment.edits)?,
+            arguments: &self.arguments,
+            only: experiment.only.as_deref(),
+            coverage,
+            ignores_bytecode: !in_place || repository.ignores("__pycache__/a.pyc")?,
+            deadline,
+            log: &log,
+        };
+        self.runs += 1;
+        let finished = self.runner.run(&request, job)?;
+        if !finished.observations.results.is_empty() {
+            let complete = finished.broken.is_none() && !finished.cut_short;
+            let whole = complete && experiment.only.is_none() && experiment.edits.is_empty();
+            // What was cut short must not be recalled as the answer.
+            let (recipe, arguments) = (if complete { recipe } else { 0 }, self.arguments.clone());
+            let setting = Setting { origin, tree, commit, dirty, whole, recipe, arguments, recorded_at: time::now() };
+            self.record.add_run(&setting, &finished.observations, &[])?;
+            prune(self.workspace, &self.record)?;
+        }
+        Ok(finished)
+    }
+
+    /// As [`Self::run`], unless the record has the answer: from this very experiment, or from a run of all the tests.
+    pub fn recall_or_run(&mut self, experiment: &Experiment, job: &Job) -> Result<Finished> {
+        let whole = experiment.edits.is_empty().then(|| self.recipe(&Experiment { only: None, ..experiment.clone() }));
+        let recipes = [Some(self.recipe(experiment)), whole];
+        let known = self.record.runs()?.into_iter().find(|run| {
+            run.setting.tree == experiment.subject.tree
+                && recipes.contains(&Some(run.setting.recipe))
+                && (run.has_footprints || !experiment.coverage)
+        });
+        match known {
+            Some(run) => Ok(Finished { observations: self.record.observations(run.id)?, ..Finished::default() }),
+            None => self.run(experiment, job),
+        }
+    }
+
+    fn recipe(&self, experiment: &Experiment) -> u64 {
+        digest(&(self.runner.recipe(&self.arguments), &experiment.edits, &experiment.only))
+    }
+}
+
+/// Drops old coverage, and the snapshots that only it needed.
+pub(super) fn prune(workspace: &Workspace, record: &Record) -> Result<()> {
+    record.prune_coverage(workspace.config.test.keep_coverage.get())?;
+    let runs = record.runs()?;
+    let dirty = runs.iter().filter(|run| run.setting.dirty).enumerate();
+    let needed = dirty.filter(|(age, run)| *age == 0 || run.has_coverage || run.has_footprints);
+    let oldest = needed.map(|(_, run)| run.setting.recorded_at).min().unwrap_or_else(time::now);
+    // Git touches every object of a snapshot as it is taken, which is less than a day before its run is recorded.
+    let limit = UNIX_EPOCH + Duration::from_secs((oldest - time::DAY).max(0).cast_unsigned());
+    for entry in walkdir::WalkDir::new(workspace.kept_objects()).into_iter().flatten() {
+        if entry.metadata().is_ok_and(|file| file.is_file() && file.modified().is_ok_and(|time| time < limit)) {
+            let _another_process_was_first = std::fs::remove_file(entry.path());
+        }
+    }
+    Ok(())
+}

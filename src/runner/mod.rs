@@ -1,0 +1,87 @@
+//! Runs a project's tests with its own runner, and watches what each test does. Stores nothing.
+
+mod command;
+mod detect;
+mod events;
+mod java;
+mod python;
+mod reports;
+mod scratch;
+mod session;
+mod tally;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+pub use detect::Tool;
+pub use scratch::{Edits, Scratch};
+use session::Session;
+
+use crate::config::{self, RunnerKind};
+use crate::coverage::Sources;
+use crate::domain::{Error, Job, Observations, Result, TestId};
+
+#[derive(Debug, Clone)]
+pub struct Runner {
+    pub kind: RunnerKind,
+    /// Where it starts, from the root; empty for the root.
+    pub directory: String,
+    /// The interpreter, or the build tool.
+    pub program: PathBuf,
+    settings: config::Test,
+    /// The user's checkout.
+    origin: PathBuf,
+}
+
+pub struct Request<'a> {
+    /// The user's checkout, or a scratch one.
+    pub root: &'a Path,
+    pub sources: &'a Sources,
+    pub arguments: &'a [String],
+    /// Tests, or whole suites. A runner that cannot choose runs more.
+    pub only: Option<&'a [TestId]>,
+    pub coverage: bool,
+    /// Python's bytecode would show in `git status` otherwise.
+    pub ignores_bytecode: bool,
+    pub deadline: Option<Instant>,
+    /// Where the runner's output is kept.
+    pub log: &'a Path,
+}
+
+#[derive(Default)]
+pub struct Finished {
+    pub observations: Observations,
+    /// Why some or all of the tests could not be built.
+    pub broken: Option<Error>,
+    /// A crash, a hang or the deadline ended the run early.
+    pub cut_short: bool,
+    pub notes: Vec<String>,
+}
+
+impl Runner {
+    /// A missing tool is an error. A broken build is not, since some of the tests may have run.
+    pub fn run(&self, request: &Request, job: &Job) -> Result<Finished> {
+        let session = Session::new(self, request, job)?;
+        if let Some(setup) = self.settings.setup.as_ref().filter(|_| request.root != self.origin)
+            && let Some(broken) = session.step(&mut session.shell(setup), "the set-up command")?
+        {
+            return Ok(Finished { broken: Some(broken), cut_short: true, ..Finished::default() });
+        }
+        match self.kind {
+            RunnerKind::Pytest => python::run(&session),
+            RunnerKind::Maven | RunnerKind::Gradle => java::run(&session),
+            RunnerKind::Command => command::run(&session),
+        }
+    }
+
+    /// The shell commands that a run would take from the settings, which may be a stranger's.
+    pub fn configured_commands(&self, in_scratch: bool) -> Vec<String> {
+        let setup = self.settings.setup.iter().filter(|_| in_scratch).cloned();
+        let command = self.settings.command.iter().filter(|_| self.kind == RunnerKind::Command).cloned();
+        let arguments = Some(&self.settings.arguments).filter(|arguments| !arguments.is_empty());
+        setup
+            .chain(command)
+            .chain(arguments.map(|arguments| format!("{} {}", self.kind.word(), arguments.join(" "))))
+            .collect()
+    }
+}
