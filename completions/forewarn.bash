@@ -19,6 +19,9 @@ _forewarn() {
             forewarn,completions)
                 cmd="forewarn__subcmd__completions"
                 ;;
+            forewarn,culprit)
+                cmd="forewarn__subcmd__culprit"
+                ;;
             forewarn,diff)
                 cmd="forewarn__subcmd__diff"
                 ;;
@@ -52,6 +55,9 @@ _forewarn() {
             forewarn,test)
                 cmd="forewarn__subcmd__test"
                 ;;
+            forewarn,triage)
+                cmd="forewarn__subcmd__triage"
+                ;;
             forewarn__subcmd__eval,help)
                 cmd="forewarn__subcmd__eval__subcmd__help"
                 ;;
@@ -61,6 +67,9 @@ _forewarn() {
             forewarn__subcmd__eval,risk)
                 cmd="forewarn__subcmd__eval__subcmd__risk"
                 ;;
+            forewarn__subcmd__eval,triage)
+                cmd="forewarn__subcmd__eval__subcmd__triage"
+                ;;
             forewarn__subcmd__eval__subcmd__help,help)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__help"
                 ;;
@@ -69,6 +78,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__eval__subcmd__help,risk)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__risk"
+                ;;
+            forewarn__subcmd__eval__subcmd__help,triage)
+                cmd="forewarn__subcmd__eval__subcmd__help__subcmd__triage"
                 ;;
             forewarn__subcmd__export,help)
                 cmd="forewarn__subcmd__export__subcmd__help"
@@ -84,6 +96,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help,completions)
                 cmd="forewarn__subcmd__help__subcmd__completions"
+                ;;
+            forewarn__subcmd__help,culprit)
+                cmd="forewarn__subcmd__help__subcmd__culprit"
                 ;;
             forewarn__subcmd__help,diff)
                 cmd="forewarn__subcmd__help__subcmd__diff"
@@ -118,11 +133,17 @@ _forewarn() {
             forewarn__subcmd__help,test)
                 cmd="forewarn__subcmd__help__subcmd__test"
                 ;;
+            forewarn__subcmd__help,triage)
+                cmd="forewarn__subcmd__help__subcmd__triage"
+                ;;
             forewarn__subcmd__help__subcmd__eval,prior)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__prior"
                 ;;
             forewarn__subcmd__help__subcmd__eval,risk)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__risk"
+                ;;
+            forewarn__subcmd__help__subcmd__eval,triage)
+                cmd="forewarn__subcmd__help__subcmd__eval__subcmd__triage"
                 ;;
             forewarn__subcmd__help__subcmd__export,risk)
                 cmd="forewarn__subcmd__help__subcmd__export__subcmd__risk"
@@ -167,7 +188,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --format --help --version risk diff test import label hook index export eval doctor completions help"
+            opts="-C -h -V --format --help --version risk diff test triage culprit import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -198,6 +219,36 @@ _forewarn() {
                 return 0
             fi
             case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__culprit)
+            opts="-h --strategy --runner --timeout --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --strategy)
+                    COMPREPLY=($(compgen -W "auto ridec" -- "${cur}"))
+                    return 0
+                    ;;
+                --runner)
+                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
                     return 0
@@ -258,7 +309,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval)
-            opts="-h --format --help risk prior help"
+            opts="-h --format --help risk triage prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -276,7 +327,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__help)
-            opts="risk prior help"
+            opts="risk triage prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -331,6 +382,20 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__eval__subcmd__help__subcmd__triage)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__eval__subcmd__prior)
             opts="-h --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -365,6 +430,36 @@ _forewarn() {
                     return 0
                     ;;
                 --test-share)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__triage)
+            opts="-h --technique --truth --out --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --technique)
+                    COMPREPLY=($(compgen -W "default ochiai code-change coverage-change coverage-execution ochiai+cc ochiai+covc ochiai+cove ochiai+covc+cc ochiai+cove+cc" -- "${cur}"))
+                    return 0
+                    ;;
+                --truth)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -462,7 +557,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help)
-            opts="risk diff test import label hook index export eval doctor completions help"
+            opts="risk diff test triage culprit import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -476,6 +571,20 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__completions)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__culprit)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -518,7 +627,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval)
-            opts="risk prior"
+            opts="risk triage prior"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -546,6 +655,20 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval__subcmd__risk)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__eval__subcmd__triage)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -714,6 +837,20 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__test)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__triage)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -965,6 +1102,52 @@ _forewarn() {
             fi
             case "${prev}" in
                 --commit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --runner)
+                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__triage)
+            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --good)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --technique)
+                    COMPREPLY=($(compgen -W "default ochiai code-change coverage-change coverage-execution ochiai+cc ochiai+covc ochiai+cove ochiai+covc+cc ochiai+cove+cc" -- "${cur}"))
+                    return 0
+                    ;;
+                --budget)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

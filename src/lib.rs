@@ -16,6 +16,7 @@ mod risk;
 mod runner;
 mod store;
 mod syntax;
+mod triage;
 mod tui;
 
 /// Runs the command line of this process and gives its exit status.

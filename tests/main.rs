@@ -3,12 +3,17 @@
 mod support;
 
 mod backtest;
+mod diff_coverage;
+mod diff_methods;
 mod hook_install;
 mod hook_push;
+mod import;
 mod incremental;
 mod labels;
 mod mining;
 mod project;
 mod repositories;
+mod run_java;
+mod run_python;
 mod scores;
 mod tui_commits;

@@ -84,6 +84,13 @@ impl FileDiff {
         self.hunks.iter().flat_map(|hunk| hunk.old.start + 1..=hunk.old.end).collect()
     }
 
+    /// Where an old line is now, or else the line before which it would go back.
+    pub fn place_of(&self, old_line: u32) -> u32 {
+        let hunk = self.hunks.iter().find(|hunk| hunk.old.contains(&(old_line - 1)));
+        let gap = |hunk: &Hunk| if hunk.old.start + 1 == old_line { hunk.new.start } else { hunk.new.end };
+        hunk.map(|hunk| gap(hunk) + 1).or(self.new_line(old_line)).unwrap_or(1)
+    }
+
     /// Where an old line is now; `None` if the change touched it.
     pub fn new_line(&self, old_line: u32) -> Option<u32> {
         let Some(hunk) = self.hunks[..self.hunks.partition_point(|hunk| hunk.old.start < old_line)].last() else {

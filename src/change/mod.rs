@@ -2,6 +2,7 @@
 
 mod file;
 mod methods;
+mod undo;
 
 pub use file::{FileDiff, Source, compare};
 pub use methods::{ChangeKind, MethodChange, find_methods};

@@ -9,6 +9,7 @@ use crate::config::{self, RunnerKind};
 use crate::domain::{Verdict, time};
 use crate::ops::Workspace;
 use crate::risk::{Model, Strategy};
+use crate::triage::{Technique, search};
 
 /// Warns about risky commits before you push them. With no command, opens the interactive view.
 #[derive(Parser)]
@@ -41,6 +42,10 @@ pub enum Command {
     Diff(Diff),
     /// Run the tests, and record what each one did and covered
     Test(Test),
+    /// Rank the methods most likely to be behind the failing tests
+    Triage(Triage),
+    /// Find the commits that made tests fail
+    Culprit(Culprit),
     /// Record other tools' test and coverage reports
     Import(Import),
     /// Tell the predictor that a commit was defective, or clean
@@ -111,6 +116,56 @@ pub struct Test {
     pub cached: bool,
     #[command(flatten)]
     pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Triage {
+    /// Tests, classes or files [default: the latest failures]
+    #[arg(value_name = "TEST")]
+    pub tests: Vec<String>,
+    /// A commit where they passed [default: the last one on record, else the merge base]
+    #[arg(long, value_name = "REV")]
+    pub good: Option<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub technique: Technique,
+    /// Undo the change to each top suspect in a scratch checkout, and see whether the tests pass
+    #[arg(long)]
+    pub confirm: bool,
+    /// How long --confirm may take
+    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "2m")]
+    pub budget: Duration,
+    /// At most N suspects [default: 5 for each group as text, and all as JSON]
+    #[arg(short = 'n', long = "max-count", value_name = "N")]
+    pub limit: Option<usize>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Culprit {
+    #[arg(value_name = "GOOD..BAD")]
+    pub range: String,
+    /// Tests, classes or files [default: all that fail at BAD]
+    #[arg(value_name = "TEST")]
+    pub tests: Vec<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub strategy: search::Strategy,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct EvalTriage {
+    #[arg(value_name = "CASE.json.gz", required = true)]
+    pub cases: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub technique: Technique,
+    /// The faulty methods of each case [default: a truth.json beside the cases or their folder]
+    #[arg(long, value_name = "FILE")]
+    pub truth: Option<PathBuf>,
+    /// Write each ranking to FILE as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
 }
 
 /// What every command that runs tests takes.
@@ -193,6 +248,8 @@ pub enum Export {
 pub enum Eval {
     /// Replay the risk predictor over this repository, or over a recorded stream
     Risk(EvalRisk),
+    /// Rank the methods of recorded failures
+    Triage(EvalTriage),
     /// Fit a prior to these repositories and print it
     #[command(hide = true)]
     Prior {

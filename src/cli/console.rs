@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::Format;
 use crate::domain::text::printable;
-use crate::domain::{Error, Job, Level, Result};
+use crate::domain::{Context, Error, Job, Level, Result};
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -100,6 +101,17 @@ impl Console {
         bar.finish_and_clear();
         outcome
     }
+}
+
+/// Writes the file named by `--out`, unless that would destroy an input.
+pub fn write_out<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>, bytes: &[u8]) -> Result<()> {
+    if out
+        .canonicalize()
+        .is_ok_and(|out| inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == out)))
+    {
+        return Err(Error::input("--out names the input file, which would be lost"));
+    }
+    std::fs::write(out, bytes).or_input(format_args!("cannot write {}", out.display()))
 }
 
 pub fn painted(style: Style, text: impl Display) -> String {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::args::EvalRisk;
-use super::console::{BOLD, Console, FAINT, painted};
+use super::console::{BOLD, Console, FAINT, painted, write_out};
 use super::export::{csv_bytes, flag};
 use crate::config::Config;
 use crate::domain::text::{count, inert_cell};
-use crate::domain::{Advice, Context, Error, Level, Result};
+use crate::domain::{Advice, Level, Result};
 use crate::learn::metrics::Quality;
 use crate::ops::eval_risk::{self, Backtest, DataSet};
 use crate::ops::{Workspace, risk_settings};
@@ -19,11 +19,6 @@ use crate::risk::{Assessment, Settings};
 const FEW_DEFECTS: usize = 30;
 
 pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
-    if let (Some(stream), Some(out)) = (&arguments.stream, &arguments.out)
-        && out.canonicalize().is_ok_and(|out| stream.canonicalize().is_ok_and(|stream| stream == out))
-    {
-        return Err(Error::input("--out names the input file, which would be lost"));
-    }
     let backtest = console.with_progress(|job| {
         let (data, config) = match &arguments.stream {
             Some(path) => (DataSet::read(path)?, Config::default()),
@@ -39,7 +34,7 @@ pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
     if let Some(out) = &arguments.out {
         let rows = backtest.predictions.iter().map(prediction_row);
         let bytes = csv_bytes(&["commit", "probability", "predicted", "tested"], rows)?;
-        std::fs::write(out, bytes).or_input(format_args!("cannot write {}", out.display()))?;
+        write_out(out, &arguments.stream, &bytes)?;
     }
     console.result(&as_json(&backtest), || as_text(&backtest))
 }

@@ -2,15 +2,18 @@
 
 mod args;
 mod console;
+mod culprit;
 mod diff;
 mod doctor;
 mod eval_risk;
+mod eval_triage;
 mod export;
 mod history;
 mod hook;
 mod import;
 mod risk;
 mod test;
+mod triage;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -82,6 +85,9 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Diff(arguments)) => return diff::run(&workspace()?, arguments, console),
         Some(Command::Test(arguments)) => return test::run(workspace()?, arguments, console),
         Some(Command::Import(arguments)) => import::run(&workspace()?, &arguments, console)?,
+        Some(Command::Triage(arguments)) => triage::run(workspace()?, arguments, console)?,
+        Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,
+        Some(Command::Eval(Eval::Triage(arguments))) => eval_triage::run(&arguments, console)?,
         Some(Command::Doctor) => doctor::run(&workspace(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?

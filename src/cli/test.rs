@@ -40,7 +40,12 @@ impl<'a> From<&'a TestResult> for Row<'a> {
 
 pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
     arguments.running.apply(&mut workspace);
-    let order = Order { revision: arguments.commit, arguments: arguments.running.arguments, cached: arguments.cached };
+    let order = Order {
+        revision: arguments.commit,
+        arguments: arguments.running.arguments,
+        cached: arguments.cached,
+        only: None,
+    };
     let finished = console.with_children(|job| ops::test::run(&workspace, &order, job))?;
     finished.notes.iter().for_each(|note| warn(note));
     let seen = &finished.observations;
@@ -73,5 +78,6 @@ fn lines(seen: &Observations) -> Vec<String> {
     lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
     let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
     lines.push(format!("{} in {:.1}s", painted(if failed > 0 { BAD } else { GOOD }, seen.tally()), seconds.abs()));
+    lines.extend((failed > 0).then(|| painted(FAINT, "`forewarn triage` ranks the methods most likely at fault")));
     lines
 }

@@ -36,6 +36,15 @@ impl Job {
         Self { audience: Some(Arc::new(audience)), ..self }
     }
 
+    /// The same job, with these words before each activity.
+    pub fn prefixed(&self, prefix: String) -> Self {
+        let outer = self.clone();
+        let relay = move |step: Progress| {
+            outer.report(&format!("{prefix}{}", step.activity), step.done as usize, step.total as usize)
+        };
+        Self { listener: Some(Arc::new(relay)), ..self.clone() }
+    }
+
     /// Unlike progress, this must be seen.
     pub fn announce(&self, news: &str) {
         self.audience.iter().for_each(|audience| audience(news.into()));

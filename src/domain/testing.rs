@@ -1,6 +1,6 @@
 //! Tests, and what became of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,26 @@ use super::{Coverage, Footprint, merge_coverage};
 pub struct TestId(pub String);
 
 impl TestId {
+    /// A Python file, or the class in a Java file.
+    pub fn of_file(path: &str) -> Self {
+        let class = || {
+            let below_root = path.rsplit_once("/java/").map_or(super::text::file_name(path), |(_, rest)| rest);
+            below_root.trim_end_matches(".java").replace('/', ".")
+        };
+        Self(if path.ends_with(".java") { class() } else { path.into() })
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.suite().ends_with(".py")
+    }
+
+    /// By its id, its function without parameters, its class or its file. A Java name may lack the package.
+    pub fn is_named(&self, name: &str) -> bool {
+        let continues = |rest: &str| rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$']);
+        let unqualified = self.suite().rfind('.').filter(|_| !self.is_python()).map(|dot| &self.0[dot + 1..]);
+        [Some(&*self.0), unqualified].into_iter().flatten().any(|id| id.strip_prefix(name).is_some_and(continues))
+    }
+
     /// The id that all parameter sets of the test share.
     pub fn without_parameters(&self) -> &str {
         let suite = self.suite().len();
@@ -100,6 +120,15 @@ impl Observations {
         merge_coverage(&mut self.coverage, other.coverage);
         other.footprints.into_iter().for_each(|(id, footprint)| self.footprints.entry(id).or_default().add(&footprint));
         self.ambient.add(&other.ambient);
+    }
+
+    /// Adds what an older run of the same code knows of tests that this one left out.
+    pub fn fill_from(&mut self, older: Self) {
+        let known: BTreeSet<_> = self.results.iter().map(|result| result.id.clone()).collect();
+        self.results.extend(older.results.into_iter().filter(|result| !known.contains(&result.id)));
+        older.footprints.into_iter().for_each(|(id, footprint)| drop(self.footprints.entry(id).or_insert(footprint)));
+        merge_coverage(&mut self.coverage, older.coverage);
+        self.ambient.add(&older.ambient);
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {

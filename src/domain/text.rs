@@ -1,5 +1,8 @@
 //! Wording helpers, and the escaping that keeps other people's text from driving a terminal.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Spells out control characters, and those that reorder or break a line.
@@ -61,6 +64,18 @@ pub fn percent(probability: f64) -> String {
     }
 }
 
+/// The words of names and prose, in lower case: `parseHTTPDate_v2` has `parse`, `http`, `date` and `v`.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\p{Lu}*[\p{Ll}\p{Lo}]+|\p{Lu}+").expect("the pattern is valid"));
+    let parts = |word: regex::Match<'_>| {
+        let last_capital =
+            word.as_str().rfind(char::is_uppercase).filter(|_| !word.as_str().ends_with(char::is_uppercase));
+        <[&str; 2]>::from(word.as_str().split_at(last_capital.unwrap_or(0))).map(str::to_lowercase)
+    };
+    WORD.find_iter(text).flat_map(parts).filter(|word| !word.is_empty())
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
@@ -84,6 +99,11 @@ mod tests {
     #[test]
     fn control_characters_become_text() {
         assert_eq!(printable("a\x1b[2J\r\u{9b}\u{202e}é"), r"a\u{1b}[2J\r\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn names_split_into_words() {
+        assert_eq!(words("parseHTTPDate_v2 URL").collect::<Vec<_>>(), ["parse", "http", "date", "v", "url"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use super::Repository;
 use super::repository::{run, stdout};
-use crate::domain::{CommitId, Context, Error, Result};
+use crate::domain::{CommitId, Context, Error, ObjectId, Result};
 
 /// The commits reachable from `tips` and not from `hidden`.
 #[derive(Debug, Clone, Default)]
@@ -73,6 +73,22 @@ impl Repository {
     pub fn unpushed(&self, revisions: &Revisions, remote: Option<&str>) -> Result<Vec<CommitId>> {
         let remotes = remote.map_or("--remotes".into(), |remote| format!("--remotes={remote}/*"));
         commit_ids(self.git().args(["rev-list", "--no-merges", "--not", &remotes, "--not"]), revisions)
+    }
+
+    /// The commits after `good` that lead to `tip` along first parents, oldest first.
+    pub fn first_parents(&self, good: CommitId, tip: CommitId) -> Result<Vec<CommitId>> {
+        commit_ids(
+            self.git().args(["rev-list", "--first-parent", "--reverse"]),
+            &Revisions { tips: vec![tip], hidden: vec![good] },
+        )
+    }
+
+    /// Among the last few commits before `tip`.
+    pub fn commit_with_tree(&self, tip: CommitId, tree: ObjectId) -> Result<Option<CommitId>> {
+        let listed =
+            stdout(self.git().args(["rev-list", "--max-count=200", "--format=%T %H", &tip.to_string(), "--"]))?;
+        let start = format!("{tree} ");
+        listed.lines().find_map(|line| line.strip_prefix(&start)).map(str::parse).transpose()
     }
 
     pub fn has_remote(&self) -> Result<bool> {

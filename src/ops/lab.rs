@@ -1,11 +1,12 @@
 //! Runs tests, in place or in a scratch checkout, and records what they did.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::Workspace;
 use crate::coverage::Sources;
-use crate::domain::{CommitId, Job, ObjectId, Result, TestId, time};
+use crate::domain::{CommitId, Error, Job, ObjectId, Result, TestId, time};
 use crate::git::Uncommitted;
 use crate::runner::{Edits, Finished, Request, Runner, Scratch};
 use crate::store::{Origin, Record, Setting, digest};
@@ -44,6 +45,9 @@ pub struct Experiment {
     pub in_place: bool,
     pub edits: Edits,
     pub only: Option<Vec<TestId>>,
+    pub neighbours: Option<Vec<TestId>>,
+    /// Above zero for a repeat, which no other run can stand in for.
+    pub attempt: u8,
     pub coverage: bool,
     pub deadline: Option<Instant>,
 }
@@ -51,13 +55,23 @@ pub struct Experiment {
 impl Experiment {
     /// All the tests, with coverage, in a scratch checkout.
     pub fn on(subject: Subject, origin: Origin) -> Self {
-        Self { subject, origin, in_place: false, edits: Edits::new(), only: None, coverage: true, deadline: None }
+        Self {
+            subject,
+            origin,
+            in_place: false,
+            edits: Edits::new(),
+            only: None,
+            neighbours: None,
+            attempt: 0,
+            coverage: true,
+            deadline: None,
+        }
     }
 }
 
 pub struct Lab<'a> {
-    pub runner: Runner,
-    pub record: Record,
+    runner: Runner,
+    record: Record,
     /// How many times the runner was started.
     pub runs: usize,
     workspace: &'a Workspace,
@@ -75,7 +89,7 @@ impl<'a> Lab<'a> {
         Ok(Self { runner, record, runs: 0, workspace, arguments: arguments.to_vec(), scratch: None })
     }
 
-    pub fn log(&self) -> PathBuf {
+    fn log(&self) -> PathBuf {
         self.workspace.state_dir.join("test.log")
     }
 
@@ -107,6 +121,7 @@ impl<'a> Lab<'a> {
             sources: &Sources::edited(&objects, tree, root, &experiment.edits)?,
             arguments: &self.arguments,
             only: experiment.only.as_deref(),
+            neighbours: experiment.neighbours.as_deref(),
             coverage,
             ignores_bytecode: !in_place || repository.ignores("__pycache__/a.pyc")?,
             deadline,
@@ -128,7 +143,7 @@ impl<'a> Lab<'a> {
 
     /// As [`Self::run`], unless the record has the answer: from this very experiment, or from a run of all the tests.
     pub fn recall_or_run(&mut self, experiment: &Experiment, job: &Job) -> Result<Finished> {
-        let whole = experiment.edits.is_empty().then(|| self.recipe(&Experiment { only: None, ..experiment.clone() }));
+        let whole = (experiment.edits.is_empty() && experiment.attempt == 0).then(|| self.whole_recipe());
         let recipes = [Some(self.recipe(experiment)), whole];
         let known = self.record.runs()?.into_iter().find(|run| {
             run.setting.tree == experiment.subject.tree
@@ -141,8 +156,27 @@ impl<'a> Lab<'a> {
         }
     }
 
+    /// The trees on which all the tests ran as they would now.
+    pub fn recorded_trees(&self) -> Result<BTreeSet<ObjectId>> {
+        let recipe = self.whole_recipe();
+        Ok(self.record.runs()?.iter().filter(|run| run.setting.recipe == recipe).map(|run| run.setting.tree).collect())
+    }
+
+    pub fn pointing_to_log(&self, error: Error) -> Error {
+        error.hint(format!("the runner's output is in {}", self.log().display()))
+    }
+
+    fn whole_recipe(&self) -> u64 {
+        self.runner.recipe(&self.arguments)
+    }
+
     fn recipe(&self, experiment: &Experiment) -> u64 {
-        digest(&(self.runner.recipe(&self.arguments), &experiment.edits, &experiment.only))
+        let Experiment { edits, only, neighbours, attempt, .. } = experiment;
+        if edits.is_empty() && only.is_none() {
+            self.whole_recipe()
+        } else {
+            digest(&(self.whole_recipe(), edits, only, neighbours, attempt))
+        }
     }
 }
 

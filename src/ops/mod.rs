@@ -2,16 +2,20 @@
 //! so the command line and the TUI share them.
 
 pub mod changes;
+pub mod culprit;
 pub mod doctor;
 pub mod eval_risk;
+pub mod eval_triage;
 pub mod export;
 pub mod hook;
 pub mod import;
 pub mod index;
 mod lab;
 pub mod label;
+mod overlay;
 pub mod risk;
 pub mod test;
+pub mod triage;
 mod workspace;
 
 pub use workspace::{Workspace, risk_settings};

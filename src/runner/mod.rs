@@ -19,7 +19,7 @@ use session::Session;
 
 use crate::config::{self, RunnerKind};
 use crate::coverage::Sources;
-use crate::domain::{Error, Job, Observations, Result, TestId};
+use crate::domain::{Error, Job, Observations, Outcome, Result, TestId};
 
 #[derive(Debug, Clone)]
 pub struct Runner {
@@ -40,6 +40,8 @@ pub struct Request<'a> {
     pub arguments: &'a [String],
     /// Tests, or whole suites. A runner that cannot choose runs more.
     pub only: Option<&'a [TestId]>,
+    /// With this, tests near those asked for run after them: from their own suites, and then from these.
+    pub neighbours: Option<&'a [TestId]>,
     pub coverage: bool,
     /// Python's bytecode would show in `git status` otherwise.
     pub ignores_bytecode: bool,
@@ -56,6 +58,25 @@ pub struct Finished {
     /// A crash, a hang or the deadline ended the run early.
     pub cut_short: bool,
     pub notes: Vec<String>,
+}
+
+impl Finished {
+    /// Of a test; or of a Python file, whether it loads. `None` if it did not run.
+    pub fn outcome_of(&self, test: &TestId) -> Option<Outcome> {
+        let results = || self.observations.results.iter();
+        // Overloads share an id, and one failure is enough.
+        let own = results()
+            .filter(|result| result.id == *test)
+            .max_by_key(|result| result.is_failure())
+            .map(|result| result.outcome);
+        let is_suite = test.0 == test.suite() || test.0.ends_with("#initializationError");
+        own.or((is_suite && results().any(|result| result.id.suite() == test.suite())).then_some(Outcome::Pass))
+    }
+
+    /// An error if the build is so broken that there is no result at all.
+    pub fn or_broken(self) -> Result<Self> {
+        self.broken.clone().filter(|_| self.observations.results.is_empty()).map_or(Ok(self), Err)
+    }
 }
 
 impl Runner {

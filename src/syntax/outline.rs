@@ -68,6 +68,8 @@ pub(super) enum Meaning {
     /// Its kind and its children, or its text if it has none.
     Usual,
     Text(String),
+    /// As text, but its lines are not code.
+    Prose(String),
 }
 
 struct Open {
@@ -104,7 +106,7 @@ impl Outline {
         self.owners.get(line as usize).map_or(0, |unit| *unit as usize)
     }
 
-    /// Whether the line has more than space and comments.
+    /// Whether the line has more than space, comments and docstrings.
     pub fn has_code(&self, line: u32) -> bool {
         self.has_code.get(line as usize).is_some_and(|has| *has)
     }
@@ -152,10 +154,14 @@ impl<'t> Builder<'_, 't> {
                 *self.ancestors.last_mut().expect("just pushed") = (node, true);
                 return true;
             }
-            Meaning::Nothing => {}
+            Meaning::Nothing => return false,
             _ if self.current().name == Some(node.id()) => {}
             Meaning::Usual => self.mix(&self.parsed.source[node.byte_range()]),
             Meaning::Text(text) => self.mix(text.as_bytes()),
+            Meaning::Prose(text) => {
+                self.mix(text.as_bytes());
+                return false;
+            }
         }
         let unit = self.current().unit;
         self.outline.units[unit].tokens += 1;

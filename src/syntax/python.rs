@@ -24,7 +24,7 @@ pub(super) fn meaning(parsed: &Parsed, node: Node, parent: Node) -> Meaning {
         "parenthesized_expression" => Meaning::Transparent,
         "string_start" => Meaning::Text(parsed.text(node).trim_end_matches(['"', '\'']).to_lowercase()),
         "string" if parent.kind() == "expression_statement" => {
-            Meaning::Text(parsed.text(node).trim_matches(['"', '\'']).split_whitespace().collect())
+            Meaning::Prose(parsed.text(node).trim_matches(['"', '\'']).split_whitespace().collect())
         }
         // Their children do not cover all their text.
         "string_content" | "format_specifier" => Meaning::Text(parsed.text(node).replace("\r\n", "\n")),

@@ -9,6 +9,7 @@ use ratatui::widgets::{Clear, Paragraph};
 use super::changes::ChangesTab;
 use super::commits::Commits;
 use super::editor::Place;
+use super::failures::Failures;
 use super::keys::{Action, EVERYWHERE, Keymap, MOVES, Offer};
 use super::tab::{Shared, Tab};
 use super::theme::Theme;
@@ -17,6 +18,7 @@ use crate::domain::text::{clipped, printable};
 use crate::domain::{Progress, Result};
 use crate::ops::Workspace;
 
+const FAILURES_TAB: usize = 2;
 const WHEEL_ROWS: usize = 3;
 const HELP_COLUMN: usize = 52;
 
@@ -36,7 +38,8 @@ pub struct App {
 impl App {
     pub fn new(workspace: Workspace) -> Result<Self> {
         let (theme, keymap) = (Theme::load(&workspace.config.tui)?, Keymap::new(&workspace.config.tui.keys)?);
-        let tabs: Vec<Box<dyn Tab>> = vec![Box::new(Commits::default()), Box::new(ChangesTab::default())];
+        let tabs: Vec<Box<dyn Tab>> =
+            vec![Box::new(Commits::default()), Box::new(ChangesTab::default()), Box::new(Failures::default())];
         Ok(Self {
             place: place(&workspace),
             shared: Shared { workspace, theme, keymap, notice: None, edit_request: None, tests: Default::default() },
@@ -139,6 +142,10 @@ impl App {
             (Some(Action::Help), _) => self.help_open = true,
             (Some(Action::Suspend), _) => self.suspend_requested = true,
             (Some(Action::Refresh), _) => self.refresh(),
+            (Some(Action::Triage), _) => {
+                self.current = FAILURES_TAB;
+                self.tabs[FAILURES_TAB].act(Action::Triage, &mut self.shared);
+            }
             (Some(Action::Cancel), _) => {
                 self.shared.tests.cancel();
                 self.tabs.iter_mut().for_each(|tab| tab.cancel());

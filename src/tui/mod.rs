@@ -6,6 +6,7 @@ mod commits;
 mod cursor;
 mod diff;
 mod editor;
+mod failures;
 mod keys;
 mod source;
 mod tab;

@@ -50,7 +50,13 @@ impl Shared {
             Err(error) => self.complain(&error),
             Ok((seen, notes)) => {
                 let style = if seen.count(Outcome::Fail) > 0 { self.theme.error } else { self.theme.covered };
-                self.notice = Some(Line::styled(printable(&[vec![seen.tally()], notes].concat().join("; ")), style));
+                let triage = format!("{} ranks the suspects", self.keymap.key(Action::Triage));
+                let said: Vec<_> = [seen.tally()]
+                    .into_iter()
+                    .chain((seen.count(Outcome::Fail) > 0).then_some(triage))
+                    .chain(notes)
+                    .collect();
+                self.notice = Some(Line::styled(printable(&said.join("; ")), style));
             }
         }
         true

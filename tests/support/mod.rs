@@ -1,6 +1,7 @@
 //! A sealed world for each test: its own home, git config and clock.
 
 mod histories;
+pub mod projects;
 mod terminal;
 
 use std::cell::Cell;

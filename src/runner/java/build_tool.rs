@@ -35,7 +35,8 @@ pub fn test_command(session: &Session, kit: &Kit) -> Result<Command> {
     command.args(session.arguments());
     if session.request.only.is_some() {
         // Old versions of Surefire match a method only in classes that are not nested or parameterised.
-        let classes: BTreeSet<_> = chosen(session).into_keys().collect();
+        let classes: BTreeSet<_> =
+            chosen(session).into_keys().flat_map(|class| [class, class.split('$').next().unwrap_or(class)]).collect();
         command.arg(format!("-Dtest={}", classes.into_iter().collect::<Vec<_>>().join(",")));
     }
     command.arg("test");
@@ -56,9 +57,12 @@ pub fn gradle_filters(session: &Session) -> Vec<String> {
 /// Methods by class. An empty name stands for the whole class.
 fn chosen<'a>(session: &'a Session) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
     let mut chosen = BTreeMap::<_, BTreeSet<_>>::new();
-    for id in session.request.only.unwrap_or_default() {
+    let neighbours = session.request.neighbours;
+    for id in session.request.only.unwrap_or_default().iter().chain(neighbours.unwrap_or_default()) {
         let method = id.without_parameters().split_once('#').map_or("", |(_, method)| method);
-        let is_method = method != "initializationError" && method.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_method = neighbours.is_none()
+            && method != "initializationError"
+            && method.chars().all(|c| c.is_alphanumeric() || c == '_');
         chosen.entry(id.suite()).or_default().insert(if is_method { method } else { "" });
     }
     chosen

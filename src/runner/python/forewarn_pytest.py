@@ -23,6 +23,8 @@ Wrapper = Generator[None, Any, None]
 
 MAX_TRACE = 32_000
 MAX_FRAMES = 100
+NEIGHBOURS = 100
+NEIGHBOUR_SECONDS = 1.5
 
 with open(os.environ["FOREWARN_PLAN"], encoding="utf-8") as plan_file:
     PLAN: dict[str, Any] = json.load(plan_file)
@@ -60,6 +62,9 @@ class Running:
 
 running: Running | None = None
 shared_fixtures: dict[str, forewarn_tracing.Arcs] = {}
+# Neighbours, which run while there is time.
+optional: set[str] = set()
+optional_seconds = 0.0
 
 
 def test_id(node: Any) -> str:
@@ -124,12 +129,22 @@ def is_named(test: str, names: set[str]) -> bool:
     return test in names or any("::".join(parts[:length]) in names for length in range(1, len(parts) + 1))
 
 
+def nearest(places: list[int], total: int) -> list[int]:
+    """Tests written next to each other tend to run the same code, and so tell most about it."""
+    near = dict.fromkeys(place + step for gap in range(1, NEIGHBOURS + 1) for place in places for step in (-gap, gap))
+    taken = set(places)
+    return [place for place in near if 0 <= place < total and place not in taken][:NEIGHBOURS]
+
+
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> Wrapper:
     yield
     if PLAN["only"] is not None:
         wanted = set(PLAN["only"])
-        items[:] = [item for item in items if is_named(test_id(item), wanted)]
+        places = [place for place, item in enumerate(items) if is_named(test_id(item), wanted)]
+        near = nearest(places, len(items)) if PLAN["neighbours"] else []
+        optional.update(items[place].nodeid for place in near)
+        items[:] = [items[place] for place in places + near]
     emit("plan", ids=[test_id(item) for item in items])
 
 
@@ -147,17 +162,24 @@ def pytest_fixture_setup(fixturedef: Any) -> Wrapper:
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Wrapper:
-    global running
+    global running, optional_seconds
     send_arcs(None, TRACER.take())
     test = running = Running(item)
     emit("start", id=test.result["id"])
     ended = yield
     running = None
+    optional_seconds += test.result["seconds"] if item.nodeid in optional else 0
     for arcs in [TRACER.take(), *(shared_fixtures.get(name, {}) for name in getattr(item, "fixturenames", []))]:
         forewarn_tracing.merge(test.arcs, arcs)
     send_arcs(test.result["id"], test.arcs, incomplete=usage(resource.RUSAGE_CHILDREN) != test.children)
     if ended.excinfo is None:
         emit("finish", **test.result)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.nodeid in optional and optional_seconds > NEIGHBOUR_SECONDS:
+        pytest.skip("enough neighbours have run")
 
 
 @pytest.hookimpl(hookwrapper=True)

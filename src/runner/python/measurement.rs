@@ -53,7 +53,7 @@ impl<'a> Measurement<'a> {
             }
         }
         into.coverage = self.traces.totals();
-        into.coverage.retain(|path, _| !self.omitted.is_match(&format!("/{path}")));
+        into.coverage.retain(|path, _| Role::of(path) != Role::Test && !self.omitted.is_match(&format!("/{path}")));
         (into.footprints, into.ambient) = (self.footprints, self.ambient);
     }
 }

@@ -71,6 +71,7 @@ fn pytest(session: &Session) -> Result<Option<Command>> {
         "stacks": session.file("stacks").to_string_lossy(),
         "coverage": request.coverage,
         "only": request.only,
+    "neighbours": request.neighbours.is_some(),
         "packages": layout::packages(request.sources).iter().map(|(_, name)| name).collect::<Vec<_>>(),
     });
     fs::write(session.file("plan"), plan.to_string())?;
@@ -92,7 +93,12 @@ fn pytest(session: &Session) -> Result<Option<Command>> {
         .args(["-m", "pytest", "-p", "forewarn_pytest", "--continue-on-collection-errors"])
         .args(session.arguments());
     if let Some(only) = request.only {
-        let files: BTreeSet<_> = only.iter().map(|id| id.suite()).filter(|file| request.sources.has(file)).collect();
+        let files: BTreeSet<_> = only
+            .iter()
+            .chain(request.neighbours.unwrap_or_default())
+            .map(|id| id.suite())
+            .filter(|file| request.sources.has(file))
+            .collect();
         if files.is_empty() {
             return Ok(None);
         }

@@ -1,0 +1,198 @@
+//! Gathers what a ranking needs: from the record, and by running what that lacks.
+
+use std::time::{Duration, Instant};
+
+use super::{Material, Question, failures};
+use crate::coverage::Sources;
+use crate::domain::text::{count, folder};
+use crate::domain::{Error, Job, Observations, Outcome, Result, Role, TestId, TestResult};
+use crate::ops::Workspace;
+use crate::ops::lab::{Experiment, Lab, Subject};
+use crate::ops::overlay::{holds, run_with_tests_of};
+use crate::store::{Origin, Record};
+
+/// Each rerun halves the chance that a test which fails half the time goes unnoticed.
+const RERUNS: u8 = 4;
+/// No rerun but the first starts after this long.
+const RERUN_TIME: Duration = Duration::from_millis(700);
+/// With fewer tests than this in the failing tests' own files, others nearby run too.
+const ENOUGH_NEIGHBOURS: usize = 20;
+const MAX_OTHER_SUITES: usize = 4;
+
+impl Material {
+    fn new(subject: Subject, arguments: Vec<String>) -> Self {
+        let (failing, flaky, here, on_good, notes) = Default::default();
+        Self { subject, failing, flaky, here, good: None, on_good, arguments, notes, runs: 0 }
+    }
+
+    /// Moves the failures that passed in this run to the flaky ones.
+    fn set_aside(&mut self, seen: &[TestResult]) {
+        let passed = |failure: &mut TestResult| {
+            seen.iter().any(|result| result.id == failure.id && result.outcome == Outcome::Pass)
+        };
+        self.flaky.extend(self.failing.extract_if(.., passed));
+    }
+
+    fn failing_ids(&self) -> Vec<TestId> {
+        self.failing.iter().map(|failure| failure.id.clone()).collect()
+    }
+}
+
+pub fn from_record(workspace: &Workspace) -> Result<Option<Material>> {
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(None) };
+    let Some((run, failing)) = failures::latest(&record)? else { return Ok(None) };
+    let subject = Subject { tree: run.setting.tree, commit: run.setting.commit, dirty: run.setting.dirty };
+    let mut material = Material { failing, ..Material::new(subject, run.setting.arguments) };
+    material.here = traced_runs(&record, subject)?;
+    material.good = failures::good_commit(workspace, &record, subject, &material.failing)?;
+    material.on_good = material.good.map(|good| traced_runs(&record, good)).transpose()?.unwrap_or_default();
+    Ok(Some(material))
+}
+
+/// The latest result and footprint of each test that ran on this very code.
+fn traced_runs(record: &Record, subject: Subject) -> Result<Observations> {
+    let mut seen = Observations::default();
+    let runs = record.runs()?;
+    for run in runs.iter().filter(|run| run.setting.tree == subject.tree && run.setting.origin != Origin::Probe).take(8)
+    {
+        seen.fill_from(record.observations(run.id)?);
+    }
+    Ok(seen)
+}
+
+pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Result<Material> {
+    let subject = Subject::resolve(workspace, None)?;
+    let good = question
+        .good
+        .as_deref()
+        .map(|good| Subject::of_commit(workspace, workspace.repository.resolve(good)?))
+        .transpose()?;
+    let record = Record::open(&workspace.state_dir)?;
+    let latest = failures::latest(&record)?;
+    let remembered =
+        latest.as_ref().filter(|_| question.tests.is_empty()).map(|(run, _)| run.setting.arguments.clone());
+    let mut material = Material::new(subject, question.arguments.clone().or(remembered).unwrap_or_default());
+    let mut lab = Lab::open(workspace, subject, &material.arguments)?;
+    let here =
+        Experiment { in_place: workspace.repository.work_tree.is_some(), ..Experiment::on(subject, Origin::Probe) };
+
+    let (is_current, recorded) =
+        latest.map_or((false, Vec::new()), |(run, failing)| (run.setting.tree == subject.tree, failing));
+    let is_named = |result: &TestResult| {
+        question.tests.is_empty() || question.tests.iter().any(|name| result.id.is_named(&name.0))
+    };
+    let mut names = question.tests.clone();
+    material.failing.extend(recorded.iter().filter(|result| is_current && is_named(result)).cloned());
+    if names.is_empty() {
+        names = recorded.into_iter().map(|failure| failure.id).collect();
+    }
+    if !names.is_empty() {
+        run_named(&mut lab, workspace, &here, &names, &mut material, job)?;
+    }
+    if question.tests.is_empty() && !is_current && material.failing.is_empty() {
+        let all = lab.recall_or_run(&Experiment { origin: Origin::Test, ..here.clone() }, job)?.or_broken()?;
+        material.failing = all.observations.results.iter().filter(|result| result.is_failure()).cloned().collect();
+        material.here = all.observations;
+    }
+    if let Some(unknown) = question.tests.iter().find(|name| {
+        !material.here.results.iter().any(|result| result.id.is_named(&name.0) || name.suite() == result.id.0)
+    }) {
+        return Err(
+            Error::input(format!("there is no test `{unknown}`")).hint("name tests as `forewarn test` prints them")
+        );
+    }
+    material.here.fill_from(traced_runs(&record, subject)?);
+
+    let started = Instant::now();
+    for attempt in (1..=RERUNS).take_while(|attempt| *attempt == 1 || started.elapsed() < RERUN_TIME) {
+        if !material.failing.is_empty() {
+            let again = Experiment { only: Some(material.failing_ids()), coverage: false, attempt, ..here.clone() };
+            material.set_aside(&lab.run(&again, job)?.observations.results);
+        }
+    }
+    material.good = good
+        .map_or_else(|| failures::good_commit(workspace, &record, subject, &material.failing), |good| Ok(Some(good)))?;
+    if let Some(good) = material.good.filter(|_| !material.failing.is_empty()) {
+        run_on_good(&mut lab, workspace, good, &mut material, job)?;
+    }
+    Ok(Material { runs: lab.runs, ..material })
+}
+
+fn run_named(
+    lab: &mut Lab,
+    workspace: &Workspace,
+    here: &Experiment,
+    names: &[TestId],
+    material: &mut Material,
+    job: &Job,
+) -> Result<()> {
+    let sources = Sources::of(&workspace.objects(), here.subject.tree, workspace.repository.root())?;
+    let experiment =
+        Experiment { only: Some(names.to_vec()), neighbours: Some(other_suites(&sources, names)), ..here.clone() };
+    let finished = lab.run(&experiment, job)?.or_broken()?;
+    material.notes.extend(finished.notes);
+    material.set_aside(&finished.observations.results);
+    let is_named =
+        |result: &&TestResult| names.iter().any(|name| result.id.is_named(&name.0) || name.suite() == result.id.0);
+    material.failing =
+        finished.observations.results.iter().filter(|result| result.is_failure()).filter(is_named).cloned().collect();
+    material.here = finished.observations;
+    Ok(())
+}
+
+/// Test files nearest to those of the named tests, until there seem to be enough tests.
+fn other_suites(sources: &Sources, names: &[TestId]) -> Vec<TestId> {
+    let size = |path: &str| {
+        let text = sources.read(path).unwrap_or_default();
+        ["def test", "@Test", "@ParameterizedTest"]
+            .iter()
+            .map(|mark| memchr::memmem::find_iter(&text, mark).count())
+            .sum::<usize>()
+    };
+    let is_code = |path: &&str| {
+        Role::of(path) == Role::Test && path.ends_with(if names[0].is_python() { ".py" } else { ".java" })
+    };
+    let (own, mut others): (Vec<_>, Vec<_>) =
+        sources.paths().filter(is_code).partition(|path| names.iter().any(|name| holds(path, name)));
+    let shared = |path: &str| {
+        own.iter()
+            .map(|own| folder(own).split('/').zip(folder(path).split('/')).take_while(|(a, b)| a == b).count())
+            .max()
+    };
+    others.sort_by_key(|path| (std::cmp::Reverse(shared(path)), path.matches('/').count()));
+    let (mut tests, mut suites) = (own.iter().map(|path| size(path)).sum::<usize>(), Vec::new());
+    for path in others {
+        if tests >= ENOUGH_NEIGHBOURS + names.len() || suites.len() == MAX_OTHER_SUITES {
+            break;
+        }
+        let more = size(path);
+        tests += more;
+        suites.extend((more > 0).then(|| TestId::of_file(path)));
+    }
+    suites
+}
+
+fn run_on_good(lab: &mut Lab, workspace: &Workspace, good: Subject, material: &mut Material, job: &Job) -> Result<()> {
+    let wanted = material.failing_ids();
+    let experiment = Experiment { only: Some(wanted.clone()), ..Experiment::on(good, Origin::Probe) };
+    let mut finished = run_with_tests_of(lab, workspace, material.subject.tree, &experiment, job)?;
+    if finished.broken.is_some() {
+        finished = lab.recall_or_run(&experiment, job)?;
+    }
+    let name = good.commit.map(|commit| commit.short()).unwrap_or_default();
+    let results = &finished.observations.results;
+    let also_failing = results.iter().filter(|result| result.is_failure() && wanted.contains(&result.id)).count();
+    if let Some(broken) = &finished.broken {
+        material.notes.push(format!(
+            "the tests cannot run on {name}, so coverage is not compared: {}",
+            broken.message.lines().next().unwrap_or_default()
+        ));
+    } else if also_failing > 0 {
+        material.notes.push(format!(
+            "{} on {name} too, so the fault may be older, or in the test",
+            count(also_failing, "failing test") + if also_failing > 1 { " fail" } else { " fails" }
+        ));
+    }
+    material.on_good = finished.observations;
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! Real Maven and Gradle builds. Each takes seconds, so one test follows a whole story.
+
+use serde_json::json;
+
+use crate::support::projects::{CART, CART_TESTS};
+use crate::support::{Repo, assert_has};
+
+fn a_change_is_measured_across_modules(repo: &Repo) {
+    let expected = [
+        "shop.CartTest#later skip",
+        "shop.CartTest#light pass",
+        "shop.CartTest#small pass",
+        "shop.app.TillTest#large pass",
+        "shop.app.TillTest$Small#plain[1] pass",
+        "shop.app.TillTest$Small#plain[2] pass",
+    ];
+    assert_eq!(repo.test(&[]).succeeded().sorted_tests(), expected);
+
+    repo.replace(CART, "total - 10", "total - 20");
+    repo.replace(CART, "return 9", "return 8");
+    repo.replace(CART, "weight > 5", "weight > 6");
+    let red = repo.test(&[]);
+    assert_eq!(red.status, 1, "{}", red.err);
+    assert!(red.tests().contains(&"shop.app.TillTest#large fail".into()));
+    assert_has(&red.out, "expected: <193> but was: <183>");
+    assert_has(&red.out, "TillTest.java:12");
+
+    // Only the other module's test reaches line 6.
+    let file = repo.diff_of(CART, &[]);
+    assert_eq!((&file["covered"], &file["uncovered"]), (&json!([6, 12]), &json!([13])));
+    assert_eq!(file["branches"], json!([{"line": 12, "taken": 1, "total": 2, "taken_before": null}]));
+    assert_eq!(repo.git(&["diff", "--name-only"]), CART);
+
+    repo.replace(CART, "return 8;", "return eight;");
+    let broken = repo.test(&[]);
+    broken.assert_fails(3, "the build is broken");
+    assert_has(&broken.err, "Cart.java");
+}
+
+#[test]
+fn maven_runs_both_junits_beside_a_literal_arg_line_and_its_own_jacoco() {
+    a_change_is_measured_across_modules(&Repo::maven());
+}
+
+#[test]
+fn gradle_runs_both_junits_beside_its_own_jacoco() {
+    a_change_is_measured_across_modules(&Repo::gradle());
+}
+
+#[test]
+fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flaky() {
+    let repo = Repo::maven();
+    repo.replace("pom.xml", "-Xmx200m", "@{argLine} -Xmx200m");
+    repo.replace("pom.xml", "<executions>", "<configuration><skip>false</skip></configuration><executions>");
+    repo.replace(
+        CART_TESTS,
+        "@Ignore @Test public void later() { assertEquals(0, Cart.shipping(0)); }",
+        "static int tries; @Test public void shaky() { assertEquals(1, tries++); }",
+    );
+    repo.replace(CART, "return 3;", "return 1 + 2;");
+    let run = repo.test(&["--", "-Dsurefire.rerunFailingTestsCount=1", "-pl", "core"]).succeeded().json();
+    let flaky: Vec<_> =
+        run["tests"].as_array().unwrap().iter().filter(|test| test["flaky"] == true).map(|test| &test["id"]).collect();
+    assert_eq!(flaky, ["shop.CartTest#shaky"]);
+    assert_eq!(repo.diff_of(CART, &[])["covered"], json!([15]));
+}
+
+#[test]
+fn a_test_that_ends_the_jvm_fails_with_its_stack() {
+    let repo = Repo::maven();
+    repo.replace(CART, "return 3;", "System.exit(0); return 3;");
+    let run = repo.test(&[]);
+    assert_eq!(run.status, 1, "{}", run.err);
+    assert!(run.tests().contains(&"shop.CartTest#light fail".into()));
+    assert_has(&run.out, "Cart.java:15");
+    assert_eq!(run.json()["complete"], false);
+}
+
+#[test]
+fn a_missing_build_tool_comes_with_its_install_command() {
+    let repo = Repo::maven();
+    let git = repo.exec("sh", &["-c", "command -v git"]).out;
+    repo.write_script("../bin/git", &format!("#!/bin/sh\nexec {} \"$@\"\n", git.trim()));
+    repo.with_variable("PATH", repo.path.join("../bin").display()).test(&[]).assert_fails(3, "apt install maven");
+}
