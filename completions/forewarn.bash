@@ -49,6 +49,9 @@ _forewarn() {
             forewarn,label)
                 cmd="forewarn__subcmd__label"
                 ;;
+            forewarn,order)
+                cmd="forewarn__subcmd__order"
+                ;;
             forewarn,risk)
                 cmd="forewarn__subcmd__risk"
                 ;;
@@ -67,6 +70,9 @@ _forewarn() {
             forewarn__subcmd__eval,risk)
                 cmd="forewarn__subcmd__eval__subcmd__risk"
                 ;;
+            forewarn__subcmd__eval,tests)
+                cmd="forewarn__subcmd__eval__subcmd__tests"
+                ;;
             forewarn__subcmd__eval,triage)
                 cmd="forewarn__subcmd__eval__subcmd__triage"
                 ;;
@@ -78,6 +84,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__eval__subcmd__help,risk)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__risk"
+                ;;
+            forewarn__subcmd__eval__subcmd__help,tests)
+                cmd="forewarn__subcmd__eval__subcmd__help__subcmd__tests"
                 ;;
             forewarn__subcmd__eval__subcmd__help,triage)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__triage"
@@ -127,6 +136,9 @@ _forewarn() {
             forewarn__subcmd__help,label)
                 cmd="forewarn__subcmd__help__subcmd__label"
                 ;;
+            forewarn__subcmd__help,order)
+                cmd="forewarn__subcmd__help__subcmd__order"
+                ;;
             forewarn__subcmd__help,risk)
                 cmd="forewarn__subcmd__help__subcmd__risk"
                 ;;
@@ -142,6 +154,9 @@ _forewarn() {
             forewarn__subcmd__help__subcmd__eval,risk)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__risk"
                 ;;
+            forewarn__subcmd__help__subcmd__eval,tests)
+                cmd="forewarn__subcmd__help__subcmd__eval__subcmd__tests"
+                ;;
             forewarn__subcmd__help__subcmd__eval,triage)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__triage"
                 ;;
@@ -156,6 +171,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help__subcmd__hook,uninstall)
                 cmd="forewarn__subcmd__help__subcmd__hook__subcmd__uninstall"
+                ;;
+            forewarn__subcmd__help__subcmd__order,tests)
+                cmd="forewarn__subcmd__help__subcmd__order__subcmd__tests"
                 ;;
             forewarn__subcmd__hook,help)
                 cmd="forewarn__subcmd__hook__subcmd__help"
@@ -181,6 +199,18 @@ _forewarn() {
             forewarn__subcmd__hook__subcmd__help,uninstall)
                 cmd="forewarn__subcmd__hook__subcmd__help__subcmd__uninstall"
                 ;;
+            forewarn__subcmd__order,help)
+                cmd="forewarn__subcmd__order__subcmd__help"
+                ;;
+            forewarn__subcmd__order,tests)
+                cmd="forewarn__subcmd__order__subcmd__tests"
+                ;;
+            forewarn__subcmd__order__subcmd__help,help)
+                cmd="forewarn__subcmd__order__subcmd__help__subcmd__help"
+                ;;
+            forewarn__subcmd__order__subcmd__help,tests)
+                cmd="forewarn__subcmd__order__subcmd__help__subcmd__tests"
+                ;;
             *)
                 ;;
         esac
@@ -188,7 +218,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --format --help --version risk diff test triage culprit import label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --help --version risk diff test triage culprit order import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -201,8 +231,12 @@ _forewarn() {
                     fi
                     return 0
                     ;;
+                --plan)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -220,7 +254,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -250,7 +284,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -280,7 +314,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -298,7 +332,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -309,14 +343,14 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval)
-            opts="-h --format --help risk triage prior help"
+            opts="-h --format --help risk triage tests prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -327,7 +361,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__help)
-            opts="risk triage prior help"
+            opts="risk triage tests prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -382,6 +416,20 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__eval__subcmd__help__subcmd__tests)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__eval__subcmd__help__subcmd__triage)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
@@ -404,7 +452,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -438,7 +486,41 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__tests)
+            opts="-h --out --model --encoder --objective --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoder)
+                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    return 0
+                    ;;
+                --objective)
+                    COMPREPLY=($(compgen -W "failures time" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -468,7 +550,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -486,7 +568,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -546,7 +628,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -557,7 +639,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help)
-            opts="risk diff test triage culprit import label hook index export eval doctor completions help"
+            opts="risk diff test triage culprit order import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -627,7 +709,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval)
-            opts="risk triage prior"
+            opts="risk triage tests prior"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -655,6 +737,20 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval__subcmd__risk)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__eval__subcmd__tests)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -822,6 +918,34 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__help__subcmd__order)
+            opts="tests"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__order__subcmd__tests)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__help__subcmd__risk)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -872,7 +996,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -960,7 +1084,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -982,7 +1106,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1000,7 +1124,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1022,7 +1146,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1040,7 +1164,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1058,7 +1182,117 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order)
+            opts="-h --format --help tests help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__help)
+            opts="tests help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__help__subcmd__tests)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__tests)
+            opts="-n -h --plan --affected --max-count --for --out --model --encoder --objective --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --plan)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-count)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --for)
+                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    return 0
+                    ;;
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoder)
+                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    return 0
+                    ;;
+                --objective)
+                    COMPREPLY=($(compgen -W "failures time" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1084,7 +1318,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1095,7 +1329,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__test)
-            opts="-h --commit --cached --runner --timeout --format --help"
+            opts="-h --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1103,6 +1337,30 @@ _forewarn() {
             case "${prev}" in
                 --commit)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --budget)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --shard)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    return 0
+                    ;;
+                --encoder)
+                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    return 0
+                    ;;
+                --objective)
+                    COMPREPLY=($(compgen -W "failures time" -- "${cur}"))
                     return 0
                     ;;
                 --runner)
@@ -1114,7 +1372,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1160,7 +1418,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
                 *)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_forewarn_global_optspecs
-    string join \n C= format= h/help V/version
+    string join \n C= plan= format= h/help V/version
 end
 
 function __fish_forewarn_needs_command
@@ -25,9 +25,11 @@ function __fish_forewarn_using_subcommand
 end
 
 complete -c forewarn -n "__fish_forewarn_needs_command" -s C -d 'Run as if started in DIR' -r -f -a "(__fish_complete_directories)"
+complete -c forewarn -n "__fish_forewarn_needs_command" -l plan -d 'In the interactive view, work through this manual test plan' -r -F
 complete -c forewarn -n "__fish_forewarn_needs_command" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Print version'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
@@ -35,6 +37,7 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "diff" -d 'Show th
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "test" -d 'Run the tests, and record what each one did and covered'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "culprit" -d 'Find the commits that made tests fail'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
@@ -47,7 +50,8 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "help" -d 'Print t
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s n -l max-count -d 'At most N commits, going back from REV' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l staged -d 'Score what is staged, as if committed now'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l worktree -d 'Score all uncommitted work, untracked files included'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -56,9 +60,21 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l base-coverage
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l fail-under -d 'Exit with 1 if patch coverage is below PCT' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l commit -d 'Test this commit in a scratch checkout, in place of the working tree' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l since -d 'Where the change starts [default: the merge base]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l budget -d 'Stop after this long, such as 30s or 5m' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l shard -d 'Run part I of N parts of equal length' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l model -r -f -a "default\t'Past results, coverage, imports and text together'
+logistic\t'The paper\'s method, with logistic regression'
+knn\t'The paper\'s method, with k-nearest neighbours'
+forest\t'The paper\'s method, with a random forest'
+boosting\t'The paper\'s method, with gradient boosting'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l objective -r -f -a "failures\t'Most likely to fail first'
+time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
 maven\t''
 gradle\t''
@@ -66,8 +82,11 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cached -d 'Use the stored results if the tree, the arguments and the environment are the same'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l affected -d 'Leave out the tests that the change does not reach'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l no-order -d 'Keep the runner\'s own order'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l good -d 'A commit where they passed [default: the last one on record, else the merge base]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l technique -r -f -a "default\t'Coverage, changes, traces and names together'
@@ -89,7 +108,8 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l confirm -d 'Undo the change to each top suspect in a scratch checkout, and see whether the tests pass'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l strategy -r -f -a "auto\t'Bisect for each failing test, sharing the runs'
@@ -101,20 +121,54 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -f -a "tests" -d 'List the tests, likeliest to fail first'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l plan -d 'Order this manual plan, a CSV or xlsx of ids and steps' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s n -l max-count -d 'At most N tests [default: 20 as text, and otherwise all]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l for -d 'Print arguments for this runner, one a line' -r -f -a "pytest\t''
+maven\t''
+gradle\t''
+command\t'The configured `test.command`'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l out -d 'Also write the order to FILE as CSV' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l model -r -f -a "default\t'Past results, coverage, imports and text together'
+logistic\t'The paper\'s method, with logistic regression'
+knn\t'The paper\'s method, with k-nearest neighbours'
+forest\t'The paper\'s method, with a random forest'
+boosting\t'The paper\'s method, with gradient boosting'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l objective -r -f -a "failures\t'Most likely to fail first'
+time\t'Most likely to fail per second first'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l affected -d 'Leave out the tests that the change does not reach'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "tests" -d 'List the tests, likeliest to fail first'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l commit -d 'The commit that the reports are of [default: the working tree]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
@@ -122,16 +176,19 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_s
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l gate-status -d 'The exit status with which a gate stops the push' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
@@ -139,29 +196,34 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l rebuild -d 'Throw the cache away first; labels are kept'
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -l format -d 'How to print results' -r -f -a "text\t''
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -r -f -a "logistic\t'Starts from the prior and learns from the history'
 prior\t'The built-in prior, which learns nothing'
 lines-added\t'Ranks commits by lines added alone'"
@@ -173,7 +235,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l out -d 'Write each prediction to FILE as CSV' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l technique -r -f -a "default\t'Coverage, changes, traces and names together'
 ochiai\t''
@@ -189,42 +252,64 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l out -d 'Write each ranking to FILE as a line of JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l out -d 'Write each run\'s order to FILE as a line of JSON' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l model -r -f -a "default\t'Past results, coverage, imports and text together'
+logistic\t'The paper\'s method, with logistic regression'
+knn\t'The paper\'s method, with k-nearest neighbours'
+forest\t'The paper\'s method, with a random forest'
+boosting\t'The paper\'s method, with gradient boosting'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l objective -r -f -a "failures\t'Most likely to fail first'
+time\t'Most likely to fail per second first'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "triage" -d 'Rank the methods of recorded failures'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "tests" -d 'Replay the test order over recorded runs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'"
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "tests" -d 'List the tests, likeliest to fail first'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from export" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "triage" -d 'Rank the methods of recorded failures'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "tests" -d 'Replay the test order over recorded runs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "prior" -d 'Fit a prior to these repositories and print it'

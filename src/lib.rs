@@ -5,6 +5,7 @@ mod change;
 mod cli;
 mod config;
 mod coverage;
+mod deps;
 mod domain;
 mod git;
 mod history;
@@ -16,6 +17,7 @@ mod risk;
 mod runner;
 mod store;
 mod syntax;
+mod test_order;
 mod triage;
 mod tui;
 

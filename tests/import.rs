@@ -135,7 +135,7 @@ fn paths_find_their_files_and_are_never_guessed() {
 #[test]
 fn every_report_of_a_real_run_gives_the_lines_that_our_own_run_does() {
     let repo = Repo::python();
-    let more = "    if weight == 0:\n        '''Free.'''\n        return min(\n            0,\n        )\n    if weight < 0:  # pragma: no cover\n        raise ValueError\n    return 3\n";
+    let more = "    if weight < 0:  # pragma: no cover\n        raise ValueError\n    if weight == 0:\n        '''Free.'''\n        return min(\n            0,\n        )\n    return 3\n";
     repo.replace(SHOP, "    return 3\n", more);
     repo.test(&[]).succeeded();
     let ours = repo.diff_of(SHOP, &[]);

@@ -3,6 +3,7 @@
 mod support;
 
 mod backtest;
+mod culprit;
 mod diff_coverage;
 mod diff_methods;
 mod hook_install;
@@ -10,10 +11,13 @@ mod hook_push;
 mod import;
 mod incremental;
 mod labels;
+mod manual_plans;
 mod mining;
+mod order_tests;
 mod project;
 mod repositories;
 mod run_java;
 mod run_python;
 mod scores;
+mod triage;
 mod tui_commits;

@@ -11,8 +11,8 @@ use crate::support::{ROOT, Repo};
 const ROWS: [&str; 6] = [
     "domain process",
     "git syntax reports store config learn",
-    "history change coverage runner",
-    "risk triage",
+    "history change deps coverage runner",
+    "risk triage test_order class_order",
     "ops",
     "cli tui",
 ];

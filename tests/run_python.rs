@@ -50,7 +50,7 @@ class Old(unittest.TestCase):
         self.assertEqual(1, 2)
 ";
     repo.commit("Add tests", &[("tests/test_kinds.py", kinds)]);
-    let run = repo.test(&["--", "tests/test_kinds.py"]);
+    let run = repo.test(&["--no-order", "--", "tests/test_kinds.py"]);
     assert_eq!(run.status, 1);
     let names =
         ["test_each[a::b] pass", r"test_each[\xe9] pass", "test_error fail", "test_known skip", "Old::test_wrong fail"];
@@ -131,7 +131,7 @@ fn a_scratch_checkout_runs_its_own_code_whatever_is_installed() {
     for install in ["import finder\n".to_owned(), format!("{}/src\n", repo.path.display())] {
         repo.write(&format!("{packages}/shop.pth"), install);
         repo.test(&[]).succeeded();
-        let old = repo.test(&["--commit", &bad]).tests();
+        let old = repo.test(&["--no-order", "--commit", &bad]).tests();
         assert_eq!(
             old,
             [
@@ -168,7 +168,7 @@ fn results_are_remembered_by_tree_arguments_and_environment_only_on_request() {
     let counter = format!("{PRICE_TESTS}\nopen('{}', 'a').write('x')\n", repo.path.join("../runs").display());
     repo.commit("Count runs", &[("tests/test_prices.py", &counter)]);
     let runs_after = |repo: &Repo, arguments: &[&str]| {
-        assert_eq!(repo.test(arguments).succeeded().tests(), ALL_PASS);
+        assert_eq!(repo.test(arguments).succeeded().tests().len(), ALL_PASS.len());
         repo.read("../runs").len()
     };
     assert_eq!([runs_after(&repo, &[]), runs_after(&repo, &[])], [1, 2]);

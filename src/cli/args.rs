@@ -8,7 +8,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use crate::config::{self, RunnerKind};
 use crate::domain::{Verdict, time};
 use crate::ops::Workspace;
+use crate::ops::order::Shard;
 use crate::risk::{Model, Strategy};
+use crate::test_order::{self, Encoder, Objective};
 use crate::triage::{Technique, search};
 
 /// Warns about risky commits before you push them. With no command, opens the interactive view.
@@ -18,6 +20,9 @@ pub struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub directory: Vec<PathBuf>,
+    /// In the interactive view, work through this manual test plan
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
     /// How to print results
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
@@ -32,6 +37,8 @@ pub enum Format {
     Json,
     /// For a pull request; `diff` only
     Markdown,
+    /// For a spreadsheet; `order tests` only
+    Csv,
 }
 
 #[derive(Subcommand)]
@@ -46,6 +53,9 @@ pub enum Command {
     Triage(Triage),
     /// Find the commits that made tests fail
     Culprit(Culprit),
+    /// Propose an order for tests
+    #[command(subcommand)]
+    Order(Order),
     /// Record other tools' test and coverage reports
     Import(Import),
     /// Tell the predictor that a commit was defective, or clean
@@ -114,6 +124,23 @@ pub struct Test {
     /// Use the stored results if the tree, the arguments and the environment are the same
     #[arg(long)]
     pub cached: bool,
+    /// Leave out the tests that the change does not reach
+    #[arg(long)]
+    pub affected: bool,
+    /// Where the change starts [default: the merge base]
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    pub budget: Option<Duration>,
+    /// Run part I of N parts of equal length
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+    /// Keep the runner's own order
+    #[arg(long)]
+    pub no_order: bool,
+    #[command(flatten)]
+    pub ordering: Ordering,
     #[command(flatten)]
     pub running: Running,
 }
@@ -168,6 +195,65 @@ pub struct EvalTriage {
     pub out: Option<PathBuf>,
 }
 
+#[derive(Subcommand)]
+pub enum Order {
+    /// List the tests, likeliest to fail first
+    Tests(OrderTests),
+}
+
+#[derive(Args)]
+pub struct OrderTests {
+    /// The change, as for `diff`
+    pub range: Option<String>,
+    /// Order this manual plan, a CSV or xlsx of ids and steps
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// Leave out the tests that the change does not reach
+    #[arg(long)]
+    pub affected: bool,
+    /// At most N tests [default: 20 as text, and otherwise all]
+    #[arg(short = 'n', long = "max-count", value_name = "N")]
+    pub limit: Option<usize>,
+    /// Print arguments for this runner, one a line
+    #[arg(long = "for", value_name = "RUNNER", value_enum, conflicts_with = "plan")]
+    pub runner: Option<RunnerKind>,
+    /// Also write the order to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub ordering: Ordering,
+}
+
+#[derive(Args)]
+pub struct EvalTests {
+    /// A folder with runs.csv.gz and changes.csv.gz [default: the runs on record]
+    #[arg(value_name = "DATASET_DIR", value_hint = ValueHint::DirPath)]
+    pub data_set: Option<PathBuf>,
+    /// Write each run's order to FILE as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub ordering: Ordering,
+}
+
+/// What every command that orders tests takes.
+#[derive(Args)]
+pub struct Ordering {
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    model: test_order::Model,
+    /// How texts become vectors
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    encoder: Encoder,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    objective: Objective,
+}
+
+impl Ordering {
+    pub fn settings(&self) -> test_order::Settings {
+        test_order::Settings { model: self.model, objective: self.objective }
+    }
+}
+
 /// What every command that runs tests takes.
 #[derive(Args)]
 pub struct Running {
@@ -192,7 +278,7 @@ impl Running {
 
 #[derive(Args)]
 pub struct Import {
-    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, or a folder of them
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, or a table of manual results
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The commit that the reports are of [default: the working tree]
@@ -250,6 +336,8 @@ pub enum Eval {
     Risk(EvalRisk),
     /// Rank the methods of recorded failures
     Triage(EvalTriage),
+    /// Replay the test order over recorded runs
+    Tests(EvalTests),
     /// Fit a prior to these repositories and print it
     #[command(hide = true)]
     Prior {
@@ -283,4 +371,13 @@ fn share(text: &str) -> Result<f64, String> {
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
     number.filter(|percent| (0.0..=100.0).contains(percent)).ok_or("a percentage lies between 0 and 100")
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse::<usize>().ok().zip(count.trim().parse().ok()));
+    let (index, count) =
+        numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("a shard is I/N, with I from 1 to N")?;
+    Ok(Shard { index: index - 1, count })
 }

@@ -138,6 +138,6 @@ pub fn warn(warning: &str) {
     to_stderr(format_args!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", printable(warning)));
 }
 
-fn to_stderr(line: impl Display) {
+pub fn to_stderr(line: impl Display) {
     let _nowhere_left_to_complain = writeln!(anstream::stderr(), "{line}");
 }

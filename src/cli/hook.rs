@@ -7,11 +7,11 @@ use std::path::Path;
 use serde_json::json;
 
 use super::args::PrePush;
-use super::console::{BAD, BOLD, Console, FAINT, painted};
+use super::console::{BAD, BOLD, Console, FAINT, painted, to_stderr};
 use super::risk::{Row, headline};
 use super::status;
 use crate::domain::text::{clipped, count, printable};
-use crate::domain::{Advice, Level, Result};
+use crate::domain::{Advice, Level, Outcome, Result};
 use crate::git::Repository;
 use crate::ops::hook::{self, Installed, Review, Untested};
 use crate::ops::risk::Scored;
@@ -75,16 +75,34 @@ pub fn pre_push(entered: Result<()>, arguments: &PrePush, console: &mut Console)
         let _a_closed_pipe_changes_nothing = match &review {
             Ok(review) => {
                 let commits: Vec<Row> = review.scored.iter().map(Row::from).collect();
-                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some()});
+                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some(), "tests": review.first_tests});
                 console.result(&json, || lines(review).iter().map(|line| format!("forewarn: {line}")).collect())
             }
             Err(error) => {
                 console.lines(&[format!("forewarn: this push was not checked: {}", printable(&error.one_line()))])
             }
         };
-        review.is_ok_and(|review| review.stopped_by.is_some())
+        review.is_ok_and(|review| review.stopped_by.is_some() || tests_stop_it(&review, console))
     }));
     if reviewed.unwrap_or(false) { arguments.gate_status } else { status::DONE }
+}
+
+/// Runs the tests if the user has asked for that. Only a failing test stops the push, and only if they asked for that too.
+fn tests_stop_it(review: &Review, console: &mut Console) -> bool {
+    let workspace = Workspace::open(Path::new(".")).ok().filter(|workspace| !workspace.config.hook.tests.is_zero());
+    let Some((workspace, (base, tip))) = workspace.zip(review.ends) else { return false };
+    let tested = console.with_children(|job| hook::tests::run(&workspace, base, tip, workspace.config.hook.tests, job));
+    let (mut lines, stops) = match tested.and_then(|tested| tested.finished.broken.clone().map_or(Ok(tested), Err)) {
+        Ok(tested) => (
+            super::test::lines(&tested),
+            workspace.config.hook.stop_on_failure && tested.finished.observations.count(Outcome::Fail) > 0,
+        ),
+        Err(error) => (vec![format!("the tests did not run: {}", printable(&error.one_line()))], false),
+    };
+    lines
+        .extend(stops.then(|| painted(BAD, "push stopped by hook.stop_on_failure; `git push --no-verify` goes ahead")));
+    lines.iter().for_each(|line| to_stderr(format_args!("forewarn: {line}")));
+    stops
 }
 
 fn read_and_review(arguments: &PrePush) -> Result<Review> {
@@ -129,6 +147,13 @@ fn lines(review: &Review) -> Vec<String> {
         lines.push(advice(&risky));
     } else if let Some(warning) = review.scored.iter().flat_map(left_out).next() {
         lines[0] += &format!("; {warning}");
+    }
+    if !review.first_tests.is_empty() {
+        let first = format!(
+            "run first: {}",
+            review.first_tests.iter().map(|test| printable(&test.0)).collect::<Vec<_>>().join(", ")
+        );
+        if risky.is_empty() { lines[0] += &format!("; {first}") } else { lines.push(first) }
     }
     lines.extend(review.untested.as_ref().map(untested));
     lines.extend(review.stopped_by.map(|gate| {

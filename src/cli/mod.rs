@@ -6,11 +6,13 @@ mod culprit;
 mod diff;
 mod doctor;
 mod eval_risk;
+mod eval_tests;
 mod eval_triage;
 mod export;
 mod history;
 mod hook;
 mod import;
+mod order_tests;
 mod risk;
 mod test;
 mod triage;
@@ -18,7 +20,7 @@ mod triage;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use args::{Cli, Command, Eval, Export, Format, Hook};
+use args::{Cli, Command, Eval, Export, Format, Hook, Order};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
@@ -65,6 +67,12 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     if cli.format == Format::Markdown && !matches!(cli.command, Some(Command::Diff(_))) {
         return Err(Error::input("only `diff` has --format markdown").hint("use text or json"));
     }
+    if cli.format == Format::Csv && !matches!(cli.command, Some(Command::Order(Order::Tests(_)) | Command::Export(_))) {
+        return Err(Error::input("only `order tests` and `export` have --format csv").hint("use text or json"));
+    }
+    if cli.plan.is_some() && cli.command.is_some() {
+        return Err(Error::input("--plan comes after `order tests`, or alone for the interactive view"));
+    }
     let workspace = || {
         let warn = |key| console::warn(&format!("{key} is ignored in .forewarn.toml: only your own config may set it"));
         Workspace::open(".".as_ref())
@@ -72,7 +80,8 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     };
     match cli.command {
         None => {
-            let workspace = workspace()?;
+            let mut workspace = workspace()?;
+            workspace.config.test.plan = cli.plan.map(std::path::absolute).transpose()?.or(workspace.config.test.plan);
             workspace.repository.require_head()?;
             if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
                 return Err(Error::input("the interactive view needs a terminal")
@@ -88,6 +97,8 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Triage(arguments)) => triage::run(workspace()?, arguments, console)?,
         Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,
         Some(Command::Eval(Eval::Triage(arguments))) => eval_triage::run(&arguments, console)?,
+        Some(Command::Order(Order::Tests(arguments))) => order_tests::run(&workspace()?, arguments, console)?,
+        Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, console)?,
         Some(Command::Doctor) => doctor::run(&workspace(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?

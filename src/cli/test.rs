@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::console::{BAD, Console, FAINT, GOOD, painted, warn};
 use super::{args, status};
 use crate::domain::text::{clipped, count, printable};
-use crate::domain::{Error, Observations, Outcome, Result, TestId, TestResult};
-use crate::ops::test::Order;
+use crate::domain::{Error, Outcome, Result, TestId, TestResult};
+use crate::ops::order::Choice;
+use crate::ops::test::{Order, Tested};
 use crate::ops::{self, Workspace};
 
 const FAILURES_SHOWN: usize = 20;
@@ -28,6 +29,8 @@ struct Report<'a> {
     tests: Vec<Row<'a>>,
     /// Every test that was meant to run did.
     complete: bool,
+    unaffected: usize,
+    left_out: &'a [TestId],
 }
 
 impl<'a> From<&'a TestResult> for Row<'a> {
@@ -40,30 +43,48 @@ impl<'a> From<&'a TestResult> for Row<'a> {
 
 pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
     arguments.running.apply(&mut workspace);
+    let choice = Choice { affected: arguments.affected, budget: arguments.budget, shard: arguments.shard };
     let order = Order {
         revision: arguments.commit,
+        since: arguments.since,
         arguments: arguments.running.arguments,
-        cached: arguments.cached,
         only: None,
+        cached: arguments.cached,
+        choice,
+        settings: arguments.ordering.settings(),
+        unordered: arguments.no_order,
     };
-    let finished = console.with_children(|job| ops::test::run(&workspace, &order, job))?;
+    let tested = console.with_children(|job| ops::test::run(&workspace, &order, job))?;
+    let (finished, seen) = (&tested.finished, &tested.finished.observations);
     finished.notes.iter().for_each(|note| warn(note));
-    let seen = &finished.observations;
     if finished.broken.is_none() || !seen.results.is_empty() {
-        let complete = finished.broken.is_none() && !finished.cut_short;
-        console.result(&Report { tests: seen.results.iter().map(Row::from).collect(), complete }, || lines(seen))?;
+        let (tests, complete) =
+            (seen.results.iter().map(Row::from).collect(), finished.broken.is_none() && !finished.cut_short);
+        console.result(
+            &Report { tests, complete, unaffected: tested.unaffected, left_out: &tested.over_budget },
+            || lines(&tested),
+        )?;
     }
-    match finished.broken {
-        Some(broken) => Err(broken),
+    left_out(&tested).filter(|_| console.format == args::Format::Json).inspect(|said| warn(said));
+    let selects = choice.affected || choice.budget.is_some() || choice.shard.is_some();
+    match &finished.broken {
+        Some(broken) => Err(broken.clone()),
         None if seen.count(Outcome::Fail) > 0 => Ok(status::FINDING),
-        None if seen.results.is_empty() => {
+        None if seen.results.is_empty() && !selects => {
             Err(Error::input("the runner found no tests").hint("check the arguments, or see `forewarn doctor`"))
         }
         None => Ok(status::DONE),
     }
 }
 
-fn lines(seen: &Observations) -> Vec<String> {
+fn left_out(Tested { over_budget, .. }: &Tested) -> Option<String> {
+    over_budget.first().map(|first| {
+        format!("the budget left out {}, starting with {}", count(over_budget.len(), "test"), printable(&first.0))
+    })
+}
+
+pub(super) fn lines(tested: &Tested) -> Vec<String> {
+    let seen = &tested.finished.observations;
     let (mut lines, failed) = (Vec::new(), seen.count(Outcome::Fail));
     for result in seen.results.iter().filter(|result| result.is_failure()).take(FAILURES_SHOWN) {
         lines.push(format!("{} {}", painted(BAD, "FAIL"), printable(&result.id.0)));
@@ -78,6 +99,11 @@ fn lines(seen: &Observations) -> Vec<String> {
     lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
     let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
     lines.push(format!("{} in {:.1}s", painted(if failed > 0 { BAD } else { GOOD }, seen.tally()), seconds.abs()));
+    lines.extend(
+        (tested.unaffected > 0)
+            .then(|| format!("left out {} that the change does not reach", count(tested.unaffected, "test"))),
+    );
+    lines.extend(left_out(tested));
     lines.extend((failed > 0).then(|| painted(FAINT, "`forewarn triage` ranks the methods most likely at fault")));
     lines
 }

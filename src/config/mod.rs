@@ -19,7 +19,7 @@ pub const REPOSITORY_FILE: &str = ".forewarn.toml";
 /// In the git folder, where no commit can put it.
 pub const CLONE_FILE: &str = "info/forewarn.toml";
 /// What a cloned repository may not choose.
-const OWN_KEYS: [(&str, &str); 2] = [("test", "python"), ("tui", "editor")];
+const OWN_KEYS: [(&str, &str); 3] = [("hook", "tests"), ("test", "python"), ("tui", "editor")];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -69,11 +69,15 @@ pub struct Hook {
     pub gate: Gate,
     #[serde(deserialize_with = "duration")]
     pub wait: Duration,
+    /// The time for running tests; zero only names them.
+    #[serde(deserialize_with = "duration")]
+    pub tests: Duration,
+    pub stop_on_failure: bool,
 }
 
 impl Default for Hook {
     fn default() -> Self {
-        Self { gate: Gate::Off, wait: Duration::from_secs(1) }
+        Self { gate: Gate::Off, wait: Duration::from_secs(1), tests: Duration::ZERO, stop_on_failure: false }
     }
 }
 

@@ -20,6 +20,10 @@ pub struct Test {
     pub carry: Vec<String>,
     pub python: Option<String>,
     pub python_path: Option<Vec<String>>,
+    /// Tests run likeliest to fail first.
+    pub order: bool,
+    /// A manual plan, for the Tests tab.
+    pub plan: Option<std::path::PathBuf>,
     pub keep_coverage: std::num::NonZeroU32,
 }
 
@@ -57,6 +61,8 @@ impl Default for Test {
             carry: Vec::new(),
             python: None,
             python_path: None,
+            order: true,
+            plan: None,
             keep_coverage: 5.try_into().expect("five is not zero"),
         }
     }

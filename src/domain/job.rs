@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
 
-use super::{Error, ErrorKind, Result};
+use super::{Error, ErrorKind, Result, TestResult};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Progress {
@@ -19,6 +20,7 @@ pub struct Job {
     cancelled: Arc<AtomicBool>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     audience: Option<Arc<dyn Fn(String) + Send + Sync>>,
+    witness: Option<Sender<TestResult>>,
 }
 
 impl Job {
@@ -48,6 +50,17 @@ impl Job {
     /// Unlike progress, this must be seen.
     pub fn announce(&self, news: &str) {
         self.audience.iter().for_each(|audience| audience(news.into()));
+    }
+
+    pub fn witnessed_by(&self, witness: Sender<TestResult>) -> Self {
+        Self { witness: Some(witness), ..self.clone() }
+    }
+
+    /// Passes on the results of tests that have just ended.
+    pub fn witness(&self, results: &[TestResult]) {
+        if let Some(witness) = &self.witness {
+            let _nobody_is_looking = results.iter().try_for_each(|result| witness.send(result.clone()));
+        }
     }
 
     /// Setting it cancels the job.

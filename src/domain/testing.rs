@@ -126,7 +126,9 @@ impl Observations {
     pub fn fill_from(&mut self, older: Self) {
         let known: BTreeSet<_> = self.results.iter().map(|result| result.id.clone()).collect();
         self.results.extend(older.results.into_iter().filter(|result| !known.contains(&result.id)));
-        older.footprints.into_iter().for_each(|(id, footprint)| drop(self.footprints.entry(id).or_insert(footprint)));
+        for (id, footprint) in older.footprints {
+            self.footprints.entry(id).or_insert(footprint);
+        }
         merge_coverage(&mut self.coverage, older.coverage);
         self.ambient.add(&older.ambient);
     }

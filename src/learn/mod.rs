@@ -1,4 +1,5 @@
 //! Learners and their metrics. Numbers in, numbers out.
 
+pub mod classifiers;
 pub mod logistic;
 pub mod metrics;

@@ -8,7 +8,7 @@ use super::Workspace;
 use crate::coverage::Sources;
 use crate::domain::{CommitId, Error, Job, ObjectId, Result, TestId, time};
 use crate::git::Uncommitted;
-use crate::runner::{Edits, Finished, Request, Runner, Scratch};
+use crate::runner::{Edits, Finished, Plan, Request, Runner, Scratch};
 use crate::store::{Origin, Record, Setting, digest};
 
 /// The code that is tested.
@@ -32,6 +32,21 @@ impl Subject {
         Ok(Self { tree, commit: repository.head, dirty: committed.is_none_or(|head| head.tree != tree) })
     }
 
+    /// Of a partial run, now.
+    pub fn setting(self, origin: Origin) -> Setting {
+        let Self { tree, commit, dirty } = self;
+        Setting {
+            origin,
+            tree,
+            commit,
+            dirty,
+            whole: false,
+            recipe: 0,
+            arguments: Vec::new(),
+            recorded_at: time::now(),
+        }
+    }
+
     pub fn of_commit(workspace: &Workspace, commit: CommitId) -> Result<Self> {
         Ok(Self { tree: workspace.repository.objects.open()?.tree_of(commit)?, commit: Some(commit), dirty: false })
     }
@@ -46,6 +61,7 @@ pub struct Experiment {
     pub edits: Edits,
     pub only: Option<Vec<TestId>>,
     pub neighbours: Option<Vec<TestId>>,
+    pub plan: Plan,
     /// Above zero for a repeat, which no other run can stand in for.
     pub attempt: u8,
     pub coverage: bool,
@@ -62,6 +78,7 @@ impl Experiment {
             edits: Edits::new(),
             only: None,
             neighbours: None,
+            plan: Plan::default(),
             attempt: 0,
             coverage: true,
             deadline: None,
@@ -122,6 +139,7 @@ impl<'a> Lab<'a> {
             arguments: &self.arguments,
             only: experiment.only.as_deref(),
             neighbours: experiment.neighbours.as_deref(),
+            plan: &experiment.plan,
             coverage,
             ignores_bytecode: !in_place || repository.ignores("__pycache__/a.pyc")?,
             deadline,
@@ -131,9 +149,11 @@ impl<'a> Lab<'a> {
         let finished = self.runner.run(&request, job)?;
         if !finished.observations.results.is_empty() {
             let complete = finished.broken.is_none() && !finished.cut_short;
-            let whole = complete && experiment.only.is_none() && experiment.edits.is_empty();
+            let whole =
+                complete && experiment.only.is_none() && experiment.edits.is_empty() && !experiment.plan.selects();
             // What was cut short must not be recalled as the answer.
-            let (recipe, arguments) = (if complete { recipe } else { 0 }, self.arguments.clone());
+            let (recipe, arguments) =
+                (if complete && !experiment.plan.selects() { recipe } else { 0 }, self.arguments.clone());
             let setting = Setting { origin, tree, commit, dirty, whole, recipe, arguments, recorded_at: time::now() };
             self.record.add_run(&setting, &finished.observations, &[])?;
             prune(self.workspace, &self.record)?;

@@ -5,6 +5,7 @@ mod coverage_py;
 mod jacoco;
 mod junit;
 mod lcov;
+pub mod manual;
 mod report;
 pub mod table;
 mod xml;

@@ -11,7 +11,8 @@ use super::xml::Xml;
 use super::{CaseName, cobertura, coverage_py, jacoco, junit, lcov};
 use crate::domain::{Branches, Context, Error, FileCoverage, Job, Result, TestId, TestResult};
 
-const KINDS: &str = "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV and coverage.py's data file";
+const KINDS: &str =
+    "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, and results in .csv or .xlsx";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -20,6 +21,8 @@ pub enum Kind {
     Cobertura,
     Lcov,
     CoveragePy,
+    /// A table of test results.
+    Results,
 }
 
 impl Kind {
@@ -30,6 +33,7 @@ impl Kind {
             Self::Cobertura => "cobertura",
             Self::Lcov => "lcov",
             Self::CoveragePy => "coverage.py",
+            Self::Results => "results",
         }
     }
 }

@@ -1,9 +1,14 @@
-//! Delimited text as spreadsheets save it: any usual separator, a title above the header, empty
-//! rows, and headers in any letter case.
+//! Tables as spreadsheets save them: any usual separator or a workbook, a title above the header,
+//! empty rows, and headers in any letter case.
 
 use std::cell::Cell;
+use std::io::Read;
 use std::path::Path;
 
+use calamine::Reader;
+use csv::StringRecord;
+
+use crate::domain::text::extension;
 use crate::domain::{Context, Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -13,56 +18,110 @@ const TITLE_ROWS: usize = 30;
 pub struct Table {
     name: String,
     header: Vec<String>,
-    rows: Vec<csv::StringRecord>,
+    rows: Vec<StringRecord>,
     /// The first one seen. A file that uses both marks may mean thousands by one of them.
     decimal_mark: Cell<Option<char>>,
 }
 
 pub struct Row<'a> {
     table: &'a Table,
-    cells: &'a csv::StringRecord,
+    cells: &'a StringRecord,
 }
+
+type Records<'a> = Box<dyn Iterator<Item = csv::Result<StringRecord>> + 'a>;
 
 /// `Found after (days)` and `found_after_days` are the same column.
 fn normalized(header: &str) -> String {
     header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// `names` is a column's name in messages, followed by its spellings after bars, best first. With one part, it is both.
+fn spelling_in(header: &[String], names: &str) -> Option<String> {
+    let name = names.split('|').next().unwrap_or_default();
+    names.split('|').skip(1).chain([name]).map(normalized).find(|spelling| header.contains(spelling))
+}
+
+pub fn is_workbook(path: &Path) -> bool {
+    matches!(&*extension(&path.to_string_lossy()), "xlsx" | "xlsm" | "xls" | "ods")
+}
+
 impl Table {
     pub fn read(path: &Path, required: &[&str]) -> Result<Self> {
-        let name = path.display().to_string();
-        let bytes = std::fs::read(path).or_input(format_args!("cannot read {name}"))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let records = |separator| {
+        let (name, unreadable) = (path.display().to_string(), format!("cannot read {}", path.display()));
+        if is_workbook(path) {
+            let sheets = calamine::open_workbook_auto(path).or_input(&unreadable)?.worksheets();
+            let sheet = |index: usize| -> Records {
+                let cells = &sheets[index].1;
+                Box::new(
+                    (u64::from(cells.start().unwrap_or_default().0) + 1..)
+                        .zip(cells.rows())
+                        .map(|(line, row)| Ok(sheet_record(line, row))),
+                )
+            };
+            let tables: Vec<_> =
+                (0..sheets.len()).map(|index| Self::best_of(&name, required, 1, |_| sheet(index))).collect();
+            let fitting: Vec<_> =
+                sheets.iter().zip(&tables).filter(|(_, table)| table.is_ok()).map(|(sheet, _)| &*sheet.0).collect();
+            if fitting.len() > 1 {
+                return Err(Error::input(format!("{name} has several sheets that fit: {}", fitting.join(", ")))
+                    .hint("save the right one alone"));
+            }
+            return tables
+                .into_iter()
+                .min_by_key(Result::is_err)
+                .unwrap_or_else(|| Err(Error::input(format!("{name} is empty"))));
+        }
+        let mut bytes = std::fs::read(path).or_input(&unreadable)?;
+        if extension(&name) == "gz" {
+            flate2::read::MultiGzDecoder::new(&std::mem::take(&mut bytes)[..])
+                .read_to_end(&mut bytes)
+                .or_input(&unreadable)?;
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(Error::input(format!("{name} is not UTF-8 text")).hint("save it as \"CSV UTF-8\""));
+        }
+        Self::best_of(&name, required, SEPARATORS.len(), |index| {
             let mut format = csv::ReaderBuilder::new();
-            format.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-            format.from_reader(text.as_bytes()).into_records()
-        };
+            format.delimiter(SEPARATORS[index]).has_headers(false).flexible(true).trim(csv::Trim::All);
+            Box::new(format.from_reader(text.as_bytes()).into_records())
+        })
+    }
 
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            records(separator).take(TITLE_ROWS).flatten().enumerate().map(move |(index, cells)| {
+    /// Takes the reading and the row that give the fullest header.
+    fn best_of<'a>(
+        name: &str,
+        required: &[&str],
+        readings: usize,
+        records: impl Fn(usize) -> Records<'a>,
+    ) -> Result<Self> {
+        let candidates = (0..readings).flat_map(|reading| {
+            records(reading).take(TITLE_ROWS).flatten().enumerate().map(move |(index, cells)| {
                 let header: Vec<_> = cells.iter().map(normalized).collect();
-                let absent: Vec<_> =
-                    required.iter().copied().filter(|name| !header.contains(&normalized(name))).collect();
-                (absent, separator, index, header)
+                let absent = required.iter().filter(|names| spelling_in(&header, names).is_none());
+                (absent.filter_map(|names| names.split('|').next()).collect::<Vec<_>>(), reading, index, header)
             })
         });
-        let (absent, separator, index, header) = candidates
-            .min_by_key(|candidate| candidate.0.len())
+        // A title such as "Test" or "Version, 2" can look like a header, but a narrower one.
+        let width = |header: &[String]| std::cmp::Reverse(header.iter().filter(|cell| !cell.is_empty()).count().min(3));
+        let (absent, reading, index, header) = candidates
+            .min_by_key(|candidate| (candidate.0.len(), width(&candidate.3)))
             .ok_or_else(|| Error::input(format!("{name} is empty")))?;
         if !absent.is_empty() {
             return Err(Error::input(format!("{name} has no column named {}", absent.join(", "))));
         }
-        if let Some(twice) =
-            required.iter().find(|name| header.iter().filter(|cell| **cell == normalized(name)).count() > 1)
+        let mut spellings =
+            required.iter().filter_map(|names| Some((names.split('|').next()?, spelling_in(&header, names)?)));
+        if let Some((twice, _)) =
+            spellings.find(|(_, spelling)| header.iter().filter(|cell| *cell == spelling).count() > 1)
         {
             return Err(Error::input(format!("{name} has two columns named {twice}")));
         }
 
-        let mut rows = records(separator).skip(index + 1).collect::<csv::Result<Vec<_>>>().or_input(&name)?;
-        let repeats_header = |cells: &csv::StringRecord| cells.iter().map(normalized).eq(header.iter().cloned());
+        let mut rows = records(reading).skip(index + 1).collect::<csv::Result<Vec<_>>>().or_input(name)?;
+        let repeats_header = |cells: &StringRecord| cells.iter().map(normalized).eq(header.iter().cloned());
         rows.retain(|cells| cells.iter().any(|cell| !cell.is_empty()) && !repeats_header(cells));
-        let table = Self { name, header, rows, decimal_mark: Cell::new(None) };
+        let table = Self { name: name.into(), header, rows, decimal_mark: Cell::new(None) };
         if let Some(row) =
             table.rows().find(|row| row.cells.iter().skip(table.header.len()).any(|cell| !cell.is_empty()))
         {
@@ -71,15 +130,66 @@ impl Table {
         Ok(table)
     }
 
-    pub fn column(&self, name: &str) -> Option<Column> {
-        self.header.iter().position(|cell| *cell == normalized(name)).map(|index| Column { index, name: name.into() })
+    pub fn column(&self, names: &str) -> Option<Column> {
+        let spelling = spelling_in(&self.header, names)?;
+        let index = self.header.iter().position(|cell| *cell == spelling)?;
+        Some(Column { index, name: names.split('|').next()?.into() })
+    }
+
+    /// Those whose header holds any of these words, separated by bars.
+    pub fn columns_with(&self, words: &str) -> Vec<Column> {
+        let matching =
+            self.header.iter().enumerate().filter(|(_, cell)| words.split('|').any(|word| cell.contains(word)));
+        matching.map(|(index, name)| Column { index, name: name.clone() }).collect()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.rows.iter().map(|cells| Row { table: self, cells })
     }
+
+    /// For dates such as 03/04/2026, by any in the column that can be read only one way.
+    pub fn has_day_first(&self, column: &Column) -> Result<Option<bool>> {
+        let mut readings = self.rows().filter_map(|row| match year_last(row.text(column))? {
+            (13.., ..) => Some(true),
+            (_, 13.., _) => Some(false),
+            _ => row.text(column).split(' ').next()?.contains('.').then_some(true),
+        });
+        match readings.next() {
+            Some(first) if readings.any(|other| other != first) => Err(Error::input(format!(
+                "{} has dates with the day first, and others with the month first",
+                self.name
+            ))),
+            first => Ok(first),
+        }
+    }
 }
 
+fn sheet_record(line: u64, cells: &[calamine::Data]) -> StringRecord {
+    let text = |cell: &calamine::Data| match cell {
+        calamine::Data::DateTime(length) if length.is_duration() || length.as_f64() < 1.0 => {
+            format!("{}", (length.as_f64() * 86_400.0).round())
+        }
+        calamine::Data::DateTime(date) => {
+            let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+        other => other.to_string().trim().to_owned(),
+    };
+    let (mut record, mut position) = (cells.iter().map(text).collect::<StringRecord>(), csv::Position::new());
+    position.set_line(line);
+    record.set_position(Some(position));
+    record
+}
+
+/// The three numbers of a date that ends in its year.
+fn year_last(text: &str) -> Option<(i8, i8, i16)> {
+    let [first, second, year] = text.split(' ').next()?.split(['/', '.', '-']).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    Some((first.parse().ok()?, second.parse().ok()?, year.parse::<i16>().ok()? % 2000 + 2000))
+}
+
+#[derive(Clone, PartialEq, Eq)]
 pub struct Column {
     index: usize,
     name: String,
@@ -97,6 +207,41 @@ impl Row<'_> {
 
     pub fn text(&self, column: &Column) -> &str {
         self.cells.get(column.index).unwrap_or_default()
+    }
+
+    /// Without the mark that keeps a spreadsheet from running the cell.
+    pub fn inert_text(&self, column: &Column) -> &str {
+        let text = self.text(column);
+        text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text)
+    }
+
+    /// As [`Self::time`], or the day of a date in any other usual spelling.
+    pub fn any_time(&self, column: &Column, day_first: Option<bool>) -> Result<i64> {
+        let text = self.text(column);
+        let spelled = |format: &&str| {
+            jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text)
+                .ok()?
+                .0
+                .to_date()
+                .ok()
+                .filter(|date| date.year() > 1900)
+        };
+        let date = match (year_last(text), day_first) {
+            (Some((day, month, year)), Some(true)) | (Some((month, day, year)), Some(false)) => {
+                jiff::civil::Date::new(year, month, day).ok()
+            }
+            (Some((day, month, year)), None) if day == month => jiff::civil::Date::new(year, month, day).ok(),
+            (Some(_), None) => {
+                return Err(self
+                    .error(format!("`{text}` may have the day or the month first"))
+                    .hint("write dates as 2026-01-31"));
+            }
+            _ => ["%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d/%b/%Y", "%d-%b-%y", "%d/%b/%y"]
+                .iter()
+                .find_map(spelled),
+        };
+        let midnight = date.and_then(|date| jiff::tz::TimeZone::UTC.to_timestamp(date.into()).ok());
+        midnight.map_or_else(|| self.time(column), |midnight| Ok(midnight.as_second()))
     }
 
     /// Whether the cell is empty, or holds what R, pandas or SQL write for an empty one.

@@ -9,6 +9,10 @@ use crate::git::PathPatterns;
 
 pub fn run(session: &Session) -> Result<Finished> {
     let settings = &session.runner.settings;
+    if session.request.plan.share.is_some() {
+        return Err(Error::input("a configured command cannot be sharded")
+            .hint("split the tests with the command's own options"));
+    }
     let script = settings.command.as_deref().unwrap_or_default().trim_end();
     let mut shell =
         session.shell(&if session.arguments().next().is_some() { format!("{script} \"$@\"") } else { script.into() });
@@ -24,6 +28,13 @@ pub fn run(session: &Session) -> Result<Finished> {
         _ => patterns.contains(path),
     };
     let mut finished = Finished { cut_short: !matches!(end, End::Exited(_)), ..Finished::default() };
+    finished.notes.extend(
+        session
+            .request
+            .plan
+            .selects()
+            .then(|| "a configured command cannot leave tests out, so all of them ran".into()),
+    );
     for (_, path) in reports::written(session, is_report) {
         match place(&path, session.request.sources, session.job) {
             Ok(placed) => finished.observations.add(placed.observations),
@@ -32,6 +43,9 @@ pub fn run(session: &Session) -> Result<Finished> {
         }
     }
     let seen = &finished.observations;
+    if matches!(end, End::OutOfTime) {
+        return Ok(finished);
+    }
     if finished.cut_short || (end.code() != Some(0) && seen.count(Outcome::Fail) == 0) {
         finished.broken = Some(session.failure("the test command", &end));
     } else if seen.results.is_empty() {

@@ -4,6 +4,7 @@ mod command;
 mod detect;
 mod events;
 mod java;
+mod plan;
 mod python;
 mod reports;
 mod scratch;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub use detect::Tool;
+pub use plan::{Plan, Share};
 pub use scratch::{Edits, Scratch};
 use session::Session;
 
@@ -42,6 +44,7 @@ pub struct Request<'a> {
     pub only: Option<&'a [TestId]>,
     /// With this, tests near those asked for run after them: from their own suites, and then from these.
     pub neighbours: Option<&'a [TestId]>,
+    pub plan: &'a Plan,
     pub coverage: bool,
     /// Python's bytecode would show in `git status` otherwise.
     pub ignores_bytecode: bool,
@@ -57,6 +60,8 @@ pub struct Finished {
     pub broken: Option<Error>,
     /// A crash, a hang or the deadline ended the run early.
     pub cut_short: bool,
+    /// What the runner set out to run, where it says so.
+    pub planned: Vec<TestId>,
     pub notes: Vec<String>,
 }
 

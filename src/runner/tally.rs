@@ -13,12 +13,13 @@ use crate::domain::{Failure, Job, Outcome, TestId, TestResult};
 #[derive(Default)]
 pub struct Tally {
     pub results: Vec<TestResult>,
-    pub planned: Option<usize>,
+    pub planned: Option<Vec<TestId>>,
     /// Python files that failed to load. They are among the results too.
     pub uncollectable: Vec<TestId>,
     running: Vec<(TestId, Instant, String)>,
     failed_attempts: HashMap<String, usize>,
     failures: usize,
+    witnessed: usize,
     notes: Vec<String>,
 }
 
@@ -26,7 +27,7 @@ impl Tally {
     /// Gives back what it has no use for.
     pub fn take(&mut self, event: Event) -> Option<Event> {
         match event {
-            Event::Plan { ids } => self.planned = Some(ids.len()),
+            Event::Plan { ids } => self.planned = Some(ids),
             Event::Start { id } => self.running.push((id, Instant::now(), String::new())),
             Event::Finish(finish) => self.finish(finish),
             Event::Stack { id, trace } => {
@@ -62,7 +63,7 @@ impl Tally {
         }
     }
 
-    pub fn report(&self, idle: &str, job: &Job) {
+    pub fn report(&mut self, idle: &str, job: &Job) {
         let failed = if self.failures > 0 { format!("{} failed  ", self.failures) } else { String::new() };
         let done =
             if self.planned.is_none() { format!("{}  ", count(self.results.len(), "test")) } else { String::new() };
@@ -70,7 +71,8 @@ impl Tally {
             Some(id) => format!("{done}{failed}{id}"),
             None => idle.into(),
         };
-        job.report(&activity, self.results.len(), self.planned.unwrap_or(0));
+        job.report(&activity, self.results.len(), self.planned.as_ref().map_or(0, Vec::len));
+        job.witness(&self.results[std::mem::replace(&mut self.witnessed, self.results.len())..]);
     }
 
     /// A test that started and never ended has hung or crashed, unless we ran out of time. `stack` is for those with none.
@@ -95,8 +97,9 @@ impl Tally {
                 failure.frames = frames(&failure.trace, sources);
             }
         }
-        let cut_short = cut_short || self.planned.is_some_and(|planned| self.results.len() < planned);
-        let mut finished = Finished { cut_short, notes: self.notes, ..Finished::default() };
+        let planned = self.planned.unwrap_or_default();
+        let cut_short = cut_short || self.results.len() < planned.len();
+        let mut finished = Finished { cut_short, planned, notes: self.notes, ..Finished::default() };
         finished.observations.results = self.results;
         finished
     }

@@ -2,6 +2,7 @@
 //! record, which cannot. Knows nothing of how their contents are computed.
 
 mod cache;
+pub mod derived;
 mod packing;
 mod record;
 mod runs;

@@ -11,11 +11,14 @@ use crate::domain::{CommitId, Coverage, Failure, Frame, ObjectId, Observations, 
 pub enum Origin {
     Test,
     Import,
+    /// Results from a table, or ticked off by a tester.
+    Manual,
     /// Run to answer a question of ours, perhaps with files laid over the tree. It is no part of the tests' history.
     Probe,
 }
 
-const ORIGINS: [(Origin, &str); 3] = [(Origin::Test, "test"), (Origin::Import, "import"), (Origin::Probe, "probe")];
+const ORIGINS: [(Origin, &str); 4] =
+    [(Origin::Manual, "manual"), (Origin::Test, "test"), (Origin::Import, "import"), (Origin::Probe, "probe")];
 
 /// What was run, on what.
 #[derive(Debug, Clone)]
@@ -43,9 +46,31 @@ pub struct Run {
     pub has_footprints: bool,
 }
 
+impl Run {
+    /// We ran every test, so a test that it lacks is gone.
+    pub fn is_complete(&self) -> bool {
+        self.setting.whole && self.setting.origin == Origin::Test && self.setting.arguments.is_empty()
+    }
+
+    pub fn has_automated_results(&self) -> bool {
+        self.tests > 0 && matches!(self.setting.origin, Origin::Test | Origin::Import)
+    }
+}
+
 impl Record {
     /// `reports` are the digests of the files that it came from.
     pub fn add_run(&self, setting: &Setting, seen: &Observations, reports: &[String]) -> Result<i64> {
+        self.put_run(None, setting, seen, reports)
+    }
+
+    /// In place of a run that has outcomes alone, if one is named.
+    pub fn put_run(
+        &self,
+        replaced: Option<i64>,
+        setting: &Setting,
+        seen: &Observations,
+        reports: &[String],
+    ) -> Result<i64> {
         let coverage = (!seen.coverage.is_empty()).then(|| packing::pack_coverage(&seen.coverage));
         let footprints =
             (!seen.footprints.is_empty()).then(|| packing::pack_footprints(&seen.ambient, &seen.footprints));
@@ -77,6 +102,8 @@ impl Record {
             for digest in reports {
                 database.execute("INSERT OR IGNORE INTO reports VALUES (?, ?)", params![digest, run])?;
             }
+            database.execute("DELETE FROM results WHERE run = ?", [replaced])?;
+            database.execute("DELETE FROM runs WHERE id = ?", [replaced])?;
             Ok(run)
         })
     }

@@ -6,10 +6,12 @@ mod java;
 mod outline;
 mod python;
 mod statements;
+mod summary;
 mod tree;
 
 pub use comments::CodeLines;
 pub use highlight::{Highlight, Token, highlight};
 pub use outline::{Outline, Unit, UnitKind};
 pub use statements::Statements;
+pub use summary::{DefinedTest, Summary, name_hash};
 pub use tree::{Language, Parsed};

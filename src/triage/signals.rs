@@ -20,6 +20,8 @@ pub struct Signals {
     pub changed_ochiai: f64,
     /// It ran only on import.
     pub at_import: bool,
+    /// As `gained`, but a test with no earlier run gains every line, as in the paper.
+    pub new_to_test: LineSet,
     pub gained: LineSet,
     pub lost: LineSet,
     /// Lines at which a failing test now branches another way.
@@ -84,9 +86,13 @@ impl Signals {
         let frame = frames.filter(|(_, (method, _))| *method == id).map(|(depth, (_, line))| (depth, *line)).next();
         self.frame = [self.frame, frame].into_iter().flatten().min();
 
-        let (Some(before), nothing) = (&test.before, Default::default()) else { return };
+        let nothing = Default::default();
+        let Some(before) = &test.before else {
+            return self.new_to_test.add(&test.ran.get(&id).unwrap_or(&nothing).lines);
+        };
         let [was, is] = [before, &test.ran].map(|ran| ran.get(&id).unwrap_or(&nothing));
         self.gained.add(&is.lines.without(&was.lines));
+        self.new_to_test.add(&self.gained);
         self.lost.add(&was.lines.without(&is.lines));
         let turned = is.branches.iter().filter(|(line, ways)| was.branches.get(line).is_some_and(|old| old != *ways));
         self.turned.add(&turned.map(|(line, _)| *line).collect());

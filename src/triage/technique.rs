@@ -46,9 +46,9 @@ pub struct Ranked {
 
 type Size = fn(&Case, usize, &Signals) -> usize;
 const CODE_CHANGE: Size = |case, id, _| case.methods[id].changed.len();
-const COVERAGE_CHANGE: Size = |_, _, signals| signals.gained.len();
+const COVERAGE_CHANGE: Size = |_, _, signals| signals.new_to_test.len();
 const COVERAGE_EXECUTION: Size = |_, _, signals| {
-    signals.gained.iter().next().map_or(0, |first| signals.ran.iter().filter(|line| *line >= first).count())
+    signals.new_to_test.iter().next().map_or(0, |first| signals.ran.iter().filter(|line| *line >= first).count())
 };
 
 /// Best first. Methods that the technique sees nothing in are left out.

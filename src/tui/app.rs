@@ -10,15 +10,16 @@ use super::changes::ChangesTab;
 use super::commits::Commits;
 use super::editor::Place;
 use super::failures::Failures;
-use super::keys::{Action, EVERYWHERE, Keymap, MOVES, Offer};
+use super::keys::{Action, EVERYWHERE, MOVES, Offer};
 use super::tab::{Shared, Tab};
-use super::theme::Theme;
+use super::tests::Tests;
 use super::widgets::{bar, fitted, key_hints, pane};
 use crate::domain::text::{clipped, printable};
 use crate::domain::{Progress, Result};
 use crate::ops::Workspace;
 
 const FAILURES_TAB: usize = 2;
+const TESTS_TAB: usize = 3;
 const WHEEL_ROWS: usize = 3;
 const HELP_COLUMN: usize = 52;
 
@@ -37,15 +38,18 @@ pub struct App {
 
 impl App {
     pub fn new(workspace: Workspace) -> Result<Self> {
-        let (theme, keymap) = (Theme::load(&workspace.config.tui)?, Keymap::new(&workspace.config.tui.keys)?);
-        let tabs: Vec<Box<dyn Tab>> =
-            vec![Box::new(Commits::default()), Box::new(ChangesTab::default()), Box::new(Failures::default())];
+        let tabs: Vec<Box<dyn Tab>> = vec![
+            Box::new(Commits::default()),
+            Box::new(ChangesTab::default()),
+            Box::new(Failures::default()),
+            Box::new(Tests::default()),
+        ];
         Ok(Self {
             place: place(&workspace),
-            shared: Shared { workspace, theme, keymap, notice: None, edit_request: None, tests: Default::default() },
+            current: if workspace.config.test.plan.is_some() { TESTS_TAB } else { 0 },
+            shared: Shared::new(workspace)?,
             outdated: vec![true; tabs.len()],
             tabs,
-            current: 0,
             progress: None,
             help_open: false,
             suspend_requested: false,
@@ -84,7 +88,9 @@ impl App {
     }
 
     pub fn refresh(&mut self) {
-        if let Some(workspace) = self.shared.or_complain(self.shared.workspace.reopen()) {
+        if let Some(mut workspace) = self.shared.or_complain(self.shared.workspace.reopen()) {
+            // It may have come from the command line.
+            workspace.config.test.plan = self.shared.workspace.config.test.plan.take().or(workspace.config.test.plan);
             self.place = place(&workspace);
             self.shared.workspace = workspace;
             self.outdated.fill(true);
@@ -155,6 +161,9 @@ impl App {
                 self.current = usize::from(digit as u8 - b'1');
             }
             _ => {}
+        }
+        if std::mem::take(&mut self.shared.wants_failures) {
+            self.current = FAILURES_TAB;
         }
     }
 

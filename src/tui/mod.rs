@@ -12,6 +12,7 @@ mod source;
 mod tab;
 mod task;
 mod terminal;
+mod tests;
 mod theme;
 mod watch;
 mod widgets;

@@ -1,5 +1,8 @@
 //! What a tab is, and what all tabs share.
 
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver};
+
 use crossterm::event::KeyEvent;
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
@@ -10,10 +13,9 @@ use super::keys::{Action, Keymap, Offer};
 use super::task::{Task, needs_cleanup};
 use super::theme::Theme;
 use crate::domain::text::printable;
-use crate::domain::{Error, Outcome, Progress, Result};
-use crate::ops::test::Order;
+use crate::domain::{Error, Outcome, Progress, Result, TestId, TestResult};
+use crate::ops::test::{Order, Tested};
 use crate::ops::{self, Workspace};
-use crate::runner::Finished;
 
 pub struct Shared {
     pub workspace: Workspace,
@@ -23,10 +25,27 @@ pub struct Shared {
     pub notice: Option<Line<'static>>,
     pub edit_request: Option<Place>,
     /// One test run at a time, whichever tab started it.
-    pub tests: Task<Finished>,
+    pub tests: Task<Tested>,
+    /// Of the latest run, as they come in.
+    pub outcomes: HashMap<TestId, Outcome>,
+    arriving: Option<Receiver<TestResult>>,
+    pub wants_failures: bool,
 }
 
 impl Shared {
+    pub fn new(workspace: Workspace) -> Result<Self> {
+        let (theme, keymap) = (Theme::load(&workspace.config.tui)?, Keymap::new(&workspace.config.tui.keys)?);
+        let (notice, edit_request, tests, outcomes, arriving, wants_failures) = Default::default();
+        Ok(Self { workspace, theme, keymap, notice, edit_request, tests, outcomes, arriving, wants_failures })
+    }
+
+    /// A function counts as failed if any of its parameter sets has.
+    fn note(&mut self, result: &TestResult) {
+        self.outcomes.insert(result.id.clone(), result.outcome);
+        let function = self.outcomes.entry(TestId(result.id.without_parameters().into())).or_insert(result.outcome);
+        *function = if result.is_failure() { Outcome::Fail } else { *function };
+    }
+
     pub fn edit(&mut self, path: &str, line: u32) {
         self.edit_request = self.or_complain(Place::in_work_tree(&self.workspace, path, line));
     }
@@ -35,17 +54,23 @@ impl Shared {
         if self.tests.is_running() {
             return self.tell(format!("Tests are running; {} stops them", self.keymap.key(Action::Cancel)));
         }
-        let workspace = self.workspace.clone();
+        let (workspace, (witness, arriving)) = (self.workspace.clone(), mpsc::channel());
+        (self.outcomes, self.arriving) = (HashMap::new(), Some(arriving));
         self.tests.queue(move |job, emit| {
             let _until_done = needs_cleanup();
-            ops::test::run(&workspace, &order, job).map(emit)
+            ops::test::run(&workspace, &order, &job.witnessed_by(witness)).map(emit)
         });
     }
 
     /// Says whether there is news.
     pub fn poll_tests(&mut self) -> bool {
         let announced = self.tests.take_announcement().map(|news| self.tell(news)).is_some();
-        let Some(finished) = self.tests.poll().pop() else { return announced };
+        let arrived: Vec<_> = self.arriving.iter().flat_map(Receiver::try_iter).collect();
+        arrived.iter().for_each(|result| self.note(result));
+        let Some(finished) = self.tests.poll().pop().map(|tested| tested.map(|tested| tested.finished)) else {
+            return announced || !arrived.is_empty();
+        };
+        finished.iter().flat_map(|finished| &finished.observations.results).for_each(|result| self.note(result));
         match finished.and_then(|finished| finished.broken.map_or(Ok((finished.observations, finished.notes)), Err)) {
             Err(error) => self.complain(&error),
             Ok((seen, notes)) => {

@@ -2,6 +2,7 @@
 
 mod install;
 mod push;
+pub mod tests;
 mod untested;
 
 pub use install::{Installed, install, uninstall};

@@ -3,8 +3,9 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::untested::{Untested, untested};
-use crate::domain::{CommitId, Error, Job, Level, Result, Verdict};
+use super::tests::first_few;
+use super::untested::{Untested, pushed_span, untested};
+use crate::domain::{CommitId, Error, Job, Level, Result, TestId, Verdict};
 use crate::git::{Repository, Revisions};
 use crate::history::CommitDiff;
 use crate::ops::Workspace;
@@ -14,7 +15,7 @@ use crate::process;
 use crate::store::Record;
 
 const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
-const COVERAGE_TIME: Duration = Duration::from_millis(400);
+const EXTRAS_TIME: Duration = Duration::from_millis(400);
 const PROVISIONAL_COMMITS: usize = 20;
 
 #[derive(Default)]
@@ -27,6 +28,9 @@ pub struct Review {
     /// The configured level, if a commit reaches it.
     pub stopped_by: Option<Level>,
     pub untested: Option<Untested>,
+    pub first_tests: Vec<TestId>,
+    /// Where the pushed change starts, and its newest commit.
+    pub ends: Option<(Option<CommitId>, CommitId)>,
 }
 
 /// `refs` is what git writes to the hook's input.
@@ -35,14 +39,26 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     if commits.is_empty() {
         return Ok(Review::default());
     }
-    let (copy, all, tip) = (workspace.clone(), commits.clone(), revisions.tips[0]);
-    let mut review = score(workspace, revisions, commits)?;
-    if workspace.state_dir.join(Record::FILE).exists() {
-        // The risk is worth saying even if the coverage cannot be read.
-        review.untested =
-            within(COVERAGE_TIME, move |job| untested(&copy, tip, &all, job)).and_then(|found| found.ok()?);
+    let span = pushed_span(workspace, revisions.tips[0], &commits)?;
+    // The risk is worth saying even if the rest is slow or fails.
+    let (copy, same_span, has_record) =
+        (workspace.clone(), span.clone(), workspace.state_dir.join(Record::FILE).exists());
+    let gaps = move |job: &Job| if has_record { untested(&copy, same_span, job) } else { Ok(None) };
+    let (copy, same_span) = (workspace.clone(), span.clone());
+    let names = move |job: &Job| {
+        if copy.config.hook.tests.is_zero() { first_few(&copy, &same_span, job) } else { Ok(Vec::new()) }
+    };
+    let (review, untested, first_tests) = std::thread::scope(|scope| {
+        let (gaps, names) = (scope.spawn(|| within(EXTRAS_TIME, gaps)), scope.spawn(|| within(EXTRAS_TIME, names)));
+        (score(workspace, revisions, commits), gaps.join().ok().flatten(), names.join().ok().flatten())
+    });
+    if first_tests.is_none() {
+        // Reading the source once more, unhurried, fills the cache for the next push.
+        process::detach(ourselves(workspace)?.args(["order", "tests", "HEAD^!"]))?;
     }
-    Ok(review)
+    let (untested, first_tests) =
+        (untested.and_then(|found| found.ok()?), first_tests.and_then(Result::ok).unwrap_or_default());
+    Ok(Review { untested, first_tests, ends: span.tip.map(|tip| (span.base, tip)), ..review? })
 }
 
 fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) -> Result<Review> {
@@ -63,10 +79,14 @@ fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) ->
 
     let copy = workspace.clone();
     let scored = within(PROVISIONAL_TIME, move |job| provisional(&copy, &newest, job));
-    let mut indexer = process::command(std::env::current_exe()?);
-    indexer.env("FOREWARN_STATE_DIR", &workspace.state_dir);
-    process::detach(indexer.arg("-C").arg(workspace.repository.root()).arg("index"))?;
+    process::detach(ourselves(workspace)?.arg("index"))?;
     Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, ..Review::default() })
+}
+
+fn ourselves(workspace: &Workspace) -> Result<std::process::Command> {
+    let mut forewarn = process::command(std::env::current_exe()?);
+    forewarn.env("FOREWARN_STATE_DIR", &workspace.state_dir).arg("-C").arg(workspace.repository.root());
+    Ok(forewarn)
 }
 
 /// `None` if time runs out. The work is then told to stop, and nobody waits for it.

@@ -12,8 +12,8 @@ pub struct Untested {
     pub unmeasured: usize,
 }
 
-/// `None` unless there is fresh coverage of the newest commit, and something to say. `commits` are newest first.
-pub fn untested(workspace: &Workspace, tip: CommitId, commits: &[CommitId], job: &Job) -> Result<Option<Untested>> {
+/// What the push changes. `commits` are newest first.
+pub fn pushed_span(workspace: &Workspace, tip: CommitId, commits: &[CommitId]) -> Result<Span> {
     let objects = workspace.repository.objects.open()?;
     let mut base = Some(tip);
     for commit in commits {
@@ -24,11 +24,12 @@ pub fn untested(workspace: &Workspace, tip: CommitId, commits: &[CommitId], job:
         }
         base = objects.parents(*commit)?.first().copied();
     }
-    let changes = Changes::of_lines(Span::between(workspace, base, Some(tip))?, job)?.with_coverage(
-        workspace,
-        &Given::default(),
-        job,
-    )?;
+    Span::between(workspace, base, Some(tip))
+}
+
+/// `None` unless there is fresh coverage of the span's end, and something to say.
+pub fn untested(workspace: &Workspace, span: Span, job: &Job) -> Result<Option<Untested>> {
+    let changes = Changes::of_lines(span, job)?.with_coverage(workspace, &Given::default(), job)?;
     let ((covered, executable), unmeasured) = (changes.line_counts(), changes.unmeasured().len());
     let first =
         changes.files.iter().find_map(|file| Some((file.diff.path.clone(), file.delta.uncovered.iter().next()?)));

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::Material;
+use super::constants::{Uses, is_import};
 use crate::change::{self, ChangeKind, FileDiff};
 use crate::domain::text::file_name;
 use crate::domain::{FileCoverage, Footprint, Job, LineSet, Outcome, Result, Role, TestResult, Touched};
@@ -55,6 +56,7 @@ struct Builder<'a> {
     files: BTreeMap<String, File>,
     /// By diff and old unit.
     removed: HashMap<(usize, usize), usize>,
+    constants: Vec<(usize, Uses)>,
     methods: Vec<Method>,
     sites: Vec<Site>,
 }
@@ -79,12 +81,20 @@ pub fn build(workspace: &Workspace, material: &Material, job: &Job) -> Result<Bu
         let outline = Language::of(&path).and_then(|language| Outline::of(&Parsed::new(language, &text)));
         (path, File { text, outline, first: 0 })
     };
-    let (removed, methods, sites) = Default::default();
-    let mut builder =
-        Builder { material, diffs: &diffs, files: texts.into_par_iter().map(parse).collect(), removed, methods, sites };
+    let (removed, constants, methods, sites) = Default::default();
+    let mut builder = Builder {
+        material,
+        diffs: &diffs,
+        files: texts.into_par_iter().map(parse).collect(),
+        removed,
+        constants,
+        methods,
+        sites,
+    };
     builder.list_methods();
     builder.mark_changes();
     builder.mark_imports();
+    builder.find_constants();
 
     let passed = material.here.results.iter().filter(|result| result.outcome == Outcome::Pass && !result.flaky);
     let steady = passed.filter(|result| material.flaky.iter().all(|flaky| flaky.id != result.id));
@@ -181,11 +191,7 @@ impl Builder<'_> {
             for (id, ran) in split(touched, |line| Some((file.owner(line), line))) {
                 let unit = file.outline.as_ref().map(|outline| &outline.units[id - file.first]);
                 let is_header = |line: u32| unit.is_some_and(|unit| unit.kind == UnitKind::Method && line <= unit.line);
-                let is_import = |line: u32| {
-                    text.get(line as usize - 1).is_some_and(|text| {
-                        [&b"import "[..], b"from "].iter().any(|word| text.trim_start().starts_with(word))
-                    })
-                };
+                let is_import = |line: u32| text.get(line as usize - 1).is_some_and(|text| is_import(text));
                 self.methods[id].ambient = ran.lines.filtered(|line| !is_header(line) && !is_import(line));
             }
         }
@@ -193,7 +199,26 @@ impl Builder<'_> {
 
     fn ran(&self, footprint: &Footprint) -> Ran {
         let files = footprint.files.iter().filter_map(|(path, touched)| Some((self.files.get(path)?, touched)));
-        files.flat_map(|(file, touched)| split(touched, |line| Some((file.owner(line), line)))).collect()
+        let mut ran: Ran =
+            files.flat_map(|(file, touched)| split(touched, |line| Some((file.owner(line), line)))).collect();
+        for (id, _) in self.constants.iter().filter(|(_, uses)| uses.are_in(footprint)) {
+            ran.entry(*id).or_default().lines.add(&self.methods[*id].changed);
+        }
+        ran
+    }
+
+    fn find_constants(&mut self) {
+        for site in self.sites.iter().filter(|site| site.has_change() && !site.is_removed) {
+            let file = &self.files[&site.path];
+            let outline =
+                file.outline.as_ref().filter(|outline| outline.units[site.id - file.first].kind != UnitKind::Method);
+            let texts = self.files.iter().map(|(path, file)| (path, &file.text[..]));
+            self.constants.extend(
+                outline
+                    .and_then(|outline| Uses::find(&file.text, outline, &site.changed, texts))
+                    .map(|uses| (site.id, uses)),
+            );
+        }
     }
 
     /// A footprint on the good commit, in today's methods and lines.
@@ -217,7 +242,11 @@ impl Builder<'_> {
     fn trial(&self, test: &TestResult) -> Trial {
         let Material { here, on_good, .. } = self.material;
         let mut ran = here.footprints.get(&test.id).map(|footprint| self.ran(footprint)).unwrap_or_default();
-        let mut trace = Vec::new();
+        let passed_before =
+            on_good.results.iter().any(|result| result.id == test.id && result.outcome == Outcome::Pass);
+        let before =
+            on_good.footprints.get(&test.id).filter(|_| passed_before && here.footprints.contains_key(&test.id));
+        let (before, mut trace) = (before.map(|footprint| self.ran_before(footprint)), Vec::new());
         for frame in test.failure.iter().flat_map(|failure| &failure.frames) {
             let Some(file) = self.files.get(&frame.path) else { continue };
             let id = file.owner(frame.line);
@@ -228,19 +257,20 @@ impl Builder<'_> {
                 .map(|coverage| run_up_to(frame.line, coverage, &touched.lines))
                 .unwrap_or_default();
             touched.lines.add(&unseen.into_iter().filter(|line| file.owner(*line) == id).chain([frame.line]).collect());
+            // Nor does JaCoCo see the branches that led there, which are taken to be as they were.
+            let earlier = before.as_ref().and_then(|before| before.get(&id)).filter(|_| !test.id.is_python());
+            touched
+                .lines
+                .add(&earlier.map(|earlier| earlier.lines.filtered(|line| line < frame.line)).unwrap_or_default());
             trace.push((id, Some(frame.line)));
         }
         // A call runs the signature too, with its defaults and decorators, though no tracer says so.
         for (id, touched) in &mut ran {
             touched.lines.add(&self.methods[*id].changed.filtered(|line| line <= self.sites[*id].line));
         }
-        let passed_before =
-            on_good.results.iter().any(|result| result.id == test.id && result.outcome == Outcome::Pass);
-        let before =
-            on_good.footprints.get(&test.id).filter(|_| passed_before && here.footprints.contains_key(&test.id));
         let class = test.id.suite().trim_end_matches(".py").rsplit(['/', '.']).next().unwrap_or_default();
         let name = format!("{class} {}", &test.id.without_parameters()[test.id.suite().len()..]);
-        Trial { name, ran, before: before.map(|footprint| self.ran_before(footprint)), trace }
+        Trial { name, ran, before, trace }
     }
 }
 

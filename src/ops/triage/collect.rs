@@ -9,7 +9,7 @@ use crate::domain::{Error, Job, Observations, Outcome, Result, Role, TestId, Tes
 use crate::ops::Workspace;
 use crate::ops::lab::{Experiment, Lab, Subject};
 use crate::ops::overlay::{holds, run_with_tests_of};
-use crate::store::{Origin, Record};
+use crate::store::{Origin, Record, Setting};
 
 /// Each rerun halves the chance that a test which fails half the time goes unnoticed.
 const RERUNS: u8 = 4;
@@ -109,6 +109,15 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
             let again = Experiment { only: Some(material.failing_ids()), coverage: false, attempt, ..here.clone() };
             material.set_aside(&lab.run(&again, job)?.observations.results);
         }
+    }
+    if !material.flaky.is_empty() {
+        // So that the order of tests learns of it.
+        let results = material
+            .flaky
+            .iter()
+            .map(|test| TestResult { flaky: true, ..TestResult::new(test.id.clone(), Outcome::Pass, test.seconds) });
+        let setting = Setting { arguments: material.arguments.clone(), ..subject.setting(Origin::Test) };
+        record.add_run(&setting, &Observations { results: results.collect(), ..Observations::default() }, &[])?;
     }
     material.good = good
         .map_or_else(|| failures::good_commit(workspace, &record, subject, &material.failing), |good| Ok(Some(good)))?;

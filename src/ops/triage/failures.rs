@@ -7,7 +7,7 @@ use crate::domain::{Outcome, Result, TestId, TestResult};
 use crate::ops::Workspace;
 use crate::ops::changes::Span;
 use crate::ops::lab::Subject;
-use crate::store::{Origin, Record, Run};
+use crate::store::{Record, Run};
 
 /// A test that has not passed in this many runs has no useful good commit.
 const RUNS_SEARCHED: usize = 200;
@@ -27,14 +27,11 @@ pub fn test_names(workspace: &Workspace, typed: &[String]) -> Vec<TestId> {
 
 /// Tests whose latest result is a failure, with the newest run that had one.
 pub fn latest(record: &Record) -> Result<Option<(Run, Vec<TestResult>)>> {
-    let runs: Vec<_> =
-        record.runs()?.into_iter().filter(|run| run.setting.origin != Origin::Probe && run.tests > 0).collect();
+    let runs: Vec<_> = record.runs()?.into_iter().filter(|run| run.has_automated_results()).collect();
     let (mut settled, mut failing, mut newest) = (HashSet::new(), Vec::new(), None);
     // An import may be one shard of many, so only a whole run of ours, or other code, ends the search.
-    let is_complete =
-        |run: &Run| run.setting.whole && run.setting.origin == Origin::Test && run.setting.arguments.is_empty();
     let same_code = runs.iter().take_while(|run| run.setting.tree == runs[0].setting.tree).count();
-    let recent = &runs[..runs.iter().position(is_complete).map_or(same_code, |at| same_code.min(at + 1))];
+    let recent = &runs[..runs.iter().position(Run::is_complete).map_or(same_code, |at| same_code.min(at + 1))];
     for run in recent {
         let results = record.results(run.id)?;
         let failed =
@@ -56,9 +53,7 @@ pub fn good_commit(
     let Some(head) = subject.commit else { return Ok(None) };
     let wanted: HashSet<_> = failing.iter().flat_map(|failure| [&*failure.id.0]).collect();
     let (mut best, mut failed_on) = (None, HashSet::new());
-    for run in
-        record.runs()?.iter().filter(|run| run.setting.origin != Origin::Probe && run.tests > 0).take(RUNS_SEARCHED)
-    {
+    for run in record.runs()?.iter().filter(|run| run.has_automated_results()).take(RUNS_SEARCHED) {
         let Some(commit) = run.setting.commit.filter(|_| run.setting.tree != subject.tree) else { continue };
         let results = record.results(run.id)?;
         let outcomes: Vec<_> = results

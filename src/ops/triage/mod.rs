@@ -3,6 +3,7 @@
 mod case;
 mod collect;
 mod confirm;
+mod constants;
 mod failures;
 
 use std::collections::BTreeMap;

@@ -25,6 +25,7 @@ public final class Agent {
     public static void premain(String folder, Instrumentation jvm) throws Exception {
         Plan plan = new Plan(folder);
         Recorder.open(plan, plan.coverage ? startCoverage(plan, jvm) : null);
+        Order.load(plan);
         jvm.addTransformer(new Weaver());
     }
 

@@ -16,13 +16,18 @@ public final class Hooks implements BiConsumer<String, Object[]> {
     /** Called by the woven code. */
     public Hooks() {}
 
+    /** Given the object that was called, and the arguments. */
     @Override
     public void accept(String event, Object[] given) {
         try {
-            if (event.startsWith("fireTest")) {
-                junit4(event, given[0]);
-            } else if (!get(given[0], "getUniqueId").toString().contains("[engine:junit-vintage]")) {
-                platform(event, given);
+            if (event.equals("<init>")) {
+                Order.surefire((Collection<?>) given[1]);
+            } else if (event.equals("run")) {
+                Order.junit4(given[0]);
+            } else if (event.startsWith("fireTest")) {
+                junit4(event, given[1]);
+            } else {
+                platform(event, given[1], given[given.length - 1]);
             }
         } catch (ReflectiveOperationException | RuntimeException error) {
             Recorder.complain(error);
@@ -45,9 +50,16 @@ public final class Hooks implements BiConsumer<String, Object[]> {
         }
     }
 
-    private static void platform(String event, Object[] given) throws ReflectiveOperationException {
-        Object node = given[0];
+    private static void platform(String event, Object node, Object result) throws ReflectiveOperationException {
         String key = get(node, "getUniqueId").toString();
+        boolean isVintage = key.contains("[engine:junit-vintage]");
+        if (event.equals("executionStarted") && (!isVintage || get(node, "getParent") == null)) {
+            Order.platform(node);
+        }
+        if (isVintage) {
+            // JUnit 4 itself tells of these.
+            return;
+        }
         if (event.equals("executionSkipped")) {
             skip(node);
         } else if (event.equals("executionStarted")) {
@@ -55,9 +67,9 @@ public final class Hooks implements BiConsumer<String, Object[]> {
                 Recorder.start(key, idOf(node));
             }
         } else {
-            String status = get(given[1], "getStatus").toString();
+            String status = get(result, "getStatus").toString();
             if (status.equals("FAILED")) {
-                Recorder.judge(key, idOf(node), "fail", (Throwable) get(given[1], "getThrowable"));
+                Recorder.judge(key, idOf(node), "fail", (Throwable) get(result, "getThrowable"));
             } else if (status.equals("ABORTED")) {
                 skip(node);
             }
@@ -75,7 +87,7 @@ public final class Hooks implements BiConsumer<String, Object[]> {
         }
     }
 
-    private static String idOf(Object node) throws ReflectiveOperationException {
+    static String idOf(Object node) throws ReflectiveOperationException {
         String name = (String) get(node, "getLegacyReportingName");
         for (Object at = node; at != null; at = get(at, "getParent")) {
             Object source = get(at, "getSource");
@@ -89,7 +101,7 @@ public final class Hooks implements BiConsumer<String, Object[]> {
     }
 
     /** Calls a getter through an interface where there is one, since JUnit's classes are often not public. */
-    private static Object get(Object target, String name) throws ReflectiveOperationException {
+    static Object get(Object target, String name) throws ReflectiveOperationException {
         Map<String, Method> known = GETTERS.computeIfAbsent(target.getClass(), type -> new ConcurrentHashMap<>());
         Method getter = known.get(name);
         if (getter == null) {

@@ -99,7 +99,7 @@ final class Recorder {
     }
 
     /** Tests of JUnit extensions run JUnit themselves, and those runs are not the project's. */
-    private static boolean isInsideTest() {
+    static synchronized boolean isInsideTest() {
         return RUNNING.values().stream().anyMatch(test -> test.thread == Thread.currentThread());
     }
 

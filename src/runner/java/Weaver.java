@@ -13,11 +13,13 @@ import org.jacoco.cli.internal.asm.Type;
 final class Weaver implements ClassFileTransformer {
     private static final String HOOKED = "org/junit/runner/notification/RunNotifier"
             + "#fireTest(Started|Finished|Failure|AssumptionFailed|Ignored)"
-            + "|org/junit/platform/launcher/core/ExecutionListenerAdapter#execution(Started|Finished|Skipped)";
+            + "|org/junit/platform/launcher/core/ExecutionListenerAdapter#execution(Started|Finished|Skipped)"
+            + "|org/junit/runners/ParentRunner#run"
+            + "|org/apache/maven/surefire/util/TestsToRun#<init>|org/apache/maven/surefire/api/util/TestsToRun#<init>";
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        if (name == null || !name.startsWith("org/junit/") || !HOOKED.contains(name + "#")) {
+        if (name == null || !name.startsWith("org/") || !HOOKED.contains(name + "#")) {
             return null;
         }
         ClassReader reader = new ClassReader(bytes);
@@ -30,7 +32,7 @@ final class Weaver implements ClassFileTransformer {
                     @Override
                     public void visitCode() {
                         super.visitCode();
-                        callHooks(code, method, Type.getArgumentTypes(type).length);
+                        callHooks(code, method, Type.getArgumentTypes(type).length + 1);
                     }
                 };
             }
@@ -50,10 +52,11 @@ final class Weaver implements ClassFileTransformer {
         code.visitLdcInsn(method);
         code.visitIntInsn(Opcodes.BIPUSH, arguments);
         code.visitTypeInsn(Opcodes.ANEWARRAY, "java/lang/Object");
-        for (int argument = 0; argument < arguments; argument++) {
+        // An object that is still being constructed may not be handed on.
+        for (int argument = method.equals("<init>") ? 1 : 0; argument < arguments; argument++) {
             code.visitInsn(Opcodes.DUP);
             code.visitIntInsn(Opcodes.BIPUSH, argument);
-            code.visitVarInsn(Opcodes.ALOAD, argument + 1);
+            code.visitVarInsn(Opcodes.ALOAD, argument);
             code.visitInsn(Opcodes.AASTORE);
         }
         code.visitMethodInsn(Opcodes.INVOKEINTERFACE, consumer, "accept", "(Ljava/lang/Object;Ljava/lang/Object;)V", true);

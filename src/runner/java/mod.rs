@@ -82,6 +82,19 @@ fn write_plan(session: &Session, kit: &Kit) -> Result<()> {
         plan.extend(own.map(|name| format!("classes {}", request.root.join(module).join(name).display())));
     }
     plan.extend(build_tool::gradle_filters(session).iter().map(|filter| format!("only {filter}")));
+    let function = |word: &'static str| {
+        move |test: &crate::domain::TestId| format!("{word} {}", test.without_parameters().replace(['\n', '\r'], " "))
+    };
+    plan.extend(
+        request.plan.order.iter().map(function("run")).chain(request.plan.leave_out.iter().map(function("leave"))),
+    );
+    plan.extend(request.plan.keeps_order.then(|| "keep order".into()));
+    if let Some(share) = &request.plan.share {
+        plan.push(format!("share {} {}", share.index, share.count));
+        plan.extend(
+            share.dealt.iter().map(|(test, shard)| format!("dealt {shard} {}", test.replace(['\n', '\r'], " "))),
+        );
+    }
     Ok(fs::write(session.file("plan"), plan.join("\n"))?)
 }
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import functools
 import json
 import os
 import resource
@@ -16,6 +17,7 @@ from collections.abc import Generator
 from typing import Any
 
 import forewarn_imports
+import forewarn_plan
 import forewarn_tracing
 import pytest
 
@@ -23,7 +25,6 @@ Wrapper = Generator[None, Any, None]
 
 MAX_TRACE = 32_000
 MAX_FRAMES = 100
-NEIGHBOURS = 100
 NEIGHBOUR_SECONDS = 1.5
 
 with open(os.environ["FOREWARN_PLAN"], encoding="utf-8") as plan_file:
@@ -67,9 +68,14 @@ optional: set[str] = set()
 optional_seconds = 0.0
 
 
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def from_root(path: str) -> str:
+    return os.path.relpath(os.path.realpath(path), ROOT)
+
+
 def test_id(node: Any) -> str:
     """The node id from the repository's root, wherever pytest's own root is."""
-    path = os.path.relpath(os.path.realpath(str(getattr(node, "path", None) or node.fspath)), ROOT)
+    path = from_root(str(getattr(node, "path", None) or node.fspath))
     _, separator, rest = node.nodeid.partition("::")
     return text(node.nodeid if path.startswith("..") else path + separator + rest)
 
@@ -122,29 +128,12 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Wrapper:
         emit("uncollectable", id=test_id(collector), failure=failure_of(report, frames_of(raised and raised.value)))
 
 
-def is_named(test: str, names: set[str]) -> bool:
-    """A name may be of the test, of its function without parameters, of its class or of its file."""
-    path, _, rest = test.partition("::")
-    parts = [path, *rest.partition("[")[0].split("::")]
-    return test in names or any("::".join(parts[:length]) in names for length in range(1, len(parts) + 1))
-
-
-def nearest(places: list[int], total: int) -> list[int]:
-    """Tests written next to each other tend to run the same code, and so tell most about it."""
-    near = dict.fromkeys(place + step for gap in range(1, NEIGHBOURS + 1) for place in places for step in (-gap, gap))
-    taken = set(places)
-    return [place for place in near if 0 <= place < total and place not in taken][:NEIGHBOURS]
-
-
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> Wrapper:
     yield
-    if PLAN["only"] is not None:
-        wanted = set(PLAN["only"])
-        places = [place for place, item in enumerate(items) if is_named(test_id(item), wanted)]
-        near = nearest(places, len(items)) if PLAN["neighbours"] else []
-        optional.update(items[place].nodeid for place in near)
-        items[:] = [items[place] for place in places + near]
+    chosen, near = forewarn_plan.choose([test_id(item) for item in items], PLAN)
+    optional.update(items[place].nodeid for place in near)
+    items[:] = [items[place] for place in chosen + near]
     emit("plan", ids=[test_id(item) for item in items])
 
 

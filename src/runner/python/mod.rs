@@ -18,7 +18,8 @@ use crate::domain::text::count;
 use crate::domain::{Context, Error, Outcome, Result};
 use crate::process;
 
-const PLUGIN: [(&str, &str); 3] = [
+const PLUGIN: [(&str, &str); 4] = [
+    ("forewarn_plan.py", include_str!("forewarn_plan.py")),
     ("forewarn_pytest.py", include_str!("forewarn_pytest.py")),
     ("forewarn_tracing.py", include_str!("forewarn_tracing.py")),
     ("forewarn_imports.py", include_str!("forewarn_imports.py")),
@@ -41,7 +42,7 @@ pub fn run(session: &Session) -> Result<Finished> {
         fs::read_to_string(session.file("stacks")).unwrap_or_default().lines().rev().collect::<Vec<_>>().join("\n");
     let mut finished = tally.close(&end, &stack.replace(" in ", ", in "), request.sources);
     if request.coverage && !finished.observations.results.is_empty() {
-        measurement.finish(request.only.is_none(), &mut finished.observations);
+        measurement.finish(request.only.is_none() && !request.plan.selects(), &mut finished.observations);
     }
     let seen = &finished.observations;
     let explained =
@@ -71,6 +72,7 @@ fn pytest(session: &Session) -> Result<Option<Command>> {
         "stacks": session.file("stacks").to_string_lossy(),
         "coverage": request.coverage,
         "only": request.only,
+    "plan": request.plan,
     "neighbours": request.neighbours.is_some(),
         "packages": layout::packages(request.sources).iter().map(|(_, name)| name).collect::<Vec<_>>(),
     });

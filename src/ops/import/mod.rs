@@ -1,15 +1,19 @@
-//! Takes other tools' reports into the record, as one run.
+//! Takes other tools' reports into the record, as one run. A table may hold several.
+
+mod table;
 
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use table::{TableImport, is_table};
+
 use super::Workspace;
 use super::lab::{Subject, prune};
 use crate::coverage::{Counts, Sources, place};
 use crate::domain::text::extension;
-use crate::domain::{Context, Error, Job, Observations, Result, time};
+use crate::domain::{Context, Error, Job, Observations, Result};
 use crate::reports::Kind;
 use crate::store::{Origin, Record, Setting};
 
@@ -31,9 +35,15 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
     let (mut imported, mut digests, mut all) = (Vec::new(), Vec::new(), Observations::default());
+    let mut tables = Vec::new();
     let files = paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
     for (done, (path, named)) in files.iter().enumerate() {
         job.report(&format!("reading {}", path.display()), done, files.len());
+        if is_table(path) {
+            tables.push((imported.len(), path));
+            imported.push(None);
+            continue;
+        }
         let placed = match place(path, &sources, job) {
             Err(error) if !named && error.hint.is_some() => continue,
             placed => placed?,
@@ -51,7 +61,7 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
             digests.push(digest);
         }
         let unmatched = [placed.unmatched, placed.ambiguous].concat();
-        imported.push(Imported {
+        imported.push(Some(Imported {
             path: path.clone(),
             kind: placed.kind,
             counts: placed.counts,
@@ -59,27 +69,25 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
             matched,
             unmatched,
             warnings,
-        });
+        }));
     }
     if imported.is_empty() {
         return Err(Error::input(format!("found no report in {}", paths[0].display())));
     }
+    let read = |(place, path): (usize, &PathBuf)| {
+        Ok((place, TableImport::read(workspace, path, subject, revision.is_some())?))
+    };
+    for (place, table) in tables.into_iter().map(read).collect::<Result<Vec<_>>>()? {
+        imported[place] = Some(table.store(&record)?);
+    }
     if !all.results.is_empty() || !all.coverage.is_empty() {
-        let Subject { tree, commit, dirty } = subject;
-        let setting = Setting {
-            origin: Origin::Import,
-            tree,
-            commit,
-            dirty,
-            whole: true,
-            recipe: 0,
-            arguments: Vec::new(),
-            recorded_at: time::now(),
-        };
+        let setting = Setting { whole: true, ..subject.setting(Origin::Import) };
         record.add_run(&setting, &all, &digests)?;
         prune(workspace, &record)?;
     }
-    Ok(imported)
+    drop(all);
+    super::order::catch_up(workspace, job)?;
+    Ok(imported.into_iter().flatten().collect())
 }
 
 /// Each with whether it was named itself. In a folder, files of other sorts are passed over.

@@ -1,0 +1,50 @@
+//! The tests most worth running before a push: named, or run if the user has asked for that.
+
+use std::time::Duration;
+
+use crate::config::{self, Config};
+use crate::domain::{CommitId, Job, Result, TestId};
+use crate::ops::Workspace;
+use crate::ops::changes::Span;
+use crate::ops::order::{self, Choice};
+use crate::ops::test::{self, Order, Tested};
+
+const NAMED: usize = 3;
+
+/// Only tests that something ties to the change.
+pub fn first_few(workspace: &Workspace, span: &Span, job: &Job) -> Result<Vec<TestId>> {
+    let ordering = order::of_span(workspace, span, Default::default(), job)?;
+    let mut functions = Vec::new();
+    for test in
+        ordering.tests.iter().filter(|test| test.is_linked).map(|test| TestId(test.id.without_parameters().into()))
+    {
+        if functions.len() == NAMED {
+            break;
+        }
+        functions.extend(Some(test).filter(|test| !functions.contains(test)));
+    }
+    Ok(functions)
+}
+
+/// Nothing that the repository's own config says is run.
+pub fn run(
+    workspace: &Workspace,
+    base: Option<CommitId>,
+    tip: CommitId,
+    budget: Duration,
+    job: &Job,
+) -> Result<Tested> {
+    let mut workspace = workspace.clone();
+    workspace.config.test = Config::load(None, &workspace.repository.common_dir.join(config::CLONE_FILE))?.test;
+    let choice = Choice { budget: Some(budget), ..Choice::default() };
+    test::run(
+        &workspace,
+        &Order {
+            revision: Some(tip.to_string()),
+            since: base.map(|base| base.to_string()),
+            choice,
+            ..Order::default()
+        },
+        job,
+    )
+}
