@@ -66,3 +66,13 @@ def side_by_side(
         f"{name}: {our_time:.3f} s, {memory:.0f} MB; {peer}: {their_time:.3f} s; "
         f"ratio {our_time / their_time:.2f} (median of {runs})"
     )
+
+
+def new_repository(path: Path, files: Mapping[str, str]) -> Path:
+    for name, text in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(text)
+    author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
+    for command in (["init", "--quiet"], ["add", "."], [*author, "commit", "--message=Start"]):
+        output("git", *command, cwd=path)
+    return path

@@ -18,7 +18,8 @@ def three_commit_pushes(clone: Path, runs: int) -> list[tuple[str, str]]:
     """Consecutive (base, tip) pairs from the newest history, oldest first."""
     line = output("git", "rev-list", "--first-parent", "--parents", "-2000", "HEAD", cwd=clone)
     commits = [row.split() for row in line.splitlines()]
-    pushes, at = [], 0
+    pushes: list[tuple[str, str]] = []
+    at = 0
     while len(pushes) < runs and at + PUSHED < len(commits):
         if all(len(row) == 2 for row in commits[at : at + PUSHED]):
             pushes.append((commits[at + PUSHED][0], commits[at][0]))

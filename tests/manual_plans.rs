@@ -64,7 +64,10 @@ fn the_ordered_plan_is_safe_to_open_and_comes_back_with_its_results() {
     let sheet = repo.ok(&["order", "tests", "--plan", "../plan.csv", "--format", "csv"]);
     let last = &csv_rows(&sheet)[2];
     assert_eq!([&last["id"], &last["title"], &last["steps"]], ["'=C3", "'+Battery", "'@Unplug the charger"]);
-    repo.write("../done.csv", sheet.replacen(",\n", ",Passed\n", 1).replacen(",\n", ",Blocked\n", 1).replacen(",\n", ",FAIL\n", 1));
+    repo.write(
+        "../done.csv",
+        sheet.replacen(",\n", ",Passed\n", 1).replacen(",\n", ",Blocked\n", 1).replacen(",\n", ",FAIL\n", 1),
+    );
     let report = &repo.json(&["import", "../done.csv"])["reports"][0];
     assert_eq!([&report["tests"], &report["failed"], &report["skipped"]], [3, 1, 1]);
     assert_eq!(repo.json(&["import", "../done.csv"])["reports"][0]["duplicate"], true);
@@ -73,9 +76,17 @@ fn the_ordered_plan_is_safe_to_open_and_comes_back_with_its_results() {
 
 #[test]
 fn dated_results_are_runs_in_the_order_of_their_dates() {
-    for dates in [["2026-02-01", "2026-01-13"], ["01/02/2026", "13/01/2026"], ["2/1/2026 9:00 AM", "1/13/2026 9:00 AM"], ["1 Feb 2026", "13 Jan 2026"]] {
+    for dates in [
+        ["2026-02-01", "2026-01-13"],
+        ["01/02/2026", "13/01/2026"],
+        ["2/1/2026 9:00 AM", "1/13/2026 9:00 AM"],
+        ["1 Feb 2026", "13 Jan 2026"],
+    ] {
         let repo = repo();
-        repo.write("../results.csv", format!("ID,Case ID,Status,Tested On\nT2,C1,Failed,{}\nT1,C1,Passed,{}\n", dates[0], dates[1]));
+        repo.write(
+            "../results.csv",
+            format!("ID,Case ID,Status,Tested On\nT2,C1,Failed,{}\nT1,C1,Passed,{}\n", dates[0], dates[1]),
+        );
         repo.ok(&["import", "../results.csv"]);
         assert_has(&order(&repo, "../plan.csv"), "failed in its last run");
     }
@@ -98,7 +109,11 @@ fn the_papers_method_learns_which_changes_break_which_tests() {
     for (message, expected) in [("Modem again", "C1"), ("New display", "C2")] {
         repo.commit(message, &[]);
         for model in ["default", "knn", "forest", "boosting"] {
-            assert_eq!(repo.json(&["order", "tests", "HEAD^!", "--plan", "../plan.csv", "--model", model])["tests"][0]["id"], expected, "{model}");
+            assert_eq!(
+                repo.json(&["order", "tests", "HEAD^!", "--plan", "../plan.csv", "--model", model])["tests"][0]["id"],
+                expected,
+                "{model}"
+            );
         }
     }
 }
@@ -109,7 +124,8 @@ fn results_are_ticked_off_in_the_tests_tab_and_a_slip_can_be_corrected() {
     let mut tui = repo.terminal(crate::support::FOREWARN, &["--plan", "../plan.csv"]);
     tui.shows("Zoom a photo").press("FkPBF").shows("3 of 3 ticked off").press("q").exit_status();
     let order = order(&repo, "../plan.csv");
-    let said = |id: &str| order.as_array().unwrap().iter().find(|test| test["id"] == id).unwrap()["reasons"].to_string();
+    let said =
+        |id: &str| order.as_array().unwrap().iter().find(|test| test["id"] == id).unwrap()["reasons"].to_string();
     assert_has(&said("C2"), "passed its last 1 run");
     assert_has(&said("C1"), "has not run before");
     assert_has(&said("=C3"), "failed in its last run");

@@ -26,11 +26,17 @@ fn set(names: &str) -> BTreeSet<String> {
 #[test]
 fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
     let repo = Repo::python();
-    repo.commit("More", &[("tests/test_apart.py", "open('ran', 'w')\nclass TestApart:\n    def test_apart(self): pass\n")]);
+    repo.commit(
+        "More",
+        &[("tests/test_apart.py", "open('ran', 'w')\nclass TestApart:\n    def test_apart(self): pass\n")],
+    );
     repo.replace(SHOP, "return 3", "return 4");
     let order = repo.json(&["order", "tests"]);
     assert_eq!(names(&order), ["test_light", "test_small", "test_checkout", "test_apart"]);
-    assert_eq!(order["tests"][0]["reasons"], json!(["names changed shipping", "imports changed src/shop/prices.py", "has not run before"]));
+    assert_eq!(
+        order["tests"][0]["reasons"],
+        json!(["names changed shipping", "imports changed src/shop/prices.py", "has not run before"])
+    );
     assert_eq!(repo.ok(&["order", "tests", "--for", "pytest", "-n", "1"]), "tests/test_prices.py::test_light\n");
     assert!(!repo.has("ran"));
 }
@@ -52,7 +58,10 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
     let repo = Repo::python();
     let lazy = "\nTABLE = None\ndef build():\n    return 7\ndef table():\n    global TABLE\n    if TABLE is None:\n        TABLE = build()\n    return TABLE\n";
     let more = "import subprocess\nfrom shop.lazy import table\ndef test_a(): assert table()\ndef test_b(): assert table()\ndef test_child(): subprocess.run(['true'])\n";
-    repo.commit("More", &[("src/shop/lazy.py", lazy), ("tests/test_more.py", more), ("data.json", "1"), ("README.md", "1")]);
+    repo.commit(
+        "More",
+        &[("src/shop/lazy.py", lazy), ("tests/test_more.py", more), ("data.json", "1"), ("README.md", "1")],
+    );
     let all = "test_small test_light test_checkout test_a test_b test_child";
     assert_eq!(ran(&repo.test(&["--affected"])), set(all));
     let cases = [
@@ -85,17 +94,29 @@ fn shards_run_each_test_once_and_share_the_slow_ones() {
     let ([first, second], all) = (round(), ran(&repo.test(&[])));
     assert_eq!((first.len() + second.len(), &first | &second), (all.len(), all.clone()));
     let [first, second] = round();
-    assert_eq!((first.len() + second.len(), first.contains("test_slow_a")), (all.len(), second.contains("test_slow_b")));
+    assert_eq!(
+        (first.len() + second.len(), first.contains("test_slow_a")),
+        (all.len(), second.contains("test_slow_b"))
+    );
     repo.test(&["--shard", "3/2"]).assert_fails(2, "I/N");
 }
 
 #[test]
 fn a_budget_stops_the_run_and_says_what_was_left_out() {
     let repo = Repo::python();
-    repo.commit("Slow", &[("tests/test_prices.py", &format!("{PRICE_TESTS}def test_endless(): __import__('time').sleep(600)\ndef test_last(): pass\n"))]);
+    repo.commit(
+        "Slow",
+        &[(
+            "tests/test_prices.py",
+            &format!("{PRICE_TESTS}def test_endless(): __import__('time').sleep(600)\ndef test_last(): pass\n"),
+        )],
+    );
     let run = repo.test(&["--budget", "8s"]).succeeded();
     assert_eq!(ran(&run), set("test_small test_light test_checkout"));
-    assert_eq!(run.json()["left_out"], json!(["tests/test_prices.py::test_endless", "tests/test_prices.py::test_last"]));
+    assert_eq!(
+        run.json()["left_out"],
+        json!(["tests/test_prices.py::test_endless", "tests/test_prices.py::test_last"])
+    );
     assert_has(&run.err, "the budget left out 2 tests");
 }
 
@@ -104,8 +125,18 @@ fn imports_teach_the_order_and_a_flaky_test_does_not_lead_it() {
     let repo = Repo::new();
     repo.commit("Start", &[("main.go", "")]);
     for run in 0..9 {
-        let case = |name: &str, fails: bool, seconds: u32| format!("<testcase name='{name}' time='{seconds}.{run}'>{}</testcase>", if fails { "<failure/>" } else { "" });
-        let cases = [case("steady", false, 1), case("shaky", run % 2 == 0, 9), case("slow", run > 6, 900), case("quick", run > 7, 0)];
+        let case = |name: &str, fails: bool, seconds: u32| {
+            format!(
+                "<testcase name='{name}' time='{seconds}.{run}'>{}</testcase>",
+                if fails { "<failure/>" } else { "" }
+            )
+        };
+        let cases = [
+            case("steady", false, 1),
+            case("shaky", run % 2 == 0, 9),
+            case("slow", run > 6, 900),
+            case("quick", run > 7, 0),
+        ];
         repo.write("../report.xml", format!("<testsuite name='s'>{}</testsuite>", cases.concat()));
         repo.ok(&["import", "../report.xml"]);
     }
@@ -124,8 +155,14 @@ fn imports_teach_the_order_and_a_flaky_test_does_not_lead_it() {
 fn a_backtest_sees_neither_the_future_nor_the_order_of_rows() {
     let folder = Repo::folder();
     let orders = |last_fails: usize, reversed: bool| {
-        let rows = (0..40).flat_map(|run| (0..6).map(move |test| (run, if reversed { 5 - test } else { test })));
-        let row = |(run, test)| format!("{run},test_{},{},1\n", ["a", "b", "c", "d", "e", "f"][test], if test == if run < 39 { run % 3 } else { last_fails } { "fail" } else { "pass" });
+        let rows = (0..40_usize).flat_map(|run| (0..6).map(move |test| (run, if reversed { 5 - test } else { test })));
+        let row = |(run, test)| {
+            format!(
+                "{run},test_{},{},1\n",
+                ["a", "b", "c", "d", "e", "f"][test],
+                if test == if run < 39 { run % 3 } else { last_fails } { "fail" } else { "pass" }
+            )
+        };
         folder.write("data/runs.csv", format!("run,test,outcome,seconds\n{}", rows.map(row).collect::<String>()));
         ["default", "logistic", "knn", "forest", "boosting"].map(|model| {
             folder.ok(&["eval", "tests", "data", "--model", model, "--out", "out"]);
@@ -136,14 +173,24 @@ fn a_backtest_sees_neither_the_future_nor_the_order_of_rows() {
     assert_eq!(found, orders(5, true));
     for out in found {
         let last: Value = serde_json::from_str(out.lines().last().unwrap()).unwrap();
-        assert_eq!(set(&last["order"].as_array().unwrap()[..3].iter().map(|id| id.as_str().unwrap()).collect::<Vec<_>>().join(" ")), set("test_a test_b test_c"));
+        assert_eq!(
+            set(&last["order"].as_array().unwrap()[..3]
+                .iter()
+                .map(|id| id.as_str().unwrap())
+                .collect::<Vec<_>>()
+                .join(" ")),
+            set("test_a test_b test_c")
+        );
     }
 }
 
 fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
     let late = "package shop;\npublic class ZebraTest {\n  @org.junit.Test public void apart() {}\n  @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
     let early = "package shop.app;\nclass AlphaTest {\n  @org.junit.jupiter.api.Test void idle() {}\n}\n";
-    repo.commit("More", &[("core/src/test/java/shop/ZebraTest.java", late), ("app/src/test/java/shop/app/AlphaTest.java", early)]);
+    repo.commit(
+        "More",
+        &[("core/src/test/java/shop/ZebraTest.java", late), ("app/src/test/java/shop/app/AlphaTest.java", early)],
+    );
     repo.test(&[]).succeeded();
     repo.replace(CART, "return 9", "return 4 + 5");
     repo.replace("core/src/test/java/shop/ZebraTest.java", "shipping(9)", "shipping(8)");

@@ -65,7 +65,7 @@ pub fn search(
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
+    use super::{Strategy, *};
 
     fn run(strategy: Strategy, culprits: &[usize], unbuilt: &[usize]) -> (Vec<Break>, usize) {
         let mut probes = 0;

@@ -63,7 +63,7 @@ fn spectrum(case: &Case, failing: &[&Trial], id: usize, method: &Method) -> Sign
         touched.lines.iter().for_each(|line| counts.entry(line).or_default().0 += 1);
     }
     for touched in case.passing.iter().filter_map(|test| test.get(&id)) {
-        touched.lines.iter().for_each(|line| drop(counts.entry(line).and_modify(|count| count.1 += 1)));
+        touched.lines.iter().for_each(|line| _ = counts.entry(line).and_modify(|count| count.1 += 1));
     }
     signals.ran = counts.keys().copied().collect();
     signals.at_import = counts.is_empty() && !method.ambient.is_empty();

@@ -89,7 +89,7 @@ impl Impact {
             .iter()
             .flat_map(|(id, methods)| methods.iter().map(move |method| (method, *id)))
             .for_each(|(method, id)| runners.entry(method).or_default().push(id));
-        for only in runners.values().filter_map(|tests| (tests.len() == 1).then(|| tests[0])).collect::<BTreeSet<_>>() {
+        for only in runners.values().filter(|tests| tests.len() == 1).map(|tests| tests[0]).collect::<BTreeSet<_>>() {
             by_proxy.extend(run_once(only, seen));
         }
         for (test, verdict) in listed.iter().zip(&mut self.verdicts).filter(|(_, verdict)| verdict.is_none()) {

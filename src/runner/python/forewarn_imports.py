@@ -19,16 +19,40 @@ class Redirector:
     def moved(self, path: str) -> str:
         real = os.path.realpath(path) + os.sep
         # A virtual environment or the scratch checkout may itself lie in the user's checkout.
-        apart = [os.path.realpath(folder) + os.sep for folder in (sys.prefix, sys.base_prefix, os.path.dirname(__file__))]
-        stays = [folder for folder in (*apart, self.root + os.sep) if folder.startswith(self.origin + os.sep)]
-        if not real.startswith(self.origin + os.sep) or real.startswith(tuple(stays)) or "/site-packages/" in real:
+        apart = [
+            os.path.realpath(folder) + os.sep
+            for folder in (sys.prefix, sys.base_prefix, os.path.dirname(__file__))
+        ]
+        stays = [
+            folder
+            for folder in (*apart, self.root + os.sep)
+            if folder.startswith(self.origin + os.sep)
+        ]
+        if (
+            not real.startswith(self.origin + os.sep)
+            or real.startswith(tuple(stays))
+            or "/site-packages/" in real
+        ):
             return path
         return self.root + real[len(self.origin) : -1]
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        finders = [finder for finder in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(finder, "find_spec")]
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
-        if spec is None or not spec.has_location or not spec.origin or self.moved(spec.origin) == spec.origin:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        finders = [
+            finder
+            for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]
+            if hasattr(finder, "find_spec")
+        ]
+        spec = next(
+            filter(None, (finder.find_spec(name, path, target) for finder in finders)), None
+        )
+        if (
+            spec is None
+            or not spec.has_location
+            or not spec.origin
+            or self.moved(spec.origin) == spec.origin
+        ):
             return spec
         if not os.path.exists(self.moved(spec.origin)):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)

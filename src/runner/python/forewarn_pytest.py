@@ -47,7 +47,9 @@ def text(value: object) -> str:
 if PLAN["origin"] != ROOT:
     forewarn_imports.redirect(PLAN["origin"], ROOT)
 TRACER = forewarn_tracing.start(ROOT, emit) if PLAN["coverage"] else forewarn_tracing.Tracer(ROOT)
-faulthandler.register(signal.SIGUSR2, os.open(PLAN["stacks"], os.O_WRONLY | os.O_APPEND), all_threads=True)
+faulthandler.register(
+    signal.SIGUSR2, os.open(PLAN["stacks"], os.O_WRONLY | os.O_APPEND), all_threads=True
+)
 
 
 class Running:
@@ -86,10 +88,17 @@ def frames_of(error: BaseException | None) -> list[dict[str, Any]]:
     seen = set()
     while error is not None and id(error) not in seen:
         seen.add(id(error))
-        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1))
-        frames += [{"path": TRACER.relative(name), "line": line or 1} for name, line in places if TRACER.relative(name)]
+        frames += [
+            {"path": TRACER.relative(name), "line": line or 1}
+            for name, line in places
+            if TRACER.relative(name)
+        ]
         error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     return frames[::-1][:MAX_FRAMES]
 
@@ -97,13 +106,20 @@ def frames_of(error: BaseException | None) -> list[dict[str, Any]]:
 def failure_of(report: Any, frames: list[dict[str, Any]]) -> dict[str, Any]:
     trace = text(report.longreprtext)
     crash = getattr(report.longrepr, "reprcrash", None)
-    message = text(crash.message) if crash else trace.strip().rpartition("\n")[2].replace("E   ", "", 1)
+    message = (
+        text(crash.message) if crash else trace.strip().rpartition("\n")[2].replace("E   ", "", 1)
+    )
     return {"message": message[:MAX_TRACE], "trace": trace[-MAX_TRACE:], "frames": frames}
 
 
 def send_arcs(owner: str | None, arcs: forewarn_tracing.Arcs, incomplete: bool = False) -> None:
     if PLAN["coverage"] and (arcs or owner) and os.getpid() == process:
-        emit("arcs", id=owner, files={path: list(ran) for path, ran in arcs.items()}, incomplete=incomplete)
+        emit(
+            "arcs",
+            id=owner,
+            files={path: list(ran) for path, ran in arcs.items()},
+            incomplete=incomplete,
+        )
 
 
 @atexit.register
@@ -125,7 +141,11 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Wrapper:
     report = (yield).get_result()
     if report.failed:
         raised = getattr(getattr(report, "call", None), "excinfo", None)
-        emit("uncollectable", id=test_id(collector), failure=failure_of(report, frames_of(raised and raised.value)))
+        emit(
+            "uncollectable",
+            id=test_id(collector),
+            failure=failure_of(report, frames_of(raised and raised.value)),
+        )
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -158,9 +178,14 @@ def pytest_runtest_protocol(item: pytest.Item) -> Wrapper:
     ended = yield
     running = None
     optional_seconds += test.result["seconds"] if item.nodeid in optional else 0
-    for arcs in [TRACER.take(), *(shared_fixtures.get(name, {}) for name in getattr(item, "fixturenames", []))]:
+    for arcs in [
+        TRACER.take(),
+        *(shared_fixtures.get(name, {}) for name in getattr(item, "fixturenames", [])),
+    ]:
         forewarn_tracing.merge(test.arcs, arcs)
-    send_arcs(test.result["id"], test.arcs, incomplete=usage(resource.RUSAGE_CHILDREN) != test.children)
+    send_arcs(
+        test.result["id"], test.arcs, incomplete=usage(resource.RUSAGE_CHILDREN) != test.children
+    )
     if ended.excinfo is None:
         emit("finish", **test.result)
 
@@ -195,4 +220,7 @@ def pytest_runtest_logreport(report: Any) -> None:
 def pytest_sessionfinish() -> None:
     send_arcs(None, TRACER.take())
     for name, path in forewarn_imports.installed_copies(PLAN["packages"], ROOT):
-        emit("note", text=f"{name} was imported from {path}, not from this checkout; set test.python_path")
+        emit(
+            "note",
+            text=f"{name} was imported from {path}, not from this checkout; set test.python_path",
+        )

@@ -6,9 +6,9 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     Arcs = dict[str, set[tuple[int, int]]]
@@ -34,7 +34,11 @@ class Tracer:
         """Empty for a file that is not the project's."""
         if filename not in self.paths:
             path = realpath(os.path.join(self.start_folder, filename))
-            is_ours = path.startswith(self.root) and "/site-packages/" not in path and not filename.startswith("<")
+            is_ours = (
+                path.startswith(self.root)
+                and "/site-packages/" not in path
+                and not filename.startswith("<")
+            )
             self.paths[filename] = path[len(self.root) :] if is_ours else ""
         return self.paths[filename]
 
@@ -53,8 +57,14 @@ class CoveragePy(Tracer):
 
         super().__init__(root)
         theirs: Any = coverage.Coverage(data_file=None).config
-        emit("settings", exclude=theirs.exclude_list, omit=[*(theirs.run_omit or []), *(theirs.report_omit or [])])
-        concurrency = [name for name in theirs.concurrency or [] if name != "multiprocessing"] or None
+        emit(
+            "settings",
+            exclude=theirs.exclude_list,
+            omit=[*(theirs.run_omit or []), *(theirs.report_omit or [])],
+        )
+        concurrency = [
+            name for name in theirs.concurrency or [] if name != "multiprocessing"
+        ] or None
         self.coverage = coverage.Coverage(
             data_file=None,
             config_file=False,
@@ -63,7 +73,9 @@ class CoveragePy(Tracer):
             omit=["*/site-packages/*"],
             concurrency=concurrency,
         )
-        self.coverage.set_option("run:disable_warnings", ["no-data-collected", "trace-changed", "already-imported"])
+        self.coverage.set_option(
+            "run:disable_warnings", ["no-data-collected", "trace-changed", "already-imported"]
+        )
         # The default core of newer Pythons reports a line only for the first test that reaches it.
         before = dict(os.environ)
         os.environ["COVERAGE_CORE"] = "ctrace"
@@ -75,7 +87,14 @@ class CoveragePy(Tracer):
         data.set_context = data.add_file_tracers = lambda _: None
 
     def receive(self, arcs: Mapping[str, Iterable[tuple[int, int]]]) -> None:
-        merge(self.arcs, {self.relative(name): set(ran) for name, ran in arcs.items() if ran and self.relative(name)})
+        merge(
+            self.arcs,
+            {
+                self.relative(name): set(ran)
+                for name, ran in arcs.items()
+                if ran and self.relative(name)
+            },
+        )
 
     def take(self) -> Arcs:
         self.coverage.switch_context("")
@@ -123,7 +142,10 @@ def start(root: str, emit: Callable[..., None]) -> Tracer:
         try:
             return CoveragePy(root, emit)
         except ImportError:
-            emit("note", text=f"coverage.py is missing, so a slower tracer ran: {sys.executable} -m pip install coverage")
+            emit(
+                "note",
+                text=f"coverage.py is missing, so a slower tracer ran: {sys.executable} -m pip install coverage",
+            )
         except Exception as error:  # noqa: BLE001 - whatever is wrong with the project's settings, its tests can run
             emit("note", text=f"coverage.py did not start, so a slower tracer ran: {error}")
     return Plain(root)
