@@ -172,6 +172,9 @@ _forewarn() {
             forewarn__subcmd__help__subcmd__hook,uninstall)
                 cmd="forewarn__subcmd__help__subcmd__hook__subcmd__uninstall"
                 ;;
+            forewarn__subcmd__help__subcmd__order,classes)
+                cmd="forewarn__subcmd__help__subcmd__order__subcmd__classes"
+                ;;
             forewarn__subcmd__help__subcmd__order,tests)
                 cmd="forewarn__subcmd__help__subcmd__order__subcmd__tests"
                 ;;
@@ -199,11 +202,17 @@ _forewarn() {
             forewarn__subcmd__hook__subcmd__help,uninstall)
                 cmd="forewarn__subcmd__hook__subcmd__help__subcmd__uninstall"
                 ;;
+            forewarn__subcmd__order,classes)
+                cmd="forewarn__subcmd__order__subcmd__classes"
+                ;;
             forewarn__subcmd__order,help)
                 cmd="forewarn__subcmd__order__subcmd__help"
                 ;;
             forewarn__subcmd__order,tests)
                 cmd="forewarn__subcmd__order__subcmd__tests"
+                ;;
+            forewarn__subcmd__order__subcmd__help,classes)
+                cmd="forewarn__subcmd__order__subcmd__help__subcmd__classes"
                 ;;
             forewarn__subcmd__order__subcmd__help,help)
                 cmd="forewarn__subcmd__order__subcmd__help__subcmd__help"
@@ -919,8 +928,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__order)
-            opts="tests"
+            opts="tests classes"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__order__subcmd__classes)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1193,7 +1216,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__order)
-            opts="-h --format --help tests help"
+            opts="-h --format --help tests classes help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1210,9 +1233,65 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        forewarn__subcmd__order__subcmd__help)
-            opts="tests help"
+        forewarn__subcmd__order__subcmd__classes)
+            opts="-h --graph --changed --static --solver --time-limit --priority-weight --export-graph --verify --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --graph)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --changed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solver)
+                    COMPREPLY=($(compgen -W "exact greedy" -- "${cur}"))
+                    return 0
+                    ;;
+                --time-limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --priority-weight)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --export-graph)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__help)
+            opts="tests classes help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__order__subcmd__help__subcmd__classes)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -37,7 +37,7 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "diff" -d 'Show th
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "test" -d 'Run the tests, and record what each one did and covered'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "culprit" -d 'Find the commits that made tests fail'
-complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
@@ -124,13 +124,14 @@ json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -l format -d 'How to print results' -r -f -a "text\t''
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -f -a "tests" -d 'List the tests, likeliest to fail first'
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -f -a "tests" -d 'List the tests, likeliest to fail first'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l plan -d 'Order this manual plan, a CSV or xlsx of ids and steps' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s n -l max-count -d 'At most N tests [default: 20 as text, and otherwise all]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l for -d 'Print arguments for this runner, one a line' -r -f -a "pytest\t''
@@ -152,7 +153,22 @@ markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l affected -d 'Leave out the tests that the change does not reach'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l graph -d 'Order this JSON graph, in place of source' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l changed -d 'Only the classes that a change touches, and those that depend on them [default: the branch]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l solver -r -f -a "exact\t'The cheapest order, with proof'
+greedy\t'Eades, Lin and Smyth\'s heuristic'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l time-limit -d 'After this long, give the best order so far' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l priority-weight -d 'The cost worth paying to move the most important or fault-prone class from last to first' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l export-graph -d 'Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l static -d 'Leave out calls that reach a class only through its supertype'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l verify -d 'Check the solver against the metamorphic relations, and exit with 1 if one fails'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "tests" -d 'List the tests, likeliest to fail first'
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l commit -d 'The commit that the reports are of [default: the working tree]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d 'How to print results' -r -f -a "text\t''
@@ -294,7 +310,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_s
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
@@ -305,6 +321,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_s
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test triage culprit order import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "tests" -d 'List the tests, likeliest to fail first'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'

@@ -2,6 +2,7 @@
 //! the binary, and exports only its entry point.
 
 mod change;
+mod class_order;
 mod cli;
 mod config;
 mod coverage;

@@ -92,6 +92,7 @@ fn a_bad_stream_names_its_cause_and_is_never_overwritten() {
         folder.write("stream.csv", text);
         folder.run(&["eval", "risk", "stream.csv"]).assert_fails(2, cause);
     }
+    folder.write("stream.csv", clean);
     folder.run(&["eval", "risk", "stream.csv", "--out", "./stream.csv"]).assert_fails(2, "would be lost");
 }
 

@@ -3,6 +3,7 @@
 mod support;
 
 mod backtest;
+mod class_graph;
 mod culprit;
 mod diff_coverage;
 mod diff_methods;
@@ -13,6 +14,7 @@ mod incremental;
 mod labels;
 mod manual_plans;
 mod mining;
+mod order_classes;
 mod order_tests;
 mod project;
 mod repositories;

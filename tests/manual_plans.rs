@@ -106,7 +106,7 @@ fn the_papers_method_learns_which_changes_break_which_tests() {
     }
     repo.write("../results.csv", results);
     repo.ok(&["import", "../results.csv"]);
-    for (message, expected) in [("Modem again", "C1"), ("New display", "C2")] {
+    for (message, expected) in [("Rework the modem again", "C1"), ("Swap in a new display driver", "C2")] {
         repo.commit(message, &[]);
         for model in ["default", "knn", "forest", "boosting"] {
             assert_eq!(

@@ -35,7 +35,12 @@ fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
     assert_eq!(names(&order), ["test_light", "test_small", "test_checkout", "test_apart"]);
     assert_eq!(
         order["tests"][0]["reasons"],
-        json!(["names changed shipping", "imports changed src/shop/prices.py", "has not run before"])
+        json!([
+            "names changed shipping",
+            "imports changed src/shop/prices.py",
+            "shares words with the change: prices",
+            "has not run before"
+        ])
     );
     assert_eq!(repo.ok(&["order", "tests", "--for", "pytest", "-n", "1"]), "tests/test_prices.py::test_light\n");
     assert!(!repo.has("ran"));
@@ -69,7 +74,7 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
         (SHOP, "    return 3", "    # flat\n    return 3", ""),
         ("README.md", "1", "2", "test_child"),
         ("src/shop/lazy.py", "return 7", "return 8", "test_a test_b test_child"),
-        ("tests/test_prices.py", "def test_small", "def test_new(): pass\ndef test_small", "test_new test_child"),
+        ("tests/test_prices.py", "def test_small", "def test_new(): pass\ndef test_small", "test_new"),
         (SHOP, "RATE = 10", "RATE = 5 + 5", all),
         ("data.json", "1", "2", all),
     ];
@@ -196,8 +201,11 @@ fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
     repo.replace("core/src/test/java/shop/ZebraTest.java", "shipping(9)", "shipping(8)");
     let order = names(&repo.test(&[]).succeeded().json());
     let place = |name: &str| order.iter().position(|test| test == name).unwrap();
-    assert!(order[0] == "heavy" && place("light") < place("small") && place("large") < place("idle"), "{order:?}");
-    assert_eq!(ran(&repo.test(&["--affected"]).succeeded()), set("heavy light later large plain[1] plain[2]"));
+    assert!(
+        place("heavy") < place("light") && place("light") < place("small") && place("large") < place("idle"),
+        "{order:?}"
+    );
+    assert_eq!(ran(&repo.test(&["--affected"]).succeeded()), set("apart heavy light later large plain[1] plain[2]"));
     assert_has(&repo.ok(&["order", "tests", "--for", "maven"]), "-Dtest=shop.ZebraTest#heavy,");
 }
 

@@ -67,12 +67,12 @@ fn the_good_commit_is_the_last_where_the_test_passed_and_a_new_test_is_laid_over
 fn with_no_good_commit_the_trace_still_ranks() {
     assert_has(&Repo::python().ok(&["triage"]), "No test is failing");
     let repo = Repo::python();
-    repo.replace(SHOP, "return 9", "return 9 / 0");
+    repo.replace(SHOP, "return 3", "return 3 / 0");
     repo.commit("Break it", &[]);
     let found = repo.json(&["triage"]);
     assert_eq!((&found["good"], names(&found["suspects"])[0]), (&Value::Null, "shipping"));
     assert_has(&found["notes"], "no good commit");
-    assert_has(&found["suspects"][0]["evidence"], "the stack trace ends here, at line 12");
+    assert_has(&found["suspects"][0]["evidence"], "the stack trace ends here, at line 13");
 }
 
 #[test]

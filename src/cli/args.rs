@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use crate::class_order;
 use crate::config::{self, RunnerKind};
 use crate::domain::{Verdict, time};
 use crate::ops::Workspace;
@@ -53,7 +54,7 @@ pub enum Command {
     Triage(Triage),
     /// Find the commits that made tests fail
     Culprit(Culprit),
-    /// Propose an order for tests
+    /// Propose an order for tests, or for integrating classes
     #[command(subcommand)]
     Order(Order),
     /// Record other tools' test and coverage reports
@@ -199,6 +200,37 @@ pub struct EvalTriage {
 pub enum Order {
     /// List the tests, likeliest to fail first
     Tests(OrderTests),
+    /// Plan the integration of classes, with the cheapest stubs
+    Classes(OrderClasses),
+}
+
+#[derive(Args)]
+pub struct OrderClasses {
+    /// A folder or a file [default: the whole repository]
+    pub path: Option<PathBuf>,
+    /// Order this JSON graph, in place of source
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["path", "changed"])]
+    pub graph: Option<PathBuf>,
+    /// Only the classes that a change touches, and those that depend on them [default: the branch]
+    #[arg(long, value_name = "RANGE")]
+    pub changed: Option<Option<String>>,
+    /// Leave out calls that reach a class only through its supertype
+    #[arg(long = "static")]
+    pub is_static: bool,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub solver: class_order::Solver,
+    /// After this long, give the best order so far
+    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "60s")]
+    pub time_limit: Duration,
+    /// The cost worth paying to move the most important or fault-prone class from last to first
+    #[arg(long, value_name = "COST", value_parser = weight, default_value = "0")]
+    pub priority_weight: f64,
+    /// Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON
+    #[arg(long, value_name = "FILE")]
+    pub export_graph: Option<PathBuf>,
+    /// Check the solver against the metamorphic relations, and exit with 1 if one fails
+    #[arg(long)]
+    pub verify: bool,
 }
 
 #[derive(Args)]
@@ -366,6 +398,10 @@ pub struct EvalRisk {
 
 fn share(text: &str) -> Result<f64, String> {
     config::checked_share(text.parse().map_err(|_| "a share is a number such as 0.2")?)
+}
+
+fn weight(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|weight| (0.0..=1e6).contains(weight)).ok_or("a weight is a number from 0 to 1000000")
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {

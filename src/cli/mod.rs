@@ -12,6 +12,7 @@ mod export;
 mod history;
 mod hook;
 mod import;
+mod order_classes;
 mod order_tests;
 mod risk;
 mod test;
@@ -98,6 +99,7 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,
         Some(Command::Eval(Eval::Triage(arguments))) => eval_triage::run(&arguments, console)?,
         Some(Command::Order(Order::Tests(arguments))) => order_tests::run(&workspace()?, arguments, console)?,
+        Some(Command::Order(Order::Classes(arguments))) => return order_classes::run(workspace, &arguments, console),
         Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, console)?,
         Some(Command::Doctor) => doctor::run(&workspace(), console)?,
         Some(Command::Label { revision, verdict }) => {

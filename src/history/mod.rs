@@ -7,7 +7,7 @@ mod diff;
 mod facts;
 mod features;
 mod files;
-mod fixes;
+pub mod fixes;
 mod ledger;
 mod origins;
 mod rules;

@@ -8,6 +8,7 @@ mod python;
 mod statements;
 mod summary;
 mod tree;
+pub mod wiring;
 
 pub use comments::CodeLines;
 pub use highlight::{Highlight, Token, highlight};

@@ -8,7 +8,7 @@ use crate::domain::{Result, TestId};
 use crate::learn::classifiers::Classifier;
 use crate::learn::logistic;
 
-/// A flaky test's own failures count for no more than this.
+/// A flaky test's own failures count for no more than this, unless even the safest test has a higher chance.
 const FLAKY_CEILING: f32 = 0.04;
 /// In log odds, for a text that matches in full. It halves after this many runs, when history says more.
 const TEXT_WEIGHT: f32 = 3.0;
@@ -177,17 +177,22 @@ pub(super) fn chances(
     candidates: &[Candidate],
 ) -> Vec<f32> {
     let unknown = Past::default();
-    let chance = |test: &Candidate| {
+    let by_history = |test: &Candidate| {
         let past = history.past(&test.id).unwrap_or(&unknown);
-        let own = logistic::probability(coefficients, &past.inputs(matcher.change, history.runs)).clamp(1e-6, 0.999);
-        let own = if past.is_flaky() { own.min(FLAKY_CEILING) } else { own };
+        (past, logistic::probability(coefficients, &past.inputs(matcher.change, history.runs)).clamp(1e-6, 0.999))
+    };
+    let by_history: Vec<_> = candidates.iter().map(by_history).collect();
+    let spotless = by_history.iter().filter(|(past, _)| past.runs > 0 && past.failures == 0).map(|(_, own)| own * 1.01);
+    let ceiling = spotless.reduce(f32::min).unwrap_or(0.0).max(FLAKY_CEILING);
+    let chance = |(test, (past, own)): (&Candidate, (&Past, f32))| {
+        let own = if past.is_flaky() { own.min(ceiling) } else { own };
         let text = TEXT_WEIGHT * matcher.similarity(test) / (1.0 + past.runs as f32 / TEXT_HALVED_AFTER);
         // A test that is failing goes on failing if nothing that it runs has changed.
         let links = test.links.iter().filter(|link| **link != Link::Misses || !past.failed_last() || past.is_flaky());
         let odds = own / (1.0 - own) * (text + links.map(Link::weight).sum::<f32>()).exp();
         odds / (1.0 + odds)
     };
-    candidates.iter().map(chance).collect()
+    candidates.iter().zip(by_history).map(chance).collect()
 }
 
 /// A test that has never run is taken to last as long as the median one.

@@ -7,6 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Paragraph};
 
 use super::changes::ChangesTab;
+use super::classes::Classes;
 use super::commits::Commits;
 use super::editor::Place;
 use super::failures::Failures;
@@ -43,6 +44,7 @@ impl App {
             Box::new(ChangesTab::default()),
             Box::new(Failures::default()),
             Box::new(Tests::default()),
+            Box::new(Classes::default()),
         ];
         Ok(Self {
             place: place(&workspace),

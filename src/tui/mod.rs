@@ -2,12 +2,14 @@
 
 mod app;
 mod changes;
+mod classes;
 mod commits;
 mod cursor;
 mod diff;
 mod editor;
 mod failures;
 mod keys;
+mod search;
 mod source;
 mod tab;
 mod task;

@@ -4,7 +4,7 @@ mod details;
 mod history;
 mod row;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::KeyEvent;
 use history::History;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -13,20 +13,14 @@ use ratatui::text::{Line, Span};
 use super::cursor::Cursor;
 use super::diff::DiffView;
 use super::keys::{Action, Offer};
+use super::search::Search;
 use super::tab::{Shared, Tab};
 use super::task::Task;
 use super::widgets::{key_hints, list, pane, placeholder};
-use crate::domain::text::printable;
 use crate::domain::{CommitId, Level, Progress, Verdict};
 use crate::git::LogEntry;
 use crate::ops;
 use crate::ops::changes::{self, Changes};
-
-#[derive(Clone, Copy)]
-enum Prompt {
-    Search,
-    Label(CommitId),
-}
 
 #[derive(Default)]
 pub struct Commits {
@@ -36,9 +30,10 @@ pub struct Commits {
     cursor: Cursor,
     /// Where the user moved to, so that the selection follows it when rows come and go.
     chosen: Option<CommitId>,
-    query: String,
+    search: Search,
     risky_only: bool,
-    prompt: Option<Prompt>,
+    /// The commit whose label is being asked for.
+    labelling: Option<CommitId>,
     patch_of: Option<CommitId>,
     /// The selected commit's message and files.
     patch: Option<(String, Changes)>,
@@ -53,7 +48,7 @@ impl Commits {
     }
 
     fn filter(&mut self) {
-        let query = self.query.to_lowercase();
+        let query = self.search.query.to_lowercase();
         let History { entries, scores, .. } = &self.history;
         let is_risky =
             |entry: &LogEntry| scores.get(&entry.id).is_some_and(|judged| judged.scored.assessment.level > Level::Low);
@@ -97,8 +92,7 @@ impl Commits {
     }
 
     fn title(&self) -> String {
-        let title = if self.risky_only { "Risky commits" } else { "Commits" };
-        if self.query.is_empty() { title.into() } else { format!("{title} matching \"{}\"", self.query) }
+        self.search.titled(if self.risky_only { "Risky commits" } else { "Commits" })
     }
 }
 
@@ -142,7 +136,7 @@ impl Tab for Commits {
         let risky = if self.risky_only { "all commits" } else { "risky only" };
         let mut offers =
             vec![(Action::Open, "diff"), (Action::Search, "search"), (Action::Risky, risky), (Action::Label, "label")];
-        offers.extend((self.risky_only || !self.query.is_empty()).then_some((Action::Back, "clear")));
+        offers.extend((self.risky_only || !self.search.query.is_empty()).then_some((Action::Back, "clear")));
         offers
     }
 
@@ -155,17 +149,17 @@ impl Tab for Commits {
                     DiffView::of_commit(entry.id, format!("{} {}", entry.id.short(), entry.subject), shared)
                 });
             }
-            (None, Action::Search) => self.prompt = Some(Prompt::Search),
+            (None, Action::Search) => self.search.is_open = true,
             (None, Action::Label) => match self.selected() {
                 Some(entry) if entry.is_merge => shared.tell("Merges are not scored; label a commit that it brings in"),
-                entry => self.prompt = entry.map(|entry| Prompt::Label(entry.id)),
+                entry => self.labelling = entry.map(|entry| entry.id),
             },
             (None, Action::Risky) => {
                 self.risky_only = !self.risky_only;
                 self.filter();
             }
             (None, Action::Back) => {
-                self.risky_only &= !std::mem::take(&mut self.query).is_empty();
+                self.risky_only &= !std::mem::take(&mut self.search.query).is_empty();
                 self.filter();
             }
             (None, _) => {
@@ -185,35 +179,26 @@ impl Tab for Commits {
     }
 
     fn prompt(&self, shared: &Shared) -> Option<Line<'static>> {
-        let (lead, hints): (_, &[_]) = match self.prompt? {
-            Prompt::Search => (format!("/{}▏  ", printable(&self.query)), &[("Enter", "keep"), ("Esc", "clear")]),
-            Prompt::Label(id) => (
-                format!("Label {}:  ", id.short()),
-                &[("d", "defective"), ("c", "clean"), ("x", "no label"), ("Esc", "cancel")],
-            ),
-        };
-        let hints = key_hints(hints.iter().map(|(key, what)| ((*key).into(), *what)), &shared.theme);
-        Some(std::iter::once(Span::raw(lead)).chain(hints).collect())
+        let Some(id) = self.labelling else { return self.search.prompt(&shared.theme) };
+        let answers = [("d", "defective"), ("c", "clean"), ("x", "no label"), ("Esc", "cancel")];
+        let hints = key_hints(answers.map(|(key, what)| (key.into(), what)), &shared.theme);
+        Some(std::iter::once(Span::raw(format!("Label {}:  ", id.short()))).chain(hints).collect())
     }
 
     fn type_key(&mut self, key: KeyEvent, shared: &mut Shared) {
-        if let Some(Prompt::Label(id)) = self.prompt.take() {
+        if let Some(id) = self.labelling.take() {
             let answers = [('d', Some(Verdict::Defective)), ('c', Some(Verdict::Clean)), ('x', None)];
             if let Some((_, verdict)) = answers.into_iter().find(|answer| key.code.is_char(answer.0)) {
                 self.label(id, verdict, shared);
             }
             return;
         }
-        self.prompt = (!matches!(key.code, KeyCode::Enter | KeyCode::Esc)).then_some(Prompt::Search);
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Esc, _) | (KeyCode::Char('u'), true) => self.query.clear(),
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(self.query.pop()),
-            (KeyCode::Char(c), false) => self.query.push(c),
-            (KeyCode::Up, _) => return self.act(Action::Up, shared),
-            (KeyCode::Down, _) => return self.act(Action::Down, shared),
-            _ => return self.moved(),
+        let before = self.search.query.clone();
+        match self.search.type_key(key) {
+            Some(action) => self.act(action, shared),
+            None if self.search.query == before => self.moved(),
+            None => self.filter(),
         }
-        self.filter();
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, shared: &Shared) {
