@@ -35,7 +35,7 @@ fn java_names_and_receivers_are_resolved() {
         }";
     repo.commit("Start", &[
         ("src/main/java/a/Shape.java", "package a; public interface Shape { int area(); }"),
-        ("src/main/java/a/Square.java", "package a; public record Square(int side) implements Shape { public int area() { return side; } }"),
+        ("src/main/java/a/Square.java", "package a; public record Square(int side) implements Shape { class Shape {} public int area() { return side; } }"),
         ("src/main/java/a/Box.java", "package a; public class Box { public static class Lid { public int size; } public Lid lid() { return null; } }"),
         ("src/main/java/a/Util.java", "package a; public class Util { public static int twice(int n) { return n; } public static void reset() {} } class Marker {}"),
         ("src/main/java/b/Marker.java", "package b; interface Marker extends Runnable {}"),

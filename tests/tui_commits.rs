@@ -77,6 +77,20 @@ fn ctrl_z_and_signals_hand_the_terminal_back() {
 }
 
 #[test]
+fn it_ends_when_its_terminal_is_closed() {
+    let script = "import os, pty, subprocess, sys, termios, time
+master, slave = pty.openpty()
+termios.tcsetwinsize(slave, (24, 80))
+child = subprocess.Popen(sys.argv[1], stdin=slave, stdout=slave, stderr=slave)
+while b'Commits' not in os.read(master, 65536): pass
+time.sleep(1)
+os.close(master)
+try: child.wait(60)
+finally: child.kill()";
+    Repo::with_history(5).exec("python3", &["-c", script, FOREWARN]).succeeded();
+}
+
+#[test]
 fn themes_and_keys_are_patches_and_mistakes_are_named() {
     let repo = Repo::with_history(5);
     repo.write_user_file("themes/mine.toml", "border = '#010203'\n");

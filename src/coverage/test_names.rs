@@ -20,7 +20,7 @@ pub(super) fn test_id(case: &CaseName, sources: &Sources) -> TestId {
     if let Some((path, _)) = python_module(case.name, case.file, sources).filter(|_| case.class == "pytest") {
         return TestId(path);
     }
-    TestId(format!("{}#{}", case.class, PARAMETER_TYPES.replace(case.name, "$1$2")))
+    TestId([case.class, "#", &PARAMETER_TYPES.replace(case.name, "$1$2")].concat())
 }
 
 /// The file of a dotted name such as `tests.test_a.TestB`, and the names inside it.

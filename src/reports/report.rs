@@ -109,7 +109,8 @@ impl Report {
         if !lines.all.is_empty() {
             let (executable, covered) = (lines.all.into_iter().collect(), lines.hit.into_iter().collect());
             let file = ReportedFile { path: path.trim().replace('\\', "/"), group: group.into() };
-            self.files.entry(file).or_default().add(&FileCoverage { executable, covered, branches: lines.branches });
+            let found = FileCoverage { executable, covered, branches: lines.branches };
+            self.files.entry(file).and_modify(|known| known.add(&found)).or_insert(found);
         }
     }
 }

@@ -22,7 +22,6 @@ mod widgets;
 use std::time::Duration;
 
 use app::App;
-use crossterm::event;
 use terminal::{Screen, Signals};
 use watch::Watch;
 
@@ -37,7 +36,13 @@ pub fn run(workspace: Workspace) -> Result<()> {
     let signals = Signals::listen()?;
     let watch = Watch::start(&workspace);
     let mut app = App::new(workspace)?;
-    let mut screen = Screen::enter()?;
+    let outcome = Screen::enter().and_then(|screen| show(&mut app, screen, &signals, &watch));
+    drop(app);
+    task::wait_for_cleanup();
+    outcome
+}
+
+fn show(app: &mut App, mut screen: Screen, signals: &Signals, watch: &Watch) -> Result<()> {
     let mut stale = true;
     while !app.is_done() && !signals.asked_to_end() {
         if watch.saw_a_change() {
@@ -60,13 +65,12 @@ pub fn run(workspace: Workspace) -> Result<()> {
         }
         // Every waiting key is handled before the next frame, so holding one down never lags.
         let mut wait = if app.is_busy() { BUSY_TICK } else { IDLE_TICK };
-        while !app.wants_the_terminal() && event::poll(wait)? {
-            stale |= app.handle(&event::read()?);
+        while !app.wants_the_terminal()
+            && let Some(event) = terminal::next_event(wait)?
+        {
+            stale |= app.handle(&event);
             wait = Duration::ZERO;
         }
     }
-    drop(screen);
-    drop(app);
-    task::wait_for_cleanup();
     Ok(())
 }

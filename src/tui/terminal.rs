@@ -3,14 +3,16 @@
 use std::io::{BufWriter, Stdout, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, event, execute};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
+use rustix::event::{PollFd, PollFlags, poll};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
 
-use crate::domain::Result;
+use crate::domain::{Error, ErrorKind, Result};
 
 pub struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
 
@@ -69,6 +71,23 @@ fn take() -> std::io::Result<()> {
 fn release() {
     let _ = execute!(stdout(), event::DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     let _ = terminal::disable_raw_mode();
+}
+
+/// The next key, click or resize, if one comes in time.
+pub fn next_event(wait: Duration) -> Result<Option<event::Event>> {
+    // crossterm reads a terminal that has hung up in an endless loop, so the waiting is done here.
+    for wait in [Duration::ZERO, wait] {
+        let input = std::io::stdin();
+        let mut watched = [PollFd::new(&input, PollFlags::IN)];
+        let _a_signal_only_ends_the_wait = poll(&mut watched, wait.try_into().ok().as_ref());
+        if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+            return Err(Error::new(ErrorKind::ClosedPipe, "the terminal has gone"));
+        }
+        if event::poll(Duration::ZERO)? {
+            return Ok(Some(event::read()?));
+        }
+    }
+    Ok(None)
 }
 
 pub struct Signals {

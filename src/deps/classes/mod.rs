@@ -62,6 +62,13 @@ pub enum Need {
     Type,
 }
 
+impl Dependency {
+    /// The source names the class, and does not only reach it through a supertype.
+    pub fn is_written(&self) -> bool {
+        self.dynamic == 0.0 || self.inherits || self.attribute + self.method > 0.0
+    }
+}
+
 impl Need {
     pub fn word(self) -> &'static str {
         match self {
@@ -87,7 +94,9 @@ impl ClassGraph {
     pub fn drop_dynamic(&mut self) {
         self.dependencies.retain_mut(|edge| {
             edge.needs.retain(|(need, _), _| *need != Need::Override);
-            std::mem::take(&mut edge.dynamic) == 0.0 || edge.inherits || edge.attribute + edge.method > 0.0
+            let is_written = edge.is_written();
+            edge.dynamic = 0.0;
+            is_written
         });
     }
 }

@@ -108,6 +108,7 @@ impl<'a> Project<'a> {
             return if is_own_base { self.imported(file, name, fuel) } else { self.global(file, name, fuel) };
         }
         let wiring = &self.files[file].1;
+        let scope = if sort == Sort::Supertype { wiring.scopes[scope].outer } else { scope };
         let mut around =
             std::iter::successors(Some(scope), |scope| (*scope != FILE).then(|| wiring.scopes[*scope].outer));
         let named = wiring.imports.iter().filter(|(bound, _)| bound == name);

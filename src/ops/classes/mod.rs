@@ -33,11 +33,21 @@ pub fn of_graph_file(path: &Path) -> Result<System> {
     file::read(&read_text(path)?, &path.display().to_string())
 }
 
+/// Of the dependencies that are written, since only those can be removed.
+fn census(system: &System, problem: &Problem) -> Census {
+    let written: Vec<_> =
+        (0..problem.edges.len()).filter(|edge| system.graph.dependencies[*edge].is_written()).collect();
+    let edges = written.iter().map(|edge| problem.edges[*edge]).collect();
+    let mut census = Cycles::of(&Problem { edges, ..problem.clone() }).census();
+    census.breakers.iter_mut().for_each(|(edge, _)| *edge = written[*edge]);
+    census
+}
+
 impl Plan {
     pub fn of(system: System, settings: Settings, job: &Job) -> Result<Self> {
         let problem = system.problem()?;
         let (solution, census) =
-            rayon::join(|| class_order::solve(&problem, settings, job), || Cycles::of(&problem).census());
+            rayon::join(|| class_order::solve(&problem, settings, job), || census(&system, &problem));
         job.check()?;
         let (mut stubs, mut cost_so_far) = (vec![Vec::new(); problem.len()], 0.0);
         problem.broken(&solution.order).into_iter().for_each(|edge| stubs[problem.edges[edge].from].push(edge));

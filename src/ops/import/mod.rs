@@ -17,6 +17,9 @@ use crate::domain::{Context, Error, Job, Observations, Result};
 use crate::reports::Kind;
 use crate::store::{Origin, Record, Setting};
 
+/// The order of tests learns from a larger run when it is next asked for, which keeps an import small in memory.
+const LEARNED_AT_ONCE: usize = 200_000;
+
 pub struct Imported {
     pub path: PathBuf,
     pub kind: Kind,
@@ -85,8 +88,10 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
         record.add_run(&setting, &all, &digests)?;
         prune(workspace, &record)?;
     }
-    drop(all);
-    super::order::catch_up(workspace, job)?;
+    if all.results.len() < LEARNED_AT_ONCE {
+        drop(all);
+        super::order::catch_up(workspace, job)?;
+    }
     Ok(imported.into_iter().flatten().collect())
 }
 

@@ -90,7 +90,14 @@ fn type_term<'a>(builder: &mut Builder<'a>, node: Node<'a>, parent: Node<'a>) ->
 
 fn type_name(builder: &mut Builder, at: Node, written: &str) -> TermId {
     let mut steps = written.split('.').map(|step| step.split('<').next().unwrap_or(step).trim().to_owned());
-    let first = builder.add(at, Form::Name(steps.next().unwrap_or_default(), Sort::Type));
+    let is_header = builder
+        .ancestors
+        .iter()
+        .rev()
+        .take(3)
+        .any(|outer| matches!(outer.kind(), "superclass" | "super_interfaces" | "extends_interfaces"));
+    let sort = if is_header { Sort::Supertype } else { Sort::Type };
+    let first = builder.add(at, Form::Name(steps.next().unwrap_or_default(), sort));
     steps.fold(first, |qualifier, step| builder.add(at, Form::Dot(qualifier, step, Sort::Type)))
 }
 

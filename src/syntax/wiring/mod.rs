@@ -75,6 +75,8 @@ pub enum Form {
 pub enum Sort {
     Any,
     Type,
+    /// A type after `extends` or `implements`, where the class's own members are not in scope.
+    Supertype,
     Value,
     Method(Option<usize>),
 }

@@ -87,10 +87,11 @@ fn row(test: &Ordered, outcome: Option<Outcome>, width: usize, theme: &Theme) ->
     };
     let flaky = if test.flaky { " flaky" } else { "" };
     let (id, room) = (&test.id.0, width.saturating_sub(FIXED_CELLS + flaky.len()));
-    // Folders and packages go first where room is short.
+    // Folders and packages go first where room is short, and then the file or class.
     let short = &id[test.id.suite().trim_end_matches(".py").rfind(['/', '.']).map_or(0, |at| at + 1)..];
+    let own = &id[test.id.without_parameters().rfind([':', '#']).map_or(0, |at| at + 1)..];
     let name = test.manual.as_ref().map_or_else(
-        || if id.width() > room { short.into() } else { id.clone() },
+        || [id, short].into_iter().find(|form| form.width() <= room).unwrap_or(own).into(),
         |manual| format!("{id}  {}", manual.title),
     );
     let seconds = match test.seconds.filter(|seconds| *seconds > 0.0) {
