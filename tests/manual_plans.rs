@@ -29,7 +29,7 @@ fn a_plan_reads_the_same_however_it_was_exported() {
     assert_eq!(ids(&clean), ["C2", "C1", "=C3"]);
     assert_has(&clean[0]["reasons"], "zoom");
     let exports = [
-        "\u{feff}Test\r\n\r\nCase ID;TITLE;Steps (Step);Priority\r\nC1;Sign in;Enter a password;1\r\nC2;Camera;Open the gallery;2\r\n;;Zoom a photo;\r\n;;;\r\n=C3;+Battery;@Unplug the charger;3\r\n",
+        "\u{feff}Test\r\n\r\nCase ID;TITLE;Steps (Step);Priority\r\nC1;Sign in;Enter a password;1\r\nC2;Camera;Open the gallery;2\r\n;;Zoom a photo;\r\n;;;\r\n=C3;+Battery;@Unplug the charger;3\r\nTotal;3;;\r\n",
         "Issue key\tSummary\tAction\nC1\tSign in\tEnter a password\nC2\tCamera\tOpen the gallery\nC2\tCamera\tZoom a photo\n'=C3\t'+Battery\t'@Unplug the charger\n",
     ];
     for export in exports {
@@ -78,6 +78,7 @@ fn the_ordered_plan_is_safe_to_open_and_comes_back_with_its_results() {
 fn dated_results_are_runs_in_the_order_of_their_dates() {
     for dates in [
         ["2026-02-01", "2026-01-13"],
+        ["46054", "46035"],
         ["01/02/2026", "13/01/2026"],
         ["2/1/2026 9:00 AM", "1/13/2026 9:00 AM"],
         ["1 Feb 2026", "13 Jan 2026"],

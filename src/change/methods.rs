@@ -5,9 +5,9 @@ use std::hash::Hash;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{FileDiff, Source};
+use super::{Detail, FileDiff, Source};
 use crate::domain::{Job, LineSet, Result};
-use crate::syntax::{Language, Outline, Parsed, Unit, UnitKind};
+use crate::syntax::{Language, Unit, UnitKind};
 
 /// Shorter bodies are alike by chance, so they are not followed into other files under other names.
 const DISTINCTIVE_TOKENS: u32 = 20;
@@ -70,8 +70,8 @@ struct Placed<'a> {
 }
 
 /// Fills in the outlines and methods of every Java and Python file.
-pub fn find_methods(files: &mut [&mut FileDiff], job: &Job) -> Result<()> {
-    files.par_iter_mut().try_for_each(|file| job.check().map(|()| parse(file)))?;
+pub fn find_methods(files: &mut [&mut FileDiff], detail: Detail, job: &Job) -> Result<()> {
+    files.par_iter_mut().try_for_each(|file| job.check().map(|()| super::outlines::fill(file, detail)))?;
     let (mut old, mut new) = (units(files, |file| &file.old), units(files, |file| &file.new));
     let mut pairs = Vec::new();
     pair(&mut old, &mut new, &mut pairs, |at| Some((at.file, &at.unit.name, at.unit.fingerprint)));
@@ -108,15 +108,6 @@ pub fn find_methods(files: &mut [&mut FileDiff], job: &Job) -> Result<()> {
     changes.sort_by_key(|(_, change)| (change.unit.is_none(), change.line, change.unit));
     changes.into_iter().for_each(|(file, change)| files[file].methods.push(change));
     Ok(())
-}
-
-fn parse(file: &mut FileDiff) {
-    let Some(language) = Language::of(&file.path).filter(|_| file.note.is_none()) else { return };
-    let outline = |source: &Source| Outline::of(&Parsed::new(language, &source.text));
-    match rayon::join(|| outline(&file.old), || outline(&file.new)) {
-        (Some(old), Some(new)) => (file.old.outline, file.new.outline) = (Some(old), Some(new)),
-        _ => file.note = Some("does not parse, so only its lines are compared"),
-    }
 }
 
 /// Java's imports are no code of their own, and an anonymous class has none beside its methods.

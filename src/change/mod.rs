@@ -2,7 +2,9 @@
 
 mod file;
 mod methods;
+mod outlines;
 mod undo;
 
 pub use file::{FileDiff, Source, compare};
 pub use methods::{ChangeKind, MethodChange, find_methods};
+pub use outlines::Detail;

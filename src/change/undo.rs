@@ -104,7 +104,7 @@ mod tests {
             old.into(),
             "N = 2\ndef f():\n    return 2\ndef h():\n    return 3\ndef k(x): pass\n".into(),
         );
-        find_methods(&mut [&mut diff], &Default::default()).unwrap();
+        find_methods(&mut [&mut diff], crate::change::Detail::Whole, &Default::default()).unwrap();
         let undone = |name, helpers| {
             String::from_utf8(diff.undoing(diff.methods.iter().find(|method| method.name == name).unwrap(), helpers))
                 .unwrap()

@@ -7,7 +7,7 @@ use super::Workspace;
 use super::changes::Span;
 use super::lab::{Experiment, Lab, Subject};
 use super::order::{self, Choice, Chosen};
-use crate::domain::{Job, Result, TestId};
+use crate::domain::{ErrorKind, Job, Result, TestId};
 use crate::runner::Finished;
 use crate::store::Origin;
 use crate::store::Record;
@@ -41,7 +41,13 @@ pub fn run(workspace: &Workspace, order: &Order, job: &Job) -> Result<Tested> {
     let deadline = order.choice.budget.and_then(|budget| Instant::now().checked_add(budget));
     let subject = Subject::resolve(workspace, order.revision.as_deref())?;
     let mut lab = Lab::open(workspace, subject, &order.arguments)?;
-    let (Chosen { plan, unaffected, wanted }, mut notes) = choose(workspace, subject, order, job)?;
+    let (Chosen { plan, unaffected, wanted }, mut notes) = match choose(workspace, subject, order, job) {
+        // Old files that a clone lacks must not keep its tests from running.
+        Err(error) if error.kind == ErrorKind::Environment && order.choice.shard.is_none() => {
+            (Chosen::default(), vec![format!("all tests run, in their own order: {}", error.message)])
+        }
+        chosen => chosen?,
+    };
     let in_place = order.revision.is_none() && workspace.repository.work_tree.is_some();
     let experiment =
         Experiment { in_place, only: order.only.clone(), plan, deadline, ..Experiment::on(subject, Origin::Test) };

@@ -54,7 +54,7 @@ pub fn read_plan(path: &Path) -> Result<Vec<ManualTest>> {
         return Err(Error::input(format!("{} has no column named title, summary, steps or action", path.display())));
     }
     let (mut tests, mut places, mut current) = (Vec::<ManualTest>::new(), HashMap::new(), None);
-    for row in table.rows() {
+    for row in table.rows().filter(|row| !is_frame(row.text(&id))) {
         let (name, heading) = (row.inert_text(&id), title.as_ref().map_or("", |title| row.inert_text(title)));
         if !name.is_empty() {
             current = Some(*places.entry(name.to_owned()).or_insert_with(|| {
@@ -97,7 +97,7 @@ pub fn read_results(path: &Path) -> Result<Results> {
     let (mut found, mut places, mut times) =
         (Results { runs: Vec::new(), unknown_statuses: BTreeSet::new() }, HashMap::new(), Vec::new());
     let day_first = date.as_ref().map(|date| table.has_day_first(date)).transpose()?.flatten();
-    for row in table.rows().filter(|row| !row.text(&id).is_empty()) {
+    for row in table.rows().filter(|row| !row.text(&id).is_empty() && !is_frame(row.text(&id))) {
         let filled = |column: &Option<Column>| column.clone().filter(|column| !row.is_blank(column));
         let when = filled(&date).map(|date| row.any_time(&date, day_first)).transpose()?;
         let commit = filled(&commit).map(|commit| row.text(&commit).to_owned());
@@ -112,7 +112,7 @@ pub fn read_results(path: &Path) -> Result<Results> {
             times.len() - 1
         });
         times[place] = times[place].or(when);
-        let word = row.text(&status).to_lowercase();
+        let word = row.text(&status).trim_end_matches(['.', '!']).to_lowercase();
         let outcome = match &*word {
             word if PASSED.contains(&word) => Outcome::Pass,
             word if FAILED.contains(&word) => Outcome::Fail,
@@ -130,6 +130,11 @@ pub fn read_results(path: &Path) -> Result<Results> {
         found.runs.sort_by_key(|run| times[places[&run.name]]);
     }
     Ok(found)
+}
+
+/// A row that sums the tests up or closes the table, by what stands in place of its id.
+fn is_frame(id: &str) -> bool {
+    matches!(id.to_lowercase().trim_end_matches(':'), "total" | "totals" | "grand total" | "sum" | "```")
 }
 
 /// Seconds, `1m 30s` or `0:01:30`.

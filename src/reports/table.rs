@@ -218,6 +218,12 @@ impl Row<'_> {
     /// As [`Self::time`], or the day of a date in any other usual spelling.
     pub fn any_time(&self, column: &Column, day_first: Option<bool>) -> Result<i64> {
         let text = self.text(column);
+        // A spreadsheet's count of days, in which 1970 began on day 25,569.
+        if let Some(days) =
+            text.replace(',', ".").parse::<f64>().ok().filter(|days| (25_569.0..100_000.0).contains(days))
+        {
+            return Ok(((days - 25_569.0) * 86_400.0) as i64);
+        }
         let spelled = |format: &&str| {
             jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text)
                 .ok()?

@@ -29,9 +29,16 @@ const OUTCOMES: [Outcome; 3] = [Outcome::Pass, Outcome::Fail, Outcome::Skip];
 const DAMAGED: &str = "a stored test run is damaged";
 
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
+    deflated(&extended(Vec::new(), value))
+}
+
+fn extended(plain: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
+    postcard::to_extend(value, plain).expect("plain values serialize")
+}
+
+fn deflated(plain: &[u8]) -> Vec<u8> {
     let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-    let plain = postcard::to_stdvec(value).expect("plain values serialize");
-    packer.write_all(&plain).and_then(|()| packer.finish()).expect("memory takes every write")
+    packer.write_all(plain).and_then(|()| packer.finish()).expect("memory takes every write")
 }
 
 pub fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Result<T> {
@@ -54,7 +61,10 @@ pub fn pack_coverage(coverage: &Coverage) -> Vec<u8> {
         let branches = file.branches.iter().map(|(line, ways)| (*line, ways.taken, ways.total)).collect();
         (path.clone(), gaps(&file.executable), gaps(&file.covered), branches)
     };
-    pack(&coverage.iter().map(file).collect::<Vec<_>>())
+    // The bytes of the whole list, made a file at a time so that a large report is not held twice.
+    let plain =
+        coverage.iter().map(file).fold(extended(Vec::new(), &coverage.len()), |plain, file| extended(plain, &file));
+    deflated(&plain)
 }
 
 pub fn unpack_coverage(packed: &[u8]) -> Result<Coverage> {

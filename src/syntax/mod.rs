@@ -5,6 +5,7 @@ mod highlight;
 mod java;
 mod outline;
 mod python;
+pub mod skim;
 mod statements;
 mod summary;
 mod tree;

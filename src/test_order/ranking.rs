@@ -1,5 +1,7 @@
 //! Each test's chance of failing, with the reasons.
 
+use rayon::prelude::*;
+
 use super::history::{INPUTS, Past};
 use super::text::Rarity;
 use super::{History, Terms, paper};
@@ -13,6 +15,8 @@ const FLAKY_CEILING: f32 = 0.04;
 /// In log odds, for a text that matches in full. It halves after this many runs, when history says more.
 const TEXT_WEIGHT: f32 = 3.0;
 const TEXT_HALVED_AFTER: f32 = 20.0;
+/// A backtest ranks a small suite thousands of times.
+const PARALLEL_FROM: usize = 2000;
 /// What starting any test costs.
 const OVERHEAD_SECONDS: f32 = 0.002;
 
@@ -149,7 +153,7 @@ pub fn rank(history: &History, change: &Terms, candidates: &[Candidate], setting
         reasons.extend(is_unfit.then(|| "by the default model, until a failure and a pass are on record".into()));
         Ranked { candidate, probability: chances[candidate], reasons }
     };
-    Ok(order(history, candidates, &chances, settings.objective).into_iter().map(ranked).collect())
+    Ok(order(history, candidates, &chances, settings.objective).into_par_iter().map(ranked).collect())
 }
 
 pub(super) struct Matcher<'a> {
@@ -181,7 +185,7 @@ pub(super) fn chances(
         let past = history.past(&test.id).unwrap_or(&unknown);
         (past, logistic::probability(coefficients, &past.inputs(matcher.change, history.runs)).clamp(1e-6, 0.999))
     };
-    let by_history: Vec<_> = candidates.iter().map(by_history).collect();
+    let by_history: Vec<_> = candidates.par_iter().with_min_len(PARALLEL_FROM).map(by_history).collect();
     let spotless = by_history.iter().filter(|(past, _)| past.runs > 0 && past.failures == 0).map(|(_, own)| own * 1.01);
     let ceiling = spotless.reduce(f32::min).unwrap_or(0.0).max(FLAKY_CEILING);
     let chance = |(test, (past, own)): (&Candidate, (&Past, f32))| {
@@ -192,7 +196,7 @@ pub(super) fn chances(
         let odds = own / (1.0 - own) * (text + links.map(Link::weight).sum::<f32>()).exp();
         odds / (1.0 + odds)
     };
-    candidates.iter().zip(by_history).map(chance).collect()
+    candidates.par_iter().zip(by_history).with_min_len(PARALLEL_FROM).map(chance).collect()
 }
 
 /// A test that has never run is taken to last as long as the median one.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::domain::text::words;
 
@@ -27,7 +28,9 @@ fn cleaned(text: &str) -> Vec<(u32, String)> {
             .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
         (xxhash_rust::xxh3::xxh3_64(stem.unwrap_or(&word).as_bytes()) as u32, word)
     };
-    words(&NOISE.replace_all(text, " ")).filter(|word| word.len() > 1 && !IGNORED.contains(&**word)).map(term).collect()
+    let plain = NOISE.replace_all(text, " ");
+    let plain = if plain.is_ascii() { plain } else { plain.nfkc().collect() };
+    words(&plain).filter(|word| word.len() > 1 && !IGNORED.contains(&**word)).map(term).collect()
 }
 
 impl Terms {
@@ -106,5 +109,15 @@ impl Rarity {
                 self.weight(*term) / length * if term & 1 == 0 { 1.0 } else { -1.0 };
         }
         vector
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Terms;
+
+    #[test]
+    fn accents_are_the_same_however_they_are_encoded() {
+        assert_eq!(Terms::of("cam\u{e9}ra"), Terms::of("came\u{301}ra"));
     }
 }

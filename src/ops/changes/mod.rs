@@ -66,7 +66,7 @@ impl Changes {
 
     pub fn with_methods(mut self, job: &Job) -> Result<Self> {
         let mut diffs: Vec<_> = self.files.iter_mut().map(|file| &mut file.diff).collect();
-        change::find_methods(&mut diffs, job)?;
+        change::find_methods(&mut diffs, change::Detail::Changes, job)?;
         Ok(self)
     }
 

@@ -130,9 +130,10 @@ impl Inventory {
                 definition: Some(test),
             }));
         }
-        let position = |test: &Listed| learned.history.past(&test.id).map_or(0, |past| past.arrival);
-        listed.sort_by_cached_key(|test| {
-            (test.file, test.definition.map(|test| test.line), position(test), test.id.clone())
+        let place = |test: &Listed| (test.file, test.definition.map(|test| test.line));
+        let arrival = |test: &Listed| learned.history.past(&test.id).map_or(0, |past| past.arrival);
+        listed.par_sort_unstable_by(|a, b| {
+            place(a).cmp(&place(b)).then_with(|| (arrival(a), &a.id).cmp(&(arrival(b), &b.id)))
         });
         listed
     }

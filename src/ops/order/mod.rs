@@ -10,6 +10,8 @@ mod reach;
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 pub use history::{catch_up, recorded_runs};
 pub use plan::{Choice, Chosen, Shard};
 
@@ -99,11 +101,12 @@ fn ranked(
     change: &Terms,
     candidates: &[Candidate],
     settings: Settings,
-    complete: impl Fn(&mut Ordered, usize),
+    complete: impl Fn(&mut Ordered, usize) + Sync,
 ) -> Result<Vec<Ordered>> {
+    let unknown = Default::default();
     let ordered = |ranked: test_order::Ranked| {
         let candidate = &candidates[ranked.candidate];
-        let past = history.past(&candidate.id).cloned().unwrap_or_default();
+        let past = history.past(&candidate.id).unwrap_or(&unknown);
         let outcome = |age: u32| if past.recent >> age & 1 == 1 { Outcome::Fail } else { Outcome::Pass };
         let mut test = Ordered {
             id: candidate.id.clone(),
@@ -121,7 +124,7 @@ fn ranked(
         complete(&mut test, ranked.candidate);
         test
     };
-    Ok(test_order::rank(history, change, candidates, settings)?.into_iter().map(ordered).collect())
+    Ok(test_order::rank(history, change, candidates, settings)?.into_par_iter().map(ordered).collect())
 }
 
 /// Of the newest commits in the span.
@@ -146,6 +149,6 @@ fn change_text(workspace: &Workspace, span: &Span) -> Result<Terms> {
 
 fn diffs_with_methods(span: &Span, old_tree: crate::domain::ObjectId, job: &Job) -> Result<Vec<FileDiff>> {
     let mut diffs = change::compare(&span.objects.open()?, old_tree, span.new_tree, job)?;
-    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), job)?;
+    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), change::Detail::Whole, job)?;
     Ok(diffs)
 }

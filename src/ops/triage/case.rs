@@ -65,7 +65,7 @@ pub fn build(workspace: &Workspace, material: &Material, job: &Job) -> Result<Bu
     let (objects, tree) = (workspace.objects().open()?, material.subject.tree);
     let good = material.good.filter(|_| !material.failing.is_empty());
     let mut diffs = good.map_or(Ok(Vec::new()), |good| change::compare(&objects, good.tree, tree, job))?;
-    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), job)?;
+    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), change::Detail::Whole, job)?;
 
     let mut paths: BTreeSet<&str> =
         diffs.iter().filter(|diff| Role::of(&diff.path) == Role::Code).map(|diff| &*diff.path).collect();
