@@ -52,10 +52,10 @@ def timed(*command: str) -> tuple[str, float]:
 
 def pytest(python: str, *arguments: str) -> tuple[set[str], float]:
     """The failing tests, and the time."""
-    text, seconds = timed(python, "-m", "pytest", "-q", "-rfE", "--tb=no", *arguments)
+    text, seconds = timed(python, "-m", "pytest", "-q", "-rfE", *arguments)
     if "during collection" in text:
         return set(), seconds
-    return set(re.findall(r"^(?:FAILED|ERROR) (\S+::[^\s\[]+)", text, re.MULTILINE)), seconds
+    return set(re.findall(r"^(?:FAILED|ERROR) ([^\s\[]+)", text, re.MULTILINE)), seconds
 
 
 def forewarn() -> tuple[set[str], float, int]:

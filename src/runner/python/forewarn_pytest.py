@@ -26,6 +26,14 @@ Wrapper = Generator[None, Any, None]
 MAX_TRACE = 32_000
 MAX_FRAMES = 100
 NEIGHBOUR_SECONDS = 1.5
+# Hooks in which pytest only reports.
+UNTRACED = {
+    "pytest_runtest_makereport",
+    "pytest_runtest_logreport",
+    "pytest_runtest_logstart",
+    "pytest_runtest_logfinish",
+    "pytest_terminal_summary",
+}
 
 with open(os.environ["FOREWARN_PLAN"], encoding="utf-8") as plan_file:
     PLAN: dict[str, Any] = json.load(plan_file)
@@ -133,6 +141,11 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
     # With no source pytest-cov never starts, so it neither takes our tracer nor applies its threshold.
     if hasattr(early_config.known_args_namespace, "cov_source"):
         early_config.known_args_namespace.cov_source = []
+    manager: Any = early_config.pluginmanager
+    call = manager._inner_hookexec
+    manager._inner_hookexec = lambda hook, *rest: (
+        forewarn_tracing.untraced(call, hook, *rest) if hook in UNTRACED else call(hook, *rest)
+    )
     yield
 
 

@@ -21,6 +21,16 @@ def merge(total: Arcs, more: Arcs) -> None:
         total.setdefault(path, set()).update(arcs)
 
 
+def untraced(work: Callable[..., Any], *arguments: Any) -> Any:
+    """A tracer slows all code down, also that which it does not record."""
+    tracer = sys.gettrace()
+    sys.settrace(None)
+    try:
+        return work(*arguments)
+    finally:
+        sys.settrace(tracer)
+
+
 class Tracer:
     """Measures nothing."""
 
