@@ -33,6 +33,8 @@ def time_hook(clone: Path, runs: int) -> None:
     pushes = three_commit_pushes(clone, runs)
     ranges = iter(pushes)
     peer_ranges = iter(pushes)
+    output("git", "update-ref", "HEAD", pushes[0][0], cwd=clone)
+    output(FOREWARN, "hook", "install", cwd=clone)
 
     def hook() -> Cost:
         base, tip = next(ranges)

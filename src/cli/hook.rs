@@ -34,6 +34,7 @@ pub fn install(console: &mut Console) -> Result<()> {
     let mut commits = 0;
     if workspace.repository.head.is_some() {
         commits = console.with_progress(|job| ops::index::update(&workspace, false, job))?.commits;
+        console.with_progress(|job| ops::order::prepare(&workspace, job))?;
     }
     console.result(&json!({"path": path.to_string_lossy(), "commits": commits}), || {
         let mut lines =

@@ -83,7 +83,7 @@ fn choose(workspace: &Workspace, subject: Subject, order: &Order, job: &Job) -> 
     let objects = workspace.objects();
     let old_tree = base.map_or(Ok(objects.empty_tree()), |base| objects.open()?.tree_of(base))?;
     let span = Span { base, tip: subject.commit, old_tree, new_tree: subject.tree, objects };
-    let ordering = order::of_span(workspace, &span, order.settings, job)?;
+    let ordering = order::of_span(workspace, &span, order.settings, order::Care::Exact, job)?;
     let mut chosen = ordering.choose(workspace, &span, order.choice, job)?;
     chosen.plan.keeps_order = unordered;
     let why_all =

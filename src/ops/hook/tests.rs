@@ -13,7 +13,7 @@ const NAMED: usize = 3;
 
 /// Only tests that something ties to the change.
 pub fn first_few(workspace: &Workspace, span: &Span, job: &Job) -> Result<Vec<TestId>> {
-    let ordering = order::of_span(workspace, span, Default::default(), job)?;
+    let ordering = order::of_span(workspace, span, Default::default(), order::Care::Quick, job)?;
     let mut functions = Vec::new();
     for test in
         ordering.tests.iter().filter(|test| test.is_linked).map(|test| TestId(test.id.without_parameters().into()))

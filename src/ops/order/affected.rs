@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::history::Learned;
 use super::inventory::{Inventory, Listed};
 use super::reach::{Reach, run_once};
-use crate::change::FileDiff;
+use crate::change::{Detail, FileDiff};
 use crate::domain::{Job, Observations, Result};
 use crate::ops::Workspace;
 use crate::ops::changes::Span;
@@ -44,10 +44,12 @@ impl Impact {
         learned: &Learned,
         job: &Job,
     ) -> Result<Self> {
-        let own = super::diffs_with_methods(span, span.old_tree, job)?;
         let mut impact = Self { verdicts: vec![None; listed.len()], ..Self::default() };
         let record = Record::open_if_present(&workspace.state_dir)?;
         let runs = record.as_ref().map_or(Ok(Vec::new()), Record::runs)?;
+        // Whole outlines are needed only to hold coverage against.
+        let detail = if runs.iter().any(|run| run.has_footprints) { Detail::Whole } else { Detail::Changes };
+        let own = super::diffs_with_methods(span, span.old_tree, detail, job)?;
         let mut since = BTreeMap::new();
         for (record, run) in record.iter().flat_map(|record| runs.iter().map(move |run| (record, run))) {
             if !run.has_footprints || run.setting.origin == Origin::Probe {
@@ -56,7 +58,7 @@ impl Impact {
             // A tree that git has dropped cannot be compared, and its coverage is of no use.
             let diffs = since.entry(run.setting.tree).or_insert_with(|| match run.setting.tree == span.old_tree {
                 true => Some(own.clone()),
-                false => super::diffs_with_methods(span, run.setting.tree, job).ok(),
+                false => super::diffs_with_methods(span, run.setting.tree, detail, job).ok(),
             });
             job.check()?;
             let Some(diffs) = diffs else { continue };

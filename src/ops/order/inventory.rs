@@ -31,8 +31,15 @@ pub struct Listed<'a> {
     pub definition: Option<&'a DefinedTest>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    Exact,
+    /// Production code is taken to import what it did before the change, which saves the hook from parsing it.
+    Quick,
+}
+
 impl Inventory {
-    pub fn of(workspace: &Workspace, span: &Span, job: &Job) -> Result<Self> {
+    pub fn of(workspace: &Workspace, span: &Span, care: Care, job: &Job) -> Result<Self> {
         let mut blobs = span.objects.open()?.files(span.new_tree)?;
         blobs.retain(|blob| {
             (blob.path.ends_with(".py") || blob.path.ends_with(".java")) && Role::of(&blob.path) != Role::Ignored
@@ -43,6 +50,15 @@ impl Inventory {
         }
         let path = workspace.state_dir.join(FILE);
         let mut known: FxHashMap<ObjectId, Summary> = derived::load(&path, VERSION).unwrap_or_default();
+        if care == Care::Quick {
+            for change in span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)? {
+                let old =
+                    change.old.as_ref().filter(|old| known.contains_key(&old.id) && Role::of(&old.path) == Role::Code);
+                if let Some((old, at)) = old.zip(blobs.binary_search_by(|blob| (*blob.path).cmp(change.path())).ok()) {
+                    blobs[at].id = old.id;
+                }
+            }
+        }
         let missing: Vec<_> = blobs.iter().filter(|blob| !known.contains_key(&blob.id)).collect();
         job.report("reading the source", 0, 0);
         let summaries = missing.par_iter().map_init(

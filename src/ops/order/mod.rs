@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 pub use history::{catch_up, recorded_runs};
+pub use inventory::Care;
 pub use plan::{Choice, Chosen, Shard};
 
 use super::Workspace;
@@ -63,13 +64,13 @@ pub fn tests(workspace: &Workspace, question: &Question, job: &Job) -> Result<Or
     let span = Span::resolve(workspace, question.range.as_deref())?;
     match &question.plan {
         Some(plan) => manual::order(workspace, plan, span, question, job),
-        None => of_span(workspace, &span, question.settings, job),
+        None => of_span(workspace, &span, question.settings, Care::Exact, job),
     }
 }
 
-pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, job: &Job) -> Result<Ordering> {
+pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, care: Care, job: &Job) -> Result<Ordering> {
     let (learned, inventory) =
-        rayon::join(|| history::catch_up(workspace, job), || inventory::Inventory::of(workspace, span, job));
+        rayon::join(|| history::catch_up(workspace, job), || inventory::Inventory::of(workspace, span, care, job));
     let (learned, inventory) = (learned?, inventory?);
     let listed = inventory.tests(&learned);
     if listed.is_empty() {
@@ -93,6 +94,12 @@ pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, job: &Job
             .map(|file| (inventory.files[file].0.clone(), listed[index].definition.map_or(1, |test| test.line)));
     })?;
     Ok(Ordering { tests, all_affected: impact.everything, history: learned.history })
+}
+
+/// Reads HEAD's source into the cache, so that the first push has only its own changes to read.
+pub fn prepare(workspace: &Workspace, job: &Job) -> Result<()> {
+    let span = Span::between(workspace, None, workspace.repository.head)?;
+    inventory::Inventory::of(workspace, &span, Care::Exact, job).map(drop)
 }
 
 /// `complete` adds what only the caller knows of the candidate at that index.
@@ -147,8 +154,13 @@ fn change_text(workspace: &Workspace, span: &Span) -> Result<Terms> {
     ))
 }
 
-fn diffs_with_methods(span: &Span, old_tree: crate::domain::ObjectId, job: &Job) -> Result<Vec<FileDiff>> {
+fn diffs_with_methods(
+    span: &Span,
+    old_tree: crate::domain::ObjectId,
+    detail: change::Detail,
+    job: &Job,
+) -> Result<Vec<FileDiff>> {
     let mut diffs = change::compare(&span.objects.open()?, old_tree, span.new_tree, job)?;
-    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), change::Detail::Whole, job)?;
+    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), detail, job)?;
     Ok(diffs)
 }

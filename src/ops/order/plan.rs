@@ -55,7 +55,7 @@ impl Ordering {
 /// The same for every shard of one round, even if they run in turn on one record.
 fn share(workspace: &Workspace, span: &Span, shard: Shard, job: &Job) -> Result<Share> {
     let known = lengths(workspace, span.new_tree)?;
-    let inventory = inventory::Inventory::of(workspace, span, job)?;
+    let inventory = inventory::Inventory::of(workspace, span, inventory::Care::Exact, job)?;
     let mut sorted: Vec<_> = known.values().copied().collect();
     sorted.sort_by(f32::total_cmp);
     let usual = sorted.get(sorted.len() / 2).copied().unwrap_or(1.0);
