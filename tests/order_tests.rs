@@ -205,7 +205,8 @@ fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
         place("heavy") < place("light") && place("light") < place("small") && place("large") < place("idle"),
         "{order:?}"
     );
-    assert_eq!(ran(&repo.test(&["--affected"]).succeeded()), set("apart heavy light later large plain[1] plain[2]"));
+    let affected = repo.test(&["--affected"]).succeeded();
+    assert_eq!(ran(&affected), set("apart heavy light later large plain[1] plain[2]"), "{}", affected.err);
     assert_has(&repo.ok(&["order", "tests", "--for", "maven"]), "-Dtest=shop.ZebraTest#heavy,");
 }
 

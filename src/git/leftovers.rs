@@ -36,6 +36,8 @@ pub fn is_leftover(root: &Path, path: &str) -> bool {
         FOLDERS.contains(&&*name)
             || name.ends_with(".egg-info")
             || OUTPUTS.iter().any(|(output, build_file)| *output == name && beside(build_file))
+            // A Gradle subproject needs no build file of its own.
+            || (name == "build" && ["classes/java", "classes/kotlin", "test-results"].iter().any(|inner| root.join(folder).join(inner).is_dir()))
             || (!name.is_empty() && root.join(folder).join("pyvenv.cfg").exists())
     };
     // Git lists a repository inside this one as a folder.
