@@ -34,6 +34,9 @@ _forewarn() {
             forewarn,export)
                 cmd="forewarn__subcmd__export"
                 ;;
+            forewarn,generate)
+                cmd="forewarn__subcmd__generate"
+                ;;
             forewarn,help)
                 cmd="forewarn__subcmd__help"
                 ;;
@@ -120,6 +123,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help,export)
                 cmd="forewarn__subcmd__help__subcmd__export"
+                ;;
+            forewarn__subcmd__help,generate)
+                cmd="forewarn__subcmd__help__subcmd__generate"
                 ;;
             forewarn__subcmd__help,help)
                 cmd="forewarn__subcmd__help__subcmd__help"
@@ -227,7 +233,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --plan --format --help --version risk diff test triage culprit order import label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --help --version risk diff test generate triage culprit order import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -479,11 +485,11 @@ _forewarn() {
             fi
             case "${prev}" in
                 --model)
-                    COMPREPLY=($(compgen -W "logistic prior lines-added" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "logistic prior lines-added odasc humla eco-humla auditee" -- "${cur}"))
                     return 0
                     ;;
                 --selector)
-                    COMPREPLY=($(compgen -W "adaptive risk predicted none" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "adaptive risk threshold none" -- "${cur}"))
                     return 0
                     ;;
                 --test-share)
@@ -647,8 +653,50 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__generate)
+            opts="-h --generator --budget --seed --cached --save --for-hook --runner --timeout --format --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --generator)
+                    COMPREPLY=($(compgen -W "pynguin evosuite llm command" -- "${cur}"))
+                    return 0
+                    ;;
+                --budget)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --for-hook)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --runner)
+                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__help)
-            opts="risk diff test triage culprit order import label hook index export eval doctor completions help"
+            opts="risk diff test generate triage culprit order import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -804,6 +852,20 @@ _forewarn() {
         forewarn__subcmd__help__subcmd__export__subcmd__risk)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__generate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1382,7 +1444,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__risk)
-            opts="-n -h --max-count --staged --worktree --format --help"
+            opts="-n -h --max-count --staged --worktree --model --selector --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1394,6 +1456,14 @@ _forewarn() {
                     ;;
                 -n)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --model)
+                    COMPREPLY=($(compgen -W "logistic prior lines-added odasc humla eco-humla auditee" -- "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -W "adaptive risk threshold none" -- "${cur}"))
                     return 0
                     ;;
                 --format)

@@ -8,6 +8,7 @@ mod config;
 mod coverage;
 mod deps;
 mod domain;
+mod generate;
 mod git;
 mod history;
 mod learn;

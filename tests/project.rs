@@ -12,7 +12,7 @@ const ROWS: [&str; 6] = [
     "domain process",
     "git syntax reports store config learn",
     "history change deps coverage runner",
-    "risk triage test_order class_order",
+    "risk triage test_order class_order generate",
     "ops",
     "cli tui",
 ];

@@ -13,30 +13,31 @@ use crate::domain::{Advice, Level, Result};
 use crate::learn::metrics::Quality;
 use crate::ops::eval_risk::{self, Backtest, DataSet};
 use crate::ops::{Workspace, risk_settings};
-use crate::risk::{Assessment, Settings};
+use crate::risk::{Assessment, Model};
 
 /// With fewer defects than this, the figures are mostly chance.
 const FEW_DEFECTS: usize = 30;
 
 pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
-    let backtest = console.with_progress(|job| {
-        let (data, config) = match &arguments.stream {
+    let (backtest, reads_truth) = console.with_progress(|job| {
+        let (data, mut config) = match &arguments.stream {
             Some(path) => (DataSet::read(path)?, Config::default()),
             None => {
                 let workspace = Workspace::open(Path::new("."))?;
                 (DataSet::of_repository(&workspace, job)?, workspace.config)
             }
         };
-        let configured = risk_settings(&config);
-        let test_share = arguments.test_share.unwrap_or(configured.test_share);
-        data.backtest(&Settings { model: arguments.model, strategy: arguments.selector, test_share, ..configured }, job)
+        arguments.predicting.apply(&mut config);
+        config.risk.test_share = arguments.test_share.unwrap_or(config.risk.test_share);
+        let reads_truth = matches!(config.risk.model, Model::Humla | Model::EcoHumla);
+        Ok((data.backtest(&risk_settings(&config), job)?, reads_truth))
     })?;
     if let Some(out) = &arguments.out {
         let rows = backtest.predictions.iter().map(prediction_row);
         let bytes = csv_bytes(&["commit", "probability", "predicted", "tested"], rows)?;
         write_out(out, &arguments.stream, &bytes)?;
     }
-    console.result(&as_json(&backtest), || as_text(&backtest))
+    console.result(&as_json(&backtest, reads_truth), || as_text(&backtest, reads_truth))
 }
 
 pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> {
@@ -53,7 +54,7 @@ fn prediction_row((id, said): &(String, Assessment)) -> Vec<String> {
     ]
 }
 
-fn as_json(backtest: &Backtest) -> Value {
+fn as_json(backtest: &Backtest, reads_truth: bool) -> Value {
     let quality = |q: &Quality| json!({"g_mean": q.g_mean, "mcc": q.mcc, "auc": q.auc, "precision": q.precision, "recall": q.recall, "share_flagged": q.share_flagged});
     let levels =
         backtest.levels.map(|(level, share, rate)| json!({"level": level.word(), "share": share, "defective": rate}));
@@ -69,10 +70,11 @@ fn as_json(backtest: &Backtest) -> Value {
         "share_tested": backtest.share_tested,
         "defects_tested": backtest.defects_tested,
         "fdr": backtest.fdr,
+        "reads_truth": reads_truth,
     })
 }
 
-fn as_text(backtest: &Backtest) -> Vec<String> {
+fn as_text(backtest: &Backtest, reads_truth: bool) -> Vec<String> {
     let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
     let share = |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
     let row =
@@ -95,7 +97,11 @@ fn as_text(backtest: &Backtest) -> Vec<String> {
         if backtest.warm_up > 0 { format!(", after a warm-up of {}", backtest.warm_up) } else { String::new() };
     let mut lines = vec![
         format!("{}{warm_up}; {} turned out defective.", count(backtest.judged, "commit"), backtest.defective),
-        "Each was scored only from what was known at the time.".into(),
+        if reads_truth {
+            "A simulated inspector reads the truth about flagged commits, and tells the model.".into()
+        } else {
+            "Each was scored only from what was known at the time.".into()
+        },
         String::new(),
         heading(&["G-mean", "MCC", "AUC", "precision", "recall", "flagged"]),
         quality("forewarn", &backtest.model),

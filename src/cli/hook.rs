@@ -76,7 +76,7 @@ pub fn pre_push(entered: Result<()>, arguments: &PrePush, console: &mut Console)
         let _a_closed_pipe_changes_nothing = match &review {
             Ok(review) => {
                 let commits: Vec<Row> = review.scored.iter().map(Row::from).collect();
-                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some(), "tests": review.first_tests});
+                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some(), "tests": review.first_tests, "generating": review.generating.iter().map(ToString::to_string).collect::<Vec<_>>()});
                 console.result(&json, || lines(review).iter().map(|line| format!("forewarn: {line}")).collect())
             }
             Err(error) => {
@@ -156,6 +156,12 @@ fn lines(review: &Review) -> Vec<String> {
         );
         if risky.is_empty() { lines[0] += &format!("; {first}") } else { lines.push(first) }
     }
+    lines.extend((!review.generating.is_empty()).then(|| {
+        format!(
+            "generating tests for {} in the background; `forewarn risk` will show the result",
+            count(review.generating.len(), "commit")
+        )
+    }));
     lines.extend(review.untested.as_ref().map(untested));
     lines.extend(review.stopped_by.map(|gate| {
         let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{}\"", gate.word()));
@@ -183,7 +189,8 @@ fn left_out(commit: &Scored) -> impl Iterator<Item = String> {
 }
 
 fn advice(risky: &[&Scored]) -> String {
-    let advised = risky.iter().filter(|commit| commit.assessment.advice == Advice::GenerateTests);
+    let advised =
+        risky.iter().filter(|commit| commit.assessment.advice == Advice::GenerateTests && commit.finding.is_none());
     let ids: Vec<String> = advised.filter_map(|commit| Some(commit.id?.short())).collect();
     let (named, rest) = ids.split_at(ids.len().min(COMMITS_SHOWN));
     match (named.join(", "), rest.len()) {

@@ -9,6 +9,7 @@ mod eval_risk;
 mod eval_tests;
 mod eval_triage;
 mod export;
+mod generate;
 mod history;
 mod hook;
 mod import;
@@ -91,9 +92,10 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
             open_tui(workspace)?;
         }
         Some(Command::Index { rebuild }) => history::index(&workspace()?, rebuild, console)?,
-        Some(Command::Risk(arguments)) => risk::run(&workspace()?, &arguments, console)?,
+        Some(Command::Risk(arguments)) => risk::run(workspace()?, &arguments, console)?,
         Some(Command::Diff(arguments)) => return diff::run(&workspace()?, arguments, console),
         Some(Command::Test(arguments)) => return test::run(workspace()?, arguments, console),
+        Some(Command::Generate(arguments)) => return generate::run(workspace()?, arguments, console),
         Some(Command::Import(arguments)) => import::run(&workspace()?, &arguments, console)?,
         Some(Command::Triage(arguments)) => triage::run(workspace()?, arguments, console)?,
         Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,

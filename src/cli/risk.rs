@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::args;
 use super::console::{BOLD, Console, FAINT, level_style, painted};
 use crate::domain::text::{percent, printable};
-use crate::domain::{Advice, Result, Verdict};
+use crate::domain::{Advice, Finding, Result, Verdict};
 use crate::git::Uncommitted;
 use crate::ops::risk::Scored;
 use crate::ops::{self, Workspace};
@@ -27,6 +27,9 @@ pub(super) struct Row {
     reasons: Vec<String>,
     label: Option<&'static str>,
     thin_history: bool,
+    result: &'static str,
+    prediction: &'static str,
+    test_result: Option<Finding>,
 }
 
 impl From<&Scored> for Row {
@@ -40,11 +43,16 @@ impl From<&Scored> for Row {
             reasons: scored.remarks(),
             label: scored.label.map(Verdict::word),
             thin_history: scored.assessment.thin_history,
+            result: scored.result().word(),
+            prediction: scored.prediction().word(),
+            test_result: scored.finding,
         }
     }
 }
 
-pub fn run(workspace: &Workspace, arguments: &args::Risk, console: &mut Console) -> Result<()> {
+pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Console) -> Result<()> {
+    workspace.scores_are_passing = arguments.predicting.apply(&mut workspace.config);
+    let workspace = &workspace;
     let uncommitted = [(arguments.worktree, Uncommitted::WorkTree), (arguments.staged, Uncommitted::Staged)];
     let wanted: Vec<_> = uncommitted.into_iter().filter_map(|(asked, what)| asked.then_some(what)).collect();
     let scored = console.with_progress(|job| {
@@ -65,7 +73,12 @@ pub fn run(workspace: &Workspace, arguments: &args::Risk, console: &mut Console)
 
 fn lines(scored: &Scored) -> Vec<String> {
     let indent = " ".repeat(22);
-    let advice = (scored.assessment.advice == Advice::GenerateTests).then(|| painted(BOLD, "advice: generate tests"));
+    let outputs = scored.outputs().map(|(name, value)| format!("{name}: {value}")).join("; ");
+    let advice = match (scored.assessment.advice, scored.finding) {
+        (Advice::Skip, None) => None,
+        (_, None | Some(Finding::Defect)) => Some(painted(BOLD, outputs)),
+        _ => Some(outputs),
+    };
     let remarks = scored.remarks().into_iter().map(|remark| painted(FAINT, printable(&remark)));
     let headline = format!("{}  {}", headline(scored), printable(&scored.subject));
     std::iter::once(headline).chain(remarks.chain(advice).map(|line| format!("{indent}{line}"))).collect()

@@ -2,6 +2,8 @@
 //! clone's own file over both.
 //! Takes the repository's file as text, so it knows nothing of git.
 
+mod generation;
+mod risk;
 mod testing;
 
 use std::collections::BTreeMap;
@@ -11,6 +13,8 @@ use std::time::Duration;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Deserializer};
 
+pub use generation::{Generate, GeneratorKind};
+pub use risk::{Model, Risk, Strategy};
 pub use testing::{RunnerKind, Test};
 
 use crate::domain::{Context, Level, Result, time};
@@ -19,7 +23,19 @@ pub const REPOSITORY_FILE: &str = ".forewarn.toml";
 /// In the git folder, where no commit can put it.
 pub const CLONE_FILE: &str = "info/forewarn.toml";
 /// What a cloned repository may not choose.
-const OWN_KEYS: [(&str, &str); 3] = [("hook", "tests"), ("test", "python"), ("tui", "editor")];
+const OWN_KEYS: [(&str, &str); 11] = [
+    ("hook", "tests"),
+    ("hook", "generate"),
+    ("test", "python"),
+    ("tui", "editor"),
+    ("generate", "generator"),
+    ("generate", "pynguin"),
+    ("generate", "evosuite_jar"),
+    ("generate", "evosuite_jdk"),
+    ("generate", "endpoint"),
+    ("generate", "model"),
+    ("generate", "api_key"),
+];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,6 +46,7 @@ pub struct Config {
     pub tui: Tui,
     pub diff: Diff,
     pub test: Test,
+    pub generate: Generate,
     /// Keys of the repository's file that only the user may set.
     #[serde(skip)]
     pub ignored: Vec<String>,
@@ -51,20 +68,6 @@ pub struct History {
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Risk {
-    #[serde(deserialize_with = "share")]
-    pub test_share: f64,
-    pub waiting_days: u16,
-}
-
-impl Default for Risk {
-    fn default() -> Self {
-        Self { test_share: 0.2, waiting_days: 15 }
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub struct Hook {
     pub gate: Gate,
     #[serde(deserialize_with = "duration")]
@@ -73,11 +76,19 @@ pub struct Hook {
     #[serde(deserialize_with = "duration")]
     pub tests: Duration,
     pub stop_on_failure: bool,
+    /// Follow the advice to generate tests, in the background.
+    pub generate: bool,
 }
 
 impl Default for Hook {
     fn default() -> Self {
-        Self { gate: Gate::Off, wait: Duration::from_secs(1), tests: Duration::ZERO, stop_on_failure: false }
+        Self {
+            gate: Gate::Off,
+            wait: Duration::from_secs(1),
+            tests: Duration::ZERO,
+            stop_on_failure: false,
+            generate: false,
+        }
     }
 }
 
@@ -142,6 +153,10 @@ fn checked(text: &str, file: &str) -> Result<toml::Table> {
     parsed.map_err(|error| {
         let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
         let written = text.lines().nth(line).unwrap_or_default().trim();
+        // A line that sets a key may be faulty too, and the message may reach a log.
+        let name = written.split(['=', ':', ' ']).next().unwrap_or_default();
+        let is_secret = ["key", "token", "secret"].iter().any(|word| written.to_lowercase().contains(word));
+        let written = if is_secret { name } else { written };
         crate::domain::Error::input(format!("{file}, line {}, `{written}`: {}", line + 1, error.message()))
     })
 }

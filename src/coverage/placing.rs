@@ -6,7 +6,7 @@ use std::path::Path;
 use super::sources::normalized;
 use super::test_names::{frames, python_module, test_id};
 use super::{PythonTraces, Sources};
-use crate::domain::text::count;
+use crate::domain::text::{count, shared_steps};
 use crate::domain::{Coverage, FileCoverage, Job, Observations, Outcome, Result, TestId, merge_coverage};
 use crate::reports::{Arcs, Kind, Report, ReportedFile};
 
@@ -188,7 +188,7 @@ impl<'a> Finder<'a> {
         let fit = |path: &str| {
             let in_group =
                 path.split('/').filter(|step| file.group.split(['/', ':']).any(|name| name == *step)).count();
-            let near_report = path.split('/').zip(self.report_path.split('/')).take_while(|(a, b)| a == b).count();
+            let near_report = shared_steps(path, &self.report_path);
             // With several roots, a path as short as the report's says nothing.
             let is_exact = self.roots.len() < 2 && path == normalized(&file.path);
             (in_group, near_report, is_exact, path.contains("src/main/"))

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::domain::text::folder;
+use crate::domain::text::{folder, shared_steps};
 
 pub struct Modules<'a> {
     paths: Vec<&'a str>,
@@ -41,8 +41,7 @@ impl<'a> Modules<'a> {
             wanted = format!("{base}/{wanted}").trim_matches('/').to_owned();
             return self.by_ending.get(&*wanted)?.iter().copied().find(|file| stem(self.paths[*file]) == wanted);
         }
-        let shared =
-            |file: &usize| self.paths[*file].split('/').zip(importer.split('/')).take_while(|(a, b)| a == b).count();
+        let shared = |file: &usize| shared_steps(self.paths[*file], importer);
         self.by_ending
             .get(&*wanted)?
             .iter()

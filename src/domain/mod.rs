@@ -9,6 +9,7 @@ mod role;
 mod testing;
 pub mod text;
 pub mod time;
+mod trial;
 mod verdict;
 
 pub use coverage::{Branches, Coverage, FileCoverage, Footprint, Touched, merge_coverage};
@@ -18,4 +19,5 @@ pub use job::{Job, Progress};
 pub use lines::LineSet;
 pub use role::Role;
 pub use testing::{Failure, Frame, Observations, Outcome, TestId, TestResult};
-pub use verdict::{Advice, Label, Level, Verdict};
+pub use trial::{Difference, Finding, Generated, GeneratedFile, GeneratedTest};
+pub use verdict::{Advice, Feedback, Level, Verdict};

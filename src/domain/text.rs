@@ -84,6 +84,11 @@ pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// How many leading steps two paths have in common.
+pub fn shared_steps(a: &str, b: &str) -> usize {
+    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+}
+
 /// In lower case; empty for `Makefile` and `.gitignore`.
 pub fn extension(path: &str) -> String {
     match file_name(path).rsplit_once('.') {

@@ -34,6 +34,13 @@ impl Advice {
             Self::Skip => "skip",
         }
     }
+
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::GenerateTests => "generate tests",
+            Self::Skip => "skip test generation",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -51,11 +58,11 @@ impl Verdict {
     }
 }
 
+/// Something learned of a commit, and of any other with the same change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Label {
+pub struct Feedback<T> {
     pub commit: CommitId,
     pub patch: Option<PatchId>,
-    /// `None` withdraws the earlier label.
-    pub verdict: Option<Verdict>,
+    pub said: T,
     pub recorded_at: i64,
 }

@@ -95,7 +95,7 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
     for culprit in
         answer.culprits.iter_mut().filter(|culprit| culprit.unbuilt.is_empty() && order.contains(&culprit.commit))
     {
-        if labels.as_of(i64::MAX, culprit.commit, None).is_none_or(|label| label.verdict != Some(Verdict::Defective)) {
+        if labels.verdicts.latest(culprit.commit, None).is_none_or(|label| label.said != Some(Verdict::Defective)) {
             label::record(workspace, culprit.commit, Some(Verdict::Defective))?;
         }
         culprit.labelled = true;

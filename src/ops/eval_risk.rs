@@ -18,8 +18,6 @@ use crate::risk::{Assessment, Example, Model, PastCommit, Prior, Settings, Strat
 pub struct DataSet {
     stream: Vec<Recorded>,
     ids: Vec<String>,
-    /// For scoring only. `None` where it is too early to tell.
-    truth: Vec<Option<bool>>,
     first_scored: usize,
     first_tested: usize,
 }
@@ -41,6 +39,14 @@ pub struct Backtest {
     /// The share of defective commits that were chosen for testing, and on which tests then failed.
     pub defects_tested: Option<f64>,
     pub fdr: Option<f64>,
+    pub(super) timeline: Vec<Judged>,
+}
+
+pub(super) struct Judged {
+    pub time: i64,
+    pub model: Prediction,
+    pub baseline: Prediction,
+    pub tested: bool,
 }
 
 impl DataSet {
@@ -52,8 +58,7 @@ impl DataSet {
         let (kamei, defective, test_finds) =
             (KAMEI_NAMES.map(column), table.column("defective"), table.column("test_finds"));
 
-        let mut data =
-            Self { stream: Vec::new(), ids: Vec::new(), truth: Vec::new(), first_scored: 0, first_tested: WARM_UP };
+        let mut data = Self { stream: Vec::new(), ids: Vec::new(), first_scored: 0, first_tested: WARM_UP };
         let (mut clock, mut seen, mut dates, mut clocks, mut found) =
             (Clock::default(), FxHashSet::default(), Vec::new(), Vec::new(), Vec::new());
         for row in table.rows() {
@@ -81,8 +86,8 @@ impl DataSet {
                 clock: now,
                 heard_before: None,
                 tests_find: optional_flag(&test_finds)?.or(test_finds.as_ref().map(|_| false)),
+                truth: if defective.is_some() { optional_flag(&defective)? } else { Some(days.is_some()) },
             });
-            data.truth.push(if defective.is_some() { optional_flag(&defective)? } else { Some(days.is_some()) });
             data.ids.push(id);
             found.push(days.map(|days| date as f64 + days * DAY as f64));
             dates.push(date);
@@ -102,7 +107,14 @@ impl DataSet {
     }
 
     pub fn of_repository(workspace: &Workspace, job: &Job) -> Result<Self> {
-        let history = export::history(workspace, Locking::IfFree, job)?;
+        Ok(Self::of_history(&export::history(workspace, Locking::IfFree, job)?, workspace))
+    }
+
+    pub(super) fn of_history(history: &[Reviewed], workspace: &Workspace) -> Self {
+        let truth = |Reviewed { entry, found_at, .. }: &Reviewed| {
+            let waited = days_between(entry.commit.made_at, time::now()) >= workspace.config.risk.waiting_days.into();
+            (entry.commit.kind == Kind::Ordinary && (waited || found_at.is_some())).then_some(found_at.is_some())
+        };
         let recorded = |commit: &Reviewed| {
             let by_time = |found| history.partition_point(|later| later.entry.commit.clock <= found);
             let heard_before =
@@ -112,19 +124,15 @@ impl DataSet {
                 clock: commit.entry.commit.clock,
                 heard_before,
                 tests_find: None,
+                truth: truth(commit),
             }
         };
-        let truth = |Reviewed { entry, found_at, .. }: &Reviewed| {
-            let waited = days_between(entry.commit.made_at, time::now()) >= workspace.config.risk.waiting_days.into();
-            (entry.commit.kind == Kind::Ordinary && (waited || found_at.is_some())).then_some(found_at.is_some())
-        };
-        Ok(Self {
+        Self {
             stream: history.iter().map(recorded).collect(),
             ids: history.iter().map(|commit| commit.entry.commit.id.to_string()).collect(),
-            truth: history.iter().map(truth).collect(),
             first_scored: if history.len() > 2 * WARM_UP { WARM_UP } else { 0 },
             first_tested: 0,
-        })
+        }
     }
 
     pub fn backtest(&self, settings: &Settings, job: &Job) -> Result<Backtest> {
@@ -133,7 +141,7 @@ impl DataSet {
         let baseline = run(&Settings { model: Model::LinesAdded, strategy: Strategy::None, ..*settings })?;
         let scored = self.first_scored..self.stream.len();
         let judged = |assessments: &[Option<Assessment>]| -> Vec<(usize, Assessment, bool)> {
-            scored.clone().filter_map(|i| Some((i, assessments[i]?, self.truth[i]?))).collect()
+            scored.clone().filter_map(|i| Some((i, assessments[i]?, self.stream[i].truth?))).collect()
         };
         let predictions = |judged: &[(usize, Assessment, bool)]| -> Vec<Prediction> {
             let prediction = |&(_, said, actual): &(usize, Assessment, bool)| Prediction {
@@ -153,6 +161,14 @@ impl DataSet {
         let found = count(&|i, said, _| tested(said) && self.stream[i].tests_find == Some(true));
         Ok(Backtest {
             predictions: scored.clone().filter_map(|i| Some((self.ids[i].clone(), assessments[i]?))).collect(),
+            timeline: (rows.iter().zip(&run).zip(&baseline))
+                .map(|((row, model), baseline)| Judged {
+                    time: self.stream[row.0].clock,
+                    model: *model,
+                    baseline: *baseline,
+                    tested: tested(&row.1),
+                })
+                .collect(),
             warm_up: self.first_scored,
             judged: rows.len(),
             defective,

@@ -30,7 +30,8 @@ pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec
                     culprit.found_at = Some(culprit.found_at.unwrap_or(i64::MAX).min(fix.landed_at));
                 }
             }
-            let label = index.labels.on(&entry.commit).filter(|label| label.verdict == Some(Verdict::Defective));
+            let label =
+                index.labels.verdicts.latest(fix.id, fix.patch).filter(|label| label.said == Some(Verdict::Defective));
             let (scored, found_at) = (Scored::of(&entry, &index.labels), label.map(|label| label.recorded_at));
             history.push(Reviewed { entry, scored, fixed_by: Vec::new(), found_at });
         }

@@ -1,63 +1,95 @@
-//! People's verdicts on commits.
+//! Feedback on commits: people's verdicts, and what generated tests found.
 
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
-use crate::domain::{CommitId, Error, Label, PatchId, Result, Verdict, time};
+use crate::domain::{CommitId, Error, Feedback, Finding, PatchId, Result, Verdict, time};
 use crate::history::{CommitDiff, MinedCommit};
+use crate::risk::Example;
 use crate::store::Record;
 
 /// `None` withdraws the label. Gives the commit's subject.
 pub fn record(workspace: &Workspace, id: CommitId, verdict: Option<Verdict>) -> Result<String> {
+    let (subject, patch) = identify(workspace, id)?;
+    let label = Feedback { commit: id, patch, said: verdict, recorded_at: time::now() };
+    Record::open(&workspace.state_dir)?.add_label(&label)?;
+    Ok(subject)
+}
+
+/// The subject and the change of a commit that can take feedback.
+pub(super) fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, Option<PatchId>)> {
     let objects = workspace.repository.objects.open()?;
     let commit = objects.commit(id)?;
     if commit.parents.len() > 1 {
         let merge = Error::input(format!("{} is a merge, and merges are not scored", id.short()));
-        return Err(merge.hint("label one of the commits that it brings in"));
+        return Err(merge.hint("name one of the commits that it brings in"));
     }
-    let subject = commit.subject();
-    let patch = CommitDiff::of(&objects, commit)?.patch;
-    Record::open(&workspace.state_dir)?.add_label(&Label { commit: id, patch, verdict, recorded_at: time::now() })?;
-    Ok(subject)
+    Ok((commit.subject(), CommitDiff::of(&objects, commit)?.patch))
 }
 
-#[derive(Default)]
 pub struct Labels {
-    all: Vec<Label>,
-    by_commit: FxHashMap<CommitId, Vec<usize>>,
-    by_patch: FxHashMap<PatchId, Vec<usize>>,
+    pub verdicts: Log<Option<Verdict>>,
+    pub trials: Log<(Finding, i64)>,
 }
 
 impl Labels {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(Self::default()) };
-        let mut labels = Self { all: record.labels()?, ..Self::default() };
-        for (index, label) in labels.all.iter().enumerate() {
-            labels.by_commit.entry(label.commit).or_default().push(index);
-            if let Some(patch) = label.patch {
-                labels.by_patch.entry(patch).or_default().push(index);
-            }
-        }
-        Ok(labels)
-    }
-
-    pub fn recorded_before(&self, time: i64) -> impl Iterator<Item = &Label> {
-        self.all.iter().filter(move |label| label.recorded_at < time)
-    }
-
-    /// The latest label on this very commit, else on another with the same change.
-    pub fn as_of(&self, time: i64, commit: CommitId, patch: Option<PatchId>) -> Option<&Label> {
-        let latest = |found: Option<&Vec<usize>>| {
-            found?.iter().rev().map(|&i| &self.all[i]).find(|label| label.recorded_at < time)
+        let (verdicts, trials) = match Record::open_if_present(&workspace.state_dir)? {
+            Some(record) => (record.labels()?, record.trials()?),
+            None => Default::default(),
         };
-        latest(self.by_commit.get(&commit)).or_else(|| latest(self.by_patch.get(&patch?)))
+        Ok(Self { verdicts: Log::new(verdicts), trials: Log::new(trials) })
     }
 
-    pub fn on(&self, commit: &MinedCommit) -> Option<&Label> {
-        self.as_of(i64::MAX, commit.id, commit.patch)
+    pub fn count_before(&self, time: i64) -> usize {
+        self.verdicts.before(time).count() + self.trials.before(time).count()
     }
 
     pub fn verdict_on(&self, commit: &MinedCommit) -> Option<Verdict> {
-        self.on(commit)?.verdict
+        self.verdicts.latest(commit.id, commit.patch)?.said
+    }
+
+    /// Tells the example what was known of its commit at `time`.
+    pub fn inform(&self, example: &mut Example, time: i64, commit: CommitId, patch: Option<PatchId>) {
+        example.verdict = self.verdicts.as_of(time, commit, patch).and_then(|label| label.said);
+        // A find whose label was withdrawn was an intended change, and earns the selector nothing.
+        let stands = example.verdict == Some(Verdict::Defective);
+        example.tests_found =
+            self.trials.as_of(time, commit, patch).map(|trial| trial.said.0 == Finding::Defect && stands);
+    }
+}
+
+pub struct Log<T> {
+    all: Vec<Feedback<T>>,
+    by_commit: FxHashMap<CommitId, Vec<usize>>,
+    by_patch: FxHashMap<PatchId, Vec<usize>>,
+}
+
+impl<T> Log<T> {
+    fn new(all: Vec<Feedback<T>>) -> Self {
+        let (mut by_commit, mut by_patch) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        for (index, feedback) in all.iter().enumerate() {
+            by_commit.entry(feedback.commit).or_default().push(index);
+            if let Some(patch) = feedback.patch {
+                by_patch.entry(patch).or_default().push(index);
+            }
+        }
+        Self { all, by_commit, by_patch }
+    }
+
+    pub fn before(&self, time: i64) -> impl Iterator<Item = &Feedback<T>> {
+        self.all.iter().filter(move |feedback| feedback.recorded_at < time)
+    }
+
+    pub fn latest(&self, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
+        self.as_of(i64::MAX, commit, patch)
+    }
+
+    /// The latest on this very commit, else on another with the same change.
+    fn as_of(&self, time: i64, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
+        let latest = |found: Option<&Vec<usize>>| {
+            found?.iter().rev().map(|&i| &self.all[i]).find(|feedback| feedback.recorded_at < time)
+        };
+        latest(self.by_commit.get(&commit)).or_else(|| latest(self.by_patch.get(&patch?)))
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Workspace;
 use super::index::{Entry, Index, Locking};
 use super::label::Labels;
-use crate::domain::{CommitId, Job, Result, Verdict};
+use crate::domain::{CommitId, Finding, Job, Level, Result, Verdict};
 use crate::git::{Revisions, Uncommitted};
 use crate::history::{CommitDiff, Companion};
 use crate::risk::{self, Assessment};
@@ -21,6 +21,8 @@ pub struct Scored {
     pub reasons: Vec<String>,
     pub missing: Vec<Companion>,
     pub label: Option<Verdict>,
+    /// Of the latest tests generated for it.
+    pub finding: Option<Finding>,
 }
 
 impl Scored {
@@ -34,7 +36,30 @@ impl Scored {
             reasons: risk::reasons(commit, assessment.level),
             missing: commit.missing.clone(),
             label: labels.verdict_on(commit),
+            finding: labels.trials.latest(commit.id, commit.patch).map(|trial| trial.said.0),
         })
+    }
+
+    pub fn prediction(&self) -> Verdict {
+        if self.assessment.level > Level::Low { Verdict::Defective } else { Verdict::Clean }
+    }
+
+    /// The prediction, unless a find or a person has overruled it.
+    pub fn result(&self) -> Verdict {
+        self.label.unwrap_or(self.prediction())
+    }
+
+    /// The paper's four outputs, by name.
+    pub fn outputs(&self) -> [(&'static str, &'static str); 4] {
+        let tests = match self.finding {
+            None => "not generated",
+            Some(Finding::Defect) if self.label == Some(Verdict::Clean) => "found an intended change",
+            Some(Finding::Defect) => "found a defect",
+            Some(Finding::NoDefectFound) => "found no defect",
+            Some(Finding::Inconclusive) => "inconclusive",
+        };
+        let (result, prediction) = (self.result().word(), self.prediction().word());
+        [("result", result), ("prediction", prediction), ("advice", self.assessment.advice.phrase()), ("tests", tests)]
     }
 
     /// The reasons, the files left out and the label.

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use crate::config::{self, Config};
 use crate::domain::Result;
 use crate::git::{ObjectStore, Repository};
-use crate::risk::{Model, Settings, Strategy};
+use crate::risk::Settings;
 
 #[derive(Clone)]
 pub struct Workspace {
     pub repository: Repository,
     pub config: Config,
     pub state_dir: PathBuf,
+    /// Flags changed how commits are scored, so the scores must not replace those that the hook relies on.
+    pub scores_are_passing: bool,
 }
 
 impl Workspace {
@@ -25,7 +27,7 @@ impl Workspace {
             Some(folder) => std::path::absolute(folder)?,
             None => repository.common_dir.join("forewarn"),
         };
-        Ok(Self { repository, config, state_dir })
+        Ok(Self { repository, config, state_dir, scores_are_passing: false })
     }
 
     /// Where the trees of tested, uncommitted work are kept.
@@ -38,6 +40,12 @@ impl Workspace {
         self.repository.objects.with_layer(&self.kept_objects())
     }
 
+    /// For what the hook runs, in which the repository's own config has no say.
+    pub fn with_own_config(&self) -> Result<Self> {
+        let own = Config::load(None, &self.repository.common_dir.join(config::CLONE_FILE))?;
+        Ok(Self { config: Config { test: own.test, generate: own.generate, ..self.config.clone() }, ..self.clone() })
+    }
+
     /// The same repository as it is now.
     pub fn reopen(&self) -> Result<Self> {
         Self::open(self.repository.root())
@@ -45,6 +53,6 @@ impl Workspace {
 }
 
 pub fn risk_settings(config: &Config) -> Settings {
-    let config::Risk { test_share, waiting_days } = config.risk;
-    Settings { model: Model::default(), strategy: Strategy::default(), test_share, waiting_days }
+    let config::Risk { model, selector, test_share, waiting_days } = config.risk;
+    Settings { model, strategy: selector, test_share, waiting_days }
 }

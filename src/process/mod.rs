@@ -4,6 +4,7 @@ mod family;
 mod work_folder;
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
@@ -27,10 +28,13 @@ const REPOSITORY_VARIABLES: [&str; 10] = [
     "GIT_PREFIX",
 ];
 
+/// The key to the user's language model, which no test or generator has any business seeing.
+pub const KEY_VARIABLE: &str = "FOREWARN_API_KEY";
+
 /// A command with closed input and no tie to the repository that we were started for.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
-    command.stdin(Stdio::null());
+    command.stdin(Stdio::null()).env_remove(KEY_VARIABLE);
     for variable in REPOSITORY_VARIABLES {
         command.env_remove(variable);
     }
@@ -38,7 +42,8 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 /// Starts work that outlives us. It holds none of our pipes, so nobody waits for it.
-pub fn detach(command: &mut Command) -> Result<()> {
-    let started = command.stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn();
+pub fn detach(command: &mut Command, log: Option<&File>) -> Result<()> {
+    let output = || log.map_or(Ok(Stdio::null()), |log| log.try_clone().map(Stdio::from));
+    let started = command.stdout(output()?).stderr(output()?).process_group(0).spawn();
     started.map(drop).or_environment("cannot start a background process")
 }

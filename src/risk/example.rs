@@ -1,6 +1,7 @@
 //! A commit as the model sees it, and what has been learned about it since.
 
 use super::Prior;
+use super::odasc::{PAPER_INPUTS, paper_inputs};
 use crate::domain::Verdict;
 use crate::domain::time::days_between;
 use crate::history::{Features, Kind};
@@ -20,6 +21,7 @@ const LONGEST_WAIT: usize = 2000;
 #[derive(Debug, Clone)]
 pub struct Example {
     pub(super) inputs: Inputs,
+    pub(super) paper_inputs: [f32; PAPER_INPUTS],
     pub(super) kind: Kind,
     pub(super) changes_code: bool,
     pub(super) lines_added: f32,
@@ -31,6 +33,8 @@ pub struct Example {
     pub verdict: Option<Verdict>,
     /// Whether generated tests found a defect, if any ran.
     pub tests_found: Option<bool>,
+    /// What the simulated inspector of a backtest said. A fix overrules it.
+    pub(super) inspected: Option<bool>,
 }
 
 impl Example {
@@ -38,6 +42,7 @@ impl Example {
     pub fn new(features: &Features, kind: Kind, time: i64, pause: i64) -> Self {
         Self {
             inputs: Prior::built_in().standardized(raw_inputs(features, pause)),
+            paper_inputs: paper_inputs(features),
             kind,
             changes_code: features.changes_code(),
             lines_added: features.la,
@@ -45,6 +50,7 @@ impl Example {
             indicted: false,
             verdict: None,
             tests_found: None,
+            inspected: None,
         }
     }
 
@@ -52,11 +58,19 @@ impl Example {
     /// after the waiting time.
     pub(super) fn label(&self, now: i64, waiting_days: f64, commits_since: usize) -> Option<bool> {
         match self.verdict {
-            _ if self.kind != Kind::Ordinary => None,
+            _ if !self.is_learned_from() => None,
             Some(verdict) => Some(verdict == Verdict::Defective),
             None if self.indicted || self.tests_found == Some(true) => Some(true),
-            None => (days_between(self.time, now) >= waiting_days || commits_since >= LONGEST_WAIT).then_some(false),
+            None => self.has_waited(now, waiting_days, commits_since).then_some(false),
         }
+    }
+
+    pub(super) fn is_learned_from(&self) -> bool {
+        self.kind == Kind::Ordinary
+    }
+
+    pub(super) fn has_waited(&self, now: i64, waiting_days: f64, commits_since: usize) -> bool {
+        days_between(self.time, now) >= waiting_days || commits_since >= LONGEST_WAIT
     }
 
     /// Young commits look cleaner than they are, so the model is told how long each has had to

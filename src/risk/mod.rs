@@ -2,6 +2,7 @@
 //! the live index and `eval` drive the same predictor.
 
 mod example;
+mod odasc;
 mod predictor;
 mod prior;
 mod reasons;
@@ -10,7 +11,8 @@ pub mod replay;
 mod selector;
 
 pub use example::Example;
-pub use predictor::{Assessment, Model, Predictor, Settings, WINDOW};
+pub use predictor::{Assessment, Predictor, Settings, WINDOW};
 pub use prior::{PastCommit, Prior};
 pub use reasons::{THIN_HISTORY, missing_file, reasons};
-pub use selector::Strategy;
+
+pub use crate::config::{Model, Strategy};

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::example::{Example, INPUTS, Inputs, MATURITY};
+use super::odasc::Odasc;
 use super::recent::RecentScores;
 use super::selector::Selector;
-use super::{Prior, Strategy};
+use super::{Model, Prior, Strategy};
 use crate::domain::{Advice, Level};
 use crate::history::Kind;
 use crate::learn::logistic::{self, Penalty, Sample};
@@ -23,17 +24,6 @@ const SOLID_COMMITS: f32 = 200.0;
 const SOLID_DEFECTS: f32 = 30.0;
 const HIGH_SHARE: f64 = 0.1;
 const PREDICTED_SHARE: f64 = 0.4;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
-pub enum Model {
-    /// Starts from the prior and learns from the history
-    #[default]
-    Logistic,
-    /// The built-in prior, which learns nothing
-    Prior,
-    /// Ranks commits by lines added alone
-    LinesAdded,
-}
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Settings {
@@ -57,6 +47,7 @@ pub struct Assessment {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Predictor {
     coefficients: Inputs,
+    odasc: Option<Odasc>,
     base_rate: f32,
     thin_history: bool,
     recent: RecentScores,
@@ -71,6 +62,7 @@ impl Predictor {
         let typical = if settings.model == Model::LinesAdded { &[] } else { &prior.typical_scores[..] };
         Self {
             coefficients: prior.coefficients,
+            odasc: settings.model.is_odasc().then(Odasc::new),
             base_rate: prior.base_rate,
             thin_history: true,
             recent: RecentScores::starting_with(typical),
@@ -80,15 +72,29 @@ impl Predictor {
         }
     }
 
+    /// Whether [`Self::learn`] has anything to do without new feedback.
+    pub fn wants_to_learn(&self) -> bool {
+        self.odasc.is_some() || self.is_due()
+    }
+
+    /// `past` is the end of a stream of `length` commits, and holds only what was known at `now`.
+    pub fn learn(&mut self, past: &[Example], length: usize, now: i64, has_feedback: bool, settings: &Settings) {
+        let past = &past[past.len().saturating_sub(WINDOW)..];
+        if let Some(odasc) = &mut self.odasc {
+            odasc.catch_up(past, length, now, settings);
+        }
+        if has_feedback || self.is_due() {
+            self.refit(past, now, settings);
+        }
+    }
+
     /// A young history changes fast and fits cheaply, so it is refitted more often.
-    pub fn is_due(&self) -> bool {
+    fn is_due(&self) -> bool {
         self.scored - self.scored_at_refit >= (self.scored / 20).clamp(5, REFIT_EVERY)
     }
 
-    /// `past` ends with the latest commit, and holds only what was known at `now`.
-    pub fn refit(&mut self, past: &[Example], now: i64, settings: &Settings) {
+    fn refit(&mut self, past: &[Example], now: i64, settings: &Settings) {
         self.scored_at_refit = self.scored;
-        let past = &past[past.len().saturating_sub(WINDOW)..];
         self.selector.refit(past);
         if settings.model != Model::Logistic {
             return;
@@ -123,15 +129,20 @@ impl Predictor {
     /// `testing` is off where advice could not be followed, so that no budget is spent or saved.
     pub fn assess(&mut self, example: &Example, settings: &Settings, testing: bool) -> Assessment {
         self.scored += 1;
+        let vote = self.odasc.as_ref().and_then(|odasc| Some((odasc.probability(example)?, odasc.base_rate())));
+        if let Some((_, base_rate)) = vote {
+            (self.base_rate, self.thin_history) = (base_rate, (self.scored as f32) < SOLID_COMMITS);
+        }
         let (probability, floor) = match settings.model {
             _ if example.kind == Kind::ShallowEdge => (self.base_rate, self.base_rate),
+            _ if let Some((share_of_votes, _)) = vote => (share_of_votes, 0.5),
             Model::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
             _ => (logistic::probability(&self.coefficients, &example.inputs), self.base_rate),
         };
         let stands_out = example.changes_code && probability > floor;
         let level = match self.recent.rank(probability) {
             rank if stands_out && rank < HIGH_SHARE => Level::High,
-            rank if stands_out && rank < PREDICTED_SHARE => Level::Medium,
+            rank if stands_out && (rank < PREDICTED_SHARE || vote.is_some()) => Level::Medium,
             _ => Level::Low,
         };
         let test = testing && self.selector.selects(example, probability, level, settings);

@@ -1,7 +1,7 @@
 //! Runs the predictor over a recorded stream, telling it each thing only when it became known.
 
-use super::{Assessment, Example, Predictor, Settings, Strategy};
-use crate::domain::{Advice, Job, Result};
+use super::{Assessment, Example, Model, Predictor, Settings, Strategy};
+use crate::domain::{Advice, Job, Level, Result};
 use crate::history::Kind;
 
 /// Commits at the start of a stream that are neither tested nor scored.
@@ -9,6 +9,11 @@ pub const WARM_UP: usize = 500;
 /// Part of the budget goes to commits picked by lot, or the selector would never learn that it
 /// is wrong about some kind. Live advice is never random.
 const EXPLORATION: f64 = 0.03;
+/// The paper's simulated inspectors: the share of flagged commits that HumLa's looks at, and the shares of
+/// defects that HumLa's and Eco-HumLa's overlook.
+const HUMLA_EFFORT: f64 = 0.672;
+const HUMLA_NOISE: f64 = 0.192;
+const ECO_HUMLA_NOISE: f64 = 0.148;
 
 pub struct Recorded {
     pub example: Example,
@@ -18,6 +23,8 @@ pub struct Recorded {
     pub heard_before: Option<usize>,
     /// What generated tests would find. Read only if the commit is selected.
     pub tests_find: Option<bool>,
+    /// `None` where it is too early to tell. Only the scoring and a simulated inspector read it.
+    pub truth: Option<bool>,
 }
 
 /// One assessment for each commit, and `None` for a merge. Commits before `first_tested` get no tests.
@@ -40,10 +47,10 @@ pub fn replay(
         let mut example = commit.example.clone();
         let mut assessment = None;
         if example.kind != Kind::Merge {
-            if predictor.is_due() {
+            if predictor.wants_to_learn() {
                 job.check()?;
                 job.report("Replaying", index, stream.len());
-                predictor.refit(&past, commit.clock, settings);
+                predictor.learn(&past, index, commit.clock, false, settings);
             }
             let testing = index >= first_tested;
             let assessment = assessment.insert(predictor.assess(&example, settings, testing));
@@ -57,9 +64,21 @@ pub fn replay(
                 predictor.spend_test();
             }
             example.tests_found = commit.tests_find.filter(|_| assessment.advice == Advice::GenerateTests);
+            example.inspected =
+                commit.truth.filter(|_| testing).and_then(|truth| inspect(truth, assessment, settings.model, &mut lot));
         }
         past.push(example);
         assessments.push(assessment);
     }
     Ok(assessments)
+}
+
+/// What a person would say of a commit, if the model asks one.
+fn inspect(truth: bool, said: &Assessment, model: Model, lot: &mut fastrand::Rng) -> Option<bool> {
+    let (effort, noise) = match model {
+        Model::Humla => (HUMLA_EFFORT, HUMLA_NOISE),
+        Model::EcoHumla => (f64::from(2.0 * said.probability - 1.0), ECO_HUMLA_NOISE),
+        _ => return None,
+    };
+    (said.level > Level::Low && lot.f64() < effort).then(|| truth && lot.f64() >= noise)
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
 use super::example::{Example, INPUTS, Inputs};
 use super::recent::RecentScores;
+use super::{Settings, Strategy};
 use crate::domain::Level;
 use crate::learn::logistic::{self, Penalty, Sample};
 
@@ -14,19 +14,6 @@ const RIDGE: f64 = 3.0;
 /// The unspent tests that the selector likes to have in hand, so that a run of risky commits
 /// neither breaks the budget nor goes untested.
 const RESERVE: f64 = 10.0;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
-pub enum Strategy {
-    /// Risk, times the chance that tests find something, learned from earlier test runs
-    #[default]
-    Adaptive,
-    /// The riskiest commits
-    Risk,
-    /// Every commit predicted defective, whatever the budget (the paper's static selector)
-    Predicted,
-    /// No commit
-    None,
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Selector {
@@ -55,7 +42,7 @@ impl Selector {
     pub fn selects(&mut self, example: &Example, risk: f32, level: Level, settings: &Settings) -> bool {
         let finds = match settings.strategy {
             Strategy::None => return false,
-            Strategy::Predicted => return level > Level::Low,
+            Strategy::Threshold => return level > Level::Low,
             Strategy::Risk => None,
             Strategy::Adaptive => self.coefficients.map(|model| logistic::probability(&model, &example.inputs)),
         };

@@ -184,7 +184,7 @@ fn gradle(start: &Path) -> Result<PathBuf> {
     })
 }
 
-pub(super) fn jdk_tool(name: &str) -> Result<PathBuf> {
+pub fn jdk_tool(name: &str) -> Result<PathBuf> {
     let in_home = std::env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin").join(name));
     in_home.filter(|tool| tool.is_file()).map_or_else(|| installed(name, "a JDK", "default-jdk", "openjdk"), Ok)
 }

@@ -14,10 +14,10 @@ mod tally;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-pub use detect::Tool;
+pub use detect::{Tool, jdk_tool};
 pub use plan::{Plan, Share};
 pub use scratch::{Edits, Scratch};
-use session::Session;
+pub use session::Session;
 
 use crate::config::{self, RunnerKind};
 use crate::coverage::Sources;
@@ -63,6 +63,8 @@ pub struct Finished {
     /// What the runner set out to run, where it says so.
     pub planned: Vec<TestId>,
     pub notes: Vec<String>,
+    /// What the runner printed, if the build is broken.
+    pub output: String,
 }
 
 impl Finished {
@@ -88,16 +90,15 @@ impl Runner {
     /// A missing tool is an error. A broken build is not, since some of the tests may have run.
     pub fn run(&self, request: &Request, job: &Job) -> Result<Finished> {
         let session = Session::new(self, request, job)?;
-        if let Some(setup) = self.settings.setup.as_ref().filter(|_| request.root != self.origin)
-            && let Some(broken) = session.step(&mut session.shell(setup), "the set-up command")?
-        {
+        if let Some(broken) = session.set_up()? {
             return Ok(Finished { broken: Some(broken), cut_short: true, ..Finished::default() });
         }
-        match self.kind {
+        let finished = match self.kind {
             RunnerKind::Pytest => python::run(&session),
             RunnerKind::Maven | RunnerKind::Gradle => java::run(&session),
             RunnerKind::Command => command::run(&session),
-        }
+        }?;
+        Ok(Finished { output: finished.broken.as_ref().map(|_| session.output()).unwrap_or_default(), ..finished })
     }
 
     /// The shell commands that a run would take from the settings, which may be a stranger's.

@@ -50,13 +50,20 @@ impl Scratch {
     }
 
     pub fn switch(&mut self, tree: ObjectId, head: Option<CommitId>, edits: &Edits) -> Result<()> {
+        let is_same_tree = self.current.as_ref().is_some_and(|current| current.0 == tree);
+        let only_adds = |path: &String| !self.source_has(tree, path);
+        // Added files are newer than any class, so Maven's output can stay.
+        let keeps_build = is_same_tree
+            && !edits.is_empty()
+            && edits.keys().chain(self.current.iter().flat_map(|current| &current.1)).all(only_adds);
         if let Some((old, edited)) = self.current.replace((tree, edits.keys().cloned().collect())) {
             let changes = self.objects.open()?.changes_without_renames(old, tree)?;
             let paths =
                 changes.iter().map(|change| change.path()).chain(edited.iter().chain(edits.keys()).map(String::as_str));
             paths.for_each(|path| self.forget_bytecode(path));
         }
-        self.checkout.switch(tree, head, &SPARED)?;
+        let spared: Vec<_> = SPARED.into_iter().chain(keeps_build.then_some("target")).collect();
+        self.checkout.switch(tree, head, &spared)?;
         for path in self.carried.iter().filter(|path| self.root().join(path).symlink_metadata().is_err()) {
             let (from, to) = (self.source.root().join(path), self.prepared(path)?);
             let copied = match fs::read_link(&from) {
@@ -75,6 +82,10 @@ impl Scratch {
             }
         }
         Ok(())
+    }
+
+    fn source_has(&self, tree: ObjectId, path: &str) -> bool {
+        !self.objects.open().and_then(|objects| objects.file_in(tree, path)).is_ok_and(|file| file.is_none())
     }
 
     /// Makes the file's folders. A symlink among them could lead a write out of the checkout.

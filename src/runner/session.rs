@@ -80,17 +80,32 @@ impl<'a> Session<'a> {
         shell
     }
 
-    /// Runs something that reports no tests, and says what went wrong, if anything.
-    pub fn step(&self, command: &mut Command, what: &str) -> Result<Option<Error>> {
-        let end = self.watch(command, &mut |_| {
+    /// Runs the configured command that makes a scratch checkout ready, and says what went wrong, if anything.
+    pub fn set_up(&self) -> Result<Option<Error>> {
+        let setup = self.runner.settings.setup.as_ref().filter(|_| self.request.root != self.runner.origin);
+        setup.map_or(Ok(None), |setup| self.step(&mut self.shell(setup), "the set-up command"))
+    }
+
+    /// Runs something that reports no tests.
+    pub fn wait(&self, command: &mut Command, what: &str) -> Result<End> {
+        self.watch(command, &mut |_| {
             self.job.report(&format!("running {what}"), 0, 0);
             Ok(false)
-        })?;
+        })
+    }
+
+    /// As [`Self::wait`], and says what went wrong, if anything.
+    pub fn step(&self, command: &mut Command, what: &str) -> Result<Option<Error>> {
+        let end = self.wait(command, what)?;
         Ok((end.code() != Some(0)).then(|| self.failure(what, &end)))
     }
 
+    pub fn require(&self, command: &mut Command, what: &str) -> Result<()> {
+        self.step(command, what)?.map_or(Ok(()), Err)
+    }
+
     /// Runs something that writes events. `measure` gets those that are not about results.
-    pub fn listen(
+    pub(super) fn listen(
         &self,
         command: &mut Command,
         events: &mut Events,

@@ -3,6 +3,7 @@
 
 mod cache;
 pub mod derived;
+mod feedback;
 mod packing;
 mod record;
 mod runs;

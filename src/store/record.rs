@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use crate::domain::{Context, Error, Label, PatchId, Result, Verdict};
+use crate::domain::{Context, Error, Result};
 
 /// Append only: an entry that has been released must stay as it is.
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("migrations/1-labels.sql")), M::up(include_str!("migrations/2-runs.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("migrations/1-labels.sql")),
+    M::up(include_str!("migrations/2-runs.sql")),
+    M::up(include_str!("migrations/3-trials.sql")),
+];
 
 pub struct Record {
     database: Connection,
@@ -49,33 +52,6 @@ impl Record {
     /// For readers, who should not leave a file behind.
     pub fn open_if_present(folder: &Path) -> Result<Option<Self>> {
         folder.join(Self::FILE).exists().then(|| Self::open(folder)).transpose()
-    }
-
-    pub fn add_label(&self, label: &Label) -> Result<()> {
-        let patch = label.patch.map(|patch| patch.0.cast_signed());
-        let row = params![label.commit.to_string(), patch, label.verdict.map(Verdict::word), label.recorded_at];
-        let sql = "INSERT INTO labels (commit_id, patch_id, verdict, recorded_at) VALUES (?, ?, ?, ?)";
-        self.with(|database| database.execute(sql, row)).map(drop)
-    }
-
-    /// In the order given.
-    pub fn labels(&self) -> Result<Vec<Label>> {
-        let rows: Vec<(String, Option<i64>, Option<String>, i64)> = self.with(|database| {
-            let mut query =
-                database.prepare("SELECT commit_id, patch_id, verdict, recorded_at FROM labels ORDER BY id")?;
-            query.query_map([], |row| row.try_into())?.collect()
-        })?;
-        let label = |(commit, patch, verdict, recorded_at): (String, Option<i64>, Option<String>, i64)| {
-            Ok(Label {
-                commit: commit.parse()?,
-                patch: patch.map(|patch| PatchId(patch.cast_unsigned())),
-                verdict: [Verdict::Defective, Verdict::Clean]
-                    .into_iter()
-                    .find(|known| verdict.as_deref() == Some(known.word())),
-                recorded_at,
-            })
-        };
-        rows.into_iter().map(label).collect()
     }
 
     /// All or nothing. The write lock is taken first, since SQLite does not wait to upgrade a read lock.

@@ -11,6 +11,7 @@ use super::classes::Classes;
 use super::commits::Commits;
 use super::editor::Place;
 use super::failures::Failures;
+use super::insights::InsightsTab;
 use super::keys::{Action, EVERYWHERE, MOVES, Offer};
 use super::tab::{Shared, Tab};
 use super::tests::Tests;
@@ -45,6 +46,7 @@ impl App {
             Box::new(Failures::default()),
             Box::new(Tests::default()),
             Box::new(Classes::default()),
+            Box::new(InsightsTab::default()),
         ];
         Ok(Self {
             place: place(&workspace),

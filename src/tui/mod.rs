@@ -2,12 +2,14 @@
 
 mod app;
 mod changes;
+mod chart;
 mod classes;
 mod commits;
 mod cursor;
 mod diff;
 mod editor;
 mod failures;
+mod insights;
 mod keys;
 mod search;
 mod source;

@@ -1,5 +1,6 @@
 //! A sealed world for each test: its own home, git config and clock.
 
+pub mod chat;
 mod histories;
 pub mod projects;
 mod terminal;
@@ -28,6 +29,14 @@ static TOOL_PATH: LazyLock<String> = LazyLock::new(|| {
     assert!(output.status.success(), "the test tools could not be installed");
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 });
+
+/// Something that `scripts/tools` installs and keeps off the PATH.
+pub fn tool(name: &str) -> String {
+    LazyLock::force(&TOOL_PATH);
+    let cache =
+        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), PathBuf::from);
+    cache.join("forewarn-dev").join(name).display().to_string()
+}
 
 #[derive(Clone)]
 pub struct Repo {

@@ -202,6 +202,17 @@ impl Repo {
         self.run(&[&["--format", "json", "test"], arguments].concat())
     }
 
+    /// `forewarn generate` as JSON.
+    pub fn generate(&self, arguments: &[&str]) -> Outcome {
+        self.run(&[&["--format", "json", "generate"], arguments].concat())
+    }
+
+    /// Commits one replacement.
+    pub fn change(&self, path: &str, old: &str, new: &str) -> String {
+        self.replace(path, old, new);
+        self.commit("Change the shop", &[])
+    }
+
     /// One file's entry in `forewarn diff`.
     #[track_caller]
     pub fn diff_of(&self, path: &str, arguments: &[&str]) -> Value {
@@ -217,6 +228,19 @@ impl Outcome {
     pub fn tests(&self) -> Vec<String> {
         let row = |test: &Value| format!("{} {}", test["id"].as_str().unwrap(), test["outcome"].as_str().unwrap());
         self.json()["tests"].as_array().unwrap().iter().map(row).collect()
+    }
+
+    /// The verdict of `generate`, and the names of the kept tests, with `!` before those that fail.
+    #[track_caller]
+    pub fn generated(&self) -> String {
+        let (json, mut words) = (self.json(), Vec::new());
+        assert_eq!(self.status, i32::from(json["verdict"] == "defect"));
+        words.push(json["verdict"].as_str().unwrap().to_owned());
+        for test in json["tests"].as_array().unwrap() {
+            let name = test["id"].as_str().unwrap().rsplit([':', '#']).next().unwrap();
+            words.push(format!("{}{name}", if test["fails"] == true { "!" } else { "" }));
+        }
+        words.join(" ")
     }
 
     #[track_caller]

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::values::{Fuel, Meaning, Value};
 use crate::deps::modules::Modules;
+use crate::domain::text::shared_steps;
 use crate::syntax::wiring::{FILE, Member, Scope, Sort, Wiring};
 
 /// A file and a scope in it.
@@ -137,8 +138,7 @@ impl<'a> Project<'a> {
     }
 
     fn in_package(&self, from: usize, package: &str, name: &str) -> Option<ClassId> {
-        let folders = |file: usize| self.files[file].0.split('/');
-        let nearness = |class: &ClassId| folders(class.0).zip(folders(from)).take_while(|(a, b)| a == b).count();
+        let nearness = |class: &ClassId| shared_steps(&self.files[class.0].0, &self.files[from].0);
         self.packaged.get(&(package, name))?.iter().copied().max_by_key(nearness)
     }
 

@@ -1,6 +1,5 @@
 //! From source or a graph file to a plan: the order of classes, and the stubs that each step needs.
 
-mod faults;
 mod source;
 
 use std::path::Path;

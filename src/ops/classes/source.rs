@@ -4,7 +4,6 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::faults;
 use crate::change::{self, FileDiff};
 use crate::class_order::System;
 use crate::deps::{ClassGraph, Place};
@@ -13,6 +12,7 @@ use crate::domain::{Context, Error, Job, Result, Role};
 use crate::git::Repository;
 use crate::ops::Workspace;
 use crate::ops::changes::Span;
+use crate::ops::faults;
 use crate::syntax::wiring::Wiring;
 use crate::syntax::{Language, Parsed};
 

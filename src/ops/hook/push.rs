@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::tests::first_few;
 use super::untested::{Untested, pushed_span, untested};
-use crate::domain::{CommitId, Error, Job, Level, Result, TestId, Verdict};
+use crate::domain::{Advice, CommitId, Error, Job, Level, Result, TestId, Verdict};
 use crate::git::{Repository, Revisions};
 use crate::history::CommitDiff;
 use crate::ops::Workspace;
@@ -17,6 +17,7 @@ use crate::store::Record;
 const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
 const EXTRAS_TIME: Duration = Duration::from_millis(400);
 const PROVISIONAL_COMMITS: usize = 20;
+const GENERATED_PER_PUSH: usize = 5;
 
 #[derive(Default)]
 pub struct Review {
@@ -29,6 +30,8 @@ pub struct Review {
     pub stopped_by: Option<Level>,
     pub untested: Option<Untested>,
     pub first_tests: Vec<TestId>,
+    /// Tests are being generated for these, in the background.
+    pub generating: Vec<CommitId>,
     /// Where the pushed change starts, and its newest commit.
     pub ends: Option<(Option<CommitId>, CommitId)>,
 }
@@ -54,11 +57,32 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     });
     if first_tests.is_none() {
         // Reading the source once more, unhurried, fills the cache for the next push.
-        process::detach(ourselves(workspace)?.args(["order", "tests", "HEAD^!"]))?;
+        process::detach(ourselves(workspace)?.args(["order", "tests", "HEAD^!"]), None)?;
     }
     let (untested, first_tests) =
         (untested.and_then(|found| found.ok()?), first_tests.and_then(Result::ok).unwrap_or_default());
-    Ok(Review { untested, first_tests, ends: span.tip.map(|tip| (span.base, tip)), ..review? })
+    let review = review?;
+    let generating = start_generating(workspace, &review.scored)?;
+    Ok(Review { untested, first_tests, generating, ends: span.tip.map(|tip| (span.base, tip)), ..review })
+}
+
+/// Follows the advice, riskiest commit first, if the user has asked for that.
+fn start_generating(workspace: &Workspace, scored: &[Scored]) -> Result<Vec<CommitId>> {
+    let is_due = |commit: &&Scored| commit.assessment.advice == Advice::GenerateTests && commit.finding.is_none();
+    let mut due: Vec<_> = scored.iter().filter(|_| workspace.config.hook.generate).filter(is_due).collect();
+    due.sort_by(|a, b| b.assessment.probability.total_cmp(&a.assessment.probability));
+    let commits: Vec<_> = due.iter().filter_map(|commit| commit.id).take(GENERATED_PER_PUSH).collect();
+    if !commits.is_empty() {
+        std::fs::create_dir_all(&workspace.state_dir)?;
+        let log = std::fs::File::create(workspace.state_dir.join("hook.log"))?;
+        let mut forewarn = ourselves(workspace)?;
+        forewarn.envs(std::env::var_os(process::KEY_VARIABLE).map(|key| (process::KEY_VARIABLE, key)));
+        process::detach(
+            forewarn.args(["generate", "--for-hook"]).args(commits.iter().map(CommitId::to_string)),
+            Some(&log),
+        )?;
+    }
+    Ok(commits)
 }
 
 fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) -> Result<Review> {
@@ -79,7 +103,7 @@ fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) ->
 
     let copy = workspace.clone();
     let scored = within(PROVISIONAL_TIME, move |job| provisional(&copy, &newest, job));
-    process::detach(ourselves(workspace)?.arg("index"))?;
+    process::detach(ourselves(workspace)?.arg("index"), None)?;
     Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, ..Review::default() })
 }
 

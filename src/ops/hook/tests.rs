@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use crate::config::{self, Config};
 use crate::domain::{CommitId, Job, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::changes::Span;
@@ -34,11 +33,9 @@ pub fn run(
     budget: Duration,
     job: &Job,
 ) -> Result<Tested> {
-    let mut workspace = workspace.clone();
-    workspace.config.test = Config::load(None, &workspace.repository.common_dir.join(config::CLONE_FILE))?.test;
     let choice = Choice { budget: Some(budget), ..Choice::default() };
     test::run(
-        &workspace,
+        &workspace.with_own_config()?,
         &Order {
             revision: Some(tip.to_string()),
             since: base.map(|base| base.to_string()),

@@ -17,7 +17,7 @@ pub use crate::store::Locking;
 use crate::store::{self, Cache, Checkpoint};
 
 /// Raise this whenever the same history would be mined, scored or encoded differently.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
 
 pub struct Index<'w> {
     workspace: &'w Workspace,
@@ -96,7 +96,9 @@ impl Index<'_> {
             stream.new_commits += usize::from(self.cache.position(step.id)?.is_none());
         }
 
-        let storing = self.cache.is_writable() && repository.head.is_none_or(|head| head == tip);
+        let storing = self.cache.is_writable()
+            && !self.workspace.scores_are_passing
+            && repository.head.is_none_or(|head| head == tip);
         if storing {
             self.cache.truncate(base)?;
         }
@@ -135,6 +137,7 @@ impl Index<'_> {
 
     /// Of everything besides commits that has shaped a stream by `clock`.
     fn digest(&self, clock: i64) -> u64 {
-        store::digest(&(self.rules.digest, self.settings, self.labels.recorded_before(clock).collect::<Vec<_>>()))
+        let (verdicts, trials) = (self.labels.verdicts.before(clock), self.labels.trials.before(clock));
+        store::digest(&(self.rules.digest, self.settings, verdicts.collect::<Vec<_>>(), trials.collect::<Vec<_>>()))
     }
 }

@@ -129,15 +129,17 @@ impl<'i> Stream<'i> {
 
     fn learn(&mut self, now: i64) -> Result<()> {
         let Index { labels, settings, .. } = self.index;
-        let known = labels.recorded_before(now).count();
-        if !self.learning.predictor.is_due() && known == self.learning.labels_learned {
+        let known = labels.count_before(now);
+        let has_feedback = known != self.learning.labels_learned;
+        if !self.learning.predictor.wants_to_learn() && !has_feedback {
             return Ok(());
         }
         let mut window = self.window.take().map_or_else(|| self.load_window(), Ok)?;
         for (example, &(id, patch)) in window.examples.iter_mut().zip(&window.ids).filter(|_| known > 0) {
-            example.verdict = labels.as_of(now, id, patch).and_then(|label| label.verdict);
+            labels.inform(example, now, id, patch);
         }
-        self.learning.predictor.refit(&window.examples, now, settings);
+        let length = self.len() as usize;
+        self.learning.predictor.learn(&window.examples, length, now, has_feedback, settings);
         self.learning.labels_learned = known;
         self.window = Some(window);
         Ok(())

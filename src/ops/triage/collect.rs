@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Material, Question, failures};
 use crate::coverage::Sources;
-use crate::domain::text::{count, folder};
+use crate::domain::text::{count, folder, shared_steps};
 use crate::domain::{Error, Job, Observations, Outcome, Result, Role, TestId, TestResult};
 use crate::ops::Workspace;
 use crate::ops::lab::{Experiment, Lab, Subject};
@@ -163,11 +163,7 @@ fn other_suites(sources: &Sources, names: &[TestId]) -> Vec<TestId> {
     };
     let (own, mut others): (Vec<_>, Vec<_>) =
         sources.paths().filter(is_code).partition(|path| names.iter().any(|name| holds(path, name)));
-    let shared = |path: &str| {
-        own.iter()
-            .map(|own| folder(own).split('/').zip(folder(path).split('/')).take_while(|(a, b)| a == b).count())
-            .max()
-    };
+    let shared = |path: &str| own.iter().map(|own| shared_steps(folder(own), folder(path))).max();
     others.sort_by_key(|path| (std::cmp::Reverse(shared(path)), path.matches('/').count()));
     let (mut tests, mut suites) = (own.iter().map(|path| size(path)).sum::<usize>(), Vec::new());
     for path in others {

@@ -12,6 +12,7 @@ use crate::runner::session::Session;
 
 /// Checks that have no say in what the tests do, and that would stop a build with files laid over it.
 const SKIPPED_IN_SCRATCH: [&str; 6] = ["rat", "checkstyle", "enforcer", "spotless.check", "animal.sniffer", "license"];
+const DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1";
 
 pub fn is_maven(session: &Session) -> bool {
     session.runner.kind == RunnerKind::Maven
@@ -68,32 +69,40 @@ fn chosen<'a>(session: &'a Session) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
     chosen
 }
 
-/// Copies jars, given as `group:artifact:version:classifier`, from the build's repositories.
-pub fn fetch_commands(session: &Session, jars: &[String], into: &Path) -> Result<Vec<Command>> {
-    let start = || start(session, "fetch.gradle", include_str!("fetch.gradle"));
-    if !is_maven(session) {
-        let mut gradle = start()?;
-        gradle.env("FOREWARN_JARS", jars.join(",")).env("FOREWARN_JARS_FOLDER", into).arg("forewarnFetch");
-        return Ok(vec![gradle]);
+/// Leaves each module's class path in `forewarn-class-path`, in its output folder.
+pub fn class_path_command(session: &Session) -> Result<Command> {
+    let mut command = start(session, "class_path.gradle", include_str!("class_path.gradle"))?;
+    if is_maven(session) {
+        command.args(SKIPPED_IN_SCRATCH.map(|plugin| format!("-D{plugin}.skip=true"))).args(session.arguments());
+        command
+            .args(["-Dmdep.outputFile=target/forewarn-class-path", "test-compile"])
+            .arg(format!("{DEPENDENCY_PLUGIN}:build-classpath"));
+    } else {
+        command.arg("forewarnClassPath");
     }
-    let fetch = |jar: &String| {
-        let (coordinates, classifier) = jar.rsplit_once(':').unwrap_or_default();
-        let mut maven = start()?;
-        // Of the user's arguments, only those that say where artifacts come from.
-        let mut given = session.arguments();
-        while let Some(argument) = given.next() {
-            match argument.as_str() {
-                "-s" | "--settings" | "-gs" | "--global-settings" => maven.arg(argument).args(given.next()),
-                _ => maven.args(Some(argument).filter(|argument| argument.starts_with("-Dmaven.repo.local"))),
-            };
-        }
-        maven.args(["--non-recursive", "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"]);
-        maven
-            .arg(format!("-Dartifact={coordinates}:jar:{classifier}"))
-            .arg(format!("-DoutputDirectory={}", into.display()));
-        Ok(maven)
-    };
-    jars.iter().map(fetch).collect()
+    Ok(command)
+}
+
+/// Copies a jar, given as `group:artifact:version:classifier`, from the build's repositories.
+pub fn fetch_command(session: &Session, jar: &str, into: &Path) -> Result<Command> {
+    let mut command = start(session, "fetch.gradle", include_str!("fetch.gradle"))?;
+    if !is_maven(session) {
+        command.env("FOREWARN_JAR", jar.trim_end_matches(':')).env("FOREWARN_JAR_FOLDER", into).arg("forewarnFetch");
+        return Ok(command);
+    }
+    // Of the user's arguments, only those that say where artifacts come from.
+    let mut given = session.arguments();
+    while let Some(argument) = given.next() {
+        match argument.as_str() {
+            "-s" | "--settings" | "-gs" | "--global-settings" => command.arg(argument).args(given.next()),
+            _ => command.args(Some(argument).filter(|argument| argument.starts_with("-Dmaven.repo.local"))),
+        };
+    }
+    let (coordinates, classifier) = jar.rsplit_once(':').unwrap_or_default();
+    command.arg("--non-recursive").arg(format!("{DEPENDENCY_PLUGIN}:copy"));
+    command.arg(format!("-Dartifact={coordinates}:jar:{classifier}").trim_end_matches(':'));
+    command.arg(format!("-DoutputDirectory={}", into.display()));
+    Ok(command)
 }
 
 fn start(session: &Session, script_name: &str, gradle_script: &str) -> Result<Command> {

@@ -1,12 +1,10 @@
 //! Our agent and JaCoCo's jars, made ready once and kept in the user's cache.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-
-use super::build_tool;
-use crate::domain::{Context, Error, Result};
+use super::jars;
+use crate::domain::{Context, Result};
 use crate::runner::detect::jdk_tool;
 use crate::runner::session::Session;
 use crate::store::digest;
@@ -32,25 +30,19 @@ pub struct Kit {
 
 impl Kit {
     pub fn ready(session: &Session) -> Result<Self> {
-        let home = etcetera::choose_base_strategy().or_environment("cannot find your cache folder")?;
-        let cache = home.cache_dir().join("forewarn/java");
-        let [jacoco, library] =
-            JARS.map(|(artifact, classifier)| format!("{artifact}-{JACOCO_VERSION}-{classifier}.jar"));
+        let [jacoco, library] = JARS.map(|(artifact, classifier)| {
+            session.fetched_jar(&format!("org.jacoco:{artifact}:{JACOCO_VERSION}:{classifier}"))
+        });
+        let (jacoco, cache) = (jacoco?, jars::cache()?);
+        let library = library?.file_name().unwrap_or_default().display().to_string();
         let agent = format!("agent-{:016x}.jar", digest(&(SOURCES, &library)));
-        let kit = Self { agent: cache.join(&agent), jacoco: cache.join(&jacoco) };
-        if [&agent, &jacoco, &library].iter().all(|name| cache.join(name).is_file()) {
+        let kit = Self { agent: cache.join(&agent), jacoco };
+        if kit.agent.is_file() {
             return Ok(kit);
         }
         let javac = jdk_tool("javac")?;
-        // Files get their place only when whole, so other runs never see half of one.
-        let staging = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache));
-        let staging = staging.or_environment(format_args!("cannot write to {}", cache.display()))?;
-        let publish = |name: &String| fs::rename(staging.path().join(name), cache.join(name));
-        if [&jacoco, &library].iter().any(|name| !cache.join(name).is_file()) {
-            fetch(session, home.home_dir(), staging.path())?;
-            [&jacoco, &library].into_iter().try_for_each(publish)?;
-        }
-
+        let staging =
+            tempfile::tempdir_in(&cache).or_environment(format_args!("cannot write to {}", cache.display()))?;
         let (classes, manifest) = (staging.path().join("classes"), staging.path().join("manifest"));
         fs::create_dir(&classes)?;
         fs::write(&manifest, format!("Premain-Class: forewarn.Agent\nClass-Path: {library}\n"))?;
@@ -62,30 +54,9 @@ impl Kit {
         let mut pack = session.command(jdk_tool("jar")?);
         pack.arg("cfm").arg(staging.path().join(&agent)).arg(manifest).arg("-C").arg(classes).arg(".");
         for command in [&mut compile, &mut pack] {
-            session.untimed().step(command, "the one-time build of forewarn's test agent")?.map_or(Ok(()), Err)?;
+            session.untimed().require(command, "the one-time build of forewarn's test agent")?;
         }
-        publish(&agent)?;
+        fs::rename(staging.path().join(agent), &kit.agent)?;
         Ok(kit)
     }
-}
-
-fn fetch(session: &Session, home: &Path, into: &Path) -> Result<()> {
-    let mut wanted = Vec::new();
-    for (artifact, classifier) in JARS {
-        let name = format!("{artifact}-{JACOCO_VERSION}-{classifier}.jar");
-        let local = home.join(".m2/repository/org/jacoco").join(artifact).join(JACOCO_VERSION).join(&name);
-        if fs::copy(local, into.join(name)).is_err() {
-            wanted.push(format!("org.jacoco:{artifact}:{JACOCO_VERSION}:{classifier}"));
-        }
-    }
-    if wanted.is_empty() {
-        return Ok(());
-    }
-    for mut command in build_tool::fetch_commands(session, &wanted, into)? {
-        if let Some(failure) = session.untimed().step(&mut command, "the download of JaCoCo")? {
-            let hint = format!("the build's repositories must serve {}", wanted.join(" and "));
-            return Err(Error::environment(failure.message).hint(hint));
-        }
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::coverage::Sources;
+use crate::domain::text::shared_steps;
 use crate::domain::{Branches, Coverage, FileCoverage, Footprint, Observations, Outcome, Role, TestId, Touched};
 use crate::runner::events::Event;
 
@@ -63,7 +64,7 @@ impl<'a> Measurement<'a> {
             let (classes, name) = source.split_once('\0')?;
             let classes = Path::new(classes).strip_prefix(root).ok()?;
             let is_test = classes.file_name()?.to_string_lossy().contains("test");
-            let shared = |path: &str| Path::new(path).iter().zip(classes).take_while(|(a, b)| a == b).count();
+            let shared = |path: &str| shared_steps(path, &classes.to_string_lossy());
             sources
                 .in_package(name)
                 .into_iter()

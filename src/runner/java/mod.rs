@@ -1,6 +1,7 @@
 //! Maven and Gradle, with our agent in each test JVM.
 
 mod build_tool;
+mod jars;
 mod kit;
 mod measurement;
 

@@ -79,12 +79,7 @@ fn pytest(session: &Session) -> Result<Option<Command>> {
     fs::write(session.file("plan"), plan.to_string())?;
     fs::write(session.file("stacks"), "")?;
 
-    let roots =
-        runner.settings.python_path.clone().unwrap_or_else(|| layout::source_roots(request.sources, &runner.directory));
-    let theirs = std::env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
-    // A relative entry means a place in the checkout that runs.
-    let theirs = theirs.iter().flat_map(std::env::split_paths).map(|entry| session.directory().join(entry));
-    let path: Vec<PathBuf> = roots.iter().map(|root| request.root.join(root)).chain(theirs).chain([plugin]).collect();
+    let path = [session.python_path(), vec![plugin]].concat();
     let mut command = session.command(&runner.program);
     command.env("PYTHONPATH", std::env::join_paths(path).or_environment("cannot set PYTHONPATH")?);
     command.env("FOREWARN_PLAN", session.file("plan")).env("PYTHONUNBUFFERED", "1");
@@ -107,6 +102,22 @@ fn pytest(session: &Session) -> Result<Option<Command>> {
         command.arg("--maxfail=0").args(files.into_iter().map(|file| request.root.join(file)));
     }
     Ok(Some(command))
+}
+
+impl Session<'_> {
+    /// Where Python finds the checkout's own code.
+    pub fn python_path(&self) -> Vec<PathBuf> {
+        let Self { runner, request, .. } = self;
+        let roots = runner
+            .settings
+            .python_path
+            .clone()
+            .unwrap_or_else(|| layout::source_roots(request.sources, &runner.directory));
+        let theirs = std::env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
+        // A relative entry means a place in the checkout that runs.
+        let theirs = theirs.iter().flat_map(std::env::split_paths).map(|entry| self.directory().join(entry));
+        roots.iter().map(|root| request.root.join(root)).chain(theirs).collect()
+    }
 }
 
 /// Asked from outside the repository, whose files could stand in for any module.

@@ -9,7 +9,7 @@ use ratatui::widgets::Paragraph;
 use super::history::{History, Judged};
 use crate::domain::text::{clipped, count, percent};
 use crate::domain::time::date;
-use crate::domain::{Advice, CommitId};
+use crate::domain::{Advice, CommitId, Verdict};
 use crate::git::LogEntry;
 use crate::ops::changes::Changes;
 use crate::risk::THIN_HISTORY;
@@ -89,11 +89,28 @@ fn verdict(Judged { scored, fixed_by }: &Judged, width: usize, theme: &Theme) ->
         };
         risk.extend(wrapped("• ", &format!("later fixed by {}{more}", fixes.join(", ")), width, theme.medium));
     }
-    let advice = match said.advice {
-        Advice::GenerateTests => Span::styled("generate tests", theme.accent),
-        Advice::Skip => Span::raw("skip test generation"),
+    let [result, prediction, advice, tests] = scored.outputs().map(|(_, value)| value);
+    let marked = |on: bool, style| if on { style } else { Style::new() };
+    let row = |name, value: Span<'static>, remark: String| {
+        Line::from(vec![Span::styled(name, theme.title), value, Span::styled(remark, theme.faint)])
     };
-    let mut advice = vec![Line::from(vec![Span::styled("Advice  ", theme.title), advice])];
+    let mut advice = vec![
+        row(
+            "Advice  ",
+            Span::styled(advice, marked(said.advice == Advice::GenerateTests, theme.accent)),
+            String::new(),
+        ),
+        row(
+            "Tests   ",
+            Span::styled(tests, if scored.finding.is_some() { Style::new() } else { theme.faint }),
+            String::new(),
+        ),
+        row(
+            "Result  ",
+            Span::styled(result, marked(scored.label == Some(Verdict::Defective), theme.high)),
+            format!("  predicted {prediction}"),
+        ),
+    ];
     advice.extend(said.thin_history.then(|| wrapped("", THIN_HISTORY, width, theme.faint)).into_iter().flatten());
     [risk, advice]
 }

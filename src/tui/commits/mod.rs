@@ -1,10 +1,12 @@
 //! The Commits tab: the history with its risk, a side pane on the selected commit, and its diff.
 
 mod details;
+mod generation;
 mod history;
 mod row;
 
 use crossterm::event::KeyEvent;
+use generation::Generation;
 use history::History;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
@@ -39,6 +41,7 @@ pub struct Commits {
     patch: Option<(String, Changes)>,
     patching: Task<(String, Changes)>,
     diff: Option<DiffView>,
+    generation: Option<Generation>,
     list_area: Rect,
 }
 
@@ -91,6 +94,25 @@ impl Commits {
         }
     }
 
+    /// One job at a time.
+    fn generate(&mut self, shared: &mut Shared) {
+        let Some(entry) = self.selected() else { return };
+        let (id, title) = (entry.id, format!("Generated tests · {} {}", entry.id.short(), entry.subject));
+        match self.generation.as_mut().filter(|generation| generation.is_running()) {
+            Some(running) if running.commit == id => running.is_shown = true,
+            Some(running) => shared.tell(format!(
+                "Still generating for {}; {} stops that",
+                running.commit.short(),
+                shared.keymap.key(Action::Cancel)
+            )),
+            None => self.generation = Some(Generation::open(id, title, shared)),
+        }
+    }
+
+    fn shown_generation(&mut self) -> Option<&mut Generation> {
+        self.generation.as_mut().filter(|generation| generation.is_shown)
+    }
+
     fn title(&self) -> String {
         self.search.titled(if self.risky_only { "Risky commits" } else { "Commits" })
     }
@@ -118,29 +140,48 @@ impl Tab for Commits {
             changed = true;
         }
         changed |= self.diff.as_mut().is_some_and(|diff| diff.poll(shared));
+        changed |= self.generation.as_mut().is_some_and(|generation| generation.poll(shared));
         changed || was_loading != self.history.is_loading()
     }
 
+    fn cancel(&mut self) {
+        self.generation.iter_mut().for_each(Generation::cancel);
+    }
+
     fn is_busy(&self) -> bool {
-        self.history.is_loading() || self.patching.is_running() || self.diff.as_ref().is_some_and(DiffView::is_busy)
+        self.generation.as_ref().is_some_and(Generation::is_running)
+            || self.history.is_loading()
+            || self.patching.is_running()
+            || self.diff.as_ref().is_some_and(DiffView::is_busy)
     }
 
     fn progress(&self) -> Option<Progress> {
-        self.history.progress()
+        self.generation.as_ref().and_then(Generation::progress).or_else(|| self.history.progress())
     }
 
     fn offers(&self) -> Vec<Offer> {
+        if let Some(generation) = self.generation.as_ref().filter(|generation| generation.is_shown) {
+            return generation.offers();
+        }
         if let Some(diff) = &self.diff {
             return [vec![(Action::Back, "back")], diff.offers()].concat();
         }
         let risky = if self.risky_only { "all commits" } else { "risky only" };
-        let mut offers =
-            vec![(Action::Open, "diff"), (Action::Search, "search"), (Action::Risky, risky), (Action::Label, "label")];
+        let mut offers = vec![
+            (Action::Open, "diff"),
+            (Action::Generate, "generate tests"),
+            (Action::Search, "search"),
+            (Action::Risky, risky),
+            (Action::Label, "label"),
+        ];
         offers.extend((self.risky_only || !self.search.query.is_empty()).then_some((Action::Back, "clear")));
         offers
     }
 
     fn act(&mut self, action: Action, shared: &mut Shared) {
+        if let Some(generation) = self.shown_generation() {
+            return generation.act(action, shared);
+        }
         match (&mut self.diff, action) {
             (Some(_), Action::Back) => self.diff = None,
             (Some(diff), _) => diff.act(action, shared),
@@ -149,6 +190,7 @@ impl Tab for Commits {
                     DiffView::of_commit(entry.id, format!("{} {}", entry.id.short(), entry.subject), shared)
                 });
             }
+            (None, Action::Generate) => self.generate(shared),
             (None, Action::Search) => self.search.is_open = true,
             (None, Action::Label) => match self.selected() {
                 Some(entry) if entry.is_merge => shared.tell("Merges are not scored; label a commit that it brings in"),
@@ -172,7 +214,7 @@ impl Tab for Commits {
     fn click(&mut self, at: Position, _: &mut Shared) {
         if let Some(diff) = &mut self.diff {
             diff.click(at);
-        } else if self.list_area.contains(at) {
+        } else if self.list_area.contains(at) && self.shown_generation().is_none() {
             self.cursor.click((at.y - self.list_area.y).into(), self.shown.len());
             self.moved();
         }
@@ -202,6 +244,9 @@ impl Tab for Commits {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, shared: &Shared) {
+        if let Some(generation) = self.shown_generation() {
+            return generation.draw(frame, area, shared);
+        }
         if let Some(diff) = &mut self.diff {
             return diff.draw(frame, area, shared);
         }

@@ -1,0 +1,136 @@
+//! The commands and flags. Doc comments in this folder are the `--help` text.
+
+mod order;
+mod risk;
+mod testing;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+pub use order::{EvalTests, OrderClasses, OrderTests};
+pub use risk::{EvalRisk, Generate, LabelWord, Risk};
+pub use testing::{Culprit, Diff, EvalTriage, Import, Running, Test, Triage};
+
+/// Warns about risky commits before you push them. With no command, opens the interactive view.
+#[derive(Parser)]
+#[command(name = "forewarn", version, max_term_width = 110)]
+pub struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub directory: Vec<PathBuf>,
+    /// In the interactive view, work through this manual test plan
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// How to print results
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    /// For a pull request; `diff` only
+    Markdown,
+    /// For a spreadsheet; `order tests` only
+    Csv,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Score commits or uncommitted work, with reasons and advice
+    Risk(Risk),
+    /// Show the methods that a change touched, and the changed lines that no test ran
+    Diff(Diff),
+    /// Run the tests, and record what each one did and covered
+    Test(Test),
+    /// Generate tests on a commit's parent, and see whether the commit breaks them
+    Generate(Generate),
+    /// Rank the methods most likely to be behind the failing tests
+    Triage(Triage),
+    /// Find the commits that made tests fail
+    Culprit(Culprit),
+    /// Propose an order for tests, or for integrating classes
+    #[command(subcommand)]
+    Order(Order),
+    /// Record other tools' test and coverage reports
+    Import(Import),
+    /// Tell the predictor that a commit was defective, or clean
+    Label {
+        #[arg(value_name = "REV")]
+        revision: String,
+        verdict: LabelWord,
+    },
+    /// Manage the pre-push hook
+    #[command(subcommand)]
+    Hook(Hook),
+    /// Catch up with the history now (other commands do so by themselves)
+    Index {
+        /// Throw the cache away first; labels are kept
+        #[arg(long)]
+        rebuild: bool,
+    },
+    /// Write what was mined as CSV
+    #[command(subcommand)]
+    Export(Export),
+    /// Backtest, to see how far to trust the scores
+    #[command(subcommand)]
+    Eval(Eval),
+    /// Report the test runner and the tools that were found
+    Doctor,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Order {
+    /// List the tests, likeliest to fail first
+    Tests(OrderTests),
+    /// Plan the integration of classes, with the cheapest stubs
+    Classes(OrderClasses),
+}
+
+#[derive(Subcommand)]
+pub enum Hook {
+    /// Add forewarn to this repository's pre-push hook, and index the history
+    Install,
+    /// Take forewarn out of the pre-push hook
+    Uninstall,
+    /// What the hook runs; takes git's arguments and input
+    PrePush(PrePush),
+}
+
+#[derive(Args)]
+pub struct PrePush {
+    /// The exit status with which a gate stops the push
+    #[arg(long, hide = true, default_value_t = super::status::FINDING)]
+    pub gate_status: u8,
+    /// The remote's name and address
+    #[arg(value_name = "REMOTE", trailing_var_arg = true, allow_hyphen_values = true)]
+    pub remote: Vec<std::ffi::OsString>,
+}
+
+#[derive(Subcommand)]
+pub enum Export {
+    /// Every commit but merges, with its features and the fixes that indict it
+    Risk,
+}
+
+#[derive(Subcommand)]
+pub enum Eval {
+    /// Replay the risk predictor over this repository, or over a recorded stream
+    Risk(EvalRisk),
+    /// Rank the methods of recorded failures
+    Triage(EvalTriage),
+    /// Replay the test order over recorded runs
+    Tests(EvalTests),
+    /// Fit a prior to these repositories and print it
+    #[command(hide = true)]
+    Prior {
+        #[arg(required = true)]
+        repositories: Vec<PathBuf>,
+    },
+}

@@ -1,0 +1,97 @@
+//! The flags of the commands that order tests and classes.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+
+use crate::class_order;
+use crate::config::RunnerKind;
+use crate::domain::time;
+use crate::test_order::{self, Encoder, Objective};
+
+#[derive(Args)]
+pub struct OrderClasses {
+    /// A folder or a file [default: the whole repository]
+    pub path: Option<PathBuf>,
+    /// Order this JSON graph, in place of source
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["path", "changed"])]
+    pub graph: Option<PathBuf>,
+    /// Only the classes that a change touches, and those that depend on them [default: the branch]
+    #[arg(long, value_name = "RANGE")]
+    pub changed: Option<Option<String>>,
+    /// Leave out calls that reach a class only through its supertype
+    #[arg(long = "static")]
+    pub is_static: bool,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub solver: class_order::Solver,
+    /// After this long, give the best order so far
+    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "60s")]
+    pub time_limit: Duration,
+    /// The cost worth paying to move the most important or fault-prone class from last to first
+    #[arg(long, value_name = "COST", value_parser = weight, default_value = "0")]
+    pub priority_weight: f64,
+    /// Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON
+    #[arg(long, value_name = "FILE")]
+    pub export_graph: Option<PathBuf>,
+    /// Check the solver against the metamorphic relations, and exit with 1 if one fails
+    #[arg(long)]
+    pub verify: bool,
+}
+
+#[derive(Args)]
+pub struct OrderTests {
+    /// The change, as for `diff`
+    pub range: Option<String>,
+    /// Order this manual plan, a CSV or xlsx of ids and steps
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    /// Leave out the tests that the change does not reach
+    #[arg(long)]
+    pub affected: bool,
+    /// At most N tests [default: 20 as text, and otherwise all]
+    #[arg(short = 'n', long = "max-count", value_name = "N")]
+    pub limit: Option<usize>,
+    /// Print arguments for this runner, one a line
+    #[arg(long = "for", value_name = "RUNNER", value_enum, conflicts_with = "plan")]
+    pub runner: Option<RunnerKind>,
+    /// Also write the order to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub ordering: Ordering,
+}
+
+#[derive(Args)]
+pub struct EvalTests {
+    /// A folder with runs.csv.gz and changes.csv.gz [default: the runs on record]
+    #[arg(value_name = "DATASET_DIR", value_hint = ValueHint::DirPath)]
+    pub data_set: Option<PathBuf>,
+    /// Write each run's order to FILE as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub ordering: Ordering,
+}
+
+/// What every command that orders tests takes.
+#[derive(Args)]
+pub struct Ordering {
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    model: test_order::Model,
+    /// How texts become vectors
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    encoder: Encoder,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    objective: Objective,
+}
+
+impl Ordering {
+    pub fn settings(&self) -> test_order::Settings {
+        test_order::Settings { model: self.model, objective: self.objective }
+    }
+}
+
+fn weight(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|weight| (0.0..=1e6).contains(weight)).ok_or("a weight is a number from 0 to 1000000")
+}

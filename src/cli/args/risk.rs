@@ -1,0 +1,111 @@
+//! The flags of the commands that score commits, and of those that teach the predictor.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::Running;
+use crate::config::{self, Config, GeneratorKind};
+use crate::domain::{Verdict, time};
+use crate::risk::{Model, Strategy};
+
+#[derive(Args)]
+pub struct Risk {
+    /// A commit or a range [default: the latest 20 commits]
+    #[arg(value_name = "REV|RANGE", conflicts_with_all = ["staged", "worktree"])]
+    pub revisions: Option<String>,
+    /// At most N commits, going back from REV
+    #[arg(short = 'n', long = "max-count", value_name = "N", conflicts_with_all = ["staged", "worktree"])]
+    pub limit: Option<usize>,
+    /// Score what is staged, as if committed now
+    #[arg(long)]
+    pub staged: bool,
+    /// Score all uncommitted work, untracked files included
+    #[arg(long)]
+    pub worktree: bool,
+    #[command(flatten)]
+    pub predicting: Predicting,
+}
+
+#[derive(Args)]
+pub struct EvalRisk {
+    /// Commits, oldest first, with the columns of `export risk`
+    #[arg(value_name = "STREAM.csv")]
+    pub stream: Option<PathBuf>,
+    #[command(flatten)]
+    pub predicting: Predicting,
+    /// The share of commits that may be tested [default: 0.2, or as configured]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub test_share: Option<f64>,
+    /// Write each prediction to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Predicting {
+    /// [default: logistic, or as configured]
+    #[arg(long, value_enum, ignore_case = true)]
+    model: Option<Model>,
+    /// Which commits get generated tests [default: adaptive, or as configured]
+    #[arg(long, value_enum, ignore_case = true)]
+    selector: Option<Strategy>,
+}
+
+impl Predicting {
+    /// Says whether that changed anything.
+    pub fn apply(&self, Config { risk, .. }: &mut Config) -> bool {
+        let configured = (risk.model, risk.selector);
+        (risk.model, risk.selector) = (self.model.unwrap_or(risk.model), self.selector.unwrap_or(risk.selector));
+        configured != (risk.model, risk.selector)
+    }
+}
+
+#[derive(Args)]
+pub struct Generate {
+    #[arg(value_name = "REV", default_value = "HEAD")]
+    pub revision: String,
+    /// [default: pynguin for Python and evosuite for Java, or as configured]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub generator: Option<GeneratorKind>,
+    /// How long the whole job may take [default: 3m, or as configured]
+    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    pub budget: Option<Duration>,
+    /// Where the search starts
+    #[arg(long, default_value_t = 1)]
+    pub seed: u32,
+    /// Use the tests on record for this commit, if there are any
+    #[arg(long)]
+    pub cached: bool,
+    /// Add the kept tests to the project, as new files
+    #[arg(long)]
+    pub save: bool,
+    /// The hook's background job: these commits in turn, without the repository's config
+    #[arg(long, hide = true, num_args = 1..)]
+    pub for_hook: Vec<String>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LabelWord {
+    Defective,
+    Clean,
+    /// Withdraw an earlier label
+    None,
+}
+
+impl From<LabelWord> for Option<Verdict> {
+    fn from(word: LabelWord) -> Self {
+        match word {
+            LabelWord::Defective => Some(Verdict::Defective),
+            LabelWord::Clean => Some(Verdict::Clean),
+            LabelWord::None => None,
+        }
+    }
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    config::checked_share(text.parse().map_err(|_| "a share is a number such as 0.2")?)
+}

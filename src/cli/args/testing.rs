@@ -1,0 +1,153 @@
+//! The flags of the commands that run tests, or read what they did.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::order::Ordering;
+use crate::config::RunnerKind;
+use crate::domain::time;
+use crate::ops::Workspace;
+use crate::ops::order::Shard;
+use crate::triage::{Technique, search};
+
+#[derive(Args)]
+pub struct Diff {
+    /// As for `git diff` [default: the branch since its merge base, with uncommitted work]
+    pub range: Option<String>,
+    /// A report on the new code, in place of stored runs
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Vec<PathBuf>,
+    /// A report on the old code, for coverage gained and lost
+    #[arg(long, value_name = "FILE")]
+    pub base_coverage: Vec<PathBuf>,
+    /// Exit with 1 if patch coverage is below PCT
+    #[arg(long, value_name = "PCT", value_parser = percentage)]
+    pub fail_under: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Test this commit in a scratch checkout, in place of the working tree
+    #[arg(long, value_name = "REV")]
+    pub commit: Option<String>,
+    /// Use the stored results if the tree, the arguments and the environment are the same
+    #[arg(long)]
+    pub cached: bool,
+    /// Leave out the tests that the change does not reach
+    #[arg(long)]
+    pub affected: bool,
+    /// Where the change starts [default: the merge base]
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    pub budget: Option<Duration>,
+    /// Run part I of N parts of equal length
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<Shard>,
+    /// Keep the runner's own order
+    #[arg(long)]
+    pub no_order: bool,
+    #[command(flatten)]
+    pub ordering: Ordering,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Triage {
+    /// Tests, classes or files [default: the latest failures]
+    #[arg(value_name = "TEST")]
+    pub tests: Vec<String>,
+    /// A commit where they passed [default: the last one on record, else the merge base]
+    #[arg(long, value_name = "REV")]
+    pub good: Option<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub technique: Technique,
+    /// Undo the change to each top suspect in a scratch checkout, and see whether the tests pass
+    #[arg(long)]
+    pub confirm: bool,
+    /// How long --confirm may take
+    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "2m")]
+    pub budget: Duration,
+    /// At most N suspects [default: 5 for each group as text, and all as JSON]
+    #[arg(short = 'n', long = "max-count", value_name = "N")]
+    pub limit: Option<usize>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct Culprit {
+    #[arg(value_name = "GOOD..BAD")]
+    pub range: String,
+    /// Tests, classes or files [default: all that fail at BAD]
+    #[arg(value_name = "TEST")]
+    pub tests: Vec<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub strategy: search::Strategy,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub struct EvalTriage {
+    #[arg(value_name = "CASE.json.gz", required = true)]
+    pub cases: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub technique: Technique,
+    /// The faulty methods of each case [default: a truth.json beside the cases or their folder]
+    #[arg(long, value_name = "FILE")]
+    pub truth: Option<PathBuf>,
+    /// Write each ranking to FILE as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+/// What every command that runs tests takes.
+#[derive(Args)]
+pub struct Running {
+    /// Which runner to use [default: by the project's files]
+    #[arg(long, value_enum)]
+    runner: Option<RunnerKind>,
+    /// The longest wait for the next test to end [default: 10m, or as configured]
+    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    timeout: Option<Duration>,
+    /// Passed on to pytest, Maven, Gradle or the configured command
+    #[arg(last = true, value_name = "RUNNER ARGS")]
+    pub arguments: Vec<String>,
+}
+
+impl Running {
+    pub fn apply(&self, workspace: &mut Workspace) {
+        let settings = &mut workspace.config.test;
+        settings.runner = self.runner.or(settings.runner);
+        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+    }
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, or a table of manual results
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The commit that the reports are of [default: the working tree]
+    #[arg(long, value_name = "REV")]
+    pub commit: Option<String>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|percent| (0.0..=100.0).contains(percent)).ok_or("a percentage lies between 0 and 100")
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| index.trim().parse::<usize>().ok().zip(count.trim().parse().ok()));
+    let (index, count) =
+        numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("a shard is I/N, with I from 1 to N")?;
+    Ok(Shard { index: index - 1, count })
+}

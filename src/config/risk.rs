@@ -1,0 +1,60 @@
+//! The `[risk]` table.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Risk {
+    pub model: Model,
+    pub selector: Strategy,
+    #[serde(deserialize_with = "super::share")]
+    pub test_share: f64,
+    pub waiting_days: u16,
+}
+
+impl Default for Risk {
+    fn default() -> Self {
+        Self { model: Model::default(), selector: Strategy::default(), test_share: 0.2, waiting_days: 15 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Model {
+    /// Starts from the prior and learns from the history
+    #[default]
+    Logistic,
+    /// The built-in prior, which learns nothing
+    Prior,
+    /// Ranks commits by lines added alone
+    LinesAdded,
+    /// Bagged Hoeffding trees that learn from fixes and the waiting time
+    Odasc,
+    /// ODaSC that also learns from a person's look at flagged commits
+    Humla,
+    /// HumLa that asks the more often, the surer it is
+    EcoHumla,
+    /// ODaSC that also learns from what generated tests find
+    Auditee,
+}
+
+impl Model {
+    pub fn is_odasc(self) -> bool {
+        !matches!(self, Self::Logistic | Self::Prior | Self::LinesAdded)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Strategy {
+    /// Risk, times the chance that tests find something, learned from earlier test runs
+    #[default]
+    Adaptive,
+    /// The riskiest commits
+    Risk,
+    /// Every commit predicted defective, whatever the budget (the paper's static selector)
+    #[value(alias = "predicted")]
+    Threshold,
+    /// No commit
+    None,
+}
