@@ -22,6 +22,18 @@ def stage(case: dict[str, Any], clone: Path, folder: Path) -> None:
     output("git", "checkout", case["fix"], "--", *case["test_files_from_fix"], cwd=folder)
 
 
+def use_environment(case: dict[str, Any], environments: str) -> tuple[str, str]:
+    """Gives the repository's name and its interpreter."""
+    name = case["repo"].split("/")[1]
+    python = str(Path(environments, name, "bin/python").absolute())
+    os.environ.update(
+        FOREWARN_PYTHON=python,
+        PYTHONPATH=case["pythonpath"],
+        PYTEST_ADDOPTS=" ".join(case["pytest_args"]),
+    )
+    return name, python
+
+
 def rank(case: dict[str, Any], command: list[str], folder: Path) -> int:
     suspects = json.loads(output(*command, cwd=folder))["suspects"]
     names = [f"{suspect['path']}::{suspect['name']}" for suspect in suspects]
@@ -35,13 +47,7 @@ def main(cases: str, clones: str, environments: str, *wanted: str) -> None:
     for case in json.loads(Path(cases).read_text()):
         if wanted and case["id"] not in wanted:
             continue
-        name = case["repo"].split("/")[1]
-        python = str(Path(environments, name, "bin/python").absolute())
-        os.environ.update(
-            FOREWARN_PYTHON=python,
-            PYTHONPATH=case["pythonpath"],
-            PYTEST_ADDOPTS=" ".join(case["pytest_args"]),
-        )
+        name, python = use_environment(case, environments)
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary, name)
             stage(case, Path(clones, name), folder)

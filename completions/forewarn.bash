@@ -64,6 +64,9 @@ _forewarn() {
             forewarn,triage)
                 cmd="forewarn__subcmd__triage"
                 ;;
+            forewarn__subcmd__eval,embed)
+                cmd="forewarn__subcmd__eval__subcmd__embed"
+                ;;
             forewarn__subcmd__eval,help)
                 cmd="forewarn__subcmd__eval__subcmd__help"
                 ;;
@@ -78,6 +81,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__eval,triage)
                 cmd="forewarn__subcmd__eval__subcmd__triage"
+                ;;
+            forewarn__subcmd__eval__subcmd__help,embed)
+                cmd="forewarn__subcmd__eval__subcmd__help__subcmd__embed"
                 ;;
             forewarn__subcmd__eval__subcmd__help,help)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__help"
@@ -153,6 +159,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help,triage)
                 cmd="forewarn__subcmd__help__subcmd__triage"
+                ;;
+            forewarn__subcmd__help__subcmd__eval,embed)
+                cmd="forewarn__subcmd__help__subcmd__eval__subcmd__embed"
                 ;;
             forewarn__subcmd__help__subcmd__eval,prior)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__prior"
@@ -233,7 +242,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --plan --format --help --version risk diff test generate triage culprit order import label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --device --sentence-model --help --version risk diff test generate triage culprit order import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -254,6 +263,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -262,7 +279,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__completions)
-            opts="-h --format --help bash elvish fish powershell zsh"
+            opts="-h --format --device --sentence-model --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -270,6 +287,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -280,7 +305,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__culprit)
-            opts="-h --strategy --runner --timeout --format --help"
+            opts="-h --strategy --runner --timeout --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -302,6 +327,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -310,7 +343,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__diff)
-            opts="-h --coverage --base-coverage --fail-under --format --help"
+            opts="-h --coverage --base-coverage --fail-under --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -332,6 +365,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -340,7 +381,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__doctor)
-            opts="-h --format --help"
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -348,6 +389,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -358,7 +407,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval)
-            opts="-h --format --help risk triage tests prior help"
+            opts="-h --format --device --sentence-model --help risk triage tests embed prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -366,6 +415,40 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__embed)
+            opts="-h --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -376,8 +459,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__help)
-            opts="risk triage tests prior help"
+            opts="risk triage tests embed prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__help__subcmd__embed)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -460,7 +557,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__prior)
-            opts="-h --format --help"
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -468,6 +565,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -478,7 +583,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__risk)
-            opts="-h --model --selector --test-share --out --format --help"
+            opts="-h --model --selector --test-share --out --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -489,7 +594,7 @@ _forewarn() {
                     return 0
                     ;;
                 --selector)
-                    COMPREPLY=($(compgen -W "adaptive risk threshold none" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "adaptive risk threshold dqn none" -- "${cur}"))
                     return 0
                     ;;
                 --test-share)
@@ -504,6 +609,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -512,7 +625,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__tests)
-            opts="-h --out --model --encoder --objective --format --help"
+            opts="-h --out --model --encoder --objective --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -523,11 +636,11 @@ _forewarn() {
                     return 0
                     ;;
                 --model)
-                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting mlp" -- "${cur}"))
                     return 0
                     ;;
                 --encoder)
-                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "tfidf sbert" -- "${cur}"))
                     return 0
                     ;;
                 --objective)
@@ -538,6 +651,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -546,7 +667,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__triage)
-            opts="-h --technique --truth --out --format --help"
+            opts="-h --technique --truth --out --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -568,6 +689,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -576,7 +705,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__export)
-            opts="-h --format --help risk help"
+            opts="-h --format --device --sentence-model --help risk help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -584,6 +713,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -636,7 +773,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__export__subcmd__risk)
-            opts="-h --format --help"
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -644,6 +781,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -654,7 +799,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__generate)
-            opts="-h --generator --budget --seed --cached --save --for-hook --runner --timeout --format --help"
+            opts="-h --generator --budget --seed --cached --save --for-hook --runner --timeout --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -686,6 +831,14 @@ _forewarn() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -766,8 +919,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval)
-            opts="risk triage tests prior"
+            opts="risk triage tests embed prior"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__eval__subcmd__embed)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1074,7 +1241,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook)
-            opts="-h --format --help install uninstall pre-push help"
+            opts="-h --format --device --sentence-model --help install uninstall pre-push help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1082,6 +1249,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1162,7 +1337,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook__subcmd__install)
-            opts="-h --format --help"
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1170,6 +1345,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1180,7 +1363,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook__subcmd__pre__subcmd__push)
-            opts="-h --gate-status --format --help"
+            opts="-h --gate-status --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1194,6 +1377,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1202,7 +1393,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook__subcmd__uninstall)
-            opts="-h --format --help"
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1210,6 +1401,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1220,7 +1419,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__import)
-            opts="-h --commit --format --help"
+            opts="-h --commit --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1234,6 +1433,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1242,7 +1449,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__index)
-            opts="-h --rebuild --format --help"
+            opts="-h --rebuild --for-hook --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1250,6 +1457,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1260,7 +1475,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__label)
-            opts="-h --format --help defective clean none"
+            opts="-h --format --device --sentence-model --help defective clean none"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1268,6 +1483,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1278,7 +1501,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__order)
-            opts="-h --format --help tests classes help"
+            opts="-h --format --device --sentence-model --help tests classes help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1286,6 +1509,14 @@ _forewarn() {
             case "${prev}" in
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1296,7 +1527,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__order__subcmd__classes)
-            opts="-h --graph --changed --static --solver --time-limit --priority-weight --export-graph --verify --format --help"
+            opts="-h --graph --changed --static --solver --time-limit --episodes --seed --priority-weight --export-graph --verify --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1311,10 +1542,18 @@ _forewarn() {
                     return 0
                     ;;
                 --solver)
-                    COMPREPLY=($(compgen -W "exact greedy" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "exact greedy lm-cito dao-cito cd-cito" -- "${cur}"))
                     return 0
                     ;;
                 --time-limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --episodes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1328,6 +1567,14 @@ _forewarn() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1394,7 +1641,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__order__subcmd__tests)
-            opts="-n -h --plan --affected --max-count --for --out --model --encoder --objective --format --help"
+            opts="-n -h --plan --affected --max-count --for --out --model --encoder --objective --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1421,11 +1668,11 @@ _forewarn() {
                     return 0
                     ;;
                 --model)
-                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting mlp" -- "${cur}"))
                     return 0
                     ;;
                 --encoder)
-                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "tfidf sbert" -- "${cur}"))
                     return 0
                     ;;
                 --objective)
@@ -1436,6 +1683,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1444,7 +1699,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__risk)
-            opts="-n -h --max-count --staged --worktree --model --selector --format --help"
+            opts="-n -h --max-count --staged --worktree --model --selector --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1463,11 +1718,19 @@ _forewarn() {
                     return 0
                     ;;
                 --selector)
-                    COMPREPLY=($(compgen -W "adaptive risk threshold none" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "adaptive risk threshold dqn none" -- "${cur}"))
                     return 0
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1478,7 +1741,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__test)
-            opts="-h --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --format --help"
+            opts="-h --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1501,11 +1764,11 @@ _forewarn() {
                     return 0
                     ;;
                 --model)
-                    COMPREPLY=($(compgen -W "default logistic knn forest boosting" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "default logistic knn forest boosting mlp" -- "${cur}"))
                     return 0
                     ;;
                 --encoder)
-                    COMPREPLY=($(compgen -W "tfidf" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "tfidf sbert" -- "${cur}"))
                     return 0
                     ;;
                 --objective)
@@ -1524,6 +1787,14 @@ _forewarn() {
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
                     ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1532,7 +1803,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__triage)
-            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --format --help"
+            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1568,6 +1839,14 @@ _forewarn() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_forewarn_global_optspecs
-    string join \n C= plan= format= h/help V/version
+    string join \n C= plan= format= device= sentence-model= h/help V/version
 end
 
 function __fish_forewarn_needs_command
@@ -30,6 +30,8 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -l format -d 'How to pri
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_needs_command" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_needs_command" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Print version'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
@@ -59,11 +61,14 @@ auditee\t'ODaSC that also learns from what generated tests find'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l selector -d 'Which commits get generated tests [default: adaptive, or as configured]' -r -f -a "adaptive\t'Risk, times the chance that tests find something, learned from earlier test runs'
 risk\t'The riskiest commits'
 threshold\t'Every commit predicted defective, whatever the budget (the paper\'s static selector)'
+dqn\t'The paper\'s deep Q-network; needs the libtorch worker'
 none\t'No commit'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l staged -d 'Score what is staged, as if committed now'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l worktree -d 'Score all uncommitted work, untracked files included'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -74,6 +79,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l format -d 'Ho
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l commit -d 'Test this commit in a scratch checkout, in place of the working tree' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l since -d 'Where the change starts [default: the merge base]' -r
@@ -83,8 +90,10 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l model -r -f -
 logistic\t'The paper\'s method, with logistic regression'
 knn\t'The paper\'s method, with k-nearest neighbours'
 forest\t'The paper\'s method, with a random forest'
-boosting\t'The paper\'s method, with gradient boosting'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+boosting\t'The paper\'s method, with gradient boosting'
+mlp\t'The paper\'s method, with a multi-layer perceptron; needs the libtorch worker'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t'Shared words, weighted by their rarity'
+sbert\t'Sentence-BERT, which compares meanings; needs the libtorch worker'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l objective -r -f -a "failures\t'Most likely to fail first'
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
@@ -96,6 +105,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l format -d 'Ho
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cached -d 'Use the stored results if the tree, the arguments and the environment are the same'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l affected -d 'Leave out the tests that the change does not reach'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l no-order -d 'Keep the runner\'s own order'
@@ -116,6 +127,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l format -d
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cached -d 'Use the tests on record for this commit, if there are any'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l save -d 'Add the kept tests to the project, as new files'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -141,6 +154,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l format -d '
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l confirm -d 'Undo the change to each top suspect in a scratch checkout, and see whether the tests pass'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l strategy -r -f -a "auto\t'Bisect for each failing test, sharing the runs'
@@ -154,11 +169,15 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l format -d 
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -f -a "tests" -d 'List the tests, likeliest to fail first'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
@@ -174,27 +193,38 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 logistic\t'The paper\'s method, with logistic regression'
 knn\t'The paper\'s method, with k-nearest neighbours'
 forest\t'The paper\'s method, with a random forest'
-boosting\t'The paper\'s method, with gradient boosting'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+boosting\t'The paper\'s method, with gradient boosting'
+mlp\t'The paper\'s method, with a multi-layer perceptron; needs the libtorch worker'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t'Shared words, weighted by their rarity'
+sbert\t'Sentence-BERT, which compares meanings; needs the libtorch worker'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l objective -r -f -a "failures\t'Most likely to fail first'
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l affected -d 'Leave out the tests that the change does not reach'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l graph -d 'Order this JSON graph, in place of source' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l changed -d 'Only the classes that a change touches, and those that depend on them [default: the branch]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l solver -r -f -a "exact\t'The cheapest order, with proof'
-greedy\t'Eades, Lin and Smyth\'s heuristic'"
+greedy\t'Eades, Lin and Smyth\'s heuristic'
+lm-cito\t'The paper\'s reinforcement learning; needs the libtorch worker'
+dao-cito\t'LM-CITO without its Lyapunov reward'
+cd-cito\t'LM-CITO without its Lyapunov reward or its aggregation'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l time-limit -d 'After this long, give the best order so far' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l episodes -d 'How many episodes a learning solver trains for' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l seed -d 'Where a learning solver starts' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l priority-weight -d 'The cost worth paying to move the most important or fault-prone class from last to first' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l export-graph -d 'Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l static -d 'Leave out calls that reach a class only through its supertype'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l verify -d 'Check the solver against the metamorphic relations, and exit with 1 if one fails'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -206,16 +236,22 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d '
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
@@ -225,17 +261,23 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l gate-status -d 'The exit status with which a gate stops the push' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
@@ -245,12 +287,17 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l format -d 'H
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l rebuild -d 'Throw the cache away first; labels are kept'
+complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l for-hook -d 'The hook\'s background job, which must not start libtorch'
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -258,19 +305,24 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_see
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -l format -d 'How to print results' -r -f -a "text\t''
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "tests" -d 'Replay the test order over recorded runs'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -d '[default: logistic, or as configured]' -r -f -a "logistic\t'Starts from the prior and learns from the history'
 prior\t'The built-in prior, which learns nothing'
 lines-added\t'Ranks commits by lines added alone'
@@ -281,6 +333,7 @@ auditee\t'ODaSC that also learns from what generated tests find'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l selector -d 'Which commits get generated tests [default: adaptive, or as configured]' -r -f -a "adaptive\t'Risk, times the chance that tests find something, learned from earlier test runs'
 risk\t'The riskiest commits'
 threshold\t'Every commit predicted defective, whatever the budget (the paper\'s static selector)'
+dqn\t'The paper\'s deep Q-network; needs the libtorch worker'
 none\t'No commit'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l test-share -d 'The share of commits that may be tested [default: 0.2, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l out -d 'Write each prediction to FILE as CSV' -r -F
@@ -288,6 +341,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l technique -r -f -a "default\t'Coverage, changes, traces and names together'
 ochiai\t''
@@ -305,40 +360,60 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l out -d 'Write each run\'s order to FILE as a line of JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l model -r -f -a "default\t'Past results, coverage, imports and text together'
 logistic\t'The paper\'s method, with logistic regression'
 knn\t'The paper\'s method, with k-nearest neighbours'
 forest\t'The paper\'s method, with a random forest'
-boosting\t'The paper\'s method, with gradient boosting'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t''"
+boosting\t'The paper\'s method, with gradient boosting'
+mlp\t'The paper\'s method, with a multi-layer perceptron; needs the libtorch worker'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l encoder -d 'How texts become vectors' -r -f -a "tfidf\t'Shared words, weighted by their rarity'
+sbert\t'Sentence-BERT, which compares meanings; needs the libtorch worker'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l objective -r -f -a "failures\t'Most likely to fail first'
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "triage" -d 'Rank the methods of recorded failures'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
@@ -365,4 +440,5 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "triage" -d 'Rank the methods of recorded failures'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "prior" -d 'Fit a prior to these repositories and print it'

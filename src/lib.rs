@@ -1,6 +1,7 @@
 //! forewarn's interface is its commands, JSON, config and stored data. This library exists for
 //! the binary, and exports only its entry point.
 
+mod backend;
 mod change;
 mod class_order;
 mod cli;

@@ -99,12 +99,46 @@ fn a_bad_stream_names_its_cause_and_is_never_overwritten() {
 #[test]
 fn the_backtest_of_a_repository_replays_its_live_scores() {
     let repo = Repo::with_history(300);
-    assert_has(&repo.ok(&["eval", "risk", "--out", "../out.csv"]), "lines added");
-    let live = repo.json(&["risk", "-n", "300"]);
-    let replayed = csv_rows(&repo.read("../out.csv"));
-    assert_eq!(replayed.len(), 300);
-    for (row, commit) in replayed.iter().rev().zip(live["commits"].as_array().unwrap()) {
-        assert_eq!(row["probability"].parse::<f32>().unwrap(), commit["probability"].as_f64().unwrap() as f32);
-        assert_eq!(row["tested"] == "1", commit["advice"] == "generate-tests");
+    for model in ["logistic", "odasc"] {
+        assert_has(&repo.ok(&["eval", "risk", "--out", "../out.csv", "--model", model]), "lines added");
+        let live = repo.json(&["risk", "-n", "300", "--model", model]);
+        let replayed = csv_rows(&repo.read("../out.csv"));
+        assert_eq!(replayed.len(), 300);
+        for (row, commit) in replayed.iter().rev().zip(live["commits"].as_array().unwrap()) {
+            assert_eq!(row["probability"].parse::<f32>().unwrap(), commit["probability"].as_f64().unwrap() as f32);
+            assert_eq!(row["tested"] == "1", commit["advice"] == "generate-tests");
+        }
     }
+}
+
+#[test]
+fn the_papers_models_learn_and_only_the_inspectors_read_the_truth() {
+    let folder = Repo::folder();
+    folder.write("stream.csv", csv(&stream(1500)));
+    for (model, reads_truth) in [("odasc", false), ("humla", true), ("eco-humla", true), ("auditee", false)] {
+        let report = folder.json(&["eval", "risk", "stream.csv", "--model", model, "--selector", "threshold"]);
+        assert!(report["model"]["auc"].as_f64().unwrap() > 0.75, "{model}: {report}");
+        assert_eq!(report["reads_truth"], reads_truth);
+        assert_eq!(report["share_tested"], report["model"]["share_flagged"]);
+    }
+}
+
+#[test]
+fn the_dqn_finds_more_than_chance_would_and_looks_only_back() {
+    let (folder, rows) = (Repo::folder(), stream(1500));
+    let run = |rows: &[Row]| {
+        folder.write("stream.csv", csv(rows));
+        let report =
+            folder.json(&["eval", "risk", "stream.csv", "--selector=dqn", "--test-share=0.2", "--out=out.csv"]);
+        (report, csv_rows(&folder.read("out.csv")))
+    };
+    let (report, whole) = run(&rows);
+    let figure = |pointer| report.pointer(pointer).unwrap().as_f64().unwrap();
+    assert!(figure("/defects_tested") > 2.0 * figure("/share_tested"), "{report}");
+    assert!(
+        [0.2, figure("/default_selector/share_tested")]
+            .iter()
+            .all(|share| (figure("/share_tested") - share).abs() < 0.04)
+    );
+    assert_eq!(run(&rows[..800]).1, &whole[..300]);
 }

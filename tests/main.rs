@@ -24,5 +24,7 @@ mod repositories;
 mod run_java;
 mod run_python;
 mod scores;
+mod torch_methods;
+mod torch_worker;
 mod triage;
 mod tui_commits;

@@ -10,7 +10,7 @@ use crate::support::{ROOT, Repo};
 /// may also import from modules listed earlier in their own.
 const ROWS: [&str; 6] = [
     "domain process",
-    "git syntax reports store config learn",
+    "git syntax reports store config learn backend",
     "history change deps coverage runner",
     "risk triage test_order class_order generate",
     "ops",
@@ -33,7 +33,9 @@ fn modules_import_only_from_above() {
         found.unwrap_or_else(|| panic!("`{module}` has no row"))
     };
     let (import, src) = (regex::Regex::new(r"crate::(\w+|\{)").unwrap(), Path::new(ROOT).join("src"));
-    for file in sources(&src).into_iter().filter(|file| file.parent() != Some(&src)) {
+    for file in
+        sources(&src).into_iter().filter(|file| file.parent() != Some(&src) && !file.starts_with(src.join("bin")))
+    {
         let module = file.strip_prefix(&src).unwrap().iter().next().unwrap().to_str().unwrap();
         let text = fs::read_to_string(&file).unwrap();
         for imported in import.captures_iter(&text).map(|found| found[1].to_owned()).collect::<BTreeSet<_>>() {

@@ -4,6 +4,7 @@ pub mod cycles;
 mod exact;
 pub mod file;
 mod greedy;
+mod learned;
 mod moves;
 mod problem;
 mod system;
@@ -16,7 +17,8 @@ use rayon::prelude::*;
 pub use problem::{Problem, places};
 pub use system::System;
 
-use crate::domain::Job;
+use crate::backend::{Backend, Course};
+use crate::domain::{Job, Result};
 
 /// Costs that differ by less are equal. The LP is solved no more exactly than this.
 const TOLERANCE: f64 = 1e-7;
@@ -28,6 +30,12 @@ pub enum Solver {
     Exact,
     /// Eades, Lin and Smyth's heuristic
     Greedy,
+    /// The paper's reinforcement learning; needs the libtorch worker
+    LmCito,
+    /// LM-CITO without its Lyapunov reward
+    DaoCito,
+    /// LM-CITO without its Lyapunov reward or its aggregation
+    CdCito,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,11 +44,19 @@ pub struct Settings {
     pub time_limit: Duration,
     /// The cost that moving the most pressing class from last place to first is worth.
     pub priority_weight: f64,
+    pub episodes: u32,
+    pub seed: u32,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { solver: Solver::Exact, time_limit: Duration::from_secs(60), priority_weight: 0.0 }
+        Self {
+            solver: Solver::Exact,
+            time_limit: Duration::from_secs(60),
+            priority_weight: 0.0,
+            episodes: 32_000,
+            seed: 1,
+        }
     }
 }
 
@@ -50,9 +66,17 @@ pub struct Solution {
     /// No order costs less.
     pub lower_bound: f64,
     pub timed_out: bool,
+    /// How a learning solver got there.
+    pub training: Option<Course>,
 }
 
 impl Solution {
+    fn new(problem: &Problem, order: Vec<usize>, lower_bound: f64) -> Self {
+        let cost = problem.cost(&order);
+        let lower_bound = if cost - lower_bound < TOLERANCE * 10.0 { cost } else { lower_bound };
+        Self { order, cost, lower_bound, timed_out: false, training: None }
+    }
+
     pub fn is_optimal(&self) -> bool {
         self.cost <= self.lower_bound
     }
@@ -69,20 +93,33 @@ impl Clock<'_> {
     }
 }
 
-/// Inheritance must have no cycle. A cancelled job gives the best order so far.
-pub fn solve(problem: &Problem, settings: Settings, job: &Job) -> Solution {
+/// Inheritance must have no cycle.
+pub fn solve(problem: &Problem, settings: Settings, backend: &mut Backend, job: &Job) -> Result<Solution> {
+    if matches!(settings.solver, Solver::Exact | Solver::Greedy) {
+        let solution = search(problem, settings, job);
+        return job.check().map(|()| solution);
+    }
+    let (order, course) = learned::order(problem, settings, backend)?;
+    Ok(Solution {
+        timed_out: course.timed_out,
+        training: Some(course),
+        ..Solution::new(problem, order, problem.reduced().1)
+    })
+}
+
+fn search(problem: &Problem, settings: Settings, job: &Job) -> Solution {
     let clock = Clock { deadline: Instant::now().checked_add(settings.time_limit), job };
     let (reduced, unavoidable) = problem.reduced();
-    let part = |(classes, edges): (Vec<usize>, _)| {
+    let part = |(classes, edges): &(Vec<usize>, Vec<_>)| {
         let (order, bound) = match settings.solver {
             Solver::Exact => exact::solve(classes.len(), edges, &clock),
-            Solver::Greedy => (greedy::order(classes.len(), edges), 0.0),
+            _ => (greedy::order(classes.len(), edges), 0.0),
         };
         (order.into_iter().map(|class| classes[class]).collect::<Vec<_>>(), bound)
     };
     let edges = if settings.solver == Solver::Exact { &reduced } else { &problem.edges };
     let parts = problem::components(problem.len(), edges);
-    let parts: Vec<_> = parts.par_iter().map(|(classes, edges)| part((classes.clone(), &edges[..]))).collect();
+    let parts: Vec<_> = parts.par_iter().map(part).collect();
     let (lower_bound, timed_out) = (unavoidable + parts.iter().map(|part| part.1).sum::<f64>(), clock.is_up());
 
     let (found, priorities) = (parts.into_iter().flat_map(|part| part.0).collect::<Vec<_>>(), problem.priorities());
@@ -91,9 +128,7 @@ pub fn solve(problem: &Problem, settings: Settings, job: &Job) -> Solution {
         let per_place = settings.priority_weight / problem.len().saturating_sub(1).max(1) as f64;
         moves::improve(&mut order, &problem.edges, Some((&priorities, per_place)), &clock);
     }
-    let cost = problem.cost(&order);
-    let lower_bound = if cost - lower_bound < TOLERANCE * 10.0 { cost } else { lower_bound };
-    Solution { order, cost, lower_bound, timed_out }
+    Solution { timed_out, ..Solution::new(problem, order, lower_bound) }
 }
 
 #[cfg(test)]
@@ -137,14 +172,14 @@ mod tests {
 
         #[test]
         fn the_exact_solver_equals_brute_force_and_every_bound_holds(problem in problems(0..12)) {
-            let (least, exact) = (cheapest(&problem), solve(&problem, Settings::default(), &Job::default()));
+            let (least, exact) = (cheapest(&problem), search(&problem, Settings::default(), &Job::default()));
             prop_assert!(problem.allows(&exact.order) && exact.is_optimal() && (exact.cost - least).abs() < 1e-9);
             let others = [
                 Settings { solver: Solver::Greedy, ..Settings::default() },
                 Settings { time_limit: Duration::ZERO, ..Settings::default() },
                 Settings { priority_weight: 5.0, ..Settings::default() },
             ];
-            for found in others.map(|settings| solve(&problem, settings, &Job::default())) {
+            for found in others.map(|settings| search(&problem, settings, &Job::default())) {
                 prop_assert!(problem.allows(&found.order) && found.lower_bound < least + 1e-9);
                 prop_assert!(!found.is_optimal() || found.cost < least + 1e-9);
             }

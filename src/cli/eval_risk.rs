@@ -7,19 +7,20 @@ use serde_json::{Value, json};
 use super::args::EvalRisk;
 use super::console::{BOLD, Console, FAINT, painted, write_out};
 use super::export::{csv_bytes, flag};
-use crate::config::Config;
+use crate::backend::Backend;
+use crate::config::{Config, Torch};
 use crate::domain::text::{count, inert_cell};
 use crate::domain::{Advice, Level, Result};
 use crate::learn::metrics::Quality;
 use crate::ops::eval_risk::{self, Backtest, DataSet};
 use crate::ops::{Workspace, risk_settings};
-use crate::risk::{Assessment, Model};
+use crate::risk::{Assessment, Model, Settings, Strategy};
 
 /// With fewer defects than this, the figures are mostly chance.
 const FEW_DEFECTS: usize = 30;
 
-pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
-    let (backtest, reads_truth) = console.with_progress(|job| {
+pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result<()> {
+    let (backtest, peer, reads_truth) = console.with_progress(|job| {
         let (data, mut config) = match &arguments.stream {
             Some(path) => (DataSet::read(path)?, Config::default()),
             None => {
@@ -28,16 +29,24 @@ pub fn run(arguments: &EvalRisk, console: &mut Console) -> Result<()> {
             }
         };
         arguments.predicting.apply(&mut config);
-        config.risk.test_share = arguments.test_share.unwrap_or(config.risk.test_share);
+        config.risk.test_share = arguments.test_share.or(config.risk.test_share);
         let reads_truth = matches!(config.risk.model, Model::Humla | Model::EcoHumla);
-        Ok((data.backtest(&risk_settings(&config), job)?, reads_truth))
+        let (settings, backend) = (risk_settings(&config), &mut Backend::new(torch, None, job));
+        let backtest = data.backtest(&settings, backend, job)?;
+        let as_many = Settings { strategy: Strategy::default(), test_share: backtest.share_tested, ..settings };
+        let peer = (settings.strategy == Strategy::Dqn).then(|| data.backtest(&as_many, backend, job)).transpose()?;
+        Ok((backtest, peer, reads_truth))
     })?;
     if let Some(out) = &arguments.out {
         let rows = backtest.predictions.iter().map(prediction_row);
         let bytes = csv_bytes(&["commit", "probability", "predicted", "tested"], rows)?;
         write_out(out, &arguments.stream, &bytes)?;
     }
-    console.result(&as_json(&backtest, reads_truth), || as_text(&backtest, reads_truth))
+    let mut json = as_json(&backtest, reads_truth);
+    if let Some(Backtest { share_tested, defects_tested, fdr, .. }) = peer {
+        json["default_selector"] = json!({"share_tested": share_tested, "defects_tested": defects_tested, "fdr": fdr});
+    }
+    console.result(&json, || as_text(&backtest, peer.as_ref(), reads_truth))
 }
 
 pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> {
@@ -74,7 +83,7 @@ fn as_json(backtest: &Backtest, reads_truth: bool) -> Value {
     })
 }
 
-fn as_text(backtest: &Backtest, reads_truth: bool) -> Vec<String> {
+fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> Vec<String> {
     let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
     let share = |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
     let row =
@@ -121,6 +130,11 @@ fn as_text(backtest: &Backtest, reads_truth: bool) -> Vec<String> {
     lines.extend(
         backtest.fdr.map(|fdr| format!("Those tests found {} of all defects (FDR {fdr:.3}).", share(Some(fdr)))),
     );
+    lines.extend(peer.map(|peer| {
+        let fdr = peer.fdr.map(|fdr| format!(" (FDR {fdr:.3})")).unwrap_or_default();
+        let (tested, defects) = (share(peer.share_tested), share(peer.defects_tested));
+        format!("The default selector, testing {tested}, chose {defects} of the defects{fdr}.")
+    }));
     if backtest.defective < FEW_DEFECTS {
         lines.push(painted(FAINT, "So few defects are known that these figures say little."));
     }

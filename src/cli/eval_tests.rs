@@ -4,14 +4,16 @@ use serde_json::{Map, Value, json};
 
 use super::args::EvalTests;
 use super::console::{BOLD, Console, FAINT, painted, write_out};
+use crate::backend::Backend;
+use crate::config::{Torch, read_text};
 use crate::domain::text::count;
-use crate::domain::{Error, Result};
+use crate::domain::{Context, Error, Result};
 use crate::ops::{self, Workspace};
 use crate::test_order::backtest::{self, ORDERS};
 
 const MEASURES: [&str; 4] = ["apfd", "apfdc", "new_apfd", "new_apfdc"];
 
-pub fn run(arguments: &EvalTests, console: &mut Console) -> Result<()> {
+pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Result<()> {
     let (runs, backtest) = console.with_progress(|job| {
         let runs = match &arguments.data_set {
             Some(folder) => ops::eval_tests::data_set(folder)?,
@@ -21,7 +23,8 @@ pub fn run(arguments: &EvalTests, console: &mut Console) -> Result<()> {
             return Err(Error::input("no test run is on record")
                 .hint("run `forewarn test` or `forewarn import`, or name a data set"));
         }
-        backtest::run(&runs, arguments.ordering.settings(), job).map(|backtest| (runs, backtest))
+        backtest::run(&runs, arguments.ordering.settings(), &mut Backend::new(torch, None, job), job)
+            .map(|backtest| (runs, backtest))
     })?;
     if let Some(out) = &arguments.out {
         let line = |(run, order): (&backtest::RecordedRun, &Vec<usize>)| {
@@ -80,4 +83,13 @@ pub fn run(arguments: &EvalTests, console: &mut Console) -> Result<()> {
         );
         [heading].into_iter().chain((0..ORDERS.len()).map(row)).chain([scope]).collect()
     })
+}
+
+/// For comparing the vectors with another implementation's.
+pub fn embed(file: &std::path::Path, torch: &Torch, console: &mut Console) -> Result<()> {
+    let texts: Vec<String> =
+        serde_json::from_str(&read_text(file)?).or_input("the texts must be a JSON list of strings")?;
+    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+    let vectors = console.with_progress(|job| Backend::new(torch, None, job).embed(&texts))?;
+    console.json(&vectors)
 }

@@ -7,8 +7,11 @@ use crate::domain::text::{count, printable};
 use crate::domain::{Result, Verdict};
 use crate::ops::{self, Workspace};
 
-pub fn index(workspace: &Workspace, rebuild: bool, console: &mut Console) -> Result<()> {
+pub fn index(workspace: &Workspace, rebuild: bool, for_hook: bool, console: &mut Console) -> Result<()> {
     let counts = console.with_progress(|job| ops::index::update(workspace, rebuild, job))?;
+    if !for_hook {
+        console.with_progress(|job| ops::selector::train(workspace, job))?;
+    }
     console.result(&json!({"commits": counts.commits, "new": counts.new}), || {
         vec![format!("Indexed {} ({} new).", count(counts.commits, "commit"), counts.new)]
     })

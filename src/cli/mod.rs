@@ -26,6 +26,7 @@ use args::{Cli, Command, Eval, Export, Format, Hook, Order};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
+use crate::config::Config;
 use crate::domain::{Error, ErrorKind, Result};
 use crate::ops::Workspace;
 
@@ -77,8 +78,15 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     }
     let workspace = || {
         let warn = |key| console::warn(&format!("{key} is ignored in .forewarn.toml: only your own config may set it"));
-        Workspace::open(".".as_ref())
-            .inspect(|workspace| workspace.config.ignored.iter().for_each(|key| warn(key.clone())))
+        let mut workspace = Workspace::open(".".as_ref())?;
+        workspace.config.ignored.iter().cloned().for_each(warn);
+        workspace.config.torch = cli.neural.over(workspace.config.torch);
+        Ok(workspace)
+    };
+    // For the commands that also work outside a repository.
+    let torch = || {
+        let config = Workspace::open(".".as_ref()).map(|workspace| workspace.config);
+        config.or_else(|_| Config::load(None, None)).map(|config| cli.neural.over(config.torch))
     };
     match cli.command {
         None => {
@@ -91,7 +99,7 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
             }
             open_tui(workspace)?;
         }
-        Some(Command::Index { rebuild }) => history::index(&workspace()?, rebuild, console)?,
+        Some(Command::Index { rebuild, for_hook }) => history::index(&workspace()?, rebuild, for_hook, console)?,
         Some(Command::Risk(arguments)) => risk::run(workspace()?, &arguments, console)?,
         Some(Command::Diff(arguments)) => return diff::run(&workspace()?, arguments, console),
         Some(Command::Test(arguments)) => return test::run(workspace()?, arguments, console),
@@ -101,9 +109,12 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,
         Some(Command::Eval(Eval::Triage(arguments))) => eval_triage::run(&arguments, console)?,
         Some(Command::Order(Order::Tests(arguments))) => order_tests::run(&workspace()?, arguments, console)?,
-        Some(Command::Order(Order::Classes(arguments))) => return order_classes::run(workspace, &arguments, console),
-        Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, console)?,
-        Some(Command::Doctor) => doctor::run(&workspace(), console)?,
+        Some(Command::Order(Order::Classes(arguments))) => {
+            return order_classes::run(workspace, &torch()?, &arguments, console);
+        }
+        Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, &torch()?, console)?,
+        Some(Command::Eval(Eval::Embed { texts })) => eval_tests::embed(&texts, &torch()?, console)?,
+        Some(Command::Doctor) => doctor::run(&workspace(), torch(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?
         }
@@ -111,7 +122,7 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Hook(Hook::Install)) => hook::install(console)?,
         Some(Command::Hook(Hook::Uninstall)) => hook::uninstall(console)?,
         Some(Command::Hook(Hook::PrePush(_))) => unreachable!("handled above"),
-        Some(Command::Eval(Eval::Risk(arguments))) => eval_risk::run(&arguments, console)?,
+        Some(Command::Eval(Eval::Risk(arguments))) => eval_risk::run(&arguments, &torch()?, console)?,
         Some(Command::Eval(Eval::Prior { repositories })) => eval_risk::fit_prior(&repositories, console)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.

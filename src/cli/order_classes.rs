@@ -5,17 +5,29 @@ use serde_json::{Value, json};
 use super::args::OrderClasses;
 use super::console::{BAD, BOLD, Console, DOUBTFUL, FAINT, GOOD, painted, warn, write_out};
 use super::{Format, status};
+use crate::backend::{Backend, Course};
 use crate::class_order::verify::{self, Finding, Shifts};
 use crate::class_order::{self, Settings, file};
+use crate::config::Torch;
+use crate::domain::Result;
 use crate::domain::text::{count, extension, file_name, printable};
-use crate::domain::{Job, Result};
 use crate::ops::Workspace;
 use crate::ops::classes::{self, Plan};
 
-pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &OrderClasses, console: &mut Console) -> Result<u8> {
-    let OrderClasses { solver, time_limit, priority_weight, .. } = *arguments;
-    let (settings, changed) =
-        (Settings { solver, time_limit, priority_weight }, arguments.changed.as_ref().map(Option::as_deref));
+/// Columns and rows.
+const CHART_SIZE: (usize, usize) = (60, 8);
+
+pub fn run(
+    workspace: impl Fn() -> Result<Workspace>,
+    torch: &Torch,
+    arguments: &OrderClasses,
+    console: &mut Console,
+) -> Result<u8> {
+    let OrderClasses { solver, time_limit, priority_weight, episodes, seed, .. } = *arguments;
+    let (settings, changed) = (
+        Settings { solver, time_limit, priority_weight, episodes, seed },
+        arguments.changed.as_ref().map(Option::as_deref),
+    );
     let (plan, findings) = console.with_progress(|job| {
         let mut system = match (&arguments.graph, &arguments.path) {
             (Some(graph), _) => classes::of_graph_file(graph),
@@ -25,9 +37,10 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &OrderClasses, 
         if arguments.is_static {
             system.graph.drop_dynamic();
         }
-        let plan = Plan::of(system, settings, job)?;
-        let solver = |problem: &_| class_order::solve(problem, settings, &Job::default()).order;
-        let findings = arguments.verify.then(|| verify::check(&plan.problem, &solver, job)).transpose()?;
+        let backend = &mut Backend::new(torch, None, job);
+        let plan = Plan::of(system, settings, backend, job)?;
+        let solver = |problem: &_| Ok(class_order::solve(problem, settings, backend, job)?.order);
+        let findings = arguments.verify.then(|| verify::check(&plan.problem, solver, job)).transpose()?;
         Ok((plan, findings))
     })?;
     if let Some(out) = &arguments.export_graph {
@@ -41,7 +54,13 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &OrderClasses, 
     console.result(&json(&plan, findings.as_deref()), || match &findings {
         Some(findings) => verification(findings),
         None if plan.steps.is_empty() => vec!["There is no class to order.".into()],
-        None => [steps(&plan), breakers(&plan), totals(&plan)].concat(),
+        None => [
+            steps(&plan),
+            breakers(&plan),
+            plan.solution.training.iter().flat_map(convergence).collect(),
+            totals(&plan),
+        ]
+        .concat(),
     })?;
     let is_broken = findings.iter().flatten().any(|finding| finding.holds == Some(false));
     Ok(if is_broken { status::FINDING } else { status::DONE })
@@ -79,6 +98,7 @@ fn json(plan: &Plan, findings: Option<&[Finding]>) -> Value {
         "unresolved": graph.unresolved,
         "unparsed": graph.unparsed,
         "relations": findings,
+        "training": plan.solution.training,
     })
 }
 
@@ -111,6 +131,35 @@ fn breakers(plan: &Plan) -> Vec<String> {
         format!("{cycles:>8}  {} → {}", name(plan.problem.edges[edge].from), name(plan.problem.edges[edge].to))
     });
     [String::new(), heading].into_iter().chain(rows).filter(|_| census.cycles > 0).collect()
+}
+
+/// Columns for the mean cost of the episodes, and within them for the best so far.
+fn convergence(course: &Course) -> Vec<String> {
+    let points = &course.convergence;
+    let columns = points.len().min(CHART_SIZE.0);
+    let shown: Vec<_> =
+        (0..columns).map(|column| &points[column * (points.len() - 1) / (columns - 1).max(1)]).collect();
+    let top = points.iter().map(|point| point.mean).fold(0.0, f64::max);
+    let row = |row: usize| {
+        let [height, middle] = [0.0, 0.5].map(|less| top * (row as f64 - less) / CHART_SIZE.1 as f64);
+        let cells = shown.iter().map(|point| {
+            if point.best > middle {
+                '█'
+            } else if point.mean > middle {
+                '░'
+            } else {
+                ' '
+            }
+        });
+        format!("{height:>8.2} │{}", cells.collect::<String>())
+    };
+    let Course { episodes, seconds, device, timed_out, .. } = course;
+    let ending = if *timed_out { ", when time ran out" } else { "" };
+    let heading = format!("OCplx over {episodes} episodes (░ mean, █ best), {seconds:.1} s on {device}{ending}");
+    [String::new(), painted(BOLD, heading)]
+        .into_iter()
+        .chain((1..=CHART_SIZE.1).rev().filter(|_| top > 0.0).map(row))
+        .collect()
 }
 
 fn totals(plan: &Plan) -> Vec<String> {

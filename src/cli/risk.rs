@@ -56,6 +56,7 @@ pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Conso
     let uncommitted = [(arguments.worktree, Uncommitted::WorkTree), (arguments.staged, Uncommitted::Staged)];
     let wanted: Vec<_> = uncommitted.into_iter().filter_map(|(asked, what)| asked.then_some(what)).collect();
     let scored = console.with_progress(|job| {
+        ops::selector::train(workspace, job)?;
         if wanted.is_empty() {
             return ops::risk::of_revisions(workspace, arguments.revisions.as_deref(), arguments.limit, job);
         }

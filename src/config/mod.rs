@@ -5,6 +5,7 @@
 mod generation;
 mod risk;
 mod testing;
+mod torch;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use serde::{Deserialize, Deserializer};
 pub use generation::{Generate, GeneratorKind};
 pub use risk::{Model, Risk, Strategy};
 pub use testing::{RunnerKind, Test};
+pub use torch::{Device, Torch};
 
 use crate::domain::{Context, Level, Result, time};
 
@@ -23,7 +25,7 @@ pub const REPOSITORY_FILE: &str = ".forewarn.toml";
 /// In the git folder, where no commit can put it.
 pub const CLONE_FILE: &str = "info/forewarn.toml";
 /// What a cloned repository may not choose.
-const OWN_KEYS: [(&str, &str); 11] = [
+const OWN_KEYS: [(&str, &str); 15] = [
     ("hook", "tests"),
     ("hook", "generate"),
     ("test", "python"),
@@ -35,6 +37,10 @@ const OWN_KEYS: [(&str, &str); 11] = [
     ("generate", "endpoint"),
     ("generate", "model"),
     ("generate", "api_key"),
+    ("torch", "worker"),
+    ("torch", "device"),
+    ("torch", "sentence_model"),
+    ("torch", "timeout"),
 ];
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -47,6 +53,7 @@ pub struct Config {
     pub diff: Diff,
     pub test: Test,
     pub generate: Generate,
+    pub torch: Torch,
     /// Keys of the repository's file that only the user may set.
     #[serde(skip)]
     pub ignored: Vec<String>,
@@ -122,7 +129,7 @@ pub struct Tui {
 }
 
 impl Config {
-    pub fn load(repository_file: Option<&str>, clone_file: &Path) -> Result<Self> {
+    pub fn load(repository_file: Option<&str>, clone_file: Option<&Path>) -> Result<Self> {
         let own = |path: Option<PathBuf>| match path.filter(|path| path.exists()) {
             Some(path) => checked(&read_text(&path)?, &path.display().to_string()),
             None => Ok(toml::Table::new()),
@@ -133,7 +140,7 @@ impl Config {
             |(table, key)| theirs.get_mut(table)?.as_table_mut()?.remove(key).map(|_| format!("{table}.{key}"));
         let ignored = OWN_KEYS.into_iter().filter_map(&mut refuse).collect();
         overlay(&mut merged, theirs);
-        overlay(&mut merged, own(Some(clone_file.into()))?);
+        overlay(&mut merged, own(clone_file.map(Into::into))?);
         Ok(Self { ignored, ..merged.try_into().or_input("bad config")? })
     }
 }
@@ -178,8 +185,8 @@ pub fn checked_share(share: f64) -> std::result::Result<f64, String> {
     }
 }
 
-fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<f64, D::Error> {
-    checked_share(f64::deserialize(input)?).map_err(serde::de::Error::custom)
+fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<f64>, D::Error> {
+    checked_share(f64::deserialize(input)?).map(Some).map_err(serde::de::Error::custom)
 }
 
 fn duration<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Duration, D::Error> {

@@ -8,13 +8,13 @@ pub struct Risk {
     pub model: Model,
     pub selector: Strategy,
     #[serde(deserialize_with = "super::share")]
-    pub test_share: f64,
+    pub test_share: Option<f64>,
     pub waiting_days: u16,
 }
 
 impl Default for Risk {
     fn default() -> Self {
-        Self { model: Model::default(), selector: Strategy::default(), test_share: 0.2, waiting_days: 15 }
+        Self { model: Model::default(), selector: Strategy::default(), test_share: None, waiting_days: 15 }
     }
 }
 
@@ -55,6 +55,8 @@ pub enum Strategy {
     /// Every commit predicted defective, whatever the budget (the paper's static selector)
     #[value(alias = "predicted")]
     Threshold,
+    /// The paper's deep Q-network; needs the libtorch worker
+    Dqn,
     /// No commit
     None,
 }

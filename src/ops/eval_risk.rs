@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Workspace;
 use super::export::{self, Reviewed};
 use super::index::Locking;
+use crate::backend::Backend;
 use crate::domain::time::{self, DAY, days_between};
 use crate::domain::{Advice, Error, Job, Level, Result};
 use crate::history::{Clock, Features, KAMEI_NAMES, Kind};
@@ -135,8 +136,8 @@ impl DataSet {
         }
     }
 
-    pub fn backtest(&self, settings: &Settings, job: &Job) -> Result<Backtest> {
-        let run = |settings| replay(&self.stream, self.first_tested, settings, job);
+    pub fn backtest(&self, settings: &Settings, backend: &mut Backend, job: &Job) -> Result<Backtest> {
+        let mut run = |settings| replay(&self.stream, self.first_tested, settings, backend, job);
         let assessments = run(settings)?;
         let baseline = run(&Settings { model: Model::LinesAdded, strategy: Strategy::None, ..*settings })?;
         let scored = self.first_scored..self.stream.len();

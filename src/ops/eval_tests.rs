@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::domain::{Error, Result};
 use crate::reports::manual::read_results;
 use crate::reports::table::Table;
-use crate::test_order::Terms;
+use crate::test_order::Change;
 use crate::test_order::backtest::RecordedRun;
 
 /// From `runs.csv` and, if it is there, `changes.csv`. Either may be gzipped.
@@ -20,7 +20,7 @@ pub fn data_set(folder: &Path) -> Result<Vec<RecordedRun>> {
     if let Some(table) = file("changes").map(|path| Table::read(&path, &["run", "message", "files"])).transpose()? {
         let [run, message, files] = ["run", "message", "files"].map(|name| table.column(name).expect("it is required"));
         changes.extend(table.rows().map(|row| {
-            (row.text(&run).to_owned(), Terms::of(&format!("{}\n{}", row.text(&message), row.text(&files))))
+            (row.text(&run).to_owned(), Change::of(&format!("{}\n{}", row.text(&message), row.text(&files))))
         }));
     }
     let read = read_results(&runs)?;

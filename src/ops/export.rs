@@ -32,7 +32,7 @@ pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec
             }
             let label =
                 index.labels.verdicts.latest(fix.id, fix.patch).filter(|label| label.said == Some(Verdict::Defective));
-            let (scored, found_at) = (Scored::of(&entry, &index.labels), label.map(|label| label.recorded_at));
+            let (scored, found_at) = (Scored::of(&entry, index), label.map(|label| label.recorded_at));
             history.push(Reviewed { entry, scored, fixed_by: Vec::new(), found_at });
         }
         Ok(history)

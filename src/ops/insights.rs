@@ -36,7 +36,11 @@ pub struct Point {
 
 pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
     let history = export::history(workspace, Locking::Wait, job)?;
-    let backtest = DataSet::of_history(&history, workspace).backtest(&risk_settings(&workspace.config), job)?;
+    let backtest = DataSet::of_history(&history, workspace).backtest(
+        &risk_settings(&workspace.config),
+        &mut workspace.backend(job),
+        job,
+    )?;
     let tried: Vec<_> =
         history.iter().filter_map(|commit| commit.scored.as_ref()).filter(|scored| scored.finding.is_some()).collect();
     let finds = tried

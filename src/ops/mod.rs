@@ -20,6 +20,7 @@ pub mod label;
 pub mod order;
 mod overlay;
 pub mod risk;
+pub mod selector;
 pub mod test;
 pub mod triage;
 mod workspace;

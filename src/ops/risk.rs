@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::Workspace;
 use super::index::{Entry, Index, Locking};
-use super::label::Labels;
 use crate::domain::{CommitId, Finding, Job, Level, Result, Verdict};
 use crate::git::{Revisions, Uncommitted};
 use crate::history::{CommitDiff, Companion};
@@ -27,8 +26,11 @@ pub struct Scored {
 
 impl Scored {
     /// `None` for a merge.
-    pub fn of(entry: &Entry, labels: &Labels) -> Option<Self> {
-        let (commit, assessment) = (&entry.commit, entry.assessment?);
+    pub fn of(entry: &Entry, Index { labels, policy, .. }: &Index) -> Option<Self> {
+        let (commit, mut assessment) = (&entry.commit, entry.assessment?);
+        if let Some(policy) = policy {
+            assessment.advice = policy.advice(&entry.example(), assessment.probability);
+        }
         Some(Self {
             id: Some(commit.id).filter(|id| !id.0.is_null()),
             subject: commit.subject.clone(),
@@ -100,7 +102,7 @@ pub fn of_commits(
             }
             wanted.retain(|id| !found.contains_key(id));
         }
-        Ok(commits.iter().filter_map(|id| Scored::of(found.get(id)?, &index.labels)).collect())
+        Ok(commits.iter().filter_map(|id| Scored::of(found.get(id)?, index)).collect())
     })
 }
 
@@ -118,6 +120,6 @@ pub fn of_uncommitted(workspace: &Workspace, what: Uncommitted, job: &Job) -> Re
     };
     Index::with(workspace, Locking::IfFree, job, |index| {
         let mut stream = repository.head.map_or_else(|| index.empty_stream(), |head| index.stream_to(head))?;
-        Ok(Scored::of(stream.push(&diff)?, &index.labels).map(|scored| Scored { subject: subject.into(), ..scored }))
+        Ok(Scored::of(stream.push(&diff)?, index).map(|scored| Scored { subject: subject.into(), ..scored }))
     })
 }

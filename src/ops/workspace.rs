@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::backend::Backend;
 use crate::config::{self, Config};
-use crate::domain::Result;
+use crate::domain::{Job, Result};
 use crate::git::{ObjectStore, Repository};
 use crate::risk::Settings;
 
@@ -21,7 +22,7 @@ impl Workspace {
         let repository = Repository::discover(start)?;
         let config = Config::load(
             repository.root_file(config::REPOSITORY_FILE)?.as_deref(),
-            &repository.common_dir.join(config::CLONE_FILE),
+            Some(&repository.common_dir.join(config::CLONE_FILE)),
         )?;
         let state_dir = match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => std::path::absolute(folder)?,
@@ -42,13 +43,20 @@ impl Workspace {
 
     /// For what the hook runs, in which the repository's own config has no say.
     pub fn with_own_config(&self) -> Result<Self> {
-        let own = Config::load(None, &self.repository.common_dir.join(config::CLONE_FILE))?;
+        let own = Config::load(None, Some(&self.repository.common_dir.join(config::CLONE_FILE)))?;
         Ok(Self { config: Config { test: own.test, generate: own.generate, ..self.config.clone() }, ..self.clone() })
     }
 
     /// The same repository as it is now.
     pub fn reopen(&self) -> Result<Self> {
-        Self::open(self.repository.root())
+        let mut reopened = Self::open(self.repository.root())?;
+        // Flags may have set these.
+        reopened.config.torch = self.config.torch.clone();
+        Ok(reopened)
+    }
+
+    pub fn backend(&self, job: &Job) -> Backend {
+        Backend::new(&self.config.torch, Some(&self.state_dir), job)
     }
 }
 

@@ -1,6 +1,7 @@
 //! How likely a commit is to need a fix, and whether to spend tests on it. Values in, values out:
 //! the live index and `eval` drive the same predictor.
 
+pub mod dqn;
 mod example;
 mod odasc;
 mod predictor;

@@ -24,13 +24,21 @@ const SOLID_COMMITS: f32 = 200.0;
 const SOLID_DEFECTS: f32 = 30.0;
 const HIGH_SHARE: f64 = 0.1;
 const PREDICTED_SHARE: f64 = 0.4;
+const USUAL_TEST_SHARE: f64 = 0.2;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Settings {
     pub model: Model,
     pub strategy: Strategy,
-    pub test_share: f64,
+    /// Where there is none, the DQN tests as much as it likes.
+    pub test_share: Option<f64>,
     pub waiting_days: u16,
+}
+
+impl Settings {
+    pub(super) fn share(&self) -> f64 {
+        self.test_share.unwrap_or(USUAL_TEST_SHARE)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

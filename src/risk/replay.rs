@@ -1,6 +1,8 @@
 //! Runs the predictor over a recorded stream, telling it each thing only when it became known.
 
-use super::{Assessment, Example, Model, Predictor, Settings, Strategy};
+use super::dqn::{Learner, Step};
+use super::{Assessment, Example, Model, Predictor, Settings, Strategy, WINDOW};
+use crate::backend::Backend;
 use crate::domain::{Advice, Job, Level, Result};
 use crate::history::Kind;
 
@@ -9,6 +11,9 @@ pub const WARM_UP: usize = 500;
 /// Part of the budget goes to commits picked by lot, or the selector would never learn that it
 /// is wrong about some kind. Live advice is never random.
 const EXPLORATION: f64 = 0.03;
+/// The DQN's share of choices by lot, and the commits between two visits to its worker.
+const EPSILON: f64 = 0.1;
+const TEACH_EVERY: usize = 20;
 /// The paper's simulated inspectors: the share of flagged commits that HumLa's looks at, and the shares of
 /// defects that HumLa's and Eco-HumLa's overlook.
 const HUMLA_EFFORT: f64 = 0.672;
@@ -32,6 +37,7 @@ pub fn replay(
     stream: &[Recorded],
     first_tested: usize,
     settings: &Settings,
+    backend: &mut Backend,
     job: &Job,
 ) -> Result<Vec<Option<Assessment>>> {
     let mut news = vec![Vec::new(); stream.len()];
@@ -41,9 +47,18 @@ pub fn replay(
         }
     }
     let (mut predictor, mut lot) = (Predictor::new(settings), fastrand::Rng::with_seed(1));
-    let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::new());
+    let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::<Option<Assessment>>::new());
+    let mut learner =
+        (settings.strategy == Strategy::Dqn).then(|| backend.require()).transpose()?.map(|_| Learner::default());
+    let mut policy = None;
     for (index, (commit, news)) in stream.iter().zip(news).enumerate() {
         news.into_iter().for_each(|defective: usize| past[defective].indicted = true);
+        if let Some(learner) = learner.as_mut().filter(|_| index % TEACH_EVERY == 0) {
+            let step =
+                |at: usize| Some(Step { key: at as u64, example: &past[at], risk: assessments[at]?.probability });
+            let steps: Vec<_> = (index.saturating_sub(WINDOW)..index).filter_map(step).collect();
+            policy = learner.catch_up(&steps, commit.clock, settings, backend)?.or(policy);
+        }
         let mut example = commit.example.clone();
         let mut assessment = None;
         if example.kind != Kind::Merge {
@@ -55,13 +70,21 @@ pub fn replay(
             let testing = index >= first_tested;
             let assessment = assessment.insert(predictor.assess(&example, settings, testing));
             let explores = testing && settings.strategy == Strategy::Adaptive && commit.tests_find.is_some();
-            if lot.f64() < EXPLORATION * settings.test_share
+            if lot.f64() < EXPLORATION * settings.share()
                 && explores
                 && example.changes_code
                 && assessment.advice == Advice::Skip
             {
                 assessment.advice = Advice::GenerateTests;
                 predictor.spend_test();
+            }
+            if let Some(policy) = policy.as_ref().filter(|_| testing) {
+                // By lot, it tests as often as it does by choice, if it has a share to keep to.
+                assessment.advice = match commit.tests_find.is_some() && lot.f64() < EPSILON {
+                    true if lot.f64() < settings.test_share.unwrap_or(0.5) => Advice::GenerateTests,
+                    true => Advice::Skip,
+                    false => policy.advice(&example, assessment.probability),
+                };
             }
             example.tests_found = commit.tests_find.filter(|_| assessment.advice == Advice::GenerateTests);
             example.inspected =

@@ -9,7 +9,7 @@ use crate::domain::Level;
 use crate::learn::logistic::{self, Penalty, Sample};
 
 /// Fewer test runs than this teach nothing about where tests find defects.
-const MIN_TRIALS: usize = 30;
+pub(super) const MIN_TRIALS: usize = 30;
 const RIDGE: f64 = 3.0;
 /// The unspent tests that the selector likes to have in hand, so that a run of risky commits
 /// neither breaks the budget nor goes untested.
@@ -44,9 +44,12 @@ impl Selector {
             Strategy::None => return false,
             Strategy::Threshold => return level > Level::Low,
             Strategy::Risk => None,
-            Strategy::Adaptive => self.coefficients.map(|model| logistic::probability(&model, &example.inputs)),
+            // The DQN's policy overrules this, once there is one.
+            Strategy::Adaptive | Strategy::Dqn => {
+                self.coefficients.map(|model| logistic::probability(&model, &example.inputs))
+            }
         };
-        let share = settings.test_share;
+        let share = settings.share();
         let affordable = share + (self.unspent / RESERVE - 1.0) / 2.0 * share.min(1.0 - share);
         let among_the_best = self.recent.rank(risk * finds.unwrap_or(1.0)) < affordable;
         // Only experience with tests justifies asking for them on a commit that looks safe.

@@ -1,8 +1,10 @@
 //! Replays runs in turn, ordering each from those before it alone.
 
 use super::history::Code;
-use super::ranking::{Matcher, chances, order};
-use super::{Candidate, History, Settings, Terms, paper};
+use super::matching::Matcher;
+use super::ranking::{chances, order};
+use super::{Candidate, Change, History, Model, Settings, paper};
+use crate::backend::Backend;
 use crate::domain::{Job, Outcome, Result, TestResult};
 use crate::learn::metrics::mean;
 
@@ -13,7 +15,7 @@ pub const ORDERS: [&str; 5] = ["forewarn", "recorded", "random", "last-failed-fi
 pub struct RecordedRun {
     pub name: String,
     pub results: Vec<TestResult>,
-    pub change: Terms,
+    pub change: Change,
     pub code: Option<Code>,
 }
 
@@ -36,10 +38,10 @@ impl Backtest {
 }
 
 /// The failing runs among the newest 30% are scored.
-pub fn run(runs: &[RecordedRun], settings: Settings, job: &Job) -> Result<Backtest> {
+pub fn run(runs: &[RecordedRun], settings: Settings, backend: &mut Backend, job: &Job) -> Result<Backtest> {
+    settings.check(backend)?;
     let (mut history, mut backtest) = (History::default(), Backtest::default());
-    let classifier = settings.model.classifier();
-    for block in runs.chunks(runs.len().div_ceil(REFITS[usize::from(classifier.is_some())]).max(1)) {
+    for block in runs.chunks(runs.len().div_ceil(REFITS[usize::from(settings.model != Model::Default)]).max(1)) {
         job.check()?;
         job.report("replaying", backtest.orders.len(), runs.len());
         let listed: Vec<_> = block.iter().map(candidates).collect();
@@ -48,12 +50,17 @@ pub fn run(runs: &[RecordedRun], settings: Settings, job: &Job) -> Result<Backte
             .zip(&listed)
             .flat_map(|(run, (_, tests))| tests.iter().map(|test| (&run.change, test)))
             .collect();
-        let by_paper = classifier.map(|classifier| paper::probabilities(classifier, &history, &queries)).transpose()?;
-        let (mut by_paper, coefficients) = (by_paper.flatten().map(Vec::into_iter), history.coefficients());
+        let by_paper = paper::probabilities(settings, &history, &queries, backend)?;
+        let (mut by_paper, coefficients) = (by_paper.map(Vec::into_iter), history.coefficients());
         for (run, (places, tests)) in block.iter().zip(&listed) {
             let chances = match &mut by_paper {
                 Some(all) => all.take(tests.len()).collect(),
-                None => chances(&history, &coefficients, &Matcher::new(&run.change, tests), tests),
+                None => chances(
+                    &history,
+                    &coefficients,
+                    &Matcher::new(&run.change, tests, settings.encoder, backend)?,
+                    tests,
+                ),
             };
             let ours: Vec<_> =
                 order(&history, tests, &chances, settings.objective).into_iter().map(|test| places[test]).collect();

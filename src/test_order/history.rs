@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Terms;
+use super::{Change, Terms};
 use crate::domain::{Outcome, TestId, TestResult};
 use crate::learn::logistic::{self, Penalty, Sample};
 
@@ -27,7 +27,7 @@ pub struct History {
     pub runs: u32,
     pub(super) examples: VecDeque<Example>,
     /// Those of the examples, by run.
-    pub(super) changes: VecDeque<(u32, Terms)>,
+    pub(super) changes: VecDeque<(u32, Change)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -137,7 +137,7 @@ impl History {
     }
 
     /// The order of the results plays no part in any chance.
-    pub fn add_run(&mut self, results: &[TestResult], change: &Terms, code: Option<Code>) {
+    pub fn add_run(&mut self, results: &[TestResult], change: &Change, code: Option<Code>) {
         let (unknown, kept) = (Past::default(), self.examples.len());
         for outcome in [Outcome::Fail, Outcome::Pass] {
             let draw =
@@ -154,7 +154,7 @@ impl History {
             }
             drawn.sort_unstable();
             self.examples.extend(drawn.into_iter().map(|(_, test)| {
-                let inputs = self.tests.get(test).unwrap_or(&unknown).inputs(change, self.runs);
+                let inputs = self.tests.get(test).unwrap_or(&unknown).inputs(&change.terms, self.runs);
                 Example { inputs, failed: outcome == Outcome::Fail, weight, run: self.runs, test: test.clone() }
             }));
         }
@@ -170,7 +170,7 @@ impl History {
             }
             let past = self.tests.get_mut(&result.id).expect("just inserted");
             if std::mem::replace(&mut past.seen_in, self.runs) < self.runs && result.outcome != Outcome::Skip {
-                past.add(result, change, code);
+                past.add(result, &change.terms, code);
             }
         }
     }

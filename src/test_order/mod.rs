@@ -2,6 +2,7 @@
 
 pub mod backtest;
 mod history;
+mod matching;
 mod paper;
 mod ranking;
 pub mod selection;
@@ -9,4 +10,4 @@ mod text;
 
 pub use history::{Code, History};
 pub use ranking::{Candidate, Encoder, Link, Model, Objective, Ranked, Settings, rank};
-pub use text::Terms;
+pub use text::{Change, Terms};

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::history::{INPUTS, Past};
-use super::text::Rarity;
-use super::{History, Terms, paper};
+use super::matching::Matcher;
+use super::{Change, History, Terms, paper};
+use crate::backend::Backend;
 use crate::domain::text::count;
 use crate::domain::{Result, TestId};
-use crate::learn::classifiers::Classifier;
 use crate::learn::logistic;
 
 /// A flaky test's own failures count for no more than this, unless even the safest test has a higher chance.
@@ -37,12 +37,17 @@ pub enum Model {
     /// The paper's method, with gradient boosting
     #[value(alias = "gb", alias = "gradient-boosting", alias = "xgboost")]
     Boosting,
+    /// The paper's method, with a multi-layer perceptron; needs the libtorch worker
+    Mlp,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Encoder {
+    /// Shared words, weighted by their rarity
     #[default]
     Tfidf,
+    /// Sentence-BERT, which compares meanings; needs the libtorch worker
+    Sbert,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -57,6 +62,7 @@ pub enum Objective {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Settings {
     pub model: Model,
+    pub encoder: Encoder,
     pub objective: Objective,
 }
 
@@ -98,18 +104,6 @@ impl Candidate {
     }
 }
 
-impl Model {
-    pub(super) fn classifier(self) -> Option<Classifier> {
-        match self {
-            Self::Default => None,
-            Self::Logistic => Some(Classifier::Logistic),
-            Self::Knn => Some(Classifier::Knn),
-            Self::Forest => Some(Classifier::Forest),
-            Self::Boosting => Some(Classifier::Boosting),
-        }
-    }
-}
-
 impl Link {
     /// In log odds. Set by hand, since old runs keep no coverage to learn them from.
     fn weight(&self) -> f32 {
@@ -136,42 +130,36 @@ impl Link {
     }
 }
 
+impl Settings {
+    /// Fails if they need the worker and there is none.
+    pub(super) fn check(self, backend: &Backend) -> Result<()> {
+        let is_neural = self.encoder == Encoder::Sbert || self.model == Model::Mlp;
+        is_neural.then(|| backend.require()).transpose().map(drop)
+    }
+}
+
 /// Best first. Equals keep the candidates' order.
-pub fn rank(history: &History, change: &Terms, candidates: &[Candidate], settings: Settings) -> Result<Vec<Ranked>> {
-    let (matcher, unknown) = (Matcher::new(change, candidates), Past::default());
+pub fn rank(
+    history: &History,
+    change: &Change,
+    candidates: &[Candidate],
+    settings: Settings,
+    backend: &mut Backend,
+) -> Result<Vec<Ranked>> {
+    settings.check(backend)?;
+    let (matcher, unknown) = (Matcher::new(change, candidates, settings.encoder, backend)?, Past::default());
     let queries: Vec<_> = candidates.iter().map(|candidate| (change, candidate)).collect();
-    let by_paper = settings
-        .model
-        .classifier()
-        .map(|classifier| paper::probabilities(classifier, history, &queries))
-        .transpose()?;
-    let is_unfit = by_paper.as_ref().is_some_and(Option::is_none);
-    let chances = by_paper.flatten().unwrap_or_else(|| chances(history, &history.coefficients(), &matcher, candidates));
+    let by_paper = paper::probabilities(settings, history, &queries, backend)?;
+    let is_unfit = by_paper.is_none() && settings.model != Model::Default;
+    let chances = by_paper.unwrap_or_else(|| chances(history, &history.coefficients(), &matcher, candidates));
     let ranked = |candidate: usize| {
+        let test = &candidates[candidate];
         let mut reasons =
-            reasons(&candidates[candidate], history.past(&candidates[candidate].id).unwrap_or(&unknown), &matcher);
+            reasons(test, history.past(&test.id).unwrap_or(&unknown), matcher.reason(candidate), matcher.change);
         reasons.extend(is_unfit.then(|| "by the default model, until a failure and a pass are on record".into()));
         Ranked { candidate, probability: chances[candidate], reasons }
     };
     Ok(order(history, candidates, &chances, settings.objective).into_par_iter().map(ranked).collect())
-}
-
-pub(super) struct Matcher<'a> {
-    change: &'a Terms,
-    rarity: Rarity,
-    length: f32,
-}
-
-impl<'a> Matcher<'a> {
-    pub fn new(change: &'a Terms, candidates: &[Candidate]) -> Self {
-        let rarity = Rarity::among(candidates.iter().map(|candidate| &candidate.terms).filter(|_| !change.is_empty()));
-        Self { change, length: rarity.length(change), rarity }
-    }
-
-    fn similarity(&self, test: &Candidate) -> f32 {
-        let shared = self.rarity.shared(&test.terms, self.change);
-        if shared > 0.0 { shared / self.rarity.length(&test.terms) / self.length } else { 0.0 }
-    }
 }
 
 pub(super) fn chances(
@@ -188,15 +176,15 @@ pub(super) fn chances(
     let by_history: Vec<_> = candidates.par_iter().with_min_len(PARALLEL_FROM).map(by_history).collect();
     let spotless = by_history.iter().filter(|(past, _)| past.runs > 0 && past.failures == 0).map(|(_, own)| own * 1.01);
     let ceiling = spotless.reduce(f32::min).unwrap_or(0.0).max(FLAKY_CEILING);
-    let chance = |(test, (past, own)): (&Candidate, (&Past, f32))| {
+    let chance = |(index, (test, (past, own))): (usize, (&Candidate, (&Past, f32)))| {
         let own = if past.is_flaky() { own.min(ceiling) } else { own };
-        let text = TEXT_WEIGHT * matcher.similarity(test) / (1.0 + past.runs as f32 / TEXT_HALVED_AFTER);
+        let text = TEXT_WEIGHT * matcher.similarity(index) / (1.0 + past.runs as f32 / TEXT_HALVED_AFTER);
         // A test that is failing goes on failing if nothing that it runs has changed.
         let links = test.links.iter().filter(|link| **link != Link::Misses || !past.failed_last() || past.is_flaky());
         let odds = own / (1.0 - own) * (text + links.map(Link::weight).sum::<f32>()).exp();
         odds / (1.0 + odds)
     };
-    candidates.par_iter().zip(by_history).with_min_len(PARALLEL_FROM).map(chance).collect()
+    candidates.par_iter().zip(by_history).enumerate().with_min_len(PARALLEL_FROM).map(chance).collect()
 }
 
 /// A test that has never run is taken to last as long as the median one.
@@ -217,7 +205,7 @@ pub(super) fn order(history: &History, candidates: &[Candidate], chances: &[f32]
     order
 }
 
-fn reasons(test: &Candidate, past: &Past, matcher: &Matcher) -> Vec<String> {
+fn reasons(test: &Candidate, past: &Past, likeness: Option<String>, change: &Terms) -> Vec<String> {
     let (recent, failed) = (past.runs.min(u32::BITS) as usize, past.recent.count_ones());
     let record = match failed {
         _ if past.runs == 0 => "has not run before".into(),
@@ -230,13 +218,8 @@ fn reasons(test: &Candidate, past: &Past, matcher: &Matcher) -> Vec<String> {
         ),
     };
     let mut reasons: Vec<_> = test.links.iter().map(Link::in_words).collect();
-    if matcher.similarity(test) > 0.1 {
-        reasons.push(format!(
-            "shares words with the change: {}",
-            matcher.rarity.shared_words(&test.text, matcher.change).join(", ")
-        ));
-    }
-    reasons.extend((past.resemblance(matcher.change) > 0.25).then(|| "has failed after a similar change".into()));
+    reasons.extend(likeness);
+    reasons.extend((past.resemblance(change) > 0.25).then(|| "has failed after a similar change".into()));
     reasons.insert(if failed > 0 || past.is_flaky() { 0 } else { reasons.len() }, record);
     reasons
 }

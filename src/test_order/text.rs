@@ -11,16 +11,43 @@ use crate::domain::text::words;
 
 const COMMON: &str = "the and for with that this from are was not has have when then should will can its into all \
     any use add fix test tests src main java org com py of to in is it on be as at by or an if merge pull request branch";
+/// The sentence models read no further.
+const PROSE_WORDS: usize = 384;
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"</?[a-zA-Z][^<>]*>|&\w+;|https?://\S+|(?m)^[\w-]+-by: .*").expect("the pattern is valid")
+});
 
 /// The hashes of a text's distinct word stems, sorted.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Terms(pub(super) Vec<u32>);
 
+/// What a change says of itself: its messages, paths and methods.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Change {
+    pub(super) terms: Terms,
+    pub(super) prose: String,
+}
+
+impl Change {
+    pub fn of(text: &str) -> Self {
+        Self { terms: Terms::of(text), prose: prose(text) }
+    }
+}
+
+/// For a sentence model, which knows words better than it knows paths and identifiers.
+pub(super) fn prose(text: &str) -> String {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[a-z][A-Z]|\w[_/.#:]+[a-zA-Z]").expect("the pattern is valid"));
+    let spelled = |token: &str| match token.is_ascii() && NAME.is_match(token) {
+        true => cleaned(token).into_iter().map(|(_, word)| word).collect(),
+        false => vec![token.to_owned()],
+    };
+    let spoken: Vec<_> = NOISE.replace_all(text, " ").split_whitespace().flat_map(spelled).take(PROSE_WORDS).collect();
+    if spoken.is_empty() { text.trim().into() } else { spoken.join(" ") }
+}
+
 /// Without markup, links, numbers and words that every text has. Each comes with its stem's hash.
 fn cleaned(text: &str) -> Vec<(u32, String)> {
-    static NOISE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"</?[a-zA-Z][^<>]*>|&\w+;|https?://\S+|(?m)^[\w-]+-by: .*").expect("the pattern is valid")
-    });
     static IGNORED: LazyLock<FxHashSet<&str>> = LazyLock::new(|| COMMON.split(' ').collect());
     let term = |word: String| {
         let stem = ["ing", "ed", "es", "s", "e"]

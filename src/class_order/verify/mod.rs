@@ -40,9 +40,13 @@ pub struct Shifts {
     pub reward_shift: f64,
 }
 
-pub fn check(problem: &Problem, solver: &dyn Fn(&Problem) -> Vec<usize>, job: &Job) -> Result<Vec<Finding>> {
+pub fn check(
+    problem: &Problem,
+    mut solver: impl FnMut(&Problem) -> Result<Vec<usize>>,
+    job: &Job,
+) -> Result<Vec<Finding>> {
     let problem = &Problem { importance: scaled(&problem.importance), ..problem.clone() };
-    let (order, mut findings, mut draw) = (solver(problem), Vec::new(), fastrand::Rng::with_seed(1));
+    let (order, mut findings, mut draw) = (solver(problem)?, Vec::new(), fastrand::Rng::with_seed(1));
     for (done, &(id, change, vary, expectation)) in RELATIONS.iter().enumerate() {
         let mut finding =
             Finding { id, change, expected: expectation.in_words(), holds: None, shifts: Shifts::default() };
@@ -50,8 +54,7 @@ pub fn check(problem: &Problem, solver: &dyn Fn(&Problem) -> Vec<usize>, job: &J
             job.report(&format!("checking {id}"), done, RELATIONS.len());
             let mut variant = Variant::of(problem, &order);
             vary(&mut variant, &mut draw);
-            let new_order = solver(&variant.problem);
-            job.check()?;
+            let new_order = solver(&variant.problem)?;
             if !problem.allows(&order) || !variant.problem.allows(&new_order) {
                 (finding.expected, finding.holds) = ("every class once, after its supertypes", Some(false));
                 break;
@@ -132,17 +135,18 @@ mod tests {
     use super::*;
     use crate::class_order::problem::Edge;
     use crate::class_order::tests::problems;
-    use crate::class_order::{Settings, moves, solve};
+    use crate::class_order::{Settings, moves, search};
 
     fn exact(problem: &Problem) -> Vec<usize> {
-        solve(problem, Settings::default(), &Job::default()).order
+        search(problem, Settings::default(), &Job::default()).order
     }
 
     /// The relations that fail on any of some graphs.
     fn failed(solver: &dyn Fn(&Problem) -> Vec<usize>) -> Vec<&'static str> {
         let mut runner = TestRunner::deterministic();
         let graphs = (0..8).map(|_| problems(2..14).boxed().new_tree(&mut runner).unwrap().current());
-        let findings = graphs.flat_map(|problem| check(&problem, solver, &Job::default()).unwrap());
+        let findings =
+            graphs.flat_map(|problem| check(&problem, |varied| Ok(solver(varied)), &Job::default()).unwrap());
         findings.filter(|finding| finding.holds == Some(false)).map(|finding| finding.id).collect()
     }
 

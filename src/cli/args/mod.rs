@@ -11,6 +11,8 @@ pub use order::{EvalTests, OrderClasses, OrderTests};
 pub use risk::{EvalRisk, Generate, LabelWord, Risk};
 pub use testing::{Culprit, Diff, EvalTriage, Import, Running, Test, Triage};
 
+use crate::config::{Device, Torch};
+
 /// Warns about risky commits before you push them. With no command, opens the interactive view.
 #[derive(Parser)]
 #[command(name = "forewarn", version, max_term_width = 110)]
@@ -24,8 +26,30 @@ pub struct Cli {
     /// How to print results
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
+    #[command(flatten)]
+    pub neural: Neural,
     #[command(subcommand)]
     pub command: Option<Command>,
+}
+
+#[derive(Args)]
+pub struct Neural {
+    /// Where the neural methods run: auto, cpu, cuda, cuda:N or mps
+    #[arg(long, global = true, value_parser = |name: &str| Device::try_from(name.to_owned()))]
+    device: Option<Device>,
+    /// For --encoder sbert: a name on the Hugging Face hub, or a folder
+    #[arg(long, global = true, value_name = "MODEL")]
+    sentence_model: Option<String>,
+}
+
+impl Neural {
+    pub fn over(&self, configured: Torch) -> Torch {
+        Torch {
+            device: self.device.clone().unwrap_or(configured.device),
+            sentence_model: self.sentence_model.clone().unwrap_or(configured.sentence_model),
+            ..configured
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -72,6 +96,9 @@ pub enum Command {
         /// Throw the cache away first; labels are kept
         #[arg(long)]
         rebuild: bool,
+        /// The hook's background job, which must not start libtorch
+        #[arg(long, hide = true)]
+        for_hook: bool,
     },
     /// Write what was mined as CSV
     #[command(subcommand)]
@@ -127,6 +154,9 @@ pub enum Eval {
     Triage(EvalTriage),
     /// Replay the test order over recorded runs
     Tests(EvalTests),
+    /// Print the sentence embeddings of a JSON list of texts
+    #[command(hide = true)]
+    Embed { texts: PathBuf },
     /// Fit a prior to these repositories and print it
     #[command(hide = true)]
     Prior {

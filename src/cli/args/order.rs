@@ -28,6 +28,12 @@ pub struct OrderClasses {
     /// After this long, give the best order so far
     #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "60s")]
     pub time_limit: Duration,
+    /// How many episodes a learning solver trains for
+    #[arg(long, value_name = "N", default_value_t = class_order::Settings::default().episodes, value_parser = clap::value_parser!(u32).range(1..))]
+    pub episodes: u32,
+    /// Where a learning solver starts
+    #[arg(long, default_value_t = class_order::Settings::default().seed)]
+    pub seed: u32,
     /// The cost worth paying to move the most important or fault-prone class from last to first
     #[arg(long, value_name = "COST", value_parser = weight, default_value = "0")]
     pub priority_weight: f64,
@@ -88,7 +94,7 @@ pub struct Ordering {
 
 impl Ordering {
     pub fn settings(&self) -> test_order::Settings {
-        test_order::Settings { model: self.model, objective: self.objective }
+        test_order::Settings { model: self.model, encoder: self.encoder, objective: self.objective }
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 pub use source::{of_folder, of_repository};
 
+use crate::backend::Backend;
 use crate::class_order::cycles::{Census, Cycles};
 use crate::class_order::{self, Problem, Settings, Solution, System, file};
 use crate::config::read_text;
@@ -43,11 +44,11 @@ fn census(system: &System, problem: &Problem) -> Census {
 }
 
 impl Plan {
-    pub fn of(system: System, settings: Settings, job: &Job) -> Result<Self> {
+    pub fn of(system: System, settings: Settings, backend: &mut Backend, job: &Job) -> Result<Self> {
         let problem = system.problem()?;
         let (solution, census) =
-            rayon::join(|| class_order::solve(&problem, settings, job), || census(&system, &problem));
-        job.check()?;
+            rayon::join(|| class_order::solve(&problem, settings, backend, job), || census(&system, &problem));
+        let solution = solution?;
         let (mut stubs, mut cost_so_far) = (vec![Vec::new(); problem.len()], 0.0);
         problem.broken(&solution.order).into_iter().for_each(|edge| stubs[problem.edges[edge].from].push(edge));
         let step = |&class: &usize| {
@@ -78,7 +79,9 @@ impl Plan {
         let Solution { cost, lower_bound, timed_out, .. } = self.solution;
         let verdict = match (self.solution.is_optimal(), timed_out) {
             (true, _) => "optimal".into(),
-            (_, true) => format!("out of time with a gap of {:.1}% to {lower_bound:.3}", self.gap() * 100.0),
+            (_, true) if self.solution.training.is_none() => {
+                format!("out of time with a gap of {:.1}% to {lower_bound:.3}", self.gap() * 100.0)
+            }
             _ => format!("lower bound {lower_bound:.3}"),
         };
         format!("{}, OCplx {cost:.3}, {verdict}", count(self.stubs().len(), "stub"))

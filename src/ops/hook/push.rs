@@ -103,7 +103,7 @@ fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) ->
 
     let copy = workspace.clone();
     let scored = within(PROVISIONAL_TIME, move |job| provisional(&copy, &newest, job));
-    process::detach(ourselves(workspace)?.arg("index"), None)?;
+    process::detach(ourselves(workspace)?.args(["index", "--for-hook"]), None)?;
     Ok(Review { pushed, scored: scored.transpose()?.unwrap_or_default(), provisional: true, ..Review::default() })
 }
 
@@ -183,7 +183,7 @@ fn provisional(workspace: &Workspace, commits: &[CommitId], job: &Job) -> Result
                 None => stream.push(&CommitDiff::of(&objects, objects.commit(id)?)?)?.clone(),
             };
             entry.commit.forget_context();
-            scored.extend(Scored::of(&entry, &index.labels));
+            scored.extend(Scored::of(&entry, index));
         }
         scored.reverse();
         Ok(scored)

@@ -12,6 +12,7 @@ use super::label::Labels;
 use crate::domain::{CommitId, ErrorKind, Job, Result};
 use crate::history::Rules;
 use crate::history::stream::Mainline;
+use crate::risk::dqn::Policy;
 use crate::risk::{Prior, Settings};
 pub use crate::store::Locking;
 use crate::store::{self, Cache, Checkpoint};
@@ -26,6 +27,7 @@ pub struct Index<'w> {
     rules: Rules,
     settings: Settings,
     pub labels: Labels,
+    pub policy: Option<Policy>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -68,6 +70,7 @@ impl Index<'_> {
                 rules: Rules::load(&workspace.repository, &workspace.config.history)?,
                 settings: super::risk_settings(&workspace.config),
                 labels: Labels::load(workspace)?,
+                policy: super::selector::policy(workspace),
                 workspace,
                 job,
             })

@@ -7,11 +7,11 @@ use crate::ops::Workspace;
 use crate::ops::changes::Span;
 use crate::store::{Origin, Record, Run, derived, digest};
 use crate::test_order::backtest::RecordedRun;
-use crate::test_order::{Code, History, Terms};
+use crate::test_order::{Change, Code, History};
 
 const FILE: &str = "cache.tests";
 /// Raise it when what is learned from a run changes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learned {
@@ -20,7 +20,7 @@ pub struct Learned {
     pub last_complete: u32,
     /// Stands for the runs learned from, so that a record that was replaced is noticed.
     source: u64,
-    last_change: Terms,
+    last_change: Change,
 }
 
 /// Oldest first.
@@ -79,7 +79,7 @@ fn recorded(
     record: &Record,
     runs: &[Run],
     index: usize,
-    last_change: &Terms,
+    last_change: &Change,
 ) -> Result<RecordedRun> {
     let (run, before) = (&runs[index].setting, index.checked_sub(1).map(|before| &runs[before].setting));
     let change = match before {

@@ -38,9 +38,16 @@ pub(super) fn order(
         |test: &crate::reports::manual::ManualTest| format!("{}\n{}\n{}", test.title, test.steps, test.other_text);
     let candidates: Vec<_> = scripts.iter().map(|test| Candidate::new(test.id.clone(), text(test))).collect();
     let change = super::change_text(workspace, &span)?;
-    let tests = super::ranked(&history, &change, &candidates, question.settings, |test, index| {
-        (test.manual, test.affected) = (Some(scripts[index].clone().into()), true);
-    })?;
+    let tests = super::ranked(
+        &history,
+        &change,
+        &candidates,
+        question.settings,
+        &mut workspace.backend(job),
+        |test, index| {
+            (test.manual, test.affected) = (Some(scripts[index].clone().into()), true);
+        },
+    )?;
     Ok(Ordering { tests, all_affected: None, history })
 }
 

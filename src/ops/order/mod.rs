@@ -18,11 +18,12 @@ pub use plan::{Choice, Chosen, Shard};
 
 use super::Workspace;
 use super::changes::Span;
+use crate::backend::Backend;
 use crate::change::{self, FileDiff};
 use crate::domain::{Job, Outcome, Result, TestId};
 use crate::git::Revisions;
 use crate::reports::manual::ManualTest;
-use crate::test_order::{self, Candidate, History, Settings, Terms};
+use crate::test_order::{self, Candidate, Change, History, Settings};
 
 const MESSAGES_READ: usize = 30;
 const RECENT_SHOWN: u32 = 10;
@@ -87,12 +88,19 @@ pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, care: Car
                 .flat_map(|name| ["\n", name]),
         );
     }
-    let tests = ranked(&learned.history, &Terms::of(&text), &candidates, settings, |test, index| {
-        test.affected |= impact.affects(index);
-        test.place = listed[index]
-            .file
-            .map(|file| (inventory.files[file].0.clone(), listed[index].definition.map_or(1, |test| test.line)));
-    })?;
+    let tests = ranked(
+        &learned.history,
+        &Change::of(&text),
+        &candidates,
+        settings,
+        &mut workspace.backend(job),
+        |test, index| {
+            test.affected |= impact.affects(index);
+            test.place = listed[index]
+                .file
+                .map(|file| (inventory.files[file].0.clone(), listed[index].definition.map_or(1, |test| test.line)));
+        },
+    )?;
     Ok(Ordering { tests, all_affected: impact.everything, history: learned.history })
 }
 
@@ -105,9 +113,10 @@ pub fn prepare(workspace: &Workspace, job: &Job) -> Result<()> {
 /// `complete` adds what only the caller knows of the candidate at that index.
 fn ranked(
     history: &History,
-    change: &Terms,
+    change: &Change,
     candidates: &[Candidate],
     settings: Settings,
+    backend: &mut Backend,
     complete: impl Fn(&mut Ordered, usize) + Sync,
 ) -> Result<Vec<Ordered>> {
     let unknown = Default::default();
@@ -131,7 +140,7 @@ fn ranked(
         complete(&mut test, ranked.candidate);
         test
     };
-    Ok(test_order::rank(history, change, candidates, settings)?.into_par_iter().map(ordered).collect())
+    Ok(test_order::rank(history, change, candidates, settings, backend)?.into_par_iter().map(ordered).collect())
 }
 
 /// Of the newest commits in the span.
@@ -147,9 +156,9 @@ fn messages(workspace: &Workspace, span: &Span) -> Result<String> {
 }
 
 /// The span's commit messages and changed paths.
-fn change_text(workspace: &Workspace, span: &Span) -> Result<Terms> {
+fn change_text(workspace: &Workspace, span: &Span) -> Result<Change> {
     let changes = span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)?;
-    Ok(Terms::of(
+    Ok(Change::of(
         &(messages(workspace, span)? + &changes.iter().map(|change| change.path()).collect::<Vec<_>>().join("\n")),
     ))
 }

@@ -69,7 +69,13 @@ impl Tab for Classes {
     fn refresh(&mut self, shared: &mut Shared) {
         let (workspace, changed) = (shared.workspace.clone(), self.changed_only.then_some(None));
         self.loading.replace(move |job, emit| {
-            Plan::of(classes::of_repository(&workspace, "".as_ref(), changed, job)?, Settings::default(), job).map(emit)
+            Plan::of(
+                classes::of_repository(&workspace, "".as_ref(), changed, job)?,
+                Settings::default(),
+                &mut workspace.backend(job),
+                job,
+            )
+            .map(emit)
         });
     }
 

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::domain::{CommitId, Progress};
+use crate::domain::{CommitId, Error, Job, Progress, Result};
 use crate::git::{LogEntry, Revisions};
 use crate::ops::index::Locking;
 use crate::ops::risk::Scored;
-use crate::ops::{Workspace, export};
+use crate::ops::{Workspace, export, selector};
 use crate::tui::tab::Shared;
 use crate::tui::task::Task;
 
@@ -27,6 +27,7 @@ enum LogNews {
 enum ScoreNews {
     Unpushed(FxHashSet<CommitId>),
     Scores(FxHashMap<CommitId, Judged>),
+    Untrained(Error),
 }
 
 #[derive(Default)]
@@ -69,11 +70,13 @@ impl History {
                 let head = Revisions { tips: vec![repository.require_head()?], hidden: Vec::new() };
                 emit(ScoreNews::Unpushed(repository.unpushed(&head, None)?.into_iter().collect()));
             }
-            let judged = export::history(&workspace, Locking::Wait, job)?.into_iter().filter_map(|commit| {
-                let fixed_by = commit.fixed_by.into_iter().map(|(_, fix)| fix).collect();
-                Some((commit.entry.commit.id, Judged { scored: commit.scored?, fixed_by }))
-            });
-            emit(ScoreNews::Scores(judged.collect()));
+            emit(scores(&workspace, job)?);
+            // The scores do not wait for the worker, and stay if it fails.
+            match selector::train(&workspace, job) {
+                Ok(true) => emit(scores(&workspace, job)?),
+                Ok(false) => {}
+                Err(error) => emit(ScoreNews::Untrained(error)),
+            }
             Ok(())
         });
     }
@@ -92,6 +95,7 @@ impl History {
             match news {
                 Ok(ScoreNews::Unpushed(unpushed)) => self.unpushed = unpushed,
                 Ok(ScoreNews::Scores(scores)) => (self.scores, self.failure) = (scores, None),
+                Ok(ScoreNews::Untrained(error)) => _ = shared.or_complain::<()>(Err(error)),
                 Err(error) => self.failure = Some(error.one_line()),
             }
         }
@@ -105,4 +109,12 @@ impl History {
     pub fn progress(&self) -> Option<Progress> {
         self.scoring.progress()
     }
+}
+
+fn scores(workspace: &Workspace, job: &Job) -> Result<ScoreNews> {
+    let judged = export::history(workspace, Locking::Wait, job)?.into_iter().filter_map(|commit| {
+        let fixed_by = commit.fixed_by.into_iter().map(|(_, fix)| fix).collect();
+        Some((commit.entry.commit.id, Judged { scored: commit.scored?, fixed_by }))
+    });
+    Ok(ScoreNews::Scores(judged.collect()))
 }
