@@ -16,6 +16,9 @@ _forewarn() {
             ",$1")
                 cmd="forewarn"
                 ;;
+            forewarn,ci)
+                cmd="forewarn__subcmd__ci"
+                ;;
             forewarn,completions)
                 cmd="forewarn__subcmd__completions"
                 ;;
@@ -64,6 +67,27 @@ _forewarn() {
             forewarn,triage)
                 cmd="forewarn__subcmd__triage"
                 ;;
+            forewarn__subcmd__ci,help)
+                cmd="forewarn__subcmd__ci__subcmd__help"
+                ;;
+            forewarn__subcmd__ci,predict)
+                cmd="forewarn__subcmd__ci__subcmd__predict"
+                ;;
+            forewarn__subcmd__ci,simulate)
+                cmd="forewarn__subcmd__ci__subcmd__simulate"
+                ;;
+            forewarn__subcmd__ci__subcmd__help,help)
+                cmd="forewarn__subcmd__ci__subcmd__help__subcmd__help"
+                ;;
+            forewarn__subcmd__ci__subcmd__help,predict)
+                cmd="forewarn__subcmd__ci__subcmd__help__subcmd__predict"
+                ;;
+            forewarn__subcmd__ci__subcmd__help,simulate)
+                cmd="forewarn__subcmd__ci__subcmd__help__subcmd__simulate"
+                ;;
+            forewarn__subcmd__eval,builds)
+                cmd="forewarn__subcmd__eval__subcmd__builds"
+                ;;
             forewarn__subcmd__eval,embed)
                 cmd="forewarn__subcmd__eval__subcmd__embed"
                 ;;
@@ -81,6 +105,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__eval,triage)
                 cmd="forewarn__subcmd__eval__subcmd__triage"
+                ;;
+            forewarn__subcmd__eval__subcmd__help,builds)
+                cmd="forewarn__subcmd__eval__subcmd__help__subcmd__builds"
                 ;;
             forewarn__subcmd__eval__subcmd__help,embed)
                 cmd="forewarn__subcmd__eval__subcmd__help__subcmd__embed"
@@ -111,6 +138,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__export__subcmd__help,risk)
                 cmd="forewarn__subcmd__export__subcmd__help__subcmd__risk"
+                ;;
+            forewarn__subcmd__help,ci)
+                cmd="forewarn__subcmd__help__subcmd__ci"
                 ;;
             forewarn__subcmd__help,completions)
                 cmd="forewarn__subcmd__help__subcmd__completions"
@@ -159,6 +189,15 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help,triage)
                 cmd="forewarn__subcmd__help__subcmd__triage"
+                ;;
+            forewarn__subcmd__help__subcmd__ci,predict)
+                cmd="forewarn__subcmd__help__subcmd__ci__subcmd__predict"
+                ;;
+            forewarn__subcmd__help__subcmd__ci,simulate)
+                cmd="forewarn__subcmd__help__subcmd__ci__subcmd__simulate"
+                ;;
+            forewarn__subcmd__help__subcmd__eval,builds)
+                cmd="forewarn__subcmd__help__subcmd__eval__subcmd__builds"
                 ;;
             forewarn__subcmd__help__subcmd__eval,embed)
                 cmd="forewarn__subcmd__help__subcmd__eval__subcmd__embed"
@@ -242,7 +281,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --plan --format --device --sentence-model --help --version risk diff test generate triage culprit order import label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --device --sentence-model --help --version risk diff test generate triage culprit order ci import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -256,6 +295,184 @@ _forewarn() {
                     return 0
                     ;;
                 --plan)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci)
+            opts="-h --format --device --sentence-model --help predict simulate help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__help)
+            opts="predict simulate help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__help__subcmd__predict)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__help__subcmd__simulate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__predict)
+            opts="-h --branch --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --branch)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__ci__subcmd__simulate)
+            opts="-h --calibration --project --runs --commits --seed --commit-rate --failure-rate --duration --servers --working-hours --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --calibration)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --project)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --runs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --commits)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --seed)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --commit-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --failure-rate)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --duration)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --servers)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --working-hours)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -407,12 +624,42 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval)
-            opts="-h --format --device --sentence-model --help risk triage tests embed prior help"
+            opts="-h --format --device --sentence-model --help risk triage tests builds embed prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__builds)
+            opts="-h --out --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --out)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
                     return 0
@@ -459,8 +706,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__help)
-            opts="risk triage tests embed prior help"
+            opts="risk triage tests builds embed prior help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__eval__subcmd__help__subcmd__builds)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -849,8 +1110,50 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help)
-            opts="risk diff test generate triage culprit order import label hook index export eval doctor completions help"
+            opts="risk diff test generate triage culprit order ci import label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__ci)
+            opts="predict simulate"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__ci__subcmd__predict)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__ci__subcmd__simulate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -919,8 +1222,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help__subcmd__eval)
-            opts="risk triage tests embed prior"
+            opts="risk triage tests builds embed prior"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__eval__subcmd__builds)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

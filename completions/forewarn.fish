@@ -41,7 +41,8 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "generate" -d 'Gen
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "culprit" -d 'Find the commits that made tests fail'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
-complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "ci" -d 'Predict the build, or simulate batching builds'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports, or CI builds'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
@@ -231,6 +232,44 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "tests" -d 'List the tests, likeliest to fail first'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -f -a "predict" -d 'Give the chance that a push fails CI, and say whether to build it now'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -f -a "simulate" -d 'Find out whether batching builds would save time'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l branch -d 'The branch that will be built [default: the current one, or else the main one]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l calibration -d 'Take the numbers from this JSON file' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l project -d 'Which of the file\'s projects' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l runs -d 'How often each policy is simulated' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l commits -d 'The commits in a run' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l seed -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l commit-rate -d 'What if there were N commits in a working day' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l failure-rate -d 'What if this share of commits failed' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l duration -d 'What if a build took this long, such as 12m' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l servers -d 'What if N builds could run at once' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l working-hours -d 'What if a working day had N hours [default: 8]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from help" -f -a "predict" -d 'Give the chance that a push fails CI, and say whether to build it now'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from help" -f -a "simulate" -d 'Find out whether batching builds would save time'
+complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l commit -d 'The commit that the reports are of [default: the working tree]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
@@ -310,19 +349,20 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_see
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Every commit but merges, with its features and the fixes that indict it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l format -d 'How to print results' -r -f -a "text\t''
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "tests" -d 'Replay the test order over recorded runs'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests embed prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "triage" -d 'Rank the methods of recorded failures'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "builds" -d 'Replay the build predictor over recorded builds'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -d '[default: logistic, or as configured]' -r -f -a "logistic\t'Starts from the prior and learns from the history'
 prior\t'The built-in prior, which learns nothing'
 lines-added\t'Ranks commits by lines added alone'
@@ -381,6 +421,14 @@ csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l out -d 'Write each prediction to FILE as CSV' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `diff` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `diff` only'
@@ -398,6 +446,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "triage" -d 'Rank the methods of recorded failures'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "builds" -d 'Replay the build predictor over recorded builds'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -415,24 +464,27 @@ csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests on a commit\'s parent, and see whether the commit breaks them'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests on a commit\'s parent, and see whether the commit breaks them'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "ci" -d 'Predict the build, or simulate batching builds'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports, or CI builds'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "tests" -d 'List the tests, likeliest to fail first'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from ci" -f -a "predict" -d 'Give the chance that a push fails CI, and say whether to build it now'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from ci" -f -a "simulate" -d 'Find out whether batching builds would save time'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add forewarn to this repository\'s pre-push hook, and index the history'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
@@ -440,5 +492,6 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "triage" -d 'Rank the methods of recorded failures'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "tests" -d 'Replay the test order over recorded runs'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "builds" -d 'Replay the build predictor over recorded builds'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from eval" -f -a "prior" -d 'Fit a prior to these repositories and print it'

@@ -3,6 +3,7 @@
 
 mod backend;
 mod change;
+mod ci;
 mod class_order;
 mod cli;
 mod config;

@@ -3,6 +3,8 @@
 mod support;
 
 mod backtest;
+mod ci_builds;
+mod ci_simulate;
 mod class_graph;
 mod culprit;
 mod diff_coverage;

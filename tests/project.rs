@@ -12,7 +12,7 @@ const ROWS: [&str; 6] = [
     "domain process",
     "git syntax reports store config learn backend",
     "history change deps coverage runner",
-    "risk triage test_order class_order generate",
+    "risk triage test_order class_order generate ci",
     "ops",
     "cli tui",
 ];

@@ -76,7 +76,7 @@ pub fn pre_push(entered: Result<()>, arguments: &PrePush, console: &mut Console)
         let _a_closed_pipe_changes_nothing = match &review {
             Ok(review) => {
                 let commits: Vec<Row> = review.scored.iter().map(Row::from).collect();
-                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some(), "tests": review.first_tests, "generating": review.generating.iter().map(ToString::to_string).collect::<Vec<_>>()});
+                let json = json!({"commits": commits, "provisional": review.provisional, "stopped": review.stopped_by.is_some(), "tests": review.first_tests, "build": review.build.as_ref().map(super::ci::as_json), "generating": review.generating.iter().map(ToString::to_string).collect::<Vec<_>>()});
                 console.result(&json, || lines(review).iter().map(|line| format!("forewarn: {line}")).collect())
             }
             Err(error) => {
@@ -162,6 +162,12 @@ fn lines(review: &Review) -> Vec<String> {
             count(review.generating.len(), "commit")
         )
     }));
+    lines.extend(
+        review
+            .build
+            .as_ref()
+            .map(|build| format!("{} ({})", build.forecast.summary(), printable(&build.forecast.reasons[0]))),
+    );
     lines.extend(review.untested.as_ref().map(untested));
     lines.extend(review.stopped_by.map(|gate| {
         let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{}\"", gate.word()));

@@ -1,10 +1,12 @@
 //! The command line: reads arguments, calls one operation, and prints what it gives.
 
 mod args;
+mod ci;
 mod console;
 mod culprit;
 mod diff;
 mod doctor;
+mod eval_builds;
 mod eval_risk;
 mod eval_tests;
 mod eval_triage;
@@ -22,7 +24,7 @@ mod triage;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use args::{Cli, Command, Eval, Export, Format, Hook, Order};
+use args::{Ci, Cli, Command, Eval, Export, Format, Hook, Order};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
@@ -114,6 +116,9 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         }
         Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, &torch()?, console)?,
         Some(Command::Eval(Eval::Embed { texts })) => eval_tests::embed(&texts, &torch()?, console)?,
+        Some(Command::Ci(Ci::Predict { range, branch })) => ci::predict(&workspace()?, range, branch, console)?,
+        Some(Command::Ci(Ci::Simulate(arguments))) => ci::simulate(workspace, &arguments, console)?,
+        Some(Command::Eval(Eval::Builds(arguments))) => eval_builds::run(workspace, &arguments, console)?,
         Some(Command::Doctor) => doctor::run(&workspace(), torch(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?

@@ -24,8 +24,26 @@ pub struct Placed {
 #[derive(Debug, Clone, Copy, serde::Serialize)]
 #[serde(untagged)]
 pub enum Counts {
-    Tests { tests: usize, failed: usize, skipped: usize, broken_suites: usize },
-    Lines { files: usize, lines: usize, covered: usize },
+    Tests {
+        tests: usize,
+        failed: usize,
+        skipped: usize,
+        broken_suites: usize,
+    },
+    Lines {
+        files: usize,
+        lines: usize,
+        covered: usize,
+    },
+    Builds {
+        builds: usize,
+        passed: usize,
+        failed: usize,
+        cancelled: usize,
+        errored: usize,
+        left_out: usize,
+        new: usize,
+    },
 }
 
 impl Placed {

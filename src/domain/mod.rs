@@ -1,5 +1,6 @@
 //! Values that every part shares. Knows nothing of git, disk or terminal.
 
+mod build;
 mod coverage;
 mod error;
 mod ids;
@@ -12,6 +13,7 @@ pub mod time;
 mod trial;
 mod verdict;
 
+pub use build::{Build, BuiltChange, Ending};
 pub use coverage::{Branches, Coverage, FileCoverage, Footprint, Touched, merge_coverage};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use ids::{CommitId, ObjectId, PatchId};

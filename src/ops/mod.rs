@@ -2,6 +2,7 @@
 //! so the command line and the TUI share them.
 
 pub mod changes;
+pub mod ci;
 pub mod classes;
 pub mod culprit;
 pub mod doctor;

@@ -7,7 +7,7 @@ use super::table::{Column, Row, Table};
 use crate::domain::{Error, Outcome, Result, TestId, TestResult, time};
 
 /// Best first: where a run's export has both, `ID` is of the run's copy and `Case ID` of the case.
-const ID: &str = "id|case id|test case id|testcase|tcid|tc id|test key|issue key|test id|key|id|case|test case|test|tc|no|number|ref";
+pub(super) const ID: &str = "id|case id|test case id|testcase|tcid|tc id|test key|issue key|test id|key|id|case|test case|test|tc|no|number|ref";
 const TITLE: &str = "title|summary|test summary|test name|name|test case name|scenario|test title";
 const STEPS: &str = "steps|step|action|script|description|procedure|instruction";
 const OTHER_TEXT: &str = "expected|precondition|section|component|label|feature|area|data|goal|mission";

@@ -1,5 +1,6 @@
 //! File formats that other tools and people write. Knows nothing of the repository.
 
+pub mod builds;
 mod cobertura;
 mod coverage_py;
 mod jacoco;

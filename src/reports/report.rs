@@ -11,8 +11,7 @@ use super::xml::Xml;
 use super::{CaseName, cobertura, coverage_py, jacoco, junit, lcov};
 use crate::domain::{Branches, Context, Error, FileCoverage, Job, Result, TestId, TestResult};
 
-const KINDS: &str =
-    "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, and results in .csv or .xlsx";
+const KINDS: &str = "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, results or builds in .csv or .xlsx, and GitHub's or GitLab's builds in JSON";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -23,6 +22,7 @@ pub enum Kind {
     CoveragePy,
     /// A table of test results.
     Results,
+    Builds,
 }
 
 impl Kind {
@@ -34,6 +34,7 @@ impl Kind {
             Self::Lcov => "lcov",
             Self::CoveragePy => "coverage.py",
             Self::Results => "results",
+            Self::Builds => "builds",
         }
     }
 }

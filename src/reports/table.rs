@@ -9,11 +9,12 @@ use calamine::Reader;
 use csv::StringRecord;
 
 use crate::domain::text::extension;
-use crate::domain::{Context, Error, Result};
+use crate::domain::{Context, Error, Result, time};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the header may be.
 const TITLE_ROWS: usize = 30;
+const LACKS: &str = "has no column named";
 
 pub struct Table {
     name: String,
@@ -41,7 +42,11 @@ fn spelling_in(header: &[String], names: &str) -> Option<String> {
     names.split('|').skip(1).chain([name]).map(normalized).find(|spelling| header.contains(spelling))
 }
 
-pub fn is_workbook(path: &Path) -> bool {
+pub fn is_table(path: &Path) -> bool {
+    is_workbook(path) || matches!(&*extension(path.to_string_lossy().trim_end_matches(".gz")), "csv" | "tsv")
+}
+
+fn is_workbook(path: &Path) -> bool {
     matches!(&*extension(&path.to_string_lossy()), "xlsx" | "xlsm" | "xls" | "ods")
 }
 
@@ -88,6 +93,14 @@ impl Table {
         })
     }
 
+    /// `None` if it lacks one of these columns.
+    pub fn read_if_it_has(path: &Path, required: &[&str]) -> Result<Option<Self>> {
+        match Self::read(path, required) {
+            Err(error) if error.message.contains(LACKS) => Ok(None),
+            read => read.map(Some),
+        }
+    }
+
     /// Takes the reading and the row that give the fullest header.
     fn best_of<'a>(
         name: &str,
@@ -108,7 +121,7 @@ impl Table {
             .min_by_key(|candidate| (candidate.0.len(), width(&candidate.3)))
             .ok_or_else(|| Error::input(format!("{name} is empty")))?;
         if !absent.is_empty() {
-            return Err(Error::input(format!("{name} has no column named {}", absent.join(", "))));
+            return Err(Error::input(format!("{name} {LACKS} {}", absent.join(", "))));
         }
         let mut spellings =
             required.iter().filter_map(|names| Some((names.split('|').next()?, spelling_in(&header, names)?)));
@@ -181,6 +194,16 @@ fn sheet_record(line: u64, cells: &[calamine::Data]) -> StringRecord {
     record
 }
 
+/// In seconds, from `14:05`, `14:05:09` or `2:05 PM` among other words.
+fn time_of_day(text: &str) -> Option<i64> {
+    let text = text.to_lowercase();
+    let clock = text.split(' ').find(|word| word.contains(':'))?.trim_end_matches(char::is_alphabetic);
+    let mut parts = clock.split(':').map(|part| part.parse::<u8>().ok().map(i64::from));
+    let (hour, minute, second) = (parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0));
+    let half_day = ["am", "pm"].iter().position(|half| text.ends_with(half));
+    Some((half_day.map_or(hour, |half| hour % 12 + 12 * half as i64) * 60 + minute) * 60 + second)
+}
+
 /// The three numbers of a date that ends in its year.
 fn year_last(text: &str) -> Option<(i8, i8, i16)> {
     let [first, second, year] = text.split(' ').next()?.split(['/', '.', '-']).collect::<Vec<_>>()[..] else {
@@ -215,14 +238,14 @@ impl Row<'_> {
         text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text)
     }
 
-    /// As [`Self::time`], or the day of a date in any other usual spelling.
+    /// As [`Self::time`], or in any other usual spelling.
     pub fn any_time(&self, column: &Column, day_first: Option<bool>) -> Result<i64> {
         let text = self.text(column);
         // A spreadsheet's count of days, in which 1970 began on day 25,569.
         if let Some(days) =
             text.replace(',', ".").parse::<f64>().ok().filter(|days| (25_569.0..100_000.0).contains(days))
         {
-            return Ok(((days - 25_569.0) * 86_400.0) as i64);
+            return Ok(((days - 25_569.0) * 86_400.0).round() as i64);
         }
         let spelled = |format: &&str| {
             jiff::fmt::strtime::BrokenDownTime::parse_prefix(format, text)
@@ -247,7 +270,7 @@ impl Row<'_> {
                 .find_map(spelled),
         };
         let midnight = date.and_then(|date| jiff::tz::TimeZone::UTC.to_timestamp(date.into()).ok());
-        midnight.map_or_else(|| self.time(column), |midnight| Ok(midnight.as_second()))
+        midnight.map_or_else(|| self.time(column), |midnight| Ok(midnight.as_second() + time_of_day(text).unwrap_or(0)))
     }
 
     /// Whether the cell is empty, or holds what R, pandas or SQL write for an empty one.
@@ -267,6 +290,14 @@ impl Row<'_> {
             return Err(self.error(problem).hint("save it without thousands separators"));
         }
         Ok(amount)
+    }
+
+    /// A number of seconds, or a length of time such as `0:10:11` or `10m 11s`.
+    pub fn seconds(&self, column: &Column) -> Result<f64> {
+        let spelled = Some(self.text(column)).filter(|text| text.contains(|c: char| c == ':' || c.is_alphabetic()));
+        spelled
+            .and_then(|text| time::duration(text).ok())
+            .map_or_else(|| self.amount(column), |length| Ok(length.as_secs_f64()))
     }
 
     pub fn flag(&self, column: &Column) -> Result<bool> {

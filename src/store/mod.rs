@@ -1,6 +1,7 @@
 //! SQLite, behind our own types. Two files: a cache that can always be rebuilt, and the user's
 //! record, which cannot. Knows nothing of how their contents are computed.
 
+mod builds;
 mod cache;
 pub mod derived;
 mod feedback;

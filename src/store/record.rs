@@ -13,6 +13,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/1-labels.sql")),
     M::up(include_str!("migrations/2-runs.sql")),
     M::up(include_str!("migrations/3-trials.sql")),
+    M::up(include_str!("migrations/4-builds.sql")),
 ];
 
 pub struct Record {

@@ -1,11 +1,13 @@
 //! The commands and flags. Doc comments in this folder are the `--help` text.
 
+mod ci;
 mod order;
 mod risk;
 mod testing;
 
 use std::path::PathBuf;
 
+pub use ci::{Ci, EvalBuilds, Simulate};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 pub use order::{EvalTests, OrderClasses, OrderTests};
 pub use risk::{EvalRisk, Generate, LabelWord, Risk};
@@ -80,7 +82,10 @@ pub enum Command {
     /// Propose an order for tests, or for integrating classes
     #[command(subcommand)]
     Order(Order),
-    /// Record other tools' test and coverage reports
+    /// Predict the build, or simulate batching builds
+    #[command(subcommand)]
+    Ci(Ci),
+    /// Record other tools' test and coverage reports, or CI builds
     Import(Import),
     /// Tell the predictor that a commit was defective, or clean
     Label {
@@ -154,6 +159,8 @@ pub enum Eval {
     Triage(EvalTriage),
     /// Replay the test order over recorded runs
     Tests(EvalTests),
+    /// Replay the build predictor over recorded builds
+    Builds(EvalBuilds),
     /// Print the sentence embeddings of a JSON list of texts
     #[command(hide = true)]
     Embed { texts: PathBuf },

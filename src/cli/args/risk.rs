@@ -106,6 +106,6 @@ impl From<LabelWord> for Option<Verdict> {
     }
 }
 
-fn share(text: &str) -> Result<f64, String> {
+pub(super) fn share(text: &str) -> Result<f64, String> {
     config::checked_share(text.parse().map_err(|_| "a share is a number such as 0.2")?)
 }

@@ -9,6 +9,7 @@ use crate::domain::{Advice, CommitId, Error, Job, Level, Result, TestId, Verdict
 use crate::git::{Repository, Revisions};
 use crate::history::CommitDiff;
 use crate::ops::Workspace;
+use crate::ops::ci::{self, Predicted};
 use crate::ops::index::{Index, Locking};
 use crate::ops::risk::{self, Scored};
 use crate::process;
@@ -30,6 +31,7 @@ pub struct Review {
     pub stopped_by: Option<Level>,
     pub untested: Option<Untested>,
     pub first_tests: Vec<TestId>,
+    pub build: Option<Predicted>,
     /// Tests are being generated for these, in the background.
     pub generating: Vec<CommitId>,
     /// Where the pushed change starts, and its newest commit.
@@ -51,6 +53,11 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     let names = move |job: &Job| {
         if copy.config.hook.tests.is_zero() { first_few(&copy, &same_span, job) } else { Ok(Vec::new()) }
     };
+    let (copy, tip, pushed, branch) = (workspace.clone(), revisions.tips[0], commits.clone(), pushed_branch(refs));
+    let build = move |job: &Job| ci::of_push(&copy, tip, Some(pushed), branch.as_deref(), job);
+    // It reads the scores, so it comes after them.
+    let build =
+        |review: &Review| (has_record && !review.provisional).then(|| within(workspace.config.hook.wait, build));
     let (review, untested, first_tests) = std::thread::scope(|scope| {
         let (gaps, names) = (scope.spawn(|| within(EXTRAS_TIME, gaps)), scope.spawn(|| within(EXTRAS_TIME, names)));
         (score(workspace, revisions, commits), gaps.join().ok().flatten(), names.join().ok().flatten())
@@ -62,8 +69,15 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     let (untested, first_tests) =
         (untested.and_then(|found| found.ok()?), first_tests.and_then(Result::ok).unwrap_or_default());
     let review = review?;
+    let build = build(&review).flatten().and_then(|predicted| predicted.ok()?);
     let generating = start_generating(workspace, &review.scored)?;
-    Ok(Review { untested, first_tests, generating, ends: span.tip.map(|tip| (span.base, tip)), ..review })
+    Ok(Review { untested, first_tests, build, generating, ends: span.tip.map(|tip| (span.base, tip)), ..review })
+}
+
+/// The first that gets commits, by its name on the remote.
+fn pushed_branch(refs: &str) -> Option<String> {
+    let updates = refs.lines().filter(|line| !line.starts_with("(delete)"));
+    updates.filter_map(|line| line.trim_end().rsplit(' ').nth(1)?.strip_prefix("refs/heads/")).map(Into::into).next()
 }
 
 /// Follows the advice, riskiest commit first, if the user has asked for that.

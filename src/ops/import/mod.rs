@@ -1,5 +1,6 @@
-//! Takes other tools' reports into the record, as one run. A table may hold several.
+//! Takes other tools' reports into the record, as one run. A table may hold several runs, or CI builds.
 
+mod builds;
 mod table;
 
 use std::fs::File;
@@ -7,7 +8,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use table::{TableImport, is_table};
+use table::TableImport;
 
 use super::Workspace;
 use super::lab::{Subject, prune};
@@ -15,6 +16,7 @@ use crate::coverage::{Counts, Sources, place};
 use crate::domain::text::extension;
 use crate::domain::{Context, Error, Job, Observations, Result};
 use crate::reports::Kind;
+use crate::reports::table::is_table;
 use crate::store::{Origin, Record, Setting};
 
 /// The order of tests learns from a larger run when it is next asked for, which keeps an import small in memory.
@@ -38,10 +40,15 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
     let (mut imported, mut digests, mut all) = (Vec::new(), Vec::new(), Observations::default());
-    let mut tables = Vec::new();
+    let (mut tables, mut histories) = (Vec::new(), Vec::new());
     let files = paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
     for (done, (path, named)) in files.iter().enumerate() {
         job.report(&format!("reading {}", path.display()), done, files.len());
+        if *named && let Some(history) = builds::read(workspace, path)? {
+            histories.push((imported.len(), path, history));
+            imported.push(None);
+            continue;
+        }
         if is_table(path) {
             tables.push((imported.len(), path));
             imported.push(None);
@@ -82,6 +89,9 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
     };
     for (place, table) in tables.into_iter().map(read).collect::<Result<Vec<_>>>()? {
         imported[place] = Some(table.store(&record)?);
+    }
+    for (place, path, history) in histories {
+        imported[place] = Some(builds::store(workspace, &record, path, history)?);
     }
     if !all.results.is_empty() || !all.coverage.is_empty() {
         let setting = Setting { whole: true, ..subject.setting(Origin::Import) };

@@ -4,18 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Imported;
 use crate::coverage::Counts;
-use crate::domain::text::extension;
 use crate::domain::{Context, Observations, Outcome, Result};
 use crate::ops::Workspace;
 use crate::ops::lab::Subject;
 use crate::reports::Kind;
 use crate::reports::manual::read_results;
-use crate::reports::table::is_workbook;
 use crate::store::{Origin, Record, Setting, digest};
-
-pub fn is_table(path: &Path) -> bool {
-    is_workbook(path) || matches!(&*extension(path.to_string_lossy().trim_end_matches(".gz")), "csv" | "tsv")
-}
 
 pub struct TableImport {
     path: PathBuf,

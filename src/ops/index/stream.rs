@@ -96,14 +96,15 @@ impl<'i> Stream<'i> {
         Ok(entries)
     }
 
+    pub fn position(&self, id: CommitId) -> Result<Option<u32>> {
+        match self.tail_indexes.get(&id) {
+            Some(&index) => Ok(Some(self.stored + index as u32)),
+            None => Ok(self.index.cache.position(id)?.filter(|position| *position < self.stored)),
+        }
+    }
+
     pub fn find(&self, id: CommitId) -> Result<Option<Entry>> {
-        if let Some(&index) = self.tail_indexes.get(&id) {
-            return Ok(Some(self.tail[index].clone()));
-        }
-        match self.index.cache.position(id)? {
-            Some(position) if position < self.stored => Ok(self.entries(position..position + 1)?.pop()),
-            _ => Ok(None),
-        }
+        self.position(id)?.map_or(Ok(None), |position| Ok(self.entries(position..position + 1)?.pop()))
     }
 
     /// Scores a commit against the stream so far, then adds it.

@@ -1,7 +1,9 @@
-//! The Insights tab: how far to trust the predictor here, and what following it saves.
+//! The Insights tab: how far to trust the predictor here, what following it saves, and the same for CI.
 
+mod builds;
 mod risk;
 
+use builds::BuildsPage;
 use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 
@@ -20,6 +22,8 @@ pub struct InsightsTab {
     /// Which figure is charted where there is room for one only.
     figure: usize,
     files: Cursor,
+    builds: BuildsPage,
+    shows_builds: bool,
 }
 
 impl Tab for InsightsTab {
@@ -28,16 +32,17 @@ impl Tab for InsightsTab {
     }
 
     fn refresh(&mut self, shared: &mut Shared) {
+        self.builds.refresh(&shared.workspace);
         let workspace = shared.workspace.clone();
         self.loading.replace(move |job, emit| insights::gather(&workspace, job).map(emit));
     }
 
     fn poll(&mut self, _: &mut Shared) -> bool {
-        self.loading.poll().pop().map(|insights| self.insights = Some(insights)).is_some()
+        self.loading.poll().pop().map(|insights| self.insights = Some(insights)).is_some() | self.builds.poll()
     }
 
     fn is_busy(&self) -> bool {
-        self.loading.is_running()
+        self.loading.is_running() || self.builds.is_busy()
     }
 
     fn progress(&self) -> Option<Progress> {
@@ -45,10 +50,24 @@ impl Tab for InsightsTab {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        vec![(Action::Right, "next figure"), (Action::Edit, "edit file")]
+        match self.shows_builds {
+            true => vec![
+                (Action::NextFile, "commit risk"),
+                (Action::More, "more"),
+                (Action::Less, "less"),
+                (Action::Back, "as recorded"),
+            ],
+            false => vec![(Action::NextFile, "builds"), (Action::Right, "next figure"), (Action::Edit, "edit file")],
+        }
     }
 
     fn act(&mut self, action: Action, shared: &mut Shared) {
+        if matches!(action, Action::NextFile | Action::PreviousFile) {
+            return self.shows_builds ^= true;
+        }
+        if self.shows_builds {
+            return self.builds.act(action);
+        }
         let Some(Ok(insights)) = &self.insights else { return };
         match action {
             Action::Right => self.figure = (self.figure + 1) % risk::FIGURES.len(),
@@ -63,6 +82,9 @@ impl Tab for InsightsTab {
     fn click(&mut self, _: Position, _: &mut Shared) {}
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, Shared { theme, .. }: &Shared) {
+        if self.shows_builds {
+            return self.builds.draw(frame, area, theme);
+        }
         let remark = match &self.insights {
             Some(Ok(insights)) => return risk::draw(frame, area, insights, self.figure, &mut self.files, theme),
             Some(Err(error)) => error.one_line(),

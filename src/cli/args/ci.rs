@@ -1,0 +1,95 @@
+//! The flags of the commands about CI builds.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Subcommand, value_parser};
+
+use super::risk::share;
+use crate::ci::calibration::WhatIf;
+use crate::ci::comparison::Experiment;
+use crate::domain::time;
+
+#[derive(Subcommand)]
+pub enum Ci {
+    /// Give the chance that a push fails CI, and say whether to build it now
+    Predict {
+        /// [default: the commits since the last one that was built]
+        range: Option<String>,
+        /// The branch that will be built [default: the current one, or else the main one]
+        #[arg(long)]
+        branch: Option<String>,
+    },
+    /// Find out whether batching builds would save time
+    Simulate(Simulate),
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    /// Calibrate from this history [default: the builds on record]
+    #[arg(value_name = "BUILDS", conflicts_with = "calibration")]
+    pub builds: Option<PathBuf>,
+    /// Take the numbers from this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub calibration: Option<PathBuf>,
+    /// Which of the file's projects
+    #[arg(long, value_name = "NAME", requires = "calibration")]
+    pub project: Option<String>,
+    /// How often each policy is simulated
+    #[arg(long, value_name = "N", default_value_t = Experiment::default().runs as u32, value_parser = value_parser!(u32).range(2..=10_000_000))]
+    runs: u32,
+    /// The commits in a run
+    #[arg(long, value_name = "N", default_value_t = Experiment::default().commits as u32, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    commits: u32,
+    #[arg(long, default_value_t = Experiment::default().seed)]
+    seed: u32,
+    /// What if there were N commits in a working day
+    #[arg(long, value_name = "N", value_parser = rate)]
+    commit_rate: Option<f64>,
+    /// What if this share of commits failed
+    #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
+    failure_rate: Option<f64>,
+    /// What if a build took this long, such as 12m
+    #[arg(long, value_name = "TIME", value_parser = length)]
+    duration: Option<Duration>,
+    /// What if N builds could run at once
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
+    servers: Option<u16>,
+    /// What if a working day had N hours [default: 8]
+    #[arg(long, value_name = "N")]
+    working_hours: Option<f64>,
+}
+
+#[derive(Args)]
+pub struct EvalBuilds {
+    /// A history of builds, as for `import` [default: those on record]
+    #[arg(value_name = "BUILDS")]
+    pub builds: Option<PathBuf>,
+    /// Write each prediction to FILE as CSV
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+impl Simulate {
+    pub fn experiment(&self) -> Experiment {
+        Experiment { runs: self.runs as usize, commits: self.commits as usize, seed: self.seed }
+    }
+
+    pub fn what_if(&self) -> WhatIf {
+        let Self { commit_rate: commits_per_day, failure_rate, servers, working_hours, .. } = *self;
+        let build_minutes = self.duration.map(|length| length.as_secs_f64() / 60.0);
+        WhatIf { commits_per_day, failure_rate, build_minutes, servers, working_hours }
+    }
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|rate| (0.01..=5000.0).contains(rate))
+        .ok_or("commits a day are a number from 0.01 to 5000")
+}
+
+/// Elsewhere a bare number is seconds, and here it would be taken for minutes.
+fn length(text: &str) -> Result<Duration, String> {
+    if text.trim().parse::<f64>().is_ok() { Err(format!("give the unit, as in {text}m")) } else { time::duration(text) }
+}

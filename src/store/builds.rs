@@ -1,0 +1,64 @@
+//! The record's CI builds.
+
+use rusqlite::{Row, params};
+
+use super::Record;
+use crate::domain::{Build, Ending, Result};
+
+impl Record {
+    /// Gives how many were not on record yet.
+    pub fn add_builds(&self, builds: &[Build]) -> Result<usize> {
+        self.change(|database| {
+            let sql = "INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+            let mut insert = database.prepare(sql)?;
+            let add = |build: &Build| {
+                let Build {
+                    source, id, attempt, workflow, branch, is_main, is_pull_request, started_at, seconds, ..
+                } = build;
+                let (ending, commit) = (build.ending.word(), build.commit.map(|commit| commit.to_string()));
+                let change = build.change.map(|change| serde_json::to_string(&change).expect("plain values serialize"));
+                insert.execute(params![
+                    source,
+                    id,
+                    attempt,
+                    ending,
+                    workflow,
+                    commit,
+                    branch,
+                    is_main,
+                    is_pull_request,
+                    started_at,
+                    seconds,
+                    change
+                ])
+            };
+            builds.iter().map(add).sum()
+        })
+    }
+
+    /// The newest `limit`, in the order of their starts.
+    pub fn builds(&self, limit: u32) -> Result<Vec<Build>> {
+        let build = |row: &Row| {
+            let (ending, commit, change): (String, Option<String>, Option<String>) =
+                (row.get("ending")?, row.get("commit_id")?, row.get("change")?);
+            Ok(Build {
+                source: row.get("source")?,
+                id: row.get("id")?,
+                attempt: row.get("attempt")?,
+                workflow: row.get("workflow")?,
+                commit: commit.and_then(|commit| commit.parse().ok()),
+                branch: row.get("branch")?,
+                is_main: row.get("is_main")?,
+                is_pull_request: row.get("is_pull_request")?,
+                started_at: row.get("started_at")?,
+                seconds: row.get("seconds")?,
+                ending: Ending::ALL.into_iter().find(|known| known.word() == ending).unwrap_or(Ending::Errored),
+                change: change.and_then(|change| serde_json::from_str(&change).ok()),
+            })
+        };
+        let sql = "SELECT * FROM builds ORDER BY started_at DESC, rowid DESC LIMIT ?";
+        let mut builds: Vec<_> = self.with(|database| database.prepare(sql)?.query_map([limit], build)?.collect())?;
+        builds.reverse();
+        Ok(builds)
+    }
+}
