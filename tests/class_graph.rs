@@ -125,5 +125,5 @@ fn odd_source_is_said_and_never_fatal() {
     );
     let said = repo.ok(&["order", "classes"]);
     assert_has(&said, "Same (two/Same.java:1)");
-    assert_has(&said, "syntax errors, such as b.py");
+    assert_has(&said, "syntax errors, size or nesting, such as b.py");
 }

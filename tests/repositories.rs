@@ -26,6 +26,10 @@ fn the_shape_of_a_repository_changes_no_score() {
     for shape in shapes.iter().chain(&others) {
         assert_eq!(probabilities(shape), expected, "{}", shape.path.display());
     }
+    let unhashed = repo.cloned("unhashed", &["-c", "index.skipHash=true", "-c", "core.splitIndex=true"]);
+    unhashed.write("src/new.py", "a = 1\n");
+    assert_has(&unhashed.ok(&["risk", "--worktree"]), "Uncommitted changes");
+    repo.with_variable("GIT_TEST_ASSUME_DIFFERENT_OWNER", 1).run(&["risk"]).assert_fails(2, "dubious ownership");
     assert_has(&sparse.ok(&["risk", "--worktree"]), "no uncommitted changes");
     assert_eq!(repo.at("..").json(&["-C", "work tree", "index"])["commits"], 50);
 }

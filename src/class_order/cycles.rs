@@ -18,16 +18,16 @@ pub struct Census {
     pub breakers: Vec<(usize, usize)>,
 }
 
-pub struct Cycles<'a> {
-    problem: &'a Problem,
+pub struct Cycles {
+    problem: Problem,
     /// Of the edges that lie on a cycle.
     leaving: Vec<Vec<usize>>,
     entering: Vec<Vec<usize>>,
     largest_tangle: usize,
 }
 
-impl<'a> Cycles<'a> {
-    pub fn of(problem: &'a Problem) -> Self {
+impl Cycles {
+    pub fn of(problem: Problem) -> Self {
         let (parts, mut homes) = (components(problem.len(), &problem.edges), vec![0; problem.len()]);
         parts.iter().enumerate().for_each(|(home, part)| part.0.iter().for_each(|class| homes[*class] = home));
         let mut lists = incidence(problem.len(), &problem.edges);
@@ -127,7 +127,7 @@ mod tests {
         let pairs = (0..5).flat_map(|from| (0..5).map(move |to| Edge { from, to, cost: 1.0, inherits: false }));
         let edges = pairs.filter(|edge| edge.from != edge.to).collect();
         let problem = Problem { edges, importance: vec![0.0; 5], fault: vec![0.0; 5] };
-        let census = Cycles::of(&problem).census();
+        let census = Cycles::of(problem).census();
         assert_eq!((census.cycles, census.longest, census.breakers[0].1), (10 + 20 + 30 + 24, None, 1 + 3 + 6 + 6));
     }
 }

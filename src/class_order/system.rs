@@ -60,7 +60,7 @@ impl System {
         let problem = Problem { edges, importance: self.importance.clone(), fault: self.fault.clone() };
         let inheritance =
             Problem { edges: problem.edges.iter().copied().filter(|edge| edge.inherits).collect(), ..problem.clone() };
-        let cycles = Cycles::of(&inheritance);
+        let cycles = Cycles::of(inheritance.clone());
         let Some(cycle) = (0..problem.len()).map(|class| cycles.through(class, None)).find(|cycle| !cycle.is_empty())
         else {
             return Ok(problem);

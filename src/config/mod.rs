@@ -20,6 +20,7 @@ pub use testing::{RunnerKind, Test};
 pub use torch::{Device, Torch};
 
 use crate::domain::{Context, Level, Result, time};
+use crate::reports::read_whole;
 
 pub const REPOSITORY_FILE: &str = ".forewarn.toml";
 /// In the git folder, where no commit can put it.
@@ -150,8 +151,7 @@ pub fn user_folder() -> Option<PathBuf> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).or_input(format_args!("cannot read {}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_whole(path)?).0.into_owned())
 }
 
 /// Each file is checked alone, so that an error names its file and line.

@@ -1,6 +1,6 @@
 //! Which file a Python import means.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::domain::text::{folder, shared_steps};
 
@@ -8,6 +8,7 @@ pub struct Modules<'a> {
     paths: Vec<&'a str>,
     /// By every ending of the module's path, since any folder may be on the search path.
     by_ending: FxHashMap<&'a str, Vec<usize>>,
+    packages: FxHashSet<&'a str>,
 }
 
 /// `a/b` for `a/b.py` and for `a/b/__init__.py`.
@@ -18,8 +19,7 @@ pub fn stem(path: &str) -> &str {
 impl<'a> Modules<'a> {
     /// Files are named by their place in `paths`. Those of other languages are passed over.
     pub fn new(paths: Vec<&'a str>) -> Self {
-        let packages: rustc_hash::FxHashSet<_> =
-            paths.iter().filter_map(|path| path.strip_suffix("/__init__.py")).collect();
+        let packages: FxHashSet<_> = paths.iter().filter_map(|path| path.strip_suffix("/__init__.py")).collect();
         let mut by_ending = FxHashMap::<_, Vec<usize>>::default();
         for (index, whole) in
             paths.iter().enumerate().filter(|(_, path)| path.ends_with(".py")).map(|(index, path)| (index, stem(path)))
@@ -29,7 +29,15 @@ impl<'a> Modules<'a> {
                 whole.match_indices('/').filter(|(at, _)| !packages.contains(&whole[..*at])).map(|(at, _)| at + 1);
             [0].into_iter().chain(starts).for_each(|start| by_ending.entry(&whole[start..]).or_default().push(index));
         }
-        Self { paths, by_ending }
+        Self { paths, by_ending, packages }
+    }
+
+    /// From its outermost package. Outside any, from the root or from `src`.
+    pub fn name_of(&self, path: &str) -> String {
+        let folders = std::iter::successors(Some(folder(path)), |path| (!path.is_empty()).then(|| folder(path)));
+        let root = folders.filter(|path| self.packages.contains(path)).last().map(folder);
+        let inside = root.map_or(path.trim_start_matches("src/"), |root| path[root.len()..].trim_start_matches('/'));
+        stem(inside).replace('/', ".")
     }
 
     /// The module of exactly this name, as the file `from` sees it.

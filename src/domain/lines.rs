@@ -58,7 +58,6 @@ impl FromIterator<u32> for LineSet {
         lines.sort();
         lines.dedup();
         lines.shrink_to_fit();
-        lines.shrink_to_fit();
         Self(lines)
     }
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use crate::domain::text::{extension, file_name};
 
-const MAX_BYTES: u64 = 2 << 20;
 const FOLDERS: [&str; 11] = [
     "__pycache__",
     ".pytest_cache",
@@ -46,5 +45,5 @@ pub fn is_leftover(root: &Path, path: &str) -> bool {
         || name.starts_with(".coverage.")
         || matches!(&*extension(name), "pyc" | "class" | "exec" | "lcov")
         || Path::new(path).ancestors().skip(1).any(in_output)
-        || root.join(path).symlink_metadata().is_ok_and(|file| file.len() > MAX_BYTES)
+        || root.join(path).symlink_metadata().is_ok_and(|file| file.len() > super::MAX_TEXT_BYTES as u64)
 }

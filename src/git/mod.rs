@@ -18,7 +18,7 @@ mod tree_diff;
 pub use checkout::Checkout;
 pub use line_diff::{Hunk, LineDiff, line_hash};
 pub use mailmap::Mailmap;
-pub use objects::{Commit, Content, ObjectStore, Objects, Person};
+pub use objects::{Commit, Content, MAX_TEXT_BYTES, ObjectStore, Objects, Person};
 pub use patterns::PathPatterns;
 pub use repository::Repository;
 pub use revisions::{LogEntry, Revisions};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::domain::{CommitId, Context, Error, ObjectId, Result};
 
 /// Larger files are treated as data and not compared.
-const MAX_TEXT_BYTES: usize = 2 << 20;
+pub const MAX_TEXT_BYTES: usize = 2 << 20;
 /// Git looks this far for a NUL when it decides that a file is binary.
 const BINARY_PROBE_BYTES: usize = 8000;
 /// Per reader. Versions of a file are deltas of each other, so recent ones are worth keeping.
@@ -25,7 +25,7 @@ pub struct ObjectStore {
     /// Folders of our own, with the objects of uncommitted work.
     pub(super) layers: Vec<PathBuf>,
     /// A layer that lasts as long as anyone can read it.
-    pub(super) temporary: Option<Arc<tempfile::TempDir>>,
+    pub(super) temporary: Option<Arc<crate::process::WorkFolder>>,
     hash: gix_hash::Kind,
     shallow: Arc<FxHashSet<CommitId>>,
 }

@@ -101,6 +101,16 @@ impl Repository {
         Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     }
 
+    /// Whether the index has this path, or any below it. Links on the way there are followed.
+    pub fn tracks(&self, path: &Path) -> bool {
+        let Some((folder, name)) = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name())
+        else {
+            return false;
+        };
+        output(self.git().args(["--literal-pathspecs", "ls-files", "--"]).arg(folder.join(name)))
+            .is_ok_and(|listed| !listed.is_empty())
+    }
+
     /// Sets or removes a key in this clone's own git config.
     pub fn set_local_config(&self, key: &str, value: Option<&OsStr>) -> Result<()> {
         let mut git = self.git();

@@ -11,6 +11,7 @@ use super::leftovers::is_leftover;
 use super::repository::{output, stdout};
 use super::{Commit, ObjectStore, Person, Repository};
 use crate::domain::{CommitId, Error, ObjectId, Result, time};
+use crate::process::WorkFolder;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Uncommitted {
@@ -34,7 +35,7 @@ impl Repository {
             return Ok(Snapshot { tree, objects: self.objects.clone() });
         }
         self.require_work_tree()?;
-        let folder = tempfile::Builder::new().prefix("forewarn-snapshot-").tempdir()?;
+        let folder = WorkFolder::new()?;
         let index = folder.path().join("index");
         let layer = keep_in.map_or_else(|| folder.path().join("objects"), Path::to_owned);
         fs::create_dir_all(&layer)?;

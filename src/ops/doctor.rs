@@ -23,8 +23,10 @@ pub struct Findings {
 pub fn examine(workspace: &Result<Workspace>, torch: Result<Torch>) -> Findings {
     let workspace = workspace.as_ref().map_err(Clone::clone);
     let tools = match &workspace {
-        Ok(workspace) => Tool::all(&workspace.config.test, workspace.repository.root()),
-        Err(_) => Tool::all(&Default::default(), Path::new(".")),
+        Ok(workspace) => {
+            Tool::all(&workspace.config.test, workspace.repository.root(), |folder| workspace.repository.tracks(folder))
+        }
+        Err(_) => Tool::all(&Default::default(), Path::new("."), |_| false),
     };
     let runner = workspace.clone().and_then(|workspace| {
         let (span, root) = (Span::between(workspace, None, None)?, workspace.repository.root());

@@ -1,12 +1,12 @@
 //! Ranks recorded failures, and scores the rankings where the faulty methods are known.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::config::read_text;
 use crate::domain::{Context, Error, Job, LineSet, Result, Role, Touched};
 use crate::triage::metrics::{Quality, quality};
 use crate::triage::{self, Case, Method, Technique, Trial};
@@ -73,13 +73,7 @@ pub fn quality_by_bug(rankings: &[Ranking], truth: &Path) -> Result<Vec<Quality>
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let unreadable = format!("cannot read {}", path.display());
-    let mut bytes = std::fs::read(path).or_input(&unreadable)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-        flate2::read::MultiGzDecoder::new(&std::mem::take(&mut bytes)[..])
-            .read_to_end(&mut bytes)
-            .or_input(&unreadable)?;
-    }
-    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).or_input(unreadable)
+    serde_json::from_str(&read_text(path)?).or_input(unreadable)
 }
 
 fn case_of(recorded: &Recorded) -> std::result::Result<Case, String> {

@@ -1,18 +1,37 @@
 //! LCOV tracefiles.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
-use super::report::Lines;
+use super::report::{KINDS, Lines};
 use super::{Kind, Report};
+use crate::domain::text::clipped;
 use crate::domain::{Context, Error, Job, Result};
 
+const MAX_LINE_MEGABYTES: usize = 1;
+
 /// `None` if the text is something else.
-pub(super) fn read(text: impl BufRead, job: &Job) -> Result<Option<Report>> {
+pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<Report>> {
     let (mut report, mut is_lcov) = (Report::new(Kind::Lcov), false);
     let mut open: Option<(String, Lines)> = None;
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = line.or_input(format_args!("is not text at line {number}"))?;
-        let damaged = || Error::input(format!("is damaged at line {number}: `{}`", line.trim()));
+    let (mut line, limit) = (String::new(), MAX_LINE_MEGABYTES << 20);
+    for number in 1_usize.. {
+        line.clear();
+        match text
+            .by_ref()
+            .take(limit as u64)
+            .read_line(&mut line)
+            .or_input(format_args!("is not text at line {number}"))?
+        {
+            0 => break,
+            length if length == limit => {
+                return Err(Error::input(format!(
+                    "is no report: line {number} is over the limit of {MAX_LINE_MEGABYTES} MB"
+                ))
+                .hint(KINDS));
+            }
+            _ => {}
+        }
+        let damaged = || Error::input(format!("is damaged at line {number}: `{}`", clipped(line.trim(), 80)));
         let (key, value) = line.trim().split_once(':').unwrap_or((line.trim(), ""));
         let mut fields = value.split(',');
         match (key, &mut open) {

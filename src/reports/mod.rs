@@ -9,7 +9,9 @@ mod lcov;
 pub mod manual;
 mod report;
 pub mod table;
+mod whole;
 mod xml;
 
 pub use junit::CaseName;
 pub use report::{Arcs, Kind, Report, ReportedFile};
+pub use whole::read_whole;

@@ -11,7 +11,8 @@ use super::xml::Xml;
 use super::{CaseName, cobertura, coverage_py, jacoco, junit, lcov};
 use crate::domain::{Branches, Context, Error, FileCoverage, Job, Result, TestId, TestResult};
 
-const KINDS: &str = "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, results or builds in .csv or .xlsx, and GitHub's or GitLab's builds in JSON";
+const MAX_GIGABYTES: u64 = 4;
+pub(super) const KINDS: &str = "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, results or builds in .csv or .xlsx, and GitHub's or GitLab's builds in JSON";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -69,6 +70,9 @@ impl Report {
         let mut read = || {
             let mut start = Vec::new();
             File::open(path).and_then(|file| file.take(16).read_to_end(&mut start)).or_input("cannot be read")?;
+            if path.metadata()?.len() > MAX_GIGABYTES << 30 {
+                return Err(Error::input(format!("is over the limit of {MAX_GIGABYTES} GB")).hint("import it in parts"));
+            }
             if start.starts_with(b"SQLite format 3") {
                 return coverage_py::read(path);
             }

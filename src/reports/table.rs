@@ -2,7 +2,6 @@
 //! empty rows, and headers in any letter case.
 
 use std::cell::Cell;
-use std::io::Read;
 use std::path::Path;
 
 use calamine::Reader;
@@ -54,7 +53,13 @@ impl Table {
     pub fn read(path: &Path, required: &[&str]) -> Result<Self> {
         let (name, unreadable) = (path.display().to_string(), format!("cannot read {}", path.display()));
         if is_workbook(path) {
-            let sheets = calamine::open_workbook_auto(path).or_input(&unreadable)?.worksheets();
+            let mut book = calamine::open_workbook_auto(path).or_input(&unreadable)?;
+            let names = book.sheet_names();
+            let read = |sheet: String| {
+                let cells = book.worksheet_range(&sheet).or_input(format_args!("{unreadable}, sheet {sheet}"))?;
+                Ok((sheet, cells))
+            };
+            let sheets = names.into_iter().map(read).collect::<Result<Vec<_>>>()?;
             let sheet = |index: usize| -> Records {
                 let cells = &sheets[index].1;
                 Box::new(
@@ -76,12 +81,7 @@ impl Table {
                 .min_by_key(Result::is_err)
                 .unwrap_or_else(|| Err(Error::input(format!("{name} is empty"))));
         }
-        let mut bytes = std::fs::read(path).or_input(&unreadable)?;
-        if extension(&name) == "gz" {
-            flate2::read::MultiGzDecoder::new(&std::mem::take(&mut bytes)[..])
-                .read_to_end(&mut bytes)
-                .or_input(&unreadable)?;
-        }
+        let bytes = super::read_whole(path)?;
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(Error::input(format!("{name} is not UTF-8 text")).hint("save it as \"CSV UTF-8\""));

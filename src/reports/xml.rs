@@ -12,6 +12,7 @@ use quick_xml::{Reader, XmlVersion};
 use crate::domain::{Error, Job, Result};
 
 const MAX_TEXT_BYTES: usize = 32 << 10;
+const MAX_DEPTH: usize = 256;
 
 type Text = DecodingReader<BufReader<File>>;
 
@@ -94,6 +95,9 @@ impl Xml {
             self.buffer.clear();
             let at_start = self.reader.buffer_position() == 0;
             let piece = match self.reader.read_event_into(&mut self.buffer) {
+                Ok(Event::Start(_)) if self.depth == MAX_DEPTH => {
+                    return Err(Error::input(format!("nests deeper than the limit of {MAX_DEPTH} elements")));
+                }
                 Ok(Event::Start(tag)) => {
                     self.depth += 1;
                     return Ok(Some(Step::Open(Tag(tag.into_owned()))));

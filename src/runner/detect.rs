@@ -95,11 +95,16 @@ impl Runner {
 }
 
 impl Tool {
-    pub fn all(settings: &config::Test, origin: &Path) -> Vec<Self> {
+    /// An interpreter whose environment `is_committed` is named, and not run.
+    pub fn all(settings: &config::Test, origin: &Path, is_committed: impl Fn(&Path) -> bool) -> Vec<Self> {
         let shown = |found: Result<PathBuf>| found.map(|path| path.display().to_string());
         let start = origin.join(settings.directory.as_deref().unwrap_or_default());
         let python = python(settings, &start, origin);
-        let module = |name| python.clone().and_then(|python| super::python::module_version(&python, name));
+        let trusted = python.clone().and_then(|python| match python.ancestors().nth(2).is_some_and(is_committed) {
+            true => Err(Error::environment("not checked, since that Python came with the repository")),
+            false => Ok(python),
+        });
+        let module = |name| trusted.clone().and_then(|python| super::python::module_version(&python, name));
         let tools = [
             ("python", shown(python.clone())),
             ("pytest", module("pytest")),

@@ -50,6 +50,12 @@ impl Record {
         Ok(record)
     }
 
+    /// Waits for other imports, which could otherwise each take the same file for new. Held until it is dropped.
+    pub fn turn_to_import(folder: &Path) -> Result<impl Sized> {
+        let lock = super::lock_file(folder, "import.lock")?;
+        Ok(lock.lock().map(|()| lock)?)
+    }
+
     /// For readers, who should not leave a file behind.
     pub fn open_if_present(folder: &Path) -> Result<Option<Self>> {
         folder.join(Self::FILE).exists().then(|| Self::open(folder)).transpose()

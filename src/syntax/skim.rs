@@ -7,9 +7,31 @@ use memchr::memchr;
 use super::Language;
 
 /// Whole lines, counted from zero, with the bytes that can be left out.
+#[derive(Clone)]
 pub struct Function {
     pub lines: Range<u32>,
     bytes: Range<usize>,
+    /// Its first byte, which in Java lies before those that can be left out.
+    start: usize,
+}
+
+impl Function {
+    /// Whether `next` is its sibling, with nothing but comments between them.
+    pub fn adjoins(&self, next: &Self, language: Language, text: &[u8]) -> bool {
+        let column = |at: usize| at - memchr::memrchr(b'\n', &text[..at]).map_or(0, |line| line + 1);
+        match language {
+            Language::Java => marks(language, &text[self.bytes.end + 1..next.start]).next().is_none(),
+            Language::Python => {
+                column(self.start) == column(next.start)
+                    && marks(language, &text[self.bytes.end..next.start]).next().is_none()
+            }
+        }
+    }
+
+    /// One function in place of all from this to `last`.
+    pub fn through(&self, last: &Self) -> Self {
+        Self { lines: self.lines.start..last.lines.end, bytes: self.bytes.start..last.bytes.end, start: self.start }
+    }
 }
 
 /// A byte of code: not space, and not in a comment. A string is its opening quote.
@@ -47,6 +69,10 @@ fn marks(language: Language, text: &[u8]) -> impl Iterator<Item = Mark> {
     })
 }
 
+pub(super) fn nests_deeper_than(limit: u32, language: Language, text: &[u8]) -> bool {
+    marks(language, text).any(|mark| mark.depth > limit)
+}
+
 fn string_length(text: &[u8]) -> usize {
     let quote = &text[..if text.starts_with(&[text[0]; 3]) { 3 } else { 1 }];
     let mut at = quote.len();
@@ -61,7 +87,7 @@ pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
     let (mut last, mut statement) = (Mark { at: 0, end: 0, line: 0, depth: 0 }, None::<Mark>);
     let mut close = |first: Mark, bytes: Range<usize>| {
         let breaks = memchr::memchr_iter(b'\n', &text[first.at..bytes.end]).count() as u32;
-        found.push(Function { lines: first.line..first.line + breaks + 1, bytes });
+        found.push(Function { lines: first.line..first.line + breaks + 1, bytes, start: first.at });
     };
     for mark in marks(language, text) {
         let line_break = memchr::memrchr(b'\n', &text[last.end..mark.at]).map(|at| last.end + at + 1);
@@ -94,11 +120,12 @@ pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
         last = mark;
     }
     open.filter(|_| language == Language::Python).into_iter().for_each(|(first, _)| close(first, first.at..last.end));
+    found.dedup_by_key(|function| function.lines.start);
     found
 }
 
 /// The text with these functions emptied. Every line keeps its number.
-pub fn without(language: Language, text: &[u8], functions: &[&Function]) -> Vec<u8> {
+pub fn without(language: Language, text: &[u8], functions: &[Function]) -> Vec<u8> {
     let (mut short, mut copied) = (Vec::new(), 0);
     for (number, Function { bytes, .. }) in functions.iter().enumerate() {
         short.extend_from_slice(&text[copied..bytes.start]);

@@ -4,7 +4,12 @@ use std::borrow::Cow;
 
 use tree_sitter::{Node, Parser, Tree};
 
+use super::skim::nests_deeper_than;
 use crate::domain::text::extension;
+use crate::git::MAX_TEXT_BYTES;
+
+/// Of brackets. Python itself stops at 200.
+const MAX_DEPTH: u32 = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -33,6 +38,7 @@ pub struct Parsed<'a> {
     pub language: Language,
     pub(super) source: &'a [u8],
     pub(super) tree: Tree,
+    is_refused: bool,
 }
 
 pub(super) enum Step<'t> {
@@ -41,14 +47,17 @@ pub(super) enum Step<'t> {
 }
 
 impl<'a> Parsed<'a> {
+    /// Source that is past a limit reads as empty, and as having errors.
     pub fn new(language: Language, source: &'a [u8]) -> Self {
+        let is_refused = source.len() > MAX_TEXT_BYTES || nests_deeper_than(MAX_DEPTH, language, source);
+        let source = if is_refused { &[] } else { source };
         let mut parser = Parser::new();
         parser.set_language(&language.grammar()).expect("the grammar fits the library");
-        Self { language, source, tree: parser.parse(source, None).expect("nothing cancels the parser") }
+        Self { language, source, is_refused, tree: parser.parse(source, None).expect("nothing cancels the parser") }
     }
 
     pub fn has_errors(&self) -> bool {
-        self.tree.root_node().has_error()
+        self.is_refused || self.tree.root_node().has_error()
     }
 
     pub(super) fn text(&self, node: Node) -> Cow<'a, str> {

@@ -7,11 +7,9 @@ mod values;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::modules::stem;
 use crate::domain::LineSet;
-use crate::domain::text::folder;
 use crate::syntax::wiring::{FILE, Wiring};
 use names::{ClassId, Project};
 
@@ -103,8 +101,6 @@ impl ClassGraph {
 
 /// The classes to order, and which of them each scope belongs to.
 fn units(project: &Project) -> (Vec<Class>, FxHashMap<ClassId, usize>) {
-    let packages: FxHashSet<_> =
-        project.files.iter().filter_map(|(path, _)| path.strip_suffix("/__init__.py")).collect();
     let (mut classes, mut units) = (Vec::new(), FxHashMap::default());
     for class in project.classes() {
         let ((path, wiring), scope, is_module) = (&project.files[class.0], project.scope(class), class.1 == FILE);
@@ -113,7 +109,7 @@ fn units(project: &Project) -> (Vec<Class>, FxHashMap<ClassId, usize>) {
         } else if !is_module
             || (!project.is_java(class.0) && scope.members.iter().any(|member| member.arguments.is_some()))
         {
-            let owner = if project.is_java(class.0) { wiring.package.clone() } else { module_name(path, &packages) };
+            let owner = if project.is_java(class.0) { wiring.package.clone() } else { project.modules.name_of(path) };
             let name = format!("{owner}.{}", scope.name).trim_matches('.').to_owned();
             let place = Place { path: path.clone(), line: scope.line, lines: scope.lines.clone(), is_module };
             units.insert(class, classes.len());
@@ -126,12 +122,4 @@ fn units(project: &Project) -> (Vec<Class>, FxHashMap<ClassId, usize>) {
         class.name.extend(class.place.as_ref().map(|place| format!(" ({}:{})", place.path, place.line)));
     }
     (classes, units)
-}
-
-/// From its outermost package. Outside any, from the root or from `src`.
-fn module_name(path: &str, packages: &FxHashSet<&str>) -> String {
-    let folders = std::iter::successors(Some(folder(path)), |path| (!path.is_empty()).then(|| folder(path)));
-    let root = folders.filter(|path| packages.contains(path)).last().map(folder);
-    let inside = root.map_or(path.trim_start_matches("src/"), |root| path[root.len()..].trim_start_matches('/'));
-    stem(inside).replace('/', ".")
 }

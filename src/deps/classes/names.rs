@@ -13,7 +13,7 @@ pub type ClassId = (usize, usize);
 pub struct Project<'a> {
     pub files: &'a [(String, Wiring)],
     pub supertypes: FxHashMap<ClassId, Vec<ClassId>>,
-    modules: Modules<'a>,
+    pub modules: Modules<'a>,
     /// Java's top-level classes, by package and name. Several modules may have the same one.
     packaged: FxHashMap<(&'a str, &'a str), Vec<ClassId>>,
     nested: FxHashMap<(ClassId, &'a str), ClassId>,

@@ -20,6 +20,7 @@ pub struct Plan {
     pub solution: Solution,
     pub steps: Vec<Step>,
     pub census: Census,
+    pub cycles: Cycles,
 }
 
 pub struct Step {
@@ -38,7 +39,7 @@ fn census(system: &System, problem: &Problem) -> Census {
     let written: Vec<_> =
         (0..problem.edges.len()).filter(|edge| system.graph.dependencies[*edge].is_written()).collect();
     let edges = written.iter().map(|edge| problem.edges[*edge]).collect();
-    let mut census = Cycles::of(&Problem { edges, ..problem.clone() }).census();
+    let mut census = Cycles::of(Problem { edges, ..problem.clone() }).census();
     census.breakers.iter_mut().for_each(|(edge, _)| *edge = written[*edge]);
     census
 }
@@ -55,7 +56,14 @@ impl Plan {
             cost_so_far += stubs[class].iter().map(|edge| problem.edges[*edge].cost).sum::<f64>();
             Step { class, stubs: std::mem::take(&mut stubs[class]), cost_so_far }
         };
-        Ok(Self { steps: solution.order.iter().map(step).collect(), system, problem, solution, census })
+        Ok(Self {
+            steps: solution.order.iter().map(step).collect(),
+            cycles: Cycles::of(problem.clone()),
+            system,
+            problem,
+            solution,
+            census,
+        })
     }
 
     pub fn stubs(&self) -> Vec<usize> {
@@ -93,7 +101,10 @@ impl Plan {
         let calls = (unresolved > 0)
             .then(|| format!("{} not resolved: the receiver's type is not known", count(unresolved, "call")));
         let files = unparsed.first().map(|first| {
-            format!("{} read only in part because of syntax errors, such as {first}", count(unparsed.len(), "file"))
+            format!(
+                "{} read only in part because of syntax errors, size or nesting, such as {first}",
+                count(unparsed.len(), "file")
+            )
         });
         calls.into_iter().chain(files).collect()
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::change::{self, FileDiff};
+use crate::change::FileDiff;
 use crate::class_order::System;
 use crate::deps::{ClassGraph, Place};
 use crate::domain::text::file_name;
@@ -55,9 +55,13 @@ pub fn of_repository(workspace: &Workspace, under: &Path, changed: Option<Option
     if changed.is_none() {
         return Ok(system);
     }
-    let (diffs, mut is_touched) =
-        (change::compare(&objects, span.old_tree, span.new_tree, job)?, vec![false; places.len()]);
-    diffs.iter().flat_map(|diff| touched(diff, &places)).for_each(|class| is_touched[class] = true);
+    let mut changes = objects.changes_without_renames(span.old_tree, span.new_tree)?;
+    changes.retain(|change| Language::of(change.path()).is_some());
+    let mut is_touched = vec![false; places.len()];
+    for change in objects.pair_renames(changes)? {
+        job.check()?;
+        touched(&FileDiff::of(&objects, &change)?, &places).into_iter().for_each(|class| is_touched[class] = true);
+    }
     Ok(system.narrowed(is_touched))
 }
 

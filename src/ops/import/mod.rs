@@ -37,6 +37,7 @@ pub struct Imported {
 pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>, job: &Job) -> Result<Vec<Imported>> {
     let subject = Subject::resolve(workspace, revision)?;
     let sources = Sources::of(&workspace.objects(), subject.tree, workspace.repository.root())?;
+    let _turn = Record::turn_to_import(&workspace.state_dir)?;
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
     let (mut imported, mut digests, mut all) = (Vec::new(), Vec::new(), Observations::default());

@@ -23,7 +23,7 @@ pub(super) fn read(path: &Path) -> Result<Option<Builds>> {
     if !encoding_rs::UTF_8.decode(&start).0.trim_start().starts_with(['[', '{']) {
         return Ok(None);
     }
-    let (bytes, mut read) = (std::fs::read(path)?, Builds::default());
+    let (bytes, mut read) = (crate::reports::read_whole(path)?, Builds::default());
     // Paging tools print one value after another.
     for page in serde_json::Deserializer::from_str(&encoding_rs::UTF_8.decode(&bytes).0).into_iter::<Value>() {
         let page = page.or_input(format_args!("{name} is not JSON"))?;

@@ -7,7 +7,6 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::Classes;
-use crate::class_order::cycles::Cycles;
 use crate::class_order::places;
 use crate::domain::text::{count, printable};
 use crate::ops::classes::Plan;
@@ -86,7 +85,7 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
     let (importance, fault) = (plan.problem.importance[step.class], plan.problem.fault[step.class]);
     let mut lines = wrapped("", &format!("importance {importance:.2}, fault-proneness {fault:.2}"), width, theme.faint);
 
-    let cycle = Cycles::of(&plan.problem).through(step.class, step.stubs.first().copied());
+    let cycle = plan.cycles.through(step.class, step.stubs.first().copied());
     if !cycle.is_empty() {
         lines.extend(heading("Cycle".into()));
         lines.push(Line::from(vec![Span::styled("╭▸ ", theme.accent), Span::raw(short(step.class))]));

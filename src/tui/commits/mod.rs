@@ -55,9 +55,13 @@ impl Commits {
         let History { entries, scores, .. } = &self.history;
         let is_risky =
             |entry: &LogEntry| scores.get(&entry.id).is_some_and(|judged| judged.scored.assessment.level > Level::Low);
+        // Lowering the case of every subject would be too slow for a key press.
+        let pattern = regex::RegexBuilder::new(&regex::escape(&query)).case_insensitive(true).build().ok();
+        let id = gix_hash::Prefix::from_hex(&query).ok();
         let matches = |entry: &LogEntry| {
-            [&entry.subject, &entry.author].iter().any(|text| text.to_lowercase().contains(&query))
-                || (query.len() >= 4 && entry.id.to_string().starts_with(&query))
+            pattern.as_ref().is_some_and(|pattern| pattern.is_match(&entry.subject) || pattern.is_match(&entry.author))
+                || id
+                    .is_some_and(|id| id.hex_len() <= entry.id.0.kind().len_in_hex() && id.cmp_oid(&entry.id.0).is_eq())
         };
         let passes = |entry: &LogEntry| (!self.risky_only || is_risky(entry)) && (query.is_empty() || matches(entry));
         self.shown = (0..entries.len()).filter(|&index| passes(&entries[index])).collect();
