@@ -6,25 +6,29 @@ use std::path::{Path, PathBuf};
 
 use crate::domain::{Context, Result};
 
-const PREFIX: &str = "forewarn-work-";
-const LOCK: &str = "lock";
+const PREFIX: &str = "forewarn-run-";
 
 pub struct WorkFolder {
     path: PathBuf,
+    /// The lock is on the folder itself, so that a kill at no moment leaves one that cannot be swept.
     _held: File,
 }
 
 impl WorkFolder {
     pub fn new() -> Result<Self> {
         sweep();
-        let create = || {
+        let create = || loop {
             let private = fs::Permissions::from_mode(0o700);
-            let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir()?.keep().canonicalize()?;
-            // The file gets its name once it is locked, so that no sweep sees it free.
-            let held = File::create(path.join("new"))?;
-            held.lock()?;
-            fs::rename(path.join("new"), path.join(LOCK))?;
-            std::io::Result::Ok(Self { path, _held: held })
+            let path = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .permissions(private)
+                .tempdir_in(std::env::temp_dir().canonicalize()?)?
+                .keep();
+            let held = File::open(&path).and_then(|folder| folder.lock().map(|()| folder));
+            // Another process may have swept it before it was locked.
+            if path.exists() {
+                return held.map(|held| Self { path, _held: held });
+            }
         };
         create().or_environment(format_args!("cannot write to {}", std::env::temp_dir().display()))
     }
@@ -45,21 +49,20 @@ fn sweep() {
     for entry in entries.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
         let is_ours =
             entry.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == rustix::process::getuid().as_raw());
-        if is_ours && File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+        if is_ours
+            && let Ok(folder) = File::open(entry.path())
+            && folder.try_lock().is_ok()
+        {
             super::family::kill_marked(&entry.path());
             remove(&entry.path());
         }
     }
 }
 
-/// The lock goes last, so that a removal that is cut short is taken up again.
 fn remove(folder: &Path) {
-    let contents = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-    for path in contents.map(|entry| entry.path()).chain([folder.to_owned()]) {
-        if fs::remove_dir_all(&path).is_err() {
-            // Tests leave read-only folders behind.
-            let _left_for_the_next_sweep = super::command("chmod").args(["-R", "u+rwX"]).arg(&path).output();
-            let _left_for_the_next_sweep = fs::remove_dir_all(&path);
-        }
+    if fs::remove_dir_all(folder).is_err() {
+        // Tests leave read-only folders behind.
+        let _left_for_the_next_sweep = super::command("chmod").args(["-R", "u+rwX"]).arg(folder).output();
+        let _left_for_the_next_sweep = fs::remove_dir_all(folder);
     }
 }
