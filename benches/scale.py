@@ -45,7 +45,9 @@ def history(scale: int) -> Iterator[str]:
         message = f"{draw.choice(['Fix', 'Extend', 'Extend', 'Tidy'])} part {commit}"
         author = f"Dev{commit % 40} <dev{commit % 40}@example.org> {10**9 + commit * 3000} +0000"
         yield f"commit refs/heads/main\ncommitter {author}\ndata {len(message)}\n{message}\n"
-        yield from (f"M 644 inline {path}\ndata {len(text)}\n{text}" for path, text in files.items())
+        yield from (
+            f"M 644 inline {path}\ndata {len(text)}\n{text}" for path, text in files.items()
+        )
         number = int(modules * draw.random() ** 2)
         files = {f"{module(number)}.py": source(number, commit + 1)}
 

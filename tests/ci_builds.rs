@@ -101,6 +101,12 @@ fn bad_builds_are_refused_with_the_cause_and_nothing_is_stored() {
         ("a.csv", good.replace("seconds", "length"), "no column named seconds"),
         ("a.csv", good.replacen("passed", "maybe", 1), "line 2: the result `maybe`"),
         ("a.csv", format!("{good}9,03/04/2024 10:00,5,passed,main,1\n"), "the day or the month first"),
+        (
+            "a.csv",
+            format!("{good}\n9,1700000000,\"1,350\",passed,main,1\n").replace('\n', "\r\n"),
+            "line 6: seconds is `1,350`, which may be thousands",
+        ),
+        ("a.csv", format!("{good}1.9E+10,1700000000,5,passed,main,1\n"), "has rounded an id"),
         ("a.json", r#"[{"databaseId": 1, "status": "completed"}]"#.into(), "build 1: it has no `conclusion`"),
         ("a.json", json!([run(1, "", "", 0, "success")]).to_string()[..50].into(), "is not JSON"),
     ] {
@@ -171,6 +177,9 @@ fn builds_join_to_commits_so_that_a_risky_push_is_built_and_a_safe_one_batched()
     let risky = repo.json(&["ci", "predict", "@~..@"]);
     assert!(risky["probability"].as_f64().unwrap() > 3.0 * safe["probability"].as_f64().unwrap(), "{safe} {risky}");
     assert_eq!([&safe["advice"], &risky["advice"]], ["batch", "run"]);
+    push(&repo, &[]).succeeded();
+    repo.commit("Describe more", &[("docs/note.md", "Another.\n")]);
+    assert_has(&push(&repo, &[]).succeeded().err, "advice: run it now");
 }
 
 #[test]

@@ -81,8 +81,11 @@ fn it_calibrates_itself_from_the_record_and_the_tui_follows_the_what_if_keys() {
             ["failed", "passed"][usize::from(n % 10 > 1)]
         )
     };
-    repo.write("../builds.csv", format!("Build,Started,Duration,Status\n{}", (0..240).map(row).collect::<String>()));
-    repo.ok(&["import", "../builds.csv"]);
+    let builds = format!("Build,Started,Duration,Status\n{}", (0..240).map(row).collect::<String>());
+    for version in [builds.replace("0:20:00", "20"), builds] {
+        repo.write("../builds.csv", version);
+        repo.ok(&["import", "../builds.csv"]);
+    }
 
     let report = repo.json(&["ci", "simulate", "--runs", "50"]);
     let team = &report["calibration"];

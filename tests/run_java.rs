@@ -66,6 +66,19 @@ fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flak
 }
 
 #[test]
+fn parallel_jvms_each_add_their_coverage() {
+    let repo = Repo::maven();
+    let heavy =
+        "package shop;\npublic class HeavyTest {\n    @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
+    repo.commit("Test a heavy cart", &[("core/src/test/java/shop/HeavyTest.java", heavy)]);
+    repo.replace(CART, "return 9;", "return 4 + 5;");
+    repo.replace(CART, "return 3;", "return 1 + 2;");
+    let run = repo.test(&["--no-order", "--", "-DforkCount=2", "-DreuseForks=false", "-pl", "core"]).succeeded();
+    assert_eq!(run.tests().len(), 4);
+    assert_eq!(repo.diff_of(CART, &[])["covered"], json!([13, 15]));
+}
+
+#[test]
 fn a_test_that_ends_the_jvm_fails_with_its_stack() {
     let repo = Repo::maven();
     repo.replace(CART, "return 3;", "System.exit(0); return 3;");

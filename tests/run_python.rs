@@ -83,6 +83,15 @@ fn coverage_is_recorded_beside_pytest_cov_xdist_and_warnings_as_errors() {
 }
 
 #[test]
+fn every_test_that_reaches_a_line_is_recorded_whatever_core_and_branch_setting_the_project_has() {
+    let repo = Repo::python().with_variable("COVERAGE_CORE", "sysmon");
+    repo.commit("Measure branches", &[(".coveragerc", "[run]\nbranch = true\ncore = sysmon\n")]);
+    repo.test(&[]).succeeded();
+    repo.replace(SHOP, "return 3", "return 1 + 2");
+    assert_eq!(repo.test(&["--affected"]).succeeded().sorted_tests(), [ALL_PASS[2], ALL_PASS[1]]);
+}
+
+#[test]
 fn without_coverage_py_a_slower_tracer_gives_the_same_lines_and_without_pytest_nothing_runs() {
     let repo = Repo::python();
     let packages = with_environment(&repo, &["cov"]);

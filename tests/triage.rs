@@ -68,11 +68,26 @@ fn with_no_good_commit_the_trace_still_ranks() {
     assert_has(&Repo::python().ok(&["triage"]), "No test is failing");
     let repo = Repo::python();
     repo.replace(SHOP, "return 3", "return 3 / 0");
-    repo.commit("Break it", &[]);
+    repo.git(&["commit", "--all", "--amend", "--no-edit"]);
     let found = repo.json(&["triage"]);
     assert_eq!((&found["good"], names(&found["suspects"])[0]), (&Value::Null, "shipping"));
     assert_has(&found["notes"], "no good commit");
     assert_has(&found["suspects"][0]["evidence"], "the stack trace ends here, at line 13");
+}
+
+#[test]
+fn on_the_main_branch_it_looks_back_for_a_good_commit_and_drops_colours() {
+    let repo = Repo::python().with_variable("PYTEST_ADDOPTS", "--color=yes");
+    let good = repo.commit(
+        "Compare",
+        &[("tests/test_all.py", "from shop.prices import *\ndef test_all():\n    assert [shipping(7)] == [9]\n")],
+    );
+    repo.change(SHOP, "return 9", "return 8");
+    repo.commit_docs("later");
+    let tested = repo.test(&[]).out;
+    assert!(tested.contains("[8] == [9]") && !tested.contains("\\u001b"), "{tested}");
+    let found = repo.json(&["triage"]);
+    assert_eq!((found["good"].as_str(), names(&found["suspects"])[0]), (Some(&*good), "shipping"));
 }
 
 #[test]

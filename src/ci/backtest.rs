@@ -9,6 +9,7 @@ use crate::domain::{Build, Error, Job, Result};
 use crate::learn::metrics::{Prediction, quality, ratio};
 
 const FEWEST_BUILDS: usize = 20;
+const FEW_OF_A_CLASS: usize = 15;
 const WARM_UP: usize = 50;
 const REFIT_EVERY: usize = 20;
 
@@ -68,6 +69,18 @@ impl Backtest {
     /// The newest 30% of all builds.
     pub fn scored(&self) -> &[[Prediction; 2]] {
         &self.predictions[(self.warm_up + self.predictions.len()) * 7 / 10 - self.warm_up..]
+    }
+
+    /// Why the scores should not be leaned on, if they should not.
+    pub fn caveat(&self) -> Option<&'static str> {
+        match self.scores(false) {
+            [ours, _] if ours.failed.count.min(ours.passed.count) < FEW_OF_A_CLASS => {
+                Some("So few of these builds failed, or passed, that the figures say little.")
+            }
+            [ours, previous] => {
+                (ours.auc < previous.auc).then_some("On this history, the previous result has been the better guide.")
+            }
+        }
     }
 
     /// Ours and the baseline's. A first failure follows a pass, so `after_passes` scores only builds that do.

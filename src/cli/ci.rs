@@ -79,7 +79,7 @@ fn table(team: &Calibration, comparison: &Comparison) -> Vec<String> {
             "{rate:.1} commits a day, {failing} failing; builds of {minutes:.1} minutes, {} at a time.",
             team.servers
         ),
-        format!("With no skipping, a commit takes {ci_minutes:.1} minutes of CI and waits {wait_minutes:.1}."),
+        format!("With no skipping, a commit takes {ci_minutes:.1} minutes of CI and waits {wait_minutes:.1} minutes."),
         String::new(),
         painted(FAINT, format_args!("{:16}{:>28}{:>28}", "% saved", "culprits found by RIDEC", "by bisecting")),
         painted(BOLD, format_args!("{:16}{}", "policy", format!("{:>14}{:>14}", "CI time", "waiting").repeat(2))),

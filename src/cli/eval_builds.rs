@@ -27,7 +27,7 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, co
     console.result(&report, || {
         let columns = ["prec.", "recall", "F1", "F2"].map(|name| format!("{name:>7}")).concat();
         let (scored, failed) = (count(backtest.scored().len(), "build"), all[0].failed.count);
-        vec![
+        let lines = [
             format!("The newest {scored} of {}; {failed} failed.", builds.len()),
             "Each was predicted only from builds that had finished.".into(),
             String::new(),
@@ -42,7 +42,8 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, co
             ),
             row("forewarn", &first[0]),
             row("same as previous", &first[1]),
-        ]
+        ];
+        lines.into_iter().chain(backtest.caveat().map(|caveat| painted(FAINT, caveat))).collect()
     })
 }
 

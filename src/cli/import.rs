@@ -52,7 +52,11 @@ fn line(row: &Row) -> String {
             let rest =
                 (left_out > 0).then(|| format!("; left out {left_out} that had not ended, or that no push started"));
             let endings = format!("{failed} failed, {cancelled} cancelled, {errored} errored");
-            format!("{builds} in all, {endings}; {new} new{}", rest.unwrap_or_default())
+            format!(
+                "{builds} in all, {endings}; {new} new, {} of commits that are here{}",
+                row.matched,
+                rest.unwrap_or_default()
+            )
         }
         Counts::Lines { files, lines, covered } => {
             format!("{covered} of {} covered in {}", count(lines, "line"), count(files, "file"))

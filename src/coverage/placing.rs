@@ -206,7 +206,7 @@ impl<'a> Finder<'a> {
         let fit = |path: &str| {
             let in_group =
                 path.split('/').filter(|step| file.group.split(['/', ':']).any(|name| name == *step)).count();
-            let near_report = shared_steps(path, &self.report_path);
+            let near_report = shared_steps(path, self.report_path);
             // With several roots, a path as short as the report's says nothing.
             let is_exact = self.roots.len() < 2 && path == normalized(&file.path);
             (in_group, near_report, is_exact, path.contains("src/main/"))

@@ -78,6 +78,15 @@ pub struct Failure {
     pub frames: Vec<Frame>,
 }
 
+impl Failure {
+    /// A runner that is told to always colour its output colours these too.
+    pub fn drop_colours(&mut self) {
+        for text in [&mut self.message, &mut self.trace].into_iter().filter(|text| text.contains('\u{1b}')) {
+            *text = anstream::adapter::strip_str(text).to_string();
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
 pub struct Frame {
     pub path: String,

@@ -92,7 +92,11 @@ impl Generator for Pynguin {
                 Ok(vec![Suite::new(&Home::path_in(&home.folder, target, tag), &source)])
             }
             None if matches!(end.code(), Some(0 | NO_TESTS)) => Ok(Vec::new()),
-            None => Err(session.failure("Pynguin", &end)),
+            // It says so of functions that a decorator from another module has wrapped.
+            None => match session.failure("Pynguin", &end) {
+                error if error.message.contains("nothing we can test") => Ok(Vec::new()),
+                error => Err(error),
+            },
         }
     }
 

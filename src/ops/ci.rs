@@ -87,6 +87,9 @@ pub fn predict(
     let &tip = revisions.tips.first().ok_or_else(|| Error::input("that range has no tip"))?;
     let branch = branch.map_or_else(|| workspace.repository.branch(), |branch| Ok(Some(branch.into())))?;
     let commits = (!revisions.hidden.is_empty()).then(|| workspace.repository.list(&revisions, None)).transpose()?;
+    if commits.as_ref().is_some_and(Vec::is_empty) {
+        return Err(Error::input("that range has no commits to build"));
+    }
     of_push(workspace, tip, commits, branch.as_deref(), job)
 }
 

@@ -60,7 +60,12 @@ impl Scored {
             Some(Finding::NoDefectFound) => "found no defect",
             Some(Finding::Inconclusive) => "inconclusive",
         };
-        let (result, prediction) = (self.result().word(), self.prediction().word());
+        let result = match (self.label, self.prediction()) {
+            (Some(label), _) => label.word(),
+            (None, Verdict::Defective) => "suspect",
+            (None, Verdict::Clean) => "presumed clean",
+        };
+        let prediction = self.prediction().word();
         [("result", result), ("prediction", prediction), ("advice", self.assessment.advice.phrase()), ("tests", tests)]
     }
 

@@ -63,11 +63,13 @@ fn read_case(xml: &mut Xml, tag: &Tag, id: TestId) -> Result<TestResult> {
 fn read_failure(xml: &mut Xml, tag: &Tag) -> Result<Failure> {
     let trace = xml.content()?;
     let said = [&*tag.text("message"), trace.lines().next().unwrap_or_default(), &tag.text("type")].map(str::to_owned);
-    Ok(Failure {
+    let mut failure = Failure {
         message: said.into_iter().find(|text| !text.is_empty()).unwrap_or_default(),
         trace,
         frames: Vec::new(),
-    })
+    };
+    failure.drop_colours();
+    Ok(failure)
 }
 
 /// Tools wrote times in their locale: `2,503.1`, `0,03`, `1.234,5`. The last mark is the decimal one.

@@ -21,6 +21,9 @@ pub struct Table {
     rows: Vec<StringRecord>,
     /// The first one seen. A file that uses both marks may mean thousands by one of them.
     decimal_mark: Cell<Option<char>>,
+    /// Semicolons separate cells where a point may separate thousands.
+    has_semicolons: bool,
+    is_mark_decimal: Cell<bool>,
 }
 
 pub struct Row<'a> {
@@ -89,7 +92,15 @@ impl Table {
         Self::best_of(&name, required, SEPARATORS.len(), |index| {
             let mut format = csv::ReaderBuilder::new();
             format.delimiter(SEPARATORS[index]).has_headers(false).flexible(true).trim(csv::Trim::All);
-            Box::new(format.from_reader(text.as_bytes()).into_records())
+            // A record is taken to start where the last one ended, which is before its line break and any empty lines.
+            let on_its_own_line = |mut cells: StringRecord| {
+                let mut at = cells.position().cloned().unwrap_or_else(csv::Position::new);
+                let breaks = text.as_bytes()[at.byte() as usize..].iter().take_while(|byte| b"\r\n".contains(byte));
+                at.set_line(at.line() + breaks.filter(|byte| **byte == b'\n').count() as u64);
+                cells.set_position(Some(at));
+                cells
+            };
+            Box::new(format.from_reader(text.as_bytes()).into_records().map(move |cells| cells.map(on_its_own_line)))
         })
     }
 
@@ -134,7 +145,14 @@ impl Table {
         let mut rows = records(reading).skip(index + 1).collect::<csv::Result<Vec<_>>>().or_input(name)?;
         let repeats_header = |cells: &StringRecord| cells.iter().map(normalized).eq(header.iter().cloned());
         rows.retain(|cells| cells.iter().any(|cell| !cell.is_empty()) && !repeats_header(cells));
-        let table = Self { name: name.into(), header, rows, decimal_mark: Cell::new(None) };
+        let table = Self {
+            name: name.into(),
+            header,
+            rows,
+            decimal_mark: Cell::new(None),
+            has_semicolons: readings > 1 && SEPARATORS[reading] == b';',
+            is_mark_decimal: Cell::new(false),
+        };
         if let Some(row) =
             table.rows().find(|row| row.cells.iter().skip(table.header.len()).any(|cell| !cell.is_empty()))
         {
@@ -192,6 +210,12 @@ fn sheet_record(line: u64, cells: &[calamine::Data]) -> StringRecord {
     position.set_line(line);
     record.set_position(Some(position));
     record
+}
+
+fn may_have_thousands(number: &str) -> bool {
+    number
+        .split_once(['.', ','])
+        .is_some_and(|(whole, rest)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3)
 }
 
 /// In seconds, from `14:05`, `14:05:09` or `2:05 PM` among other words.
@@ -288,6 +312,19 @@ impl Row<'_> {
         {
             let problem = format!("{} is `{text}`, and the file has both `.` and `,` in its numbers", column.name);
             return Err(self.error(problem).hint("save it without thousands separators"));
+        }
+        let is_doubtful = (text.contains(',') || self.table.has_semicolons) && may_have_thousands(text);
+        if is_doubtful && !self.table.is_mark_decimal.get() {
+            let mark = if text.contains(',') { ',' } else { '.' };
+            let is_fraction = |cell: &str| cell.contains(mark) && cell.replace(mark, ".").parse::<f64>().is_ok();
+            let is_decimal = |row: Row| row.cells.iter().any(|cell| is_fraction(cell) && !may_have_thousands(cell));
+            if !self.table.rows().any(is_decimal) {
+                let problem = format!("{} is `{text}`, which may be thousands or a fraction", column.name);
+                return Err(self
+                    .error(problem)
+                    .hint("save it without thousands separators, or with other than three decimals"));
+            }
+            self.table.is_mark_decimal.set(true);
         }
         Ok(amount)
     }

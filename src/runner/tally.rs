@@ -92,6 +92,7 @@ impl Tally {
             ));
         }
         for failure in self.results.iter_mut().filter_map(|result| result.failure.as_mut()) {
+            failure.drop_colours();
             failure.frames.retain(|frame| sources.has(&frame.path));
             if failure.frames.is_empty() {
                 failure.frames = frames(&failure.trace, sources);

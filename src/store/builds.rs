@@ -6,12 +6,16 @@ use super::Record;
 use crate::domain::{Build, Ending, Result};
 
 impl Record {
-    /// Gives how many were not on record yet.
+    /// Gives how many were not on record yet. People correct tables, so there the latest row counts.
     pub fn add_builds(&self, builds: &[Build]) -> Result<usize> {
         self.change(|database| {
-            let sql = "INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
+            let sql = "INSERT INTO builds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+                SET (commit_id, branch, is_main, is_pull_request, started_at, seconds, change) = (?6, ?7, ?8, ?9, ?10, ?11, ?12)
+                WHERE source = 'table'";
+            let count = || database.query_row("SELECT count(*) FROM builds", [], |row| row.get::<_, u32>(0));
+            let before = count()?;
             let mut insert = database.prepare(sql)?;
-            let add = |build: &Build| {
+            let mut add = |build: &Build| {
                 let Build {
                     source, id, attempt, workflow, branch, is_main, is_pull_request, started_at, seconds, ..
                 } = build;
@@ -32,7 +36,8 @@ impl Record {
                     change
                 ])
             };
-            builds.iter().map(add).sum()
+            builds.iter().try_for_each(|build| add(build).map(drop))?;
+            Ok((count()? - before) as usize)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Lines over a shared axis, with their names above them.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Alignment, Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::symbols::Marker;
 use ratatui::text::{Line, Span};
@@ -32,5 +32,5 @@ pub fn draw(frame: &mut Frame, area: Rect, curves: &[Curve], [x, y]: [Ends; 2], 
             .labels([low.1, high.1].map(|label| Span::styled(label, theme.faint)))
     };
     let lines = curves.iter().rev().map(|curve| line(curve).data(&curve.points)).collect();
-    frame.render_widget(Chart::new(lines).x_axis(axis(x)).y_axis(axis(y)), plot);
+    frame.render_widget(Chart::new(lines).x_axis(axis(x).labels_alignment(Alignment::Right)).y_axis(axis(y)), plot);
 }

@@ -181,9 +181,10 @@ impl Repo {
     }
 
     fn java(build: &[(&str, &str)]) -> Self {
+        // These JVMs end before the optimizing compiler pays off.
+        let mut repo = Self::new().with_variable("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         // Downloads are shared between tests, and Maven's go to the real home folder whatever HOME says.
         let downloads = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let mut repo = Self::new().with_variable("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
         repo = repo.with_variable(
             "GRADLE_USER_HOME",
             std::env::home_dir().unwrap().join(".cache/forewarn-dev/gradle-home").display(),

@@ -130,7 +130,7 @@ impl Running {
 
 #[derive(Args)]
 pub struct Import {
-    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, or a table of manual results
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, a table of manual results, or CI builds
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The commit that the reports are of [default: the working tree]

@@ -53,8 +53,8 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, refs: &str) -> Result
     let names = move |job: &Job| {
         if copy.config.hook.tests.is_zero() { first_few(&copy, &same_span, job) } else { Ok(Vec::new()) }
     };
-    let (copy, tip, pushed, branch) = (workspace.clone(), revisions.tips[0], commits.clone(), pushed_branch(refs));
-    let build = move |job: &Job| ci::of_push(&copy, tip, Some(pushed), branch.as_deref(), job);
+    let (copy, tip, branch) = (workspace.clone(), revisions.tips[0], pushed_branch(refs));
+    let build = move |job: &Job| ci::of_push(&copy, tip, None, branch.as_deref(), job);
     // It reads the scores, so it comes after them.
     let build =
         |review: &Review| (has_record && !review.provisional).then(|| within(workspace.config.hook.wait, build));

@@ -18,6 +18,8 @@ const RERUN_TIME: Duration = Duration::from_millis(700);
 /// With fewer tests than this in the failing tests' own files, others nearby run too.
 const ENOUGH_NEIGHBOURS: usize = 20;
 const MAX_OTHER_SUITES: usize = 4;
+/// In commits. Each try goes twice as far.
+const FARTHEST_BACK: usize = 8;
 
 impl Material {
     fn new(subject: Subject, arguments: Vec<String>) -> Self {
@@ -123,6 +125,8 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
         .map_or_else(|| failures::good_commit(workspace, &record, subject, &material.failing), |good| Ok(Some(good)))?;
     if let Some(good) = material.good.filter(|_| !material.failing.is_empty()) {
         run_on_good(&mut lab, workspace, good, &mut material, job)?;
+    } else if !material.failing.is_empty() {
+        look_for_good(&mut lab, workspace, &mut material, job)?;
     }
     Ok(Material { runs: lab.runs, ..material })
 }
@@ -175,6 +179,24 @@ fn other_suites(sources: &Sources, names: &[TestId]) -> Vec<TestId> {
         suites.extend((more > 0).then(|| TestId::of_file(path)));
     }
     suites
+}
+
+/// Where neither the record nor a branch gives a good commit, as after a push to the main one.
+fn look_for_good(lab: &mut Lab, workspace: &Workspace, material: &mut Material, job: &Job) -> Result<()> {
+    let (objects, wanted, notes) = (workspace.repository.objects.open()?, material.failing_ids(), material.notes.len());
+    let line = std::iter::successors(material.subject.commit, |commit| objects.parents(*commit).ok()?.first().copied());
+    for (_, commit) in line.take(FARTHEST_BACK + 1).enumerate().filter(|(back, _)| back.is_power_of_two()) {
+        let candidate = Subject::of_commit(workspace, commit)?;
+        run_on_good(lab, workspace, candidate, material, job)?;
+        if material.on_good.results.iter().any(|result| result.outcome == Outcome::Pass && wanted.contains(&result.id))
+        {
+            material.good = Some(candidate);
+            break;
+        }
+        material.notes.truncate(notes);
+        material.on_good = Observations::default();
+    }
+    Ok(())
 }
 
 fn run_on_good(lab: &mut Lab, workspace: &Workspace, good: Subject, material: &mut Material, job: &Job) -> Result<()> {

@@ -43,6 +43,15 @@ pub(super) fn read_required(path: &Path, resolve: &dyn Fn(&str) -> Option<Commit
         if row.text(&id).is_empty() {
             return Err(row.error("this build has no id"));
         }
+        let is_rounded =
+            |text: &&str| text.to_uppercase().split_once("E+").is_some_and(|(_, power)| power.parse::<u8>().is_ok());
+        if let Some(rounded) =
+            [Some(&id), commit.as_ref()].into_iter().flatten().map(|column| row.text(column)).find(is_rounded)
+        {
+            return Err(row
+                .error(format!("a spreadsheet has rounded an id to `{rounded}`"))
+                .hint("export it again, with that column as text"));
+        }
         let mut amounts = [0.0; 6];
         for (amount, column) in amounts.iter_mut().zip(&sizes) {
             *amount = filled(column).map_or(Ok(0.0), |column| row.amount(&column))?.min(1e12) as f32;

@@ -10,8 +10,21 @@ use crate::config::RunnerKind;
 use crate::domain::Result;
 use crate::runner::session::Session;
 
-/// Checks that have no say in what the tests do, and that would stop a build with files laid over it.
-const SKIPPED_IN_SCRATCH: [&str; 6] = ["rat", "checkstyle", "enforcer", "spotless.check", "animal.sniffer", "license"];
+/// Checks that have no say in what the tests do, and that would stop a build with files laid over it,
+/// and formatters, which would move the lines of those files.
+const SKIPPED_IN_SCRATCH: [&str; 11] = [
+    "rat",
+    "checkstyle",
+    "enforcer",
+    "animal.sniffer",
+    "license",
+    "spotless.check",
+    "spotless.apply",
+    "fmt",
+    "formatter",
+    "impsort",
+    "spring-javaformat",
+];
 const DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1";
 
 pub fn is_maven(session: &Session) -> bool {

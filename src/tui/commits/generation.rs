@@ -128,7 +128,8 @@ impl Generation {
                 self.start(false, shared);
             }
             (Action::Intended, Some(Ok(shown))) if shown.trial.generated.finding() == Finding::Defect => {
-                if shared.or_complain(label::record(&shared.workspace, self.commit, Some(Verdict::Clean))).is_some() {
+                let labelled = label::record(&shared.workspace, self.commit, Some(Verdict::Clean));
+                if shared.or_complain(labelled).is_some() {
                     shown.trial.is_intended = true;
                     shared.tell(format!("Labelled {} clean", self.commit.short()));
                 }

@@ -219,11 +219,14 @@ impl DiffView {
         });
         if rows.is_empty() {
             let empty = if self.commit.is_some() {
-                "No file changed."
+                "No file changed.".into()
             } else {
-                "Nothing has changed since the main branch. Edits show here as you save them."
+                let open = keymap.key(Action::Open);
+                format!(
+                    "Nothing has changed since the main branch. Edits show here as you save them; {open} in tab 1 shows a commit."
+                )
             };
-            placeholder(frame, body, empty, theme);
+            placeholder(frame, body, &empty, theme);
         }
     }
 }

@@ -125,7 +125,9 @@ impl Failures {
                 trace.map(|line| Line::styled(printable_source(line, 0), style(line))).chain([Line::default()]),
             );
         }
-        let first = self.first_row(0, lines.len(), inside.height);
+        // pytest shows the whole test before the line that failed.
+        let cause = lines.iter().position(|line| line.to_string().starts_with("E ")).unwrap_or(0);
+        let first = self.first_row(cause as isize + 4 - inside.height as isize, lines.len(), inside.height);
         frame.render_widget(Paragraph::new(lines.split_off(first)), inside);
         inside
     }
@@ -144,6 +146,13 @@ impl Failures {
         else {
             return inside;
         };
+        // A narrow pane has no room for the indentation that all its lines share.
+        let text = &findings.sources[&site.path];
+        let indent = |line| {
+            let shown: String = colours.spans(text, line, 0, theme).iter().map(|span| &*span.content).collect();
+            shown.find(|c| c != ' ')
+        };
+        let margin = (first + 1..=length).take(inside.height.into()).filter_map(indent).min().unwrap_or(0);
         for (line, place) in (first + 1..=length).zip(inside.rows()) {
             let (mark, style) = match line {
                 _ if site.changed.contains(line) => (Span::styled("+", theme.added), theme.added_line),
@@ -153,7 +162,7 @@ impl Failures {
             };
             let pointer = Span::styled(if suspect.lines.contains(line) { "▶" } else { " " }, theme.high);
             let lead = [pointer, Span::styled(format!("{line:>5} "), theme.faint), mark, Span::raw(" ")];
-            let code = colours.spans(&findings.sources[&site.path], line, 0, theme);
+            let code = colours.spans(text, line, margin, theme);
             frame.render_widget(lead.into_iter().chain(code).collect::<Line>().style(style), place);
         }
         inside

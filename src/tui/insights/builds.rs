@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::ci::backtest;
+use crate::ci::backtest::{self, Backtest};
 use crate::ci::calibration::{Calibration, WhatIf};
 use crate::ci::comparison::{Comparison, Experiment};
 use crate::domain::text::{count, percent, printable};
@@ -39,15 +39,18 @@ pub struct BuildsPage {
 struct Loaded {
     builds: Vec<Build>,
     next: Option<Predicted>,
-    /// With our AUC, and the baseline's.
-    team: Result<(Calibration, [Option<f64>; 2])>,
+    /// With how well the predictor has done.
+    team: Result<(Calibration, String)>,
 }
 
 fn load(workspace: &Workspace, job: &Job) -> Result<Loaded> {
     let builds = ci::on_record(workspace, job)?;
     let replayed = backtest::run(&builds, job);
-    let team =
-        replayed.map(|replayed| (replayed.calibration(&builds), replayed.scores(false).map(|scores| scores.auc)));
+    let accuracy = |replayed: &Backtest| match (replayed.caveat(), replayed.scores(false).map(|scores| scores.auc)) {
+        (None, [Some(ours), Some(previous)]) => format!("AUC {ours:.2}, baseline {previous:.2}"),
+        _ => "unproven on this history".into(),
+    };
+    let team = replayed.map(|replayed| (replayed.calibration(&builds), accuracy(&replayed)));
     Ok(Loaded { builds, next: ci::predict(workspace, None, None, job)?, team })
 }
 
@@ -189,11 +192,8 @@ fn draw_record(frame: &mut Frame, area: Rect, builds: &[Build], theme: &Theme) {
 
 fn draw_next(frame: &mut Frame, area: Rect, loaded: &Loaded, theme: &Theme) {
     let Some(Predicted { forecast, .. }) = &loaded.next else { return };
-    let accuracy = match loaded.team {
-        Ok((_, [Some(ours), Some(previous)])) => format!("AUC {ours:.2}, baseline {previous:.2}"),
-        _ => String::new(),
-    };
-    let inside = pane(frame, area, "Next build", &accuracy, theme);
+    let accuracy = loaded.team.as_ref().map_or("", |(_, accuracy)| accuracy);
+    let inside = pane(frame, area, "Next build", accuracy, theme);
     let (cells, style) = (usize::from(inside.width), if forecast.should_run { theme.medium } else { theme.low });
     let reasons = forecast.reasons.iter().flat_map(|reason| wrapped(" • ", reason, cells, Default::default()));
     let lines: Vec<_> = wrapped(" ", &forecast.summary(), cells, style).into_iter().chain(reasons).collect();
