@@ -4,6 +4,7 @@ The large one has 200,000 commits, 100,000 files and 50,000 tests.
 """
 
 import argparse
+import multiprocessing
 import os
 import pty
 import random
@@ -97,7 +98,9 @@ def main(parent: Path) -> None:
     folders = [parent / "usual", parent / "large"]
     for folder, scale in zip(folders, (1, 10)):
         if not folder.exists():
-            make(folder, scale)
+            # A child's peak memory starts from ours, so ours must stay small.
+            with multiprocessing.Pool(1) as pool:
+                pool.apply(make, (folder, scale))
     usual, large = map(commands, folders)
     for line, cost in large.items():
         growth = cost.seconds / usual[line].seconds, cost.megabytes / usual[line].megabytes
