@@ -15,8 +15,8 @@ pub(super) fn author_key(person: &Person) -> u64 {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Experience {
-    /// Commits per day, sorted by day.
-    days: Vec<(i32, u32)>,
+    /// The day of each commit, sorted.
+    days: Vec<i32>,
     /// Commits per set of top-level folders.
     subsystems: BTreeMap<BTreeSet<String>, u32>,
 }
@@ -27,13 +27,20 @@ fn day(time: i64) -> i32 {
 
 impl Experience {
     pub fn overall(&self) -> u32 {
-        self.subsystems.values().sum()
+        self.days.len() as u32
     }
 
     /// Kamei's weighting: a commit made `n` whole years ago counts `1 / (n + 1)`.
     pub fn recent(&self, now: i64) -> f32 {
-        let weighted = |&(then, commits): &(i32, u32)| commits as f32 / (1 + (day(now) - then).max(0) / 365) as f32;
-        self.days.iter().map(weighted).fold(0.0, |sum, weight| sum + weight)
+        let years_since = |then: i32| (day(now) - then).max(0) / 365;
+        let (mut sum, mut rest) = (0.0, &self.days[..]);
+        // A year at a time, so that a long career costs no more than a short one.
+        while let Some(years) = rest.first().copied().map(years_since) {
+            let commits = rest.partition_point(|&then| years_since(then) == years);
+            sum += commits as f32 / (1 + years) as f32;
+            rest = &rest[commits..];
+        }
+        sum
     }
 
     pub fn within(&self, subsystems: &BTreeSet<String>) -> u32 {
@@ -41,10 +48,22 @@ impl Experience {
     }
 
     pub fn add(&mut self, time: i64, subsystems: BTreeSet<String>) {
-        match self.days.binary_search_by_key(&day(time), |entry| entry.0) {
-            Ok(index) => self.days[index].1 += 1,
-            Err(index) => self.days.insert(index, (day(time), 1)),
-        }
+        self.days.insert(self.days.partition_point(|&then| then <= day(time)), day(time));
         *self.subsystems.entry(subsystems).or_default() += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_counts_less_with_each_whole_year_in_any_order() {
+        let mut experience = Experience::default();
+        for days_ago in [0, 1095, 364, -3, 365, 0, 729] {
+            experience.add((2000 - days_ago) * DAY, BTreeSet::new());
+        }
+        assert_eq!(experience.overall(), 7);
+        assert_eq!(experience.recent(2000 * DAY), 4.0 + 2.0 / 2.0 + 1.0 / 4.0);
     }
 }

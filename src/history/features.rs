@@ -115,14 +115,15 @@ impl Change<'_> {
 
     pub fn features(&self, files: &mut Files, experience: &Experience) -> Result<(Features, Option<Hotspot>)> {
         let (mut authors, mut idle_days, mut hotspots) = (BTreeSet::new(), 0.0, Vec::new());
-        let mut earlier_changes = vec![0_u64; self.position as usize / 64 + 1];
+        let (mut seen, mut earlier_changes) = (vec![0_u64; self.position as usize / 64 + 1], 0);
         for file in self.touched {
             let history = files.get(file.id)?;
             authors.extend(&history.authors);
-            history
-                .changes
-                .iter()
-                .for_each(|&position| earlier_changes[position as usize / 64] |= 1 << (position % 64));
+            for position in &history.changes {
+                let (word, bit) = (&mut seen[*position as usize / 64], 1 << (position % 64));
+                earlier_changes += u32::from(*word & bit == 0);
+                *word |= bit;
+            }
             if !history.changes.is_empty() {
                 idle_days += days_between(history.last_changed, self.time);
             }
@@ -155,7 +156,7 @@ impl Change<'_> {
             lt: total(|lines| lines.before) / file_count.max(1.0),
             ndev: authors.len() as f32,
             age: idle_days as f32 / file_count.max(1.0),
-            nuc: earlier_changes.iter().map(|word| word.count_ones()).sum::<u32>() as f32,
+            nuc: earlier_changes as f32,
             exp: experience.overall() as f32,
             rexp: experience.recent(self.time),
             sexp: experience.within(&subsystems) as f32,

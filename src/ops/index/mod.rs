@@ -18,7 +18,7 @@ pub use crate::store::Locking;
 use crate::store::{self, Cache, Checkpoint};
 
 /// Raise this whenever the same history would be mined, scored or encoded differently.
-const CACHE_FORMAT: u32 = 3;
+const CACHE_FORMAT: u32 = 4;
 
 pub struct Index<'w> {
     workspace: &'w Workspace,
