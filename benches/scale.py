@@ -65,7 +65,9 @@ def commands(folder: Path) -> dict[str, Cost]:
     refs = f"refs/heads/main {tip} refs/heads/main {base}\n"
     lines = ["index --rebuild", "risk", "diff HEAD~3", "order tests HEAD~3", "order classes"]
     lines += ["eval risk", "hook pre-push origin url"]
-    return {line: measure(FOREWARN, *line.split(), cwd=folder, stdin=refs) for line in lines}
+    costs = {line: measure(FOREWARN, *line.split(), cwd=folder, stdin=refs) for line in lines}
+    # Trees widen too, so git's own growth shows how much more there is to read.
+    return costs | {"git log": measure("git", "log", "--numstat", "-M", cwd=folder)}
 
 
 def key_presses(folder: Path) -> dict[str, float]:
