@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::support::{CsvRow, DAY, Repo, assert_has, csv_rows, seeded};
+use crate::support::{CsvRow, DAY, Repo, assert_has, code, csv_rows, seeded};
 
 const HEADER: &str =
     "commit,time,fix,ns,nd,nf,entropy,la,ld,lt,ndev,age,nuc,exp,rexp,sexp,defective,found_after_days,test_finds";
@@ -141,4 +141,29 @@ fn the_dqn_finds_more_than_chance_would_and_looks_only_back() {
             .all(|share| (figure("/share_tested") - share).abs() < 0.04)
     );
     assert_eq!(run(&rows[..800]).1, &whole[..300]);
+}
+
+#[test]
+fn insights_count_fixes_through_renames_and_leave_out_deleted_files() {
+    let repo = Repo::new();
+    repo.commit("Start", &[("old.py", &code("a", 30)), ("gone.py", &code("b", 30))]);
+    let fix = |path, line: u32| {
+        repo.replace(path, &format!("compute({line})"), "None");
+        repo.commit("Fix a crash", &[]);
+    };
+    fix("old.py", 1);
+    fix("gone.py", 1);
+    repo.git(&["branch", "side"]);
+    repo.git(&["mv", "old.py", "new.py"]);
+    repo.git(&["rm", "gone.py"]);
+    repo.commit("Tidy", &[]);
+    fix("new.py", 10);
+    repo.git(&["checkout", "side"]);
+    fix("old.py", 20);
+    repo.git(&["checkout", "-"]);
+    repo.git(&["merge", "--no-edit", "side"]);
+
+    let screen = repo.tui().shows("Tidy").press("6").shows("Fixed most often").shows("new.py").screen().contents();
+    let files: Vec<_> = screen.lines().filter(|line| line.contains(".py")).collect();
+    assert!(files.len() == 1 && files[0].contains("│   3 "), "{screen}");
 }

@@ -95,6 +95,17 @@ impl<'a> Ledger<'a> {
         self.authors.save(self.past.cache, self.length)
     }
 
+    /// The files that still exist, by their present paths, each with its number of fixes.
+    pub fn fixed_files(&mut self) -> Result<Vec<(String, usize)>> {
+        let mut fixed = Vec::new();
+        for id in 1..=self.files.count {
+            let history = self.files.get(id)?;
+            let fixes = history.fixed_at.len();
+            fixed.extend(history.path.as_ref().filter(|_| fixes > 0).map(|path| (path.clone(), fixes)));
+        }
+        Ok(fixed)
+    }
+
     /// `brings_in` is as in [`super::stream::Step`].
     pub fn read(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<MinedCommit> {
         let (commit, position) = (&diff.commit, self.length);

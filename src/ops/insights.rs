@@ -1,17 +1,14 @@
 //! How the predictor has done on this history, and where the fixes go.
 
-use std::collections::HashMap;
-
 use super::eval_risk::{Backtest, DataSet, Judged};
-use super::index::Locking;
+use super::index::{Index, Locking};
 use super::{Workspace, export, risk_settings};
-use crate::domain::{Finding, Job, Result, Role, Verdict};
+use crate::domain::{Finding, Job, Result, Verdict};
 use crate::learn::metrics::{Prediction, ratio};
 
 const POINTS: usize = 120;
 /// Each point looks back over at least so many commits, and over a tenth of a long history.
 const SHORTEST_WINDOW: usize = 100;
-const FIXES_READ: usize = 2000;
 
 pub struct Insights {
     pub backtest: Backtest,
@@ -47,17 +44,8 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
         .iter()
         .filter(|scored| scored.finding == Some(Finding::Defect) && scored.label == Some(Verdict::Defective));
 
-    let (objects, mut fixed) = (workspace.repository.objects.open()?, HashMap::<String, usize>::new());
-    let fixes = history.iter().rev().map(|commit| &commit.entry.commit).filter(|commit| !commit.indicts.is_empty());
-    for fix in fixes.take(FIXES_READ) {
-        job.check()?;
-        let Some(&parent) = objects.parents(fix.id)?.first() else { continue };
-        let changes = objects.changes_without_renames(objects.tree_of(parent)?, objects.tree_of(fix.id)?)?;
-        for change in changes.iter().filter(|change| change.old.is_some() && Role::of(change.path()) == Role::Code) {
-            *fixed.entry(change.path().into()).or_default() += 1;
-        }
-    }
-    let mut fixed_files: Vec<_> = fixed.into_iter().collect();
+    let head = workspace.repository.require_head()?;
+    let mut fixed_files = Index::with(workspace, Locking::Wait, job, |index| index.stream_to(head)?.fixed_files())?;
     fixed_files.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
     Ok(Insights {
         points: points(&backtest.timeline),

@@ -107,6 +107,10 @@ impl<'i> Stream<'i> {
         self.position(id)?.map_or(Ok(None), |position| Ok(self.entries(position..position + 1)?.pop()))
     }
 
+    pub fn fixed_files(&mut self) -> Result<Vec<(String, usize)>> {
+        self.ledger.fixed_files()
+    }
+
     /// Scores a commit against the stream so far, then adds it.
     pub fn push(&mut self, diff: &CommitDiff) -> Result<&Entry> {
         self.push_merging(diff, 0)
