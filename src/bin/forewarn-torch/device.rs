@@ -11,14 +11,17 @@ pub struct Choice {
     wanted: String,
     /// The first request settles it, since libtorch looks for CUDA only once.
     settled: Option<Device>,
+    all_threads: i32,
 }
 
 impl Choice {
     pub fn new(wanted: String) -> Self {
-        Self { wanted, settled: None }
+        Self { wanted, settled: None, all_threads: tch::get_num_threads() }
     }
 
     pub fn pick(&mut self, is_large: bool) -> Result<Device> {
+        // Threads meet after every operation, so small ones crawl when a build has one of the cores.
+        tch::set_num_threads(if is_large { self.all_threads } else { 1 });
         let device = match (self.settled, &*self.wanted) {
             (Some(device), _) => device,
             (_, "auto") if is_large => cuda(0).or_else(|_| mps()).unwrap_or(Device::Cpu),
@@ -68,6 +71,14 @@ pub fn explain(exception: &str) -> Failure {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_large_work_gets_every_thread() {
+        tch::set_num_threads(3);
+        let mut choice = super::Choice::new("cpu".into());
+        let threads = [false, true, false].map(|is_large| choice.pick(is_large).ok().map(|_| tch::get_num_threads()));
+        assert_eq!(threads, [Some(1), Some(3), Some(1)]);
+    }
+
     #[test]
     fn a_lack_of_memory_is_named() {
         let refused = tch::Tensor::f_empty([1 << 55], tch::kind::FLOAT_CPU).unwrap_err();

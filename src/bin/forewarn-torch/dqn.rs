@@ -10,8 +10,6 @@ const DISCOUNT: f32 = 0.95;
 const TARGET_SYNC: i32 = 100;
 
 pub fn teach(agent: Option<Agent>, batches: &[Vec<Transition>], device: Device) -> Agent {
-    // Waking a second thread takes longer than any of these operations.
-    tch::set_num_threads(1);
     let tensor = |values: &[f32]| Tensor::from_slice(values).to(device);
     let mut network = Network::new(&DQN_LAYERS, Tensor::relu, &mut fastrand::Rng::with_seed(1), device);
     let mut target = network.weights.detach().copy();

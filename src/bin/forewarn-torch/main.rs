@@ -33,7 +33,7 @@ fn main() {
 }
 
 fn answer(request: Request, devices: &mut device::Choice) -> Result<()> {
-    // The sizes past which a GPU should repay its start.
+    // The sizes past which a GPU should repay its start, and more threads their waiting.
     match request {
         Request::Device => say(Reply::Done(device::name(devices.pick(true)?))),
         Request::Embed { model, texts } => {
