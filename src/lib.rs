@@ -13,6 +13,8 @@ mod domain;
 mod generate;
 mod git;
 mod history;
+mod language;
+mod languages;
 mod learn;
 mod ops;
 mod process;
@@ -24,6 +26,7 @@ mod syntax;
 mod test_order;
 mod triage;
 mod tui;
+mod workspace;
 
 /// Runs the command line of this process and gives its exit status.
 pub fn run() -> std::process::ExitCode {

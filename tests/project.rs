@@ -8,11 +8,12 @@ use crate::support::{ROOT, Repo};
 
 /// As in docs/architecture.md. A module imports from rows above its own; the first three rows
 /// may also import from modules listed earlier in their own.
-const ROWS: [&str; 6] = [
+const ROWS: [&str; 7] = [
     "domain process",
-    "git syntax reports store config learn backend",
+    "git syntax reports store config learn backend language languages",
     "history change deps coverage runner",
     "risk triage test_order class_order generate ci",
+    "workspace",
     "ops",
     "cli tui",
 ];

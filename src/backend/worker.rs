@@ -15,7 +15,7 @@ use super::protocol::{self, Failure, Reply, Request};
 use crate::config::Torch;
 use crate::domain::text::clipped;
 use crate::domain::{Context, Error, ErrorKind, Job, Result};
-use crate::process::{self, TICK};
+use crate::process::{self, POLL_INTERVAL};
 
 const PROGRAM: &str = "forewarn-torch";
 const INSTALL: &str = "run scripts/install-torch in forewarn's source folder";
@@ -94,15 +94,15 @@ impl Worker {
     fn next_message(&mut self, job: &Job) -> Result<Vec<u8>> {
         let asked = Instant::now();
         while asked.elapsed() < self.timeout {
-            job.check()?;
-            match self.replies.recv_timeout(TICK) {
+            job.check_cancelled()?;
+            match self.replies.recv_timeout(POLL_INTERVAL) {
                 Ok(message) => return Ok(message),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     if let Some(status) = self.child.try_wait()? {
                         return Err(self.cause_of_death(status));
                     }
-                    std::thread::sleep(TICK);
+                    std::thread::sleep(POLL_INTERVAL);
                 }
             }
         }

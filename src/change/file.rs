@@ -10,19 +10,34 @@ pub struct FileDiff {
     /// The old path, if the file was deleted.
     pub path: String,
     pub renamed_from: Option<String>,
-    /// As git's: `A`, `D`, `M` or `R`.
-    pub status: char,
+    pub status: FileStatus,
     /// Why there are no lines, or no methods.
     pub note: Option<&'static str>,
-    pub old: Source,
-    pub new: Source,
+    pub old: FileVersion,
+    pub new: FileVersion,
     pub hunks: Vec<Hunk>,
     /// Empty until [`super::find_methods`] has run.
     pub methods: Vec<MethodChange>,
 }
 
+/// What a change did to a file as a whole. It displays as the letter that git uses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+pub enum FileStatus {
+    #[strum(to_string = "A")]
+    Added,
+    #[strum(to_string = "D")]
+    Deleted,
+    #[strum(to_string = "M")]
+    Modified,
+    #[strum(to_string = "R")]
+    Renamed,
+    /// The file is listed only because its coverage moved.
+    #[strum(to_string = " ")]
+    Unchanged,
+}
+
 #[derive(Clone, Default)]
-pub struct Source {
+pub struct FileVersion {
     pub text: Vec<u8>,
     pub outline: Option<Outline>,
 }
@@ -30,16 +45,16 @@ pub struct Source {
 /// Sorted by path.
 pub fn compare(objects: &Objects, old_tree: ObjectId, new_tree: ObjectId, job: &Job) -> Result<Vec<FileDiff>> {
     let changes = objects.changes(old_tree, new_tree)?;
-    changes.iter().map(|change| job.check().and_then(|()| FileDiff::of(objects, change))).collect()
+    changes.iter().map(|change| job.check_cancelled().and_then(|()| FileDiff::of(objects, change))).collect()
 }
 
 impl FileDiff {
     pub fn of(objects: &Objects, change: &FileChange) -> Result<Self> {
         let status = match (&change.old, &change.new, change.renamed_from()) {
-            (None, _, _) => 'A',
-            (_, None, _) => 'D',
-            (_, _, Some(_)) => 'R',
-            _ => 'M',
+            (None, _, _) => FileStatus::Added,
+            (_, None, _) => FileStatus::Deleted,
+            (_, _, Some(_)) => FileStatus::Renamed,
+            _ => FileStatus::Modified,
         };
         let read =
             |side: &Option<Blob>| side.as_ref().map_or(Ok(Content::Text(Vec::new())), |blob| objects.content(blob.id));
@@ -54,8 +69,17 @@ impl FileDiff {
 
     pub fn between(path: &str, old: Vec<u8>, new: Vec<u8>) -> Self {
         let hunks = LineDiff::new(&old, &new).hunks();
-        let [old, new] = [old, new].map(|text| Source { text, outline: None });
-        Self { path: path.into(), renamed_from: None, status: 'M', note: None, old, new, hunks, methods: Vec::new() }
+        let [old, new] = [old, new].map(|text| FileVersion { text, outline: None });
+        Self {
+            path: path.into(),
+            renamed_from: None,
+            status: FileStatus::Modified,
+            note: None,
+            old,
+            new,
+            hunks,
+            methods: Vec::new(),
+        }
     }
 
     pub fn old_path(&self) -> &str {
@@ -94,7 +118,7 @@ impl FileDiff {
     /// Where an old line is now; `None` if the change touched it.
     pub fn new_line(&self, old_line: u32) -> Option<u32> {
         let Some(hunk) = self.hunks[..self.hunks.partition_point(|hunk| hunk.old.start < old_line)].last() else {
-            return (self.status != 'D').then_some(old_line);
+            return (self.status != FileStatus::Deleted).then_some(old_line);
         };
         (old_line > hunk.old.end).then(|| old_line - hunk.old.end + hunk.new.end)
     }

@@ -5,9 +5,10 @@ use std::hash::Hash;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Detail, FileDiff, Source};
+use super::{Detail, FileDiff, FileVersion};
 use crate::domain::{Job, LineSet, Result};
-use crate::syntax::{Language, Unit, UnitKind};
+use crate::languages::LegacyLanguage;
+use crate::syntax::{Unit, UnitKind};
 
 /// Shorter bodies are alike by chance, so they are not followed into other files under other names.
 const DISTINCTIVE_TOKENS: u32 = 20;
@@ -24,7 +25,7 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Added => "added",
             Self::Edited => "edited",
@@ -71,7 +72,7 @@ struct Placed<'a> {
 
 /// Fills in the outlines and methods of every Java and Python file.
 pub fn find_methods(files: &mut [&mut FileDiff], detail: Detail, job: &Job) -> Result<()> {
-    files.par_iter_mut().try_for_each(|file| job.check().map(|()| super::outlines::fill(file, detail)))?;
+    files.par_iter_mut().try_for_each(|file| job.check_cancelled().map(|()| super::outlines::fill(file, detail)))?;
     let (mut old, mut new) = (units(files, |file| &file.old), units(files, |file| &file.new));
     let mut pairs = Vec::new();
     pair(&mut old, &mut new, &mut pairs, |at| Some((at.file, &at.unit.name, at.unit.fingerprint)));
@@ -111,10 +112,10 @@ pub fn find_methods(files: &mut [&mut FileDiff], detail: Detail, job: &Job) -> R
 }
 
 /// Java's imports are no code of their own, and an anonymous class has none beside its methods.
-fn units<'a>(files: &'a [&mut FileDiff], side: impl Fn(&'a FileDiff) -> &'a Source) -> Vec<Placed<'a>> {
+fn units<'a>(files: &'a [&mut FileDiff], side: impl Fn(&'a FileDiff) -> &'a FileVersion) -> Vec<Placed<'a>> {
     let mut found = Vec::new();
     for (file, diff) in files.iter().enumerate() {
-        let is_java = Language::of(&diff.path) == Some(Language::Java);
+        let is_java = LegacyLanguage::of(&diff.path) == Some(LegacyLanguage::Java);
         let is_code = |unit: &Unit| match unit.kind {
             UnitKind::File => !is_java && unit.tokens > 0 && !side(diff).text.is_empty(),
             UnitKind::Class => !unit.name.ends_with('>'),
@@ -146,7 +147,7 @@ fn pair<'a, K: Hash + Eq>(
     old.retain(|_| taken.next() == Some(false));
 }
 
-fn by_unit(source: &Source, lines: &LineSet) -> FxHashMap<usize, LineSet> {
+fn by_unit(source: &FileVersion, lines: &LineSet) -> FxHashMap<usize, LineSet> {
     let mut owned: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
     if let Some(outline) = &source.outline {
         lines.iter().for_each(|line| owned.entry(outline.owner(line)).or_default().push(line));
@@ -171,7 +172,7 @@ fn kind_of(
         return Some(ChangeKind::Moved);
     }
     // The blank lines and comments between methods belong to the class or file, and say nothing of it.
-    let counts = |source: &Source, line| {
+    let counts = |source: &FileVersion, line| {
         new.unit.kind == UnitKind::Method || source.outline.as_ref().is_some_and(|outline| outline.has_code(line))
     };
     if !changed.iter().any(|line| counts(is, line)) && !removed.iter().any(|line| counts(was, line)) {
@@ -184,7 +185,7 @@ fn kind_of(
     changed.contains(new.unit.line).then_some(ChangeKind::Moved)
 }
 
-fn own_lines<'a>(source: &'a Source, at: Placed<'a>) -> impl Iterator<Item = &'a [u8]> {
+fn own_lines<'a>(source: &'a FileVersion, at: Placed<'a>) -> impl Iterator<Item = &'a [u8]> {
     let lines = (1..).zip(source.text.split(|byte| *byte == b'\n'));
     let owns = move |line| source.outline.as_ref().is_some_and(|outline| outline.owner(line) == at.index);
     lines.take(*at.unit.lines.end() as usize).filter(move |(line, _)| owns(*line)).map(|(_, text)| text)

@@ -5,6 +5,6 @@ mod methods;
 mod outlines;
 mod undo;
 
-pub use file::{FileDiff, Source, compare};
+pub use file::{FileDiff, FileStatus, FileVersion, compare};
 pub use methods::{ChangeKind, MethodChange, find_methods};
 pub use outlines::Detail;

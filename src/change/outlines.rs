@@ -1,8 +1,9 @@
 //! The outlines of a file's two versions.
 
 use super::FileDiff;
+use crate::syntax::GrammarKind;
+use crate::syntax::Outline;
 use crate::syntax::skim::{self, Function};
-use crate::syntax::{Language, Outline, Parsed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -12,7 +13,7 @@ pub enum Detail {
 }
 
 pub(super) fn fill(file: &mut FileDiff, detail: Detail) {
-    let Some(language) = Language::of(&file.path).filter(|_| file.note.is_none()) else { return };
+    let Some(language) = GrammarKind::of(&file.path).filter(|_| file.note.is_none()) else { return };
     let skimmed = (detail == Detail::Changes).then(|| skimmed(language, file)).flatten();
     match skimmed.or_else(|| both(language, &file.old.text, &file.new.text)) {
         Some((old, new)) => (file.old.outline, file.new.outline) = (Some(old), Some(new)),
@@ -20,14 +21,14 @@ pub(super) fn fill(file: &mut FileDiff, detail: Detail) {
     }
 }
 
-fn both(language: Language, old: &[u8], new: &[u8]) -> Option<(Outline, Outline)> {
-    let outline = |text| Outline::of(&Parsed::new(language, text));
+fn both(language: GrammarKind, old: &[u8], new: &[u8]) -> Option<(Outline, Outline)> {
+    let outline = |text| Outline::of(&crate::syntax::Parsed::new(language, text));
     let (old, new) = rayon::join(|| outline(old), || outline(new));
     old.zip(new)
 }
 
 /// `None` if a function that was left out turns out to have another name now, or the rest does not parse.
-fn skimmed(language: Language, file: &FileDiff) -> Option<(Outline, Outline)> {
+fn skimmed(language: GrammarKind, file: &FileDiff) -> Option<(Outline, Outline)> {
     let [old, new] = [&file.old, &file.new].map(|side| skim::functions(language, &side.text));
     let is_untouched = |lines: &std::ops::Range<u32>| {
         let next = file.hunks.get(file.hunks.partition_point(|hunk| hunk.old.end <= lines.start));
@@ -93,7 +94,7 @@ mod tests {
                 let changes = |detail| {
                     let mut diff = FileDiff::between(path, text(&old), text(&new));
                     crate::change::find_methods(&mut [&mut diff], detail, &Job::default()).unwrap();
-                    diff.methods.into_iter().map(|method| (method.name, method.kind.word(), method.line)).collect::<Vec<_>>()
+                    diff.methods.into_iter().map(|method| (method.name, method.kind.into_str(), method.line)).collect::<Vec<_>>()
                 };
                 prop_assert_eq!(changes(Detail::Changes), changes(Detail::Whole));
             }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::calibration::{Calibration, Predictions};
 use super::predictor::Predictor;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Build, Error, Job, Result};
 use crate::learn::metrics::{Prediction, quality, ratio};
 
@@ -40,7 +40,7 @@ pub fn run(builds: &[Build], job: &Job) -> Result<Backtest> {
     if builds.len() < FEWEST_BUILDS {
         let message = format!(
             "too few builds: {} passed or failed, and this needs {FEWEST_BUILDS}",
-            count(builds.len(), "build")
+            pluralize(builds.len(), "build")
         );
         return Err(Error::input(message).hint("`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab"));
     }
@@ -49,7 +49,7 @@ pub fn run(builds: &[Build], job: &Job) -> Result<Backtest> {
     for (index, build) in builds.iter().enumerate() {
         predictor.advance_to(build.started_at);
         if index % REFIT_EVERY == 0 {
-            job.check()?;
+            job.check_cancelled()?;
             job.report("Replaying builds", index, builds.len());
             predictor.refit();
         }

@@ -65,7 +65,7 @@ pub fn compare(team: &Calibration, experiment: Experiment, bisect: Probes, job: 
 
     // Each run has its own seed and the sums are added in order, so the number of cores changes nothing.
     let task = |first: usize| {
-        job.check()?;
+        job.check_cancelled()?;
         let mut sums = vec![[Sums::default(); 4]; policies.len()];
         for run in first..experiment.runs.min(first + RUNS_PER_TASK) {
             let mut draw = SmallRng::seed_from_u64(u64::from(experiment.seed) << 32 | run as u64);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::domain::{Build, Ending};
+use crate::domain::{Build, BuildOutcome};
 
 /// A run of the same commit that starts later than this is a rerun.
 const SAME_PUSH_SECONDS: i64 = 3600;
@@ -10,7 +10,7 @@ const SAME_PUSH_SECONDS: i64 = 3600;
 /// In the order of their starts. A push's workflows count as one build, which fails if any does. Of reruns, the first
 /// verdict counts, since that is what the push met. Cancelled and errored runs have none.
 pub fn of_pushes(mut runs: Vec<Build>) -> Vec<Build> {
-    runs.retain(|run| matches!(run.ending, Ending::Passed | Ending::Failed));
+    runs.retain(|run| matches!(run.outcome, BuildOutcome::Passed | BuildOutcome::Failed));
     runs.sort_by_key(|run| (run.started_at, run.attempt));
     let (mut seen, mut places, mut builds) = (FxHashSet::default(), FxHashMap::default(), Vec::<Build>::new());
     for run in runs.into_iter().filter(|run| seen.insert((run.source.clone(), run.id.clone()))) {
@@ -21,7 +21,7 @@ pub fn of_pushes(mut runs: Vec<Build>) -> Vec<Build> {
                 let is_other = run.workflow != build.workflow && workflows.insert(run.workflow.clone());
                 if is_other && run.started_at - build.started_at <= SAME_PUSH_SECONDS {
                     build.seconds = build.seconds.max(run.finished_at() - build.started_at as f64);
-                    build.ending = if run.failed() { Ending::Failed } else { build.ending };
+                    build.outcome = if run.failed() { BuildOutcome::Failed } else { build.outcome };
                 }
             }
             _ => builds.push(run),

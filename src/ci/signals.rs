@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::domain::text::{count, percent};
+use crate::domain::text::{percent, pluralize};
 use crate::domain::{Build, BuiltChange};
 
 pub(super) const INPUTS: usize = 20;
@@ -126,12 +126,12 @@ impl<'a> Seen<'a> {
             failures => format!("the last {failures} builds of {name} failed"),
         });
         let (recent, failed) = (self.all.builds.min(20), (self.all.recent << 12).count_ones());
-        reasons.push(format!("{failed} of the last {} failed", count(recent as usize, "build")));
+        reasons.push(format!("{failed} of the last {} failed", pluralize(recent as usize, "build")));
         if let Some(BuiltChange { commits, code_lines, files, risk, .. }) = push.change {
             let (commits, lines, files) = (
-                count(commits as usize, "commit"),
-                count(code_lines as usize, "line"),
-                count(files as usize, "file change"),
+                pluralize(commits as usize, "commit"),
+                pluralize(code_lines as usize, "line"),
+                pluralize(files as usize, "file change"),
             );
             reasons.push(format!("{commits}, with {lines} of code among {files}"));
             reasons.extend(risk.map(|risk| format!("the risk of a defect in them is {}", percent(risk.into()))));

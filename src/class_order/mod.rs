@@ -89,7 +89,7 @@ struct Clock<'a> {
 
 impl Clock<'_> {
     fn is_up(&self) -> bool {
-        self.job.check().is_err() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        self.job.check_cancelled().is_err() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 }
 
@@ -97,7 +97,7 @@ impl Clock<'_> {
 pub fn solve(problem: &Problem, settings: Settings, backend: &mut Backend, job: &Job) -> Result<Solution> {
     if matches!(settings.solver, Solver::Exact | Solver::Greedy) {
         let solution = search(problem, settings, job);
-        return job.check().map(|()| solution);
+        return job.check_cancelled().map(|()| solution);
     }
     let (order, course) = learned::order(problem, settings, backend)?;
     Ok(Solution {

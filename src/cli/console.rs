@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::Format;
 use crate::domain::text::printable;
-use crate::domain::{Context, Error, Job, Level, Result};
+use crate::domain::{Context, Error, Job, Result, RiskLevel};
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -65,10 +65,10 @@ impl Console {
     pub fn with_children<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         self.with_progress(|job| {
             for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
-                signal_hook::flag::register(signal, job.flag())?;
+                signal_hook::flag::register(signal, job.cancellation_flag())?;
             }
             // The signal also reaches a git that we are waiting for, whose death is then no news.
-            work(job).or_else(|error| job.check().and(Err(error)))
+            work(job).or_else(|error| job.check_cancelled().and(Err(error)))
         })
     }
 
@@ -118,11 +118,11 @@ pub fn painted(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub fn level_style(level: Level) -> Style {
+pub fn level_style(level: RiskLevel) -> Style {
     match level {
-        Level::High => BAD,
-        Level::Medium => DOUBTFUL,
-        Level::Low => GOOD,
+        RiskLevel::High => BAD,
+        RiskLevel::Medium => DOUBTFUL,
+        RiskLevel::Low => GOOD,
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::args;
 use super::console::{BAD, Console, DOUBTFUL, FAINT, painted, warn};
-use crate::domain::text::{count, printable};
+use crate::domain::text::{pluralize, printable};
 use crate::domain::{CommitId, Result};
 use crate::ops::culprit::{self, Answer, Culprit, Question};
 use crate::ops::{Workspace, triage};
@@ -46,7 +46,7 @@ fn lines(answer: &Answer) -> Vec<String> {
     }
     lines.push(painted(
         FAINT,
-        format_args!("{} in {}", count(answer.culprits.len(), "culprit"), count(answer.runs, "test run")),
+        format_args!("{} in {}", pluralize(answer.culprits.len(), "culprit"), pluralize(answer.runs, "test run")),
     ));
     lines
 }

@@ -5,18 +5,18 @@ use serde_json::{Map, Value, json};
 use super::console::{Console, DOUBTFUL, FAINT, GOOD, painted};
 use crate::config::Torch;
 use crate::domain::Result;
-use crate::domain::text::{count, printable};
+use crate::domain::text::{pluralize, printable};
 use crate::ops::{self, Workspace};
 
 pub fn run(workspace: &Result<Workspace>, torch: Result<Torch>, console: &mut Console) -> Result<()> {
     let findings = ops::doctor::examine(workspace, torch);
     let runner = findings.runner.map(|runner| match &*runner.directory {
-        "" => runner.kind.word().to_owned(),
-        directory => format!("{} in {directory}", runner.kind.word()),
+        "" => runner.kind.into_str().to_owned(),
+        directory => format!("{} in {directory}", runner.kind.into_str()),
     });
     let record = findings.runs.and_then(|runs| {
         let folder = workspace.as_ref().map_err(Clone::clone)?.state_dir.display();
-        Ok(format!("{} in {folder}", count(runs, "test run")))
+        Ok(format!("{} in {folder}", pluralize(runs, "test run")))
     });
     let tools = findings.tools.into_iter().map(|tool| (tool.name, tool.found));
     let device = findings.torch.as_ref().ok().map(|(_, device)| device.clone());

@@ -7,7 +7,7 @@ use super::console::{BOLD, Console, FAINT, painted, write_out};
 use super::export::csv_bytes;
 use crate::ci::backtest::{self, ClassScores, Scores};
 use crate::domain::Result;
-use crate::domain::text::{count, inert_cell};
+use crate::domain::text::{escape_formula, pluralize};
 use crate::ops::Workspace;
 
 pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, console: &mut Console) -> Result<()> {
@@ -17,7 +17,7 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, co
     })?;
     if let Some(out) = &arguments.out {
         let rows = builds[backtest.warm_up..].iter().zip(&backtest.predictions);
-        let rows = rows.map(|(build, [ours, _])| vec![inert_cell(&build.id), (ours.score as f32).to_string()]);
+        let rows = rows.map(|(build, [ours, _])| vec![escape_formula(&build.id), (ours.score as f32).to_string()]);
         write_out(out, &arguments.builds, &csv_bytes(&["build", "probability"], rows)?)?;
     }
     let (all, first) = (backtest.scores(false), backtest.scores(true));
@@ -26,7 +26,7 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, co
     [report["model"], report["previous"]] = all.each_ref().map(|scores| json!(scores));
     console.result(&report, || {
         let columns = ["prec.", "recall", "F1", "F2"].map(|name| format!("{name:>7}")).concat();
-        let (scored, failed) = (count(backtest.scored().len(), "build"), all[0].failed.count);
+        let (scored, failed) = (pluralize(backtest.scored().len(), "build"), all[0].failed.count);
         let lines = [
             format!("The newest {scored} of {}; {failed} failed.", builds.len()),
             "Each was predicted only from builds that had finished.".into(),
@@ -38,7 +38,7 @@ pub fn run(workspace: impl Fn() -> Result<Workspace>, arguments: &EvalBuilds, co
             String::new(),
             painted(
                 BOLD,
-                format_args!("After a pass, where the {} are", count(first[0].failed.count, "first failure")),
+                format_args!("After a pass, where the {} are", pluralize(first[0].failed.count, "first failure")),
             ),
             row("forewarn", &first[0]),
             row("same as previous", &first[1]),

@@ -9,12 +9,12 @@ use super::console::{BOLD, Console, FAINT, painted, write_out};
 use super::export::{csv_bytes, flag};
 use crate::backend::Backend;
 use crate::config::{Config, Torch};
-use crate::domain::text::{count, inert_cell};
-use crate::domain::{Advice, Level, Result};
+use crate::domain::text::{escape_formula, pluralize};
+use crate::domain::{Advice, Result, RiskLevel};
 use crate::learn::metrics::Quality;
 use crate::ops::eval_risk::{self, Backtest, DataSet};
 use crate::ops::{Workspace, risk_settings};
-use crate::risk::{Assessment, Model, Settings, Strategy};
+use crate::risk::{Assessment, RiskModel, SelectorKind, Settings};
 
 /// With fewer defects than this, the figures are mostly chance.
 const FEW_DEFECTS: usize = 30;
@@ -30,11 +30,12 @@ pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result
         };
         arguments.predicting.apply(&mut config);
         config.risk.test_share = arguments.test_share.or(config.risk.test_share);
-        let reads_truth = matches!(config.risk.model, Model::Humla | Model::EcoHumla);
+        let reads_truth = matches!(config.risk.model, RiskModel::Humla | RiskModel::EcoHumla);
         let (settings, backend) = (risk_settings(&config), &mut Backend::new(torch, None, job));
         let backtest = data.backtest(&settings, backend, job)?;
-        let as_many = Settings { strategy: Strategy::default(), test_share: backtest.share_tested, ..settings };
-        let peer = (settings.strategy == Strategy::Dqn).then(|| data.backtest(&as_many, backend, job)).transpose()?;
+        let as_many = Settings { strategy: SelectorKind::default(), test_share: backtest.share_tested, ..settings };
+        let peer =
+            (settings.strategy == SelectorKind::Dqn).then(|| data.backtest(&as_many, backend, job)).transpose()?;
         Ok((backtest, peer, reads_truth))
     })?;
     if let Some(out) = &arguments.out {
@@ -56,17 +57,18 @@ pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> 
 
 fn prediction_row((id, said): &(String, Assessment)) -> Vec<String> {
     vec![
-        inert_cell(id),
+        escape_formula(id),
         said.probability.to_string(),
-        flag(said.level > Level::Low),
+        flag(said.level > RiskLevel::Low),
         flag(said.advice == Advice::GenerateTests),
     ]
 }
 
 fn as_json(backtest: &Backtest, reads_truth: bool) -> Value {
     let quality = |q: &Quality| json!({"g_mean": q.g_mean, "mcc": q.mcc, "auc": q.auc, "precision": q.precision, "recall": q.recall, "share_flagged": q.share_flagged});
-    let levels =
-        backtest.levels.map(|(level, share, rate)| json!({"level": level.word(), "share": share, "defective": rate}));
+    let levels = backtest
+        .levels
+        .map(|(level, share, rate)| json!({"level": level.into_str(), "share": share, "defective": rate}));
     json!({
         "commits": backtest.judged,
         "defective": backtest.defective,
@@ -105,7 +107,7 @@ fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> V
     let warm_up =
         if backtest.warm_up > 0 { format!(", after a warm-up of {}", backtest.warm_up) } else { String::new() };
     let mut lines = vec![
-        format!("{}{warm_up}; {} turned out defective.", count(backtest.judged, "commit"), backtest.defective),
+        format!("{}{warm_up}; {} turned out defective.", pluralize(backtest.judged, "commit"), backtest.defective),
         if reads_truth {
             "A simulated inspector reads the truth about flagged commits, and tells the model.".into()
         } else {
@@ -118,7 +120,7 @@ fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> V
         String::new(),
         heading(&["commits", "defective"]),
     ];
-    lines.extend(backtest.levels.map(|(level, given, rate)| row(level.word(), &[share(given), share(rate)])));
+    lines.extend(backtest.levels.map(|(level, given, rate)| row(level.into_str(), &[share(given), share(rate)])));
     lines.push(String::new());
     lines.push(format!(
         "Calibration error {}, Brier score {}.",

@@ -6,7 +6,7 @@ use super::args::EvalTests;
 use super::console::{BOLD, Console, FAINT, painted, write_out};
 use crate::backend::Backend;
 use crate::config::{Torch, read_text};
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Context, Error, Result};
 use crate::ops::{self, Workspace};
 use crate::test_order::backtest::{self, ORDERS};
@@ -61,7 +61,7 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
         if backtest.scored_runs() == 0 {
             return vec![format!(
                 "None of the newest 30% of {} failed, so there is nothing to score.",
-                count(runs.len(), "run")
+                pluralize(runs.len(), "run")
             )];
         }
         let row = |order: usize| {
@@ -77,7 +77,7 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
             FAINT,
             format_args!(
                 "means over {} among the newest 30% of {}",
-                count(backtest.scored_runs(), "failing run"),
+                pluralize(backtest.scored_runs(), "failing run"),
                 runs.len()
             ),
         );

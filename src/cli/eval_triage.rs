@@ -5,7 +5,7 @@ use serde_json::json;
 use super::args::EvalTriage;
 use super::console::{Console, write_out};
 use crate::domain::Result;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::ops::eval_triage::{self, Ranking};
 
 pub fn run(arguments: &EvalTriage, console: &mut Console) -> Result<()> {
@@ -33,10 +33,10 @@ pub fn run(arguments: &EvalTriage, console: &mut Console) -> Result<()> {
         || json!({"n": bugs.len(), "top1": top1, "top3": top3, "top5": top5, "top10": top10, "map": map, "mrr": mrr}),
     );
     console.result(&json!({"cases": rankings.len(), "per_bug": per_bug}), || {
-        let cases = count(rankings.len(), "case");
+        let cases = pluralize(rankings.len(), "case");
         vec![match bugs.len() {
             0 => format!("Ranked {cases}. To score them, name the faulty methods with --truth."),
-            n => format!("{cases} of {}: Top-1 {top1:.1}, Top-3 {top3:.1}, Top-5 {top5:.1}, Top-10 {top10:.1}, MAP {map:.3}, MRR {mrr:.3}", count(n, "bug")),
+            n => format!("{cases} of {}: Top-1 {top1:.1}, Top-3 {top3:.1}, Top-5 {top5:.1}, Top-10 {top10:.1}, MAP {map:.3}, MRR {mrr:.3}", pluralize(n, "bug")),
         }]
     })
 }

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::console::{BAD, Console, DOUBTFUL, FAINT, GOOD, painted, print_error};
 use super::{args, status};
-use crate::domain::text::{count, printable};
-use crate::domain::{ErrorKind, Finding, Result};
+use crate::domain::text::{pluralize, printable};
+use crate::domain::{ErrorKind, GenerationVerdict, Result};
 use crate::ops::Workspace;
-use crate::ops::generate::{self, Trial};
+use crate::ops::generate::{self, GenerationReport};
 
 const FAILURES_SHOWN: usize = 5;
 
@@ -45,26 +45,28 @@ pub fn run(mut workspace: Workspace, arguments: args::Generate, console: &mut Co
             lines.push(format!("     {}", painted(FAINT, printable(&path))));
         }
     }
-    let finding = trial.generated.finding();
+    let finding = trial.generated.verdict();
     let json = json!({"commit": commit.to_string(), "verdict": finding, "tests": rows, "saved": saved, "notes": trial.generated.notes});
     console.result(&json, || [lines, conclusion(&trial, &saved)].concat())?;
-    Ok(if finding == Finding::Defect { status::FINDING } else { status::DONE })
+    Ok(if finding == GenerationVerdict::Defect { status::FINDING } else { status::DONE })
 }
 
-fn conclusion(Trial { commit, generated, is_intended }: &Trial, saved: &[String]) -> Vec<String> {
+fn conclusion(GenerationReport { commit, generated, is_intended }: &GenerationReport, saved: &[String]) -> Vec<String> {
     let id = commit.short();
-    let (style, next) = match generated.finding() {
-        Finding::Defect if *is_intended => {
+    let (style, next) = match generated.verdict() {
+        GenerationVerdict::Defect if *is_intended => {
             (DOUBTFUL, Some(format!("{id} is labelled clean, so this counts as intended")))
         }
-        Finding::Defect => (BAD, Some(format!("if the change is intended, say so with `forewarn label {id} clean`"))),
-        Finding::NoDefectFound => (GOOD, None),
-        Finding::Inconclusive => (DOUBTFUL, None),
+        GenerationVerdict::Defect => {
+            (BAD, Some(format!("if the change is intended, say so with `forewarn label {id} clean`")))
+        }
+        GenerationVerdict::NoDefectFound => (GOOD, None),
+        GenerationVerdict::Inconclusive => (DOUBTFUL, None),
     };
     let saving = match saved {
         [] if generated.files.is_empty() => None,
         [] => Some(format!("`forewarn generate {id} --cached --save` adds the kept tests to the project")),
-        _ => Some(format!("saved {}: {}", count(saved.len(), "file"), saved.join(", "))),
+        _ => Some(format!("saved {}: {}", pluralize(saved.len(), "file"), saved.join(", "))),
     };
     let remarks =
         generated.notes.iter().cloned().chain(next).chain(saving).map(|remark| painted(FAINT, printable(&remark)));

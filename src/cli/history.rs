@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::console::Console;
-use crate::domain::text::{count, printable};
-use crate::domain::{Result, Verdict};
+use crate::domain::text::{pluralize, printable};
+use crate::domain::{CommitLabel, Result};
 use crate::ops::{self, Workspace};
 
 pub fn index(workspace: &Workspace, rebuild: bool, for_hook: bool, console: &mut Console) -> Result<()> {
@@ -13,15 +13,16 @@ pub fn index(workspace: &Workspace, rebuild: bool, for_hook: bool, console: &mut
         console.with_progress(|job| ops::selector::train(workspace, job))?;
     }
     console.result(&json!({"commits": counts.commits, "new": counts.new}), || {
-        vec![format!("Indexed {} ({} new).", count(counts.commits, "commit"), counts.new)]
+        vec![format!("Indexed {} ({} new).", pluralize(counts.commits, "commit"), counts.new)]
     })
 }
 
-pub fn label(workspace: &Workspace, revision: &str, verdict: Option<Verdict>, console: &mut Console) -> Result<()> {
+pub fn label(workspace: &Workspace, revision: &str, verdict: Option<CommitLabel>, console: &mut Console) -> Result<()> {
     let id = workspace.repository.resolve(revision)?;
     let subject = ops::label::record(workspace, id, verdict)?;
-    console.result(&json!({"commit": id.to_string(), "label": verdict.map(Verdict::word)}), || {
-        let done = verdict.map_or("Withdrew the label of".into(), |verdict| format!("Labelled {}:", verdict.word()));
+    console.result(&json!({"commit": id.to_string(), "label": verdict.map(CommitLabel::into_str)}), || {
+        let done =
+            verdict.map_or("Withdrew the label of".into(), |verdict| format!("Labelled {}:", verdict.into_str()));
         vec![format!("{done} {} {}", id.short(), printable(&subject))]
     })
 }

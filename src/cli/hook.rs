@@ -10,8 +10,8 @@ use super::args::PrePush;
 use super::console::{BAD, BOLD, Console, FAINT, painted, to_stderr};
 use super::risk::{Row, headline};
 use super::status;
-use crate::domain::text::{clipped, count, printable};
-use crate::domain::{Advice, Level, Outcome, Result};
+use crate::domain::text::{clipped, pluralize, printable};
+use crate::domain::{Advice, Outcome, Result, RiskLevel};
 use crate::git::Repository;
 use crate::ops::hook::{self, Installed, Review, Untested};
 use crate::ops::risk::Scored;
@@ -37,8 +37,11 @@ pub fn install(console: &mut Console) -> Result<()> {
         console.with_progress(|job| ops::order::prepare(&workspace, job))?;
     }
     console.result(&json!({"path": path.to_string_lossy(), "commits": commits}), || {
-        let mut lines =
-            vec![format!("Installed the pre-push hook at {}, and indexed {}.", shown(&path), count(commits, "commit"))];
+        let mut lines = vec![format!(
+            "Installed the pre-push hook at {}, and indexed {}.",
+            shown(&path),
+            pluralize(commits, "commit")
+        )];
         lines.extend(moved.map(|moved| format!("The hook that was there still runs, from {}.", shown(&moved))));
         lines.extend(
             shared.then(|| {
@@ -119,11 +122,12 @@ fn lines(review: &Review) -> Vec<String> {
     if review.pushed == 0 {
         return Vec::new();
     }
-    let commits = count(review.pushed, "commit");
+    let commits = pluralize(review.pushed, "commit");
     if review.scored.is_empty() {
         return vec![format!("{commits} not scored in time; indexing goes on in the background")];
     }
-    let mut risky: Vec<&Scored> = review.scored.iter().filter(|commit| commit.assessment.level > Level::Low).collect();
+    let mut risky: Vec<&Scored> =
+        review.scored.iter().filter(|commit| commit.assessment.level > RiskLevel::Low).collect();
     risky.sort_by(|a, b| {
         b.assessment.level.cmp(&a.assessment.level).then(b.assessment.probability.total_cmp(&a.assessment.probability))
     });
@@ -159,7 +163,7 @@ fn lines(review: &Review) -> Vec<String> {
     lines.extend((!review.generating.is_empty()).then(|| {
         format!(
             "generating tests for {} in the background; `forewarn risk` will show the result",
-            count(review.generating.len(), "commit")
+            pluralize(review.generating.len(), "commit")
         )
     }));
     lines.extend(
@@ -170,7 +174,7 @@ fn lines(review: &Review) -> Vec<String> {
     );
     lines.extend(review.untested.as_ref().map(untested));
     lines.extend(review.stopped_by.map(|gate| {
-        let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{}\"", gate.word()));
+        let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{}\"", gate.into_str()));
         format!("{stopped}; after review, `forewarn label REV clean` or `git push --no-verify`")
     }));
     lines
@@ -181,11 +185,11 @@ fn untested(found: &Untested) -> String {
         format!(
             "{} of {} untested, from {}:{line}",
             found.lines,
-            count(found.executable, "changed line"),
+            pluralize(found.executable, "changed line"),
             printable(path)
         )
     });
-    let files = (found.unmeasured > 0).then(|| format!("{} unmeasured", count(found.unmeasured, "changed file")));
+    let files = (found.unmeasured > 0).then(|| format!("{} unmeasured", pluralize(found.unmeasured, "changed file")));
     format!("{}; see `forewarn diff`", lines.into_iter().chain(files).collect::<Vec<_>>().join("; "))
 }
 

@@ -6,7 +6,7 @@ use super::args;
 use super::console::{Console, FAINT, painted, warn};
 use crate::coverage::Counts;
 use crate::domain::Result;
-use crate::domain::text::{count, printable};
+use crate::domain::text::{pluralize, printable};
 use crate::ops::import::Imported;
 use crate::ops::{self, Workspace};
 
@@ -32,7 +32,7 @@ pub fn run(workspace: &Workspace, arguments: &args::Import, console: &mut Consol
         let absolute = report.path.canonicalize().unwrap_or_default();
         let path = absolute.strip_prefix(root).unwrap_or(&report.path).display().to_string();
         let Imported { kind, counts, duplicate, matched, .. } = *report;
-        Row { path, kind: kind.word(), counts, duplicate, matched, unmatched: &[] }
+        Row { path, kind: kind.into_str(), counts, duplicate, matched, unmatched: &[] }
     };
     let rows: Vec<_> = reports.iter().map(|report| Row { unmatched: &report.unmatched, ..row(report) }).collect();
     console.result(&serde_json::json!({"reports": rows}), || rows.iter().map(line).collect())
@@ -42,11 +42,11 @@ fn line(row: &Row) -> String {
     let counts = match row.counts {
         Counts::Tests { tests, failed, skipped, broken_suites } => {
             let broken = if broken_suites > 0 {
-                format!("; {} failed to load", count(broken_suites, "suite"))
+                format!("; {} failed to load", pluralize(broken_suites, "suite"))
             } else {
                 String::new()
             };
-            format!("{}, {failed} failed, {skipped} skipped{broken}", count(tests, "test"))
+            format!("{}, {failed} failed, {skipped} skipped{broken}", pluralize(tests, "test"))
         }
         Counts::Builds { builds, failed, cancelled, errored, left_out, new, .. } => {
             let rest =
@@ -59,7 +59,7 @@ fn line(row: &Row) -> String {
             )
         }
         Counts::Lines { files, lines, covered } => {
-            format!("{covered} of {} covered in {}", count(lines, "line"), count(files, "file"))
+            format!("{covered} of {} covered in {}", pluralize(lines, "line"), pluralize(files, "file"))
         }
     };
     let again = if row.duplicate { painted(FAINT, " (imported before, and counted once)") } else { String::new() };

@@ -10,7 +10,7 @@ use crate::class_order::verify::{self, Finding, Shifts};
 use crate::class_order::{self, Settings, file};
 use crate::config::Torch;
 use crate::domain::Result;
-use crate::domain::text::{count, extension, file_name, printable};
+use crate::domain::text::{extension, file_name, pluralize, printable};
 use crate::ops::Workspace;
 use crate::ops::classes::{self, Plan};
 
@@ -73,7 +73,7 @@ fn json(plan: &Plan, findings: Option<&[Finding]>) -> Value {
         let members = dependency
             .needs
             .iter()
-            .map(|((need, what), lines)| json!({"kind": need.word(), "name": what, "lines": lines}));
+            .map(|((need, what), lines)| json!({"kind": need.into_str(), "name": what, "lines": lines}));
         json!({
             "from": name(dependency.from),
             "to": name(dependency.to),
@@ -112,8 +112,8 @@ fn steps(plan: &Plan) -> Vec<String> {
             let stub = painted(DOUBTFUL, format_args!("stub {}", name(dependency.to)));
             lines.push(format!("        {stub}  {}", painted(FAINT, format_args!("cost {cost:.3}"))));
             lines.extend(dependency.needs.iter().map(|((need, what), uses)| {
-                let uses = painted(FAINT, format_args!("{}:{}", printable(file), uses.spelled()));
-                format!("          {} {}  {uses}", need.word(), printable(what))
+                let uses = painted(FAINT, format_args!("{}:{}", printable(file), uses.to_ranges_text()));
+                format!("          {} {}  {uses}", need.into_str(), printable(what))
             }));
         }
     }
@@ -125,7 +125,7 @@ fn breakers(plan: &Plan) -> Vec<String> {
     let scope = census.longest.map(|longest| format!(" of up to {longest} classes")).unwrap_or_default();
     let heading = painted(
         BOLD,
-        format_args!("{}{scope}. Removing these dependencies would break the most:", count(census.cycles, "cycle")),
+        format_args!("{}{scope}. Removing these dependencies would break the most:", pluralize(census.cycles, "cycle")),
     );
     let rows = census.breakers.iter().map(|&(edge, cycles)| {
         format!("{cycles:>8}  {} → {}", name(plan.problem.edges[edge].from), name(plan.problem.edges[edge].to))

@@ -8,7 +8,7 @@ use super::args::{Format, OrderTests};
 use super::console::{Console, DOUBTFUL, FAINT, painted, write_out};
 use super::export::csv_bytes;
 use crate::config::RunnerKind;
-use crate::domain::text::{count, inert_cell, percent, printable};
+use crate::domain::text::{escape_formula, percent, pluralize, printable};
 use crate::domain::{Error, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::order::{self, Ordered, Question};
@@ -66,8 +66,9 @@ fn lines(tests: &[Ordered], total: usize) -> Vec<String> {
         lines.push(format!("      {}", painted(FAINT, printable(&test.reasons.join("; ")))));
     }
     lines.extend(
-        (total > tests.len())
-            .then(|| painted(FAINT, format_args!("and {}; -n shows more", count(total - tests.len(), "more test")))),
+        (total > tests.len()).then(|| {
+            painted(FAINT, format_args!("and {}; -n shows more", pluralize(total - tests.len(), "more test")))
+        }),
     );
     lines.extend(
         (total == 0).then(|| {
@@ -90,7 +91,7 @@ fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
             &test.reasons.join("; "),
             "",
         ];
-        cells.map(inert_cell).to_vec()
+        cells.map(escape_formula).to_vec()
     };
     csv_bytes(&["rank", "id", "title", "steps", "probability", "reasons", "status"], (1..).zip(tests).map(row))
 }

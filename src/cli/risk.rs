@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::args;
 use super::console::{BOLD, Console, FAINT, level_style, painted};
 use crate::domain::text::{percent, printable};
-use crate::domain::{Advice, Finding, Result, Verdict};
+use crate::domain::{Advice, CommitLabel, GenerationVerdict, Result};
 use crate::git::Uncommitted;
 use crate::ops::risk::Scored;
 use crate::ops::{self, Workspace};
@@ -29,7 +29,7 @@ pub(super) struct Row {
     thin_history: bool,
     result: &'static str,
     prediction: &'static str,
-    test_result: Option<Finding>,
+    test_result: Option<GenerationVerdict>,
 }
 
 impl From<&Scored> for Row {
@@ -38,20 +38,20 @@ impl From<&Scored> for Row {
             commit: scored.id.map(|id| id.to_string()),
             subject: scored.subject.clone(),
             probability: scored.assessment.probability,
-            level: scored.assessment.level.word(),
-            advice: scored.assessment.advice.word(),
+            level: scored.assessment.level.into_str(),
+            advice: scored.assessment.advice.into_str(),
             reasons: scored.remarks(),
-            label: scored.label.map(Verdict::word),
+            label: scored.label.map(CommitLabel::into_str),
             thin_history: scored.assessment.thin_history,
-            result: scored.result().word(),
-            prediction: scored.prediction().word(),
+            result: scored.result().into_str(),
+            prediction: scored.prediction().into_str(),
             test_result: scored.finding,
         }
     }
 }
 
 pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Console) -> Result<()> {
-    workspace.scores_are_passing = arguments.predicting.apply(&mut workspace.config);
+    workspace.scoring_is_overridden = arguments.predicting.apply(&mut workspace.config);
     let workspace = &workspace;
     let uncommitted = [(arguments.worktree, Uncommitted::WorkTree), (arguments.staged, Uncommitted::Staged)];
     let wanted: Vec<_> = uncommitted.into_iter().filter_map(|(asked, what)| asked.then_some(what)).collect();
@@ -77,7 +77,7 @@ fn lines(scored: &Scored) -> Vec<String> {
     let outputs = scored.outputs().map(|(name, value)| format!("{name}: {value}")).join("; ");
     let advice = match (scored.assessment.advice, scored.finding) {
         (Advice::Skip, None) => None,
-        (_, None | Some(Finding::Defect)) => Some(painted(BOLD, outputs)),
+        (_, None | Some(GenerationVerdict::Defect)) => Some(painted(BOLD, outputs)),
         _ => Some(outputs),
     };
     let remarks = scored.remarks().into_iter().map(|remark| painted(FAINT, printable(&remark)));
@@ -89,5 +89,5 @@ fn lines(scored: &Scored) -> Vec<String> {
 pub(super) fn headline(scored: &Scored) -> String {
     let (level, probability) = (scored.assessment.level, percent(scored.assessment.probability.into()));
     let id = scored.id.map_or("-".into(), |id| id.short());
-    format!("{id:<8}  {}", painted(level_style(level), format_args!("{:<6} {probability:>3}", level.word())))
+    format!("{id:<8}  {}", painted(level_style(level), format_args!("{:<6} {probability:>3}", level.into_str())))
 }

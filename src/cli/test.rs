@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::console::{BAD, Console, FAINT, GOOD, painted, warn};
 use super::{args, status};
-use crate::domain::text::{clipped, count, printable};
+use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Error, Outcome, Result, TestId, TestResult};
 use crate::ops::order::Choice;
 use crate::ops::test::{Order, Tested};
@@ -79,7 +79,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
 
 fn left_out(Tested { over_budget, .. }: &Tested) -> Option<String> {
     over_budget.first().map(|first| {
-        format!("the budget left out {}, starting with {}", count(over_budget.len(), "test"), printable(&first.0))
+        format!("the budget left out {}, starting with {}", pluralize(over_budget.len(), "test"), printable(&first.0))
     })
 }
 
@@ -94,14 +94,16 @@ pub(super) fn lines(tested: &Tested) -> Vec<String> {
         let place = failure.frames.first().map(|frame| format!("at {}:{}", printable(&frame.path), frame.line));
         lines.extend(place.map(|place| format!("     {}", painted(FAINT, place))));
     }
-    lines.extend((failed > FAILURES_SHOWN).then(|| format!("and {}", count(failed - FAILURES_SHOWN, "more failure"))));
+    lines.extend(
+        (failed > FAILURES_SHOWN).then(|| format!("and {}", pluralize(failed - FAILURES_SHOWN, "more failure"))),
+    );
     let flaky = seen.results.iter().filter(|result| result.flaky);
     lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
     let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
     lines.push(format!("{} in {:.1}s", painted(if failed > 0 { BAD } else { GOOD }, seen.tally()), seconds.abs()));
     lines.extend(
         (tested.unaffected > 0)
-            .then(|| format!("left out {} that the change does not reach", count(tested.unaffected, "test"))),
+            .then(|| format!("left out {} that the change does not reach", pluralize(tested.unaffected, "test"))),
     );
     lines.extend(left_out(tested));
     lines.extend((failed > 0).then(|| painted(FAINT, "`forewarn triage` ranks the methods most likely at fault")));

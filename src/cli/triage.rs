@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::args;
 use super::console::{BAD, BOLD, Console, DOUBTFUL, FAINT, GOOD, painted, warn};
-use crate::domain::text::{clipped, count, printable};
+use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Result, TestResult};
 use crate::ops::Workspace;
 use crate::ops::triage::{self, Findings, Group, Proof, Question, Suspect};
@@ -101,8 +101,8 @@ fn lines(findings: &Findings, limit: usize) -> Vec<String> {
                 FAINT,
                 format_args!(
                     "{} in {}{since}{next}",
-                    count(failures, "failure"),
-                    count(findings.groups.len(), "group")
+                    pluralize(failures, "failure"),
+                    pluralize(findings.groups.len(), "group")
                 ),
             )
         }

@@ -39,7 +39,7 @@ pub enum GeneratorKind {
 }
 
 impl GeneratorKind {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Pynguin => "pynguin",
             Self::Evosuite => "evosuite",

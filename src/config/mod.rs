@@ -15,11 +15,11 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Deserializer};
 
 pub use generation::{Generate, GeneratorKind};
-pub use risk::{Model, Risk, Strategy};
+pub use risk::{Risk, RiskModel, SelectorKind};
 pub use testing::{RunnerKind, Test};
 pub use torch::{Device, Torch};
 
-use crate::domain::{Context, Level, Result, time};
+use crate::domain::{Context, Result, RiskLevel, time};
 use crate::reports::read_whole;
 
 pub const REPOSITORY_FILE: &str = ".forewarn.toml";
@@ -111,11 +111,11 @@ pub enum Gate {
 
 impl Gate {
     /// The lowest level that stops a push.
-    pub fn level(self) -> Option<Level> {
+    pub fn level(self) -> Option<RiskLevel> {
         match self {
             Self::Off => None,
-            Self::Medium => Some(Level::Medium),
-            Self::High => Some(Level::High),
+            Self::Medium => Some(RiskLevel::Medium),
+            Self::High => Some(RiskLevel::High),
         }
     }
 }
@@ -190,7 +190,7 @@ fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<f64>
 }
 
 fn duration<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Duration, D::Error> {
-    time::duration(&String::deserialize(input)?).map_err(serde::de::Error::custom)
+    time::parse_duration(&String::deserialize(input)?).map_err(serde::de::Error::custom)
 }
 
 fn pattern<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<regex::Regex>, D::Error> {

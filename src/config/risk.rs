@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Risk {
-    pub model: Model,
-    pub selector: Strategy,
+    pub model: RiskModel,
+    pub selector: SelectorKind,
     #[serde(deserialize_with = "super::share")]
     pub test_share: Option<f64>,
     pub waiting_days: u16,
@@ -14,13 +14,13 @@ pub struct Risk {
 
 impl Default for Risk {
     fn default() -> Self {
-        Self { model: Model::default(), selector: Strategy::default(), test_share: None, waiting_days: 15 }
+        Self { model: RiskModel::default(), selector: SelectorKind::default(), test_share: None, waiting_days: 15 }
     }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Model {
+pub enum RiskModel {
     /// Starts from the prior and learns from the history
     #[default]
     Logistic,
@@ -38,7 +38,7 @@ pub enum Model {
     Auditee,
 }
 
-impl Model {
+impl RiskModel {
     pub fn is_odasc(self) -> bool {
         !matches!(self, Self::Logistic | Self::Prior | Self::LinesAdded)
     }
@@ -46,7 +46,7 @@ impl Model {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Strategy {
+pub enum SelectorKind {
     /// Risk, times the chance that tests find something, learned from earlier test runs
     #[default]
     Adaptive,

@@ -38,7 +38,7 @@ pub enum RunnerKind {
 }
 
 impl RunnerKind {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Pytest => "pytest",
             Self::Maven => "maven",

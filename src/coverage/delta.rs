@@ -28,11 +28,11 @@ pub struct Shift {
 impl Delta {
     /// With no `diff`, the file is unchanged.
     pub fn of(diff: Option<&FileDiff>, before: Option<&FileCoverage>, after: &FileCoverage) -> Self {
-        let changed = diff.map(FileDiff::changed).unwrap_or_default().and(&after.executable);
-        let covered = changed.and(&after.covered);
+        let changed = diff.map(FileDiff::changed).unwrap_or_default().intersection(&after.executable);
+        let covered = changed.intersection(&after.covered);
         let partial = after.branches.iter().filter(|(line, ways)| ways.taken < ways.total && covered.contains(**line));
         let partial = partial.map(|(line, ways)| (*line, *ways)).collect();
-        let mut delta = Self { uncovered: changed.without(&covered), covered, partial, ..Self::default() };
+        let mut delta = Self { uncovered: changed.difference(&covered), covered, partial, ..Self::default() };
         let Some(before) = before else { return delta };
 
         let (mut gained, mut lost) = (Vec::new(), Vec::new());

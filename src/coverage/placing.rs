@@ -6,7 +6,7 @@ use std::path::Path;
 use super::sources::normalized;
 use super::test_names::{frames, python_module, test_id};
 use super::{PythonTraces, Sources};
-use crate::domain::text::{count, shared_steps};
+use crate::domain::text::{common_prefix_depth, pluralize};
 use crate::domain::{Coverage, FileCoverage, Job, Observations, Outcome, Result, TestId, merge_coverage};
 use crate::reports::{Arcs, Kind, Report, ReportedFile};
 
@@ -51,13 +51,16 @@ impl Placed {
         let unmatched = self.unmatched.first().map(|example| match self.observations.coverage.len() {
             0 => format!("no path matches a file in the repository, such as {example}"),
             _ => {
-                format!("no file in the repository matches {}, such as {example}", count(self.unmatched.len(), "path"))
+                format!(
+                    "no file in the repository matches {}, such as {example}",
+                    pluralize(self.unmatched.len(), "path")
+                )
             }
         });
         let ambiguous = self.ambiguous.first().map(|example| {
             format!(
                 "left out {} that could be several files, such as {example}; keep the report in its module's folder",
-                count(self.ambiguous.len(), "path")
+                pluralize(self.ambiguous.len(), "path")
             )
         });
         let broken = matches!(self.counts, Counts::Tests { broken_suites: 1.., .. })
@@ -142,7 +145,7 @@ impl<'a> Finder<'a> {
                 };
                 let footprint = match ids.entry(context).or_insert_with_key(|context| self.test_of(context)) {
                     Some(id) => into.footprints.entry(id.clone()).or_default(),
-                    None => &mut into.ambient,
+                    None => &mut into.outside_tests,
                 };
                 footprint.files.entry(path.into()).or_default().add(&touched);
             }
@@ -206,7 +209,7 @@ impl<'a> Finder<'a> {
         let fit = |path: &str| {
             let in_group =
                 path.split('/').filter(|step| file.group.split(['/', ':']).any(|name| name == *step)).count();
-            let near_report = shared_steps(path, self.report_path);
+            let near_report = common_prefix_depth(path, self.report_path);
             // With several roots, a path as short as the report's says nothing.
             let is_exact = self.roots.len() < 2 && path == normalized(&file.path);
             (in_group, near_report, is_exact, path.contains("src/main/"))

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Sources;
-use crate::domain::{Branches, Coverage, FileCoverage, LineSet, Touched};
-use crate::syntax::{Language, Parsed, Statements};
+use crate::domain::{Branches, Coverage, ExecutedLines, FileCoverage, LineSet};
+use crate::languages::LegacyLanguage;
+use crate::syntax::Statements;
 
 /// coverage.py's defaults.
 const EXCLUSIONS: [&str; 3] = [
@@ -22,7 +23,7 @@ const SKIPPED_BODY: u32 = 2;
 pub struct PythonTraces<'a> {
     sources: &'a Sources,
     exclusions: Vec<Regex>,
-    files: BTreeMap<String, (Statements, Touched)>,
+    files: BTreeMap<String, (Statements, ExecutedLines)>,
 }
 
 impl<'a> PythonTraces<'a> {
@@ -37,16 +38,16 @@ impl<'a> PythonTraces<'a> {
     }
 
     /// What these jumps ran; `None` if the tree has no such file. With no jumps, the file counts as never run.
-    pub fn add(&mut self, path: &str, arcs: &[(i32, i32)]) -> Option<Touched> {
+    pub fn add(&mut self, path: &str, arcs: &[(i32, i32)]) -> Option<ExecutedLines> {
         if !self.files.contains_key(path) {
             let source = self.sources.read(path)?;
-            let statements = Statements::of(&Parsed::new(Language::Python, &source), &self.excluded(&source));
-            self.files.insert(path.into(), (statements, Touched::default()));
+            let statements = Statements::of(&LegacyLanguage::Python.parse(&source), &self.excluded(&source));
+            self.files.insert(path.into(), (statements, ExecutedLines::default()));
         }
         let (statements, total) = self.files.get_mut(path)?;
         let start = |line: i32| (line > 0).then(|| statements.start(line as u32));
         let lines = arcs.iter().flat_map(|(from, to)| [start(*from), start(*to)]).flatten().collect();
-        let mut touched = Touched { lines, branches: BTreeMap::new() };
+        let mut touched = ExecutedLines { lines, branches: BTreeMap::new() };
         for &(from, to) in arcs.iter().filter(|(from, to)| *to != 0 && start(*from) != start(*to)) {
             // A generator expression or lambda in the header leaves to the header's own line.
             let is_inner_exit = to < 0 && start(-to) == start(from);
@@ -63,12 +64,12 @@ impl<'a> PythonTraces<'a> {
 
     pub fn totals(self) -> Coverage {
         let has_branches = self.files.values().any(|(_, total)| !total.branches.is_empty());
-        let file = |(statements, total): (Statements, Touched)| {
+        let file = |(statements, total): (Statements, ExecutedLines)| {
             let taken = |line| total.branches.get(line).map_or(0, |ways: &u32| ways.count_ones() as u16);
             let choices = statements.choices.keys().filter(|_| has_branches);
             let branches = choices.map(|line| (*line, Branches { taken: taken(line), total: 2 })).collect();
             FileCoverage {
-                covered: total.lines.and(&statements.executable),
+                covered: total.lines.intersection(&statements.executable),
                 executable: statements.executable,
                 branches,
             }

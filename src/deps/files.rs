@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
 use crate::domain::text::{file_name, folder};
-use crate::syntax::Summary;
+use crate::syntax::SourceSummary;
 
 /// Files are named by their place in the list that the graph was made from.
 pub struct FileGraph {
@@ -14,7 +14,7 @@ pub struct FileGraph {
 }
 
 impl FileGraph {
-    pub fn new(files: &[(&str, &Summary)]) -> Self {
+    pub fn new(files: &[(&str, &SourceSummary)]) -> Self {
         let modules = Modules::new(files.iter().map(|(path, _)| *path).collect());
         let places: FxHashMap<_, _> = files.iter().enumerate().map(|(index, (path, _))| (*path, index)).collect();
         let mut classes = FxHashMap::<_, Vec<usize>>::default();
@@ -72,11 +72,11 @@ impl FileGraph {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::{Language, Parsed};
+    use crate::languages::LegacyLanguage;
 
     fn distances(files: &[(&str, &str)]) -> Vec<Option<u32>> {
         let summary =
-            |(path, text): &(&str, &str)| Summary::of(&Parsed::new(Language::of(path).unwrap(), text.as_bytes()));
+            |(path, text): &(&str, &str)| SourceSummary::of(&LegacyLanguage::of(path).unwrap().parse(text.as_bytes()));
         let summaries: Vec<_> = files.iter().map(summary).collect();
         let graph = FileGraph::new(&files.iter().map(|file| file.0).zip(&summaries).collect::<Vec<_>>());
         graph.distances_to([0]).into_iter().map(|found| Some(found?.0)).collect()

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::domain::text::{folder, shared_steps};
+use crate::domain::text::{common_prefix_depth, folder};
 
 pub struct Modules<'a> {
     paths: Vec<&'a str>,
@@ -49,7 +49,7 @@ impl<'a> Modules<'a> {
             wanted = format!("{base}/{wanted}").trim_matches('/').to_owned();
             return self.by_ending.get(&*wanted)?.iter().copied().find(|file| stem(self.paths[*file]) == wanted);
         }
-        let shared = |file: &usize| shared_steps(self.paths[*file], importer);
+        let shared = |file: &usize| common_prefix_depth(self.paths[*file], importer);
         self.by_ending
             .get(&*wanted)?
             .iter()

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::CommitId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum BuildOutcome {
     Passed,
     Failed,
     /// Or skipped. Like an error, it says nothing of the code.
@@ -14,10 +14,10 @@ pub enum Ending {
     Errored,
 }
 
-impl Ending {
+impl BuildOutcome {
     pub const ALL: [Self; 4] = [Self::Passed, Self::Failed, Self::Cancelled, Self::Errored];
 
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Passed => "passed",
             Self::Failed => "failed",
@@ -42,7 +42,7 @@ pub struct Build {
     pub is_pull_request: bool,
     pub started_at: i64,
     pub seconds: f64,
-    pub ending: Ending,
+    pub outcome: BuildOutcome,
     pub change: Option<BuiltChange>,
 }
 
@@ -64,6 +64,6 @@ impl Build {
     }
 
     pub fn failed(&self) -> bool {
-        self.ending == Ending::Failed
+        self.outcome == BuildOutcome::Failed
     }
 }

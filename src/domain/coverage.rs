@@ -49,19 +49,19 @@ pub fn merge_coverage(total: &mut Coverage, more: impl IntoIterator<Item = (Stri
 /// What one test ran.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Footprint {
-    pub files: BTreeMap<String, Touched>,
+    pub files: BTreeMap<String, ExecutedLines>,
     /// The test started another process, in which nothing was measured.
     pub incomplete: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Touched {
+pub struct ExecutedLines {
     pub lines: LineSet,
     /// For each line with a choice, one bit for each way out that was taken.
     pub branches: BTreeMap<u32, u32>,
 }
 
-impl Touched {
+impl ExecutedLines {
     pub fn add(&mut self, other: &Self) {
         self.lines.add(&other.lines);
         for (line, ways) in &other.branches {

@@ -52,19 +52,19 @@ impl Job {
         self.audience.iter().for_each(|audience| audience(news.into()));
     }
 
-    pub fn witnessed_by(&self, witness: Sender<TestResult>) -> Self {
+    pub fn sending_results_to(&self, witness: Sender<TestResult>) -> Self {
         Self { witness: Some(witness), ..self.clone() }
     }
 
     /// Passes on the results of tests that have just ended.
-    pub fn witness(&self, results: &[TestResult]) {
+    pub fn send_results(&self, results: &[TestResult]) {
         if let Some(witness) = &self.witness {
             let _nobody_is_looking = results.iter().try_for_each(|result| witness.send(result.clone()));
         }
     }
 
     /// Setting it cancels the job.
-    pub fn flag(&self) -> Arc<AtomicBool> {
+    pub fn cancellation_flag(&self) -> Arc<AtomicBool> {
         self.cancelled.clone()
     }
 
@@ -72,7 +72,7 @@ impl Job {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    pub fn check(&self) -> Result<()> {
+    pub fn check_cancelled(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) {
             return Err(Error::new(ErrorKind::Cancelled, "cancelled"));
         }

@@ -27,11 +27,11 @@ impl LineSet {
         Self(self.iter().filter(|line| keep(*line)).collect())
     }
 
-    pub fn and(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         self.filtered(|line| other.contains(line))
     }
 
-    pub fn without(&self, other: &Self) -> Self {
+    pub fn difference(&self, other: &Self) -> Self {
         self.filtered(|line| !other.contains(line))
     }
 
@@ -42,7 +42,7 @@ impl LineSet {
     }
 
     /// `3, 7-9`.
-    pub fn spelled(&self) -> String {
+    pub fn to_ranges_text(&self) -> String {
         let run = |run: &[u32]| match run {
             [first, .., last] => format!("{first}-{last}"),
             _ => run[0].to_string(),

@@ -25,11 +25,12 @@ impl TestId {
         self.suite().ends_with(".py")
     }
 
-    /// By its id, its function without parameters, its class or its file. A Java name may lack the package.
-    pub fn is_named(&self, name: &str) -> bool {
-        let continues = |rest: &str| rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$']);
-        let unqualified = self.suite().rfind('.').filter(|_| !self.is_python()).map(|dot| &self.0[dot + 1..]);
-        [Some(&*self.0), unqualified].into_iter().flatten().any(|id| id.strip_prefix(name).is_some_and(continues))
+    /// Whether `name` is this id, or that of the function, class or file around the test.
+    pub fn is_within(&self, name: &str) -> bool {
+        match self.0.strip_prefix(name) {
+            Some(rest) => rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$']),
+            None => false,
+        }
     }
 
     /// The id that all parameter sets of the test share.
@@ -115,7 +116,7 @@ pub struct Observations {
     pub coverage: Coverage,
     pub footprints: BTreeMap<TestId, Footprint>,
     /// What ran outside any test, such as on import.
-    pub ambient: Footprint,
+    pub outside_tests: Footprint,
 }
 
 impl Observations {
@@ -128,7 +129,7 @@ impl Observations {
         self.results.extend(other.results);
         merge_coverage(&mut self.coverage, other.coverage);
         other.footprints.into_iter().for_each(|(id, footprint)| self.footprints.entry(id).or_default().add(&footprint));
-        self.ambient.add(&other.ambient);
+        self.outside_tests.add(&other.outside_tests);
     }
 
     /// Adds what an older run of the same code knows of tests that this one left out.
@@ -139,7 +140,7 @@ impl Observations {
             self.footprints.entry(id).or_insert(footprint);
         }
         merge_coverage(&mut self.coverage, older.coverage);
-        self.ambient.add(&older.ambient);
+        self.outside_tests.add(&older.outside_tests);
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {

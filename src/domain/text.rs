@@ -47,12 +47,12 @@ pub fn clipped(text: &str, columns: usize) -> String {
 }
 
 /// Text for a CSV cell, which a spreadsheet would otherwise run as a formula.
-pub fn inert_cell(text: &str) -> String {
+pub fn escape_formula(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
 }
 
 /// `1 file`, `2 files`.
-pub fn count(n: usize, noun: &str) -> String {
+pub fn pluralize(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
@@ -85,7 +85,7 @@ pub fn folder(path: &str) -> &str {
 }
 
 /// How many leading steps two paths have in common.
-pub fn shared_steps(a: &str, b: &str) -> usize {
+pub fn common_prefix_depth(a: &str, b: &str) -> usize {
     a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
 }
 

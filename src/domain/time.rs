@@ -19,7 +19,7 @@ pub fn date(time: i64) -> String {
 }
 
 /// `90s`, `5m`, `1h 30m`, or plain seconds.
-pub fn duration(text: &str) -> Result<std::time::Duration, String> {
+pub fn parse_duration(text: &str) -> Result<std::time::Duration, String> {
     let text = text.trim().to_lowercase();
     let spelled = if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.clone() };
     let parsed = spelled.parse::<jiff::SignedDuration>().ok().and_then(|duration| duration.try_into().ok());

@@ -6,15 +6,15 @@ use super::TestId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-pub enum Finding {
+pub enum GenerationVerdict {
     Defect,
     NoDefectFound,
     /// No kept test reached a changed line.
     Inconclusive,
 }
 
-impl Finding {
-    pub fn word(self) -> &'static str {
+impl GenerationVerdict {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Defect => "defect",
             Self::NoDefectFound => "no-defect-found",
@@ -25,7 +25,7 @@ impl Finding {
 
 /// The record stores this as JSON, so fields may only be added, and with defaults.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Generated {
+pub struct GenerationResult {
     pub files: Vec<GeneratedFile>,
     pub notes: Vec<String>,
 }
@@ -45,18 +45,18 @@ pub struct GeneratedTest {
     pub id: TestId,
     pub reaches_change: bool,
     /// Present if it fails on the commit.
-    pub difference: Option<Difference>,
+    pub difference: Option<BehaviourDifference>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Difference {
+pub struct BehaviourDifference {
     /// The statement that held on the parent.
     pub old: String,
     /// How it fails now.
     pub new: String,
 }
 
-impl Generated {
+impl GenerationResult {
     /// Those that fail come first, and then those that reach the change.
     pub fn tests(&self) -> Vec<(&GeneratedFile, &GeneratedTest)> {
         let mut tests: Vec<_> =
@@ -65,27 +65,29 @@ impl Generated {
         tests
     }
 
-    pub fn finding(&self) -> Finding {
+    pub fn verdict(&self) -> GenerationVerdict {
         match self.tests().first() {
-            Some((_, test)) if test.difference.is_some() => Finding::Defect,
-            Some((_, test)) if test.reaches_change => Finding::NoDefectFound,
-            _ => Finding::Inconclusive,
+            Some((_, test)) if test.difference.is_some() => GenerationVerdict::Defect,
+            Some((_, test)) if test.reaches_change => GenerationVerdict::NoDefectFound,
+            _ => GenerationVerdict::Inconclusive,
         }
     }
 
     /// The finding in a sentence.
     pub fn summary(&self) -> String {
         let tests = self.tests();
-        let kept = super::text::count(tests.len(), "kept test");
+        let kept = super::text::pluralize(tests.len(), "kept test");
         let (failing, reaching) = (
             tests.iter().filter(|(_, test)| test.difference.is_some()).count(),
             tests.iter().filter(|(_, test)| test.reaches_change).count(),
         );
-        match self.finding() {
-            Finding::Defect => format!("defect: behaviour changed for {failing} of {kept}"),
-            Finding::NoDefectFound => format!("no defect found: {reaching} of {kept} ran the change, and none fails"),
-            Finding::Inconclusive if tests.is_empty() => "inconclusive: no test was kept".into(),
-            Finding::Inconclusive => format!("inconclusive: {kept}, and none ran a changed line"),
+        match self.verdict() {
+            GenerationVerdict::Defect => format!("defect: behaviour changed for {failing} of {kept}"),
+            GenerationVerdict::NoDefectFound => {
+                format!("no defect found: {reaching} of {kept} ran the change, and none fails")
+            }
+            GenerationVerdict::Inconclusive if tests.is_empty() => "inconclusive: no test was kept".into(),
+            GenerationVerdict::Inconclusive => format!("inconclusive: {kept}, and none ran a changed line"),
         }
     }
 }

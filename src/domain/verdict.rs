@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{CommitId, PatchId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Level {
+pub enum RiskLevel {
     Low,
     Medium,
     High,
 }
 
-impl Level {
-    pub fn word(self) -> &'static str {
+impl RiskLevel {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Low => "low",
             Self::Medium => "medium",
@@ -28,7 +28,7 @@ pub enum Advice {
 }
 
 impl Advice {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::GenerateTests => "generate-tests",
             Self::Skip => "skip",
@@ -44,13 +44,13 @@ impl Advice {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Verdict {
+pub enum CommitLabel {
     Defective,
     Clean,
 }
 
-impl Verdict {
-    pub fn word(self) -> &'static str {
+impl CommitLabel {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Defective => "defective",
             Self::Clean => "clean",
@@ -63,6 +63,6 @@ impl Verdict {
 pub struct Feedback<T> {
     pub commit: CommitId,
     pub patch: Option<PatchId>,
-    pub said: T,
+    pub value: T,
     pub recorded_at: i64,
 }

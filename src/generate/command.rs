@@ -3,11 +3,11 @@
 use std::fs;
 
 use super::home::joined;
-use super::{Brief, Generator, Suite};
+use super::{GenerationRequest, Generator, Suite};
 use crate::config;
 use crate::domain::{Error, Result};
+use crate::languages::LegacyLanguage;
 use crate::runner::Session;
-use crate::syntax::Language;
 
 pub struct Configured(String);
 
@@ -21,7 +21,7 @@ impl Configured {
 impl Generator for Configured {
     fn write(
         &self,
-        Brief { target, home, tag, seed, search_time, .. }: &Brief,
+        GenerationRequest { target, home, tag, seed, search_time, .. }: &GenerationRequest,
         session: &Session,
     ) -> Result<Vec<Suite>> {
         let out = session.file("generated");
@@ -36,11 +36,11 @@ impl Generator for Configured {
         let mut suites = Vec::new();
         for entry in walkdir::WalkDir::new(&out).sort_by_file_name().into_iter().flatten() {
             let name = entry.file_name().to_string_lossy();
-            if entry.file_type().is_file() && Language::of(&name) == Some(target.language) {
+            if entry.file_type().is_file() && LegacyLanguage::of(&name) == Some(target.language) {
                 let written = Suite::new(&name, &String::from_utf8_lossy(&fs::read(entry.path())?));
                 let tag = if suites.is_empty() { tag.clone() } else { format!("{tag}_{}", suites.len() + 1) };
                 let folder = joined(&home.root, &written.package().replace('.', "/"));
-                suites.push(written.moved_to(&super::Home::path_in(&folder, target, &tag)));
+                suites.push(written.moved_to(&super::TestLocation::path_in(&folder, target, &tag)));
             }
         }
         Ok(suites)

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::home::Framework;
-use super::{Brief, Generator, Home, Suite, Target};
+use super::{GenerationRequest, Generator, Suite, Target, TestLocation};
 use crate::config;
 use crate::domain::{Context, Error, Result};
 use crate::process;
@@ -76,7 +76,7 @@ impl EvoSuite {
 impl Generator for EvoSuite {
     fn write(
         &self,
-        Brief { target, home, tag, seed, search_time, .. }: &Brief,
+        GenerationRequest { target, home, tag, seed, search_time, .. }: &GenerationRequest,
         session: &Session,
     ) -> Result<Vec<Suite>> {
         let class_path = session.class_path(&home.module)?;
@@ -118,7 +118,7 @@ impl Generator for EvoSuite {
             return Err(session.failure("EvoSuite", &end));
         };
         let written = Suite::new(&name, &for_framework(&String::from_utf8_lossy(&source), home.framework));
-        Ok(vec![written.moved_to(&Home::path_in(&home.folder, target, tag))])
+        Ok(vec![written.moved_to(&TestLocation::path_in(&home.folder, target, tag))])
     }
 
     fn warning(&self) -> String {

@@ -4,12 +4,13 @@ use super::target::mentions;
 use super::{Suite, Target};
 use crate::coverage::Sources;
 use crate::domain::Role;
-use crate::domain::text::{file_name, folder, shared_steps, words};
-use crate::syntax::Language;
+use crate::domain::text::{common_prefix_depth, file_name, folder, words};
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
-pub struct Home {
+pub struct TestLocation {
     /// The target's Maven or Gradle module.
     pub(super) module: String,
     /// For Java, that of the target's package.
@@ -40,17 +41,17 @@ impl Framework {
     }
 }
 
-impl Home {
+impl TestLocation {
     /// `directory` is where the runner starts.
     pub fn of(target: &Target, sources: &Sources, directory: &str) -> Self {
-        let is_java = target.language == Language::Java;
+        let is_java = target.language == LegacyLanguage::Java;
         let module = if is_java { module_of(&target.path, sources) } else { directory };
         let own: Vec<_> = words(target.simple_name()).collect();
         let names = [target.simple_name()].into_iter().chain(target.entry_points().map(|unit| unit.simple_name()));
         let names = names.filter(|name| !name.ends_with("__")).map(String::from).collect();
         let is_near = |path: &&str| {
-            Language::of(path) == Some(target.language)
-                && Role::of(path) == Role::Test
+            LegacyLanguage::of(path) == Some(target.language)
+                && role_of(path) == Role::Test
                 && if is_java { module_of(path, sources) == module } else { path.starts_with(module) }
         };
         let scored = |path: &str| {
@@ -59,7 +60,7 @@ impl Home {
             let is_namesake = words(stem).filter(|word| !word.starts_with("test")).eq(own.iter().cloned());
             let uses = mentions(&text, &(1..=u32::MAX), &names).len();
             Some((
-                (is_namesake, uses, shared_steps(path, &target.path)),
+                (is_namesake, uses, common_prefix_depth(path, &target.path)),
                 Suite::new(path, &String::from_utf8_lossy(&text)),
             ))
         };
@@ -94,8 +95,8 @@ impl Home {
     /// A path that pytest, Surefire and Gradle all take for a test's.
     pub(super) fn path_in(folder: &str, target: &Target, tag: &str) -> String {
         let name = match target.language {
-            Language::Python => format!("test_{}_{tag}.py", target.simple_name().trim_start_matches('_')),
-            Language::Java => format!("{}_{tag}_Test.java", target.simple_name()),
+            LegacyLanguage::Python => format!("test_{}_{tag}.py", target.simple_name().trim_start_matches('_')),
+            LegacyLanguage::Java => format!("{}_{tag}_Test.java", target.simple_name()),
         };
         joined(folder, &name)
     }

@@ -12,19 +12,19 @@ mod target;
 
 use std::time::Duration;
 
-pub use home::Home;
+pub use home::TestLocation;
 pub use suite::Suite;
 pub use target::{Target, Watched, aim};
 
 use crate::config::{self, GeneratorKind};
 use crate::domain::{LineSet, Result};
+use crate::languages::LegacyLanguage;
 use crate::runner::Session;
-use crate::syntax::Language;
 
 /// One round of work for a generator.
-pub struct Brief<'a> {
+pub struct GenerationRequest<'a> {
     pub target: &'a Target,
-    pub home: &'a Home,
+    pub home: &'a TestLocation,
     /// Tells this round's files from all others.
     pub tag: String,
     pub seed: u32,
@@ -35,7 +35,7 @@ pub struct Brief<'a> {
 
 pub trait Generator {
     /// The session stands in a scratch checkout of the parent.
-    fn write(&self, brief: &Brief, session: &Session) -> Result<Vec<Suite>>;
+    fn write(&self, brief: &GenerationRequest, session: &Session) -> Result<Vec<Suite>>;
 
     /// How often it is worth asking about one target.
     fn rounds(&self) -> u32 {
@@ -50,16 +50,19 @@ pub trait Generator {
     fn warning(&self) -> String;
 }
 
-pub fn kind_for(language: Language, settings: &config::Generate) -> GeneratorKind {
+pub fn kind_for(language: LegacyLanguage, settings: &config::Generate) -> GeneratorKind {
     settings.generator.unwrap_or(match language {
         _ if settings.command.is_some() => GeneratorKind::Command,
-        Language::Python => GeneratorKind::Pynguin,
-        Language::Java => GeneratorKind::Evosuite,
+        LegacyLanguage::Python => GeneratorKind::Pynguin,
+        LegacyLanguage::Java => GeneratorKind::Evosuite,
     })
 }
 
-pub fn can_serve(kind: GeneratorKind, language: Language) -> bool {
-    !matches!((kind, language), (GeneratorKind::Pynguin, Language::Java) | (GeneratorKind::Evosuite, Language::Python))
+pub fn can_serve(kind: GeneratorKind, language: LegacyLanguage) -> bool {
+    !matches!(
+        (kind, language),
+        (GeneratorKind::Pynguin, LegacyLanguage::Java) | (GeneratorKind::Evosuite, LegacyLanguage::Python)
+    )
 }
 
 /// Fails at once if what the generator needs is missing. `runner` is the project's interpreter or build tool.

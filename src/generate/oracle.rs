@@ -6,8 +6,8 @@ use regex::Regex;
 
 use super::Suite;
 use crate::domain::text::{clipped, file_name};
-use crate::domain::{Difference, Failure, LineSet};
-use crate::syntax::Language;
+use crate::domain::{BehaviourDifference, Failure, LineSet};
+use crate::languages::LegacyLanguage;
 
 const SHOWN_COLUMNS: usize = 300;
 
@@ -50,12 +50,12 @@ pub fn is_api_change(suite: &Suite, failure: &Failure) -> bool {
         LazyLock::new(|| pattern(r"'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set)' object"));
     static MISSING_FIXTURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"fixture '\w+' not found"));
     let is_in_the_test = failure.frames.first().is_some_and(|frame| frame.path == suite.path);
-    suite.language() == Language::Python
+    suite.language() == LegacyLanguage::Python
         && (MISSING_FIXTURE.is_match(&failure.trace)
             || is_in_the_test && MISMATCH.is_match(&failure.message) && !PLAIN_VALUE.is_match(&failure.message))
 }
 
-pub fn difference(suite: &Suite, failure: &Failure) -> Difference {
+pub fn difference(suite: &Suite, failure: &Failure) -> BehaviourDifference {
     let lines: Vec<_> = suite.source.lines().map(str::trim).collect();
     let at = failure.frames.iter().find(|frame| frame.path == suite.path).map(|frame| frame.line as usize);
     let statement = at.and_then(|at| Some((lines.get(..at - 1)?, *lines.get(at - 1)?, lines.get(at).copied())));
@@ -72,7 +72,7 @@ pub fn difference(suite: &Suite, failure: &Failure) -> Difference {
         Some((_, line, _)) => format!("{} ran through", line.trim_end_matches(';')),
     };
     let new = failure.message.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("the test fails");
-    Difference { old: clipped(&old, SHOWN_COLUMNS), new: clipped(new, SHOWN_COLUMNS) }
+    BehaviourDifference { old: clipped(&old, SHOWN_COLUMNS), new: clipped(new, SHOWN_COLUMNS) }
 }
 
 /// Generators check a variable, which says little without the call that set it.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Brief, Generator, Home, Suite};
+use super::{GenerationRequest, Generator, Suite, TestLocation};
 use crate::config;
 use crate::domain::{Context, Error, Result};
 use crate::process;
@@ -53,7 +53,7 @@ impl Pynguin {
 impl Generator for Pynguin {
     fn write(
         &self,
-        Brief { target, home, tag, seed, search_time, .. }: &Brief,
+        GenerationRequest { target, home, tag, seed, search_time, .. }: &GenerationRequest,
         session: &Session,
     ) -> Result<Vec<Suite>> {
         let (out, yard, root) =
@@ -89,7 +89,7 @@ impl Generator for Pynguin {
         match written {
             Some(file) => {
                 let source = without_noise(&String::from_utf8_lossy(&fs::read(file.path())?), &target.source);
-                Ok(vec![Suite::new(&Home::path_in(&home.folder, target, tag), &source)])
+                Ok(vec![Suite::new(&TestLocation::path_in(&home.folder, target, tag), &source)])
             }
             None if matches!(end.code(), Some(0 | NO_TESTS)) => Ok(Vec::new()),
             // It says so of functions that a decorator from another module has wrapped.

@@ -6,7 +6,8 @@ use regex::{NoExpand, Regex};
 
 use crate::domain::text::file_name;
 use crate::domain::{LineSet, TestId};
-use crate::syntax::{Language, Parsed, Piece, PieceKind, Summary, pieces};
+use crate::languages::LegacyLanguage;
+use crate::syntax::{Parsed, Piece, PieceKind, SourceSummary, pieces};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Suite {
@@ -19,16 +20,16 @@ impl Suite {
         Self { path: path.into(), source: source.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
     }
 
-    pub fn language(&self) -> Language {
-        Language::of(&self.path).expect("suites are Java or Python")
+    pub fn language(&self) -> LegacyLanguage {
+        LegacyLanguage::of(&self.path).expect("suites are Java or Python")
     }
 
     pub(super) fn parsed(&self) -> Parsed<'_> {
-        Parsed::new(self.language(), self.source.as_bytes())
+        self.language().parse(self.source.as_bytes())
     }
 
     pub(super) fn package(&self) -> String {
-        Summary::of(&self.parsed()).package
+        SourceSummary::of(&self.parsed()).package
     }
 
     pub(super) fn stem(&self) -> &str {
@@ -38,17 +39,19 @@ impl Suite {
     /// What the runner knows the whole file by.
     pub fn id(&self) -> TestId {
         match self.language() {
-            Language::Python => TestId(self.path.clone()),
-            Language::Java => TestId(format!("{}.{}", self.package(), self.stem()).trim_start_matches('.').into()),
+            LegacyLanguage::Python => TestId(self.path.clone()),
+            LegacyLanguage::Java => {
+                TestId(format!("{}.{}", self.package(), self.stem()).trim_start_matches('.').into())
+            }
         }
     }
 
     /// Each with its line.
     pub fn tests(&self) -> Vec<(TestId, u32)> {
-        let summary = Summary::of(&self.parsed());
+        let summary = SourceSummary::of(&self.parsed());
         let prefix = match self.language() {
-            Language::Python => format!("{}::", self.path),
-            Language::Java => format!("{}.", summary.package).trim_start_matches('.').into(),
+            LegacyLanguage::Python => format!("{}::", self.path),
+            LegacyLanguage::Java => format!("{}.", summary.package).trim_start_matches('.').into(),
         };
         let tests = summary.tests.iter().filter(|test| test.runs);
         tests.map(|test| (TestId(format!("{prefix}{}", test.name)), test.line)).collect()
@@ -57,7 +60,7 @@ impl Suite {
     /// A Java class follows the name of its file.
     pub(super) fn moved_to(&self, path: &str) -> Self {
         let mut moved = Self::new(path, &self.source);
-        if self.language() == Language::Java {
+        if self.language() == LegacyLanguage::Java {
             moved.source = word(self.stem()).replace_all(&self.source, NoExpand(moved.stem())).into();
         }
         moved
@@ -85,7 +88,7 @@ impl Suite {
         for piece in pieces.iter().filter(|piece| lines.iter().any(|line| piece.lines.contains(&line))) {
             let first_cut = cuts.len();
             let is_emptied = self.cuts(&piece.members, lines, cuts) == piece.members.len();
-            let is_python_class = piece.kind == PieceKind::Class && self.language() == Language::Python;
+            let is_python_class = piece.kind == PieceKind::Class && self.language() == LegacyLanguage::Python;
             if cuts.len() > first_cut && !(is_python_class && is_emptied) {
                 continue;
             }

@@ -7,11 +7,14 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::Regex;
 
-use crate::change::{ChangeKind, FileDiff, Source};
+use crate::change::FileStatus;
+use crate::change::{ChangeKind, FileDiff, FileVersion};
 use crate::coverage::Sources;
 use crate::domain::text::{file_name, folder};
 use crate::domain::{Footprint, LineSet, Role};
-use crate::syntax::{Language, Parsed, Statements, Summary, Unit, UnitKind};
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
+use crate::syntax::{SourceSummary, Statements, Unit, UnitKind};
 
 /// More would spread a search too thin.
 const METHODS_AT_ONCE: usize = 4;
@@ -20,7 +23,7 @@ const MAX_CALLERS: usize = 6;
 /// Changed methods of one class or module.
 pub struct Target {
     pub path: String,
-    pub language: Language,
+    pub language: LegacyLanguage,
     pub source: String,
     /// The module's dotted name, or the class's.
     pub name: String,
@@ -35,15 +38,16 @@ pub struct Watched(BTreeMap<String, LineSet>);
 
 impl Watched {
     pub fn is_reached_by(&self, footprint: &Footprint) -> bool {
-        let ran = |(path, lines): (&String, &LineSet)| Some(!footprint.files.get(path)?.lines.and(lines).is_empty());
+        let ran =
+            |(path, lines): (&String, &LineSet)| Some(!footprint.files.get(path)?.lines.intersection(lines).is_empty());
         self.0.iter().any(|file| ran(file) == Some(true))
     }
 
     /// A signature does not run as part of a test, so a change to it is reached anywhere in its method.
-    fn add(&mut self, path: &str, source: &Source, unit: &Unit, changed: &LineSet) {
-        let is_python = Language::of(path) == Some(Language::Python);
+    fn add(&mut self, path: &str, source: &FileVersion, unit: &Unit, changed: &LineSet) {
+        let is_python = LegacyLanguage::of(path) == Some(LegacyLanguage::Python);
         let statements =
-            is_python.then(|| Statements::of(&Parsed::new(Language::Python, &source.text), &LineSet::default()));
+            is_python.then(|| Statements::of(&LegacyLanguage::Python.parse(&source.text), &LineSet::default()));
         let starts: LineSet =
             changed.iter().map(|line| statements.as_ref().map_or(line, |all| all.start(line))).collect();
         let lines = if starts.iter().any(|line| line <= unit.line) { unit.lines.clone().collect() } else { starts };
@@ -56,12 +60,14 @@ impl Watched {
 pub fn aim(diffs: &[FileDiff], parent: &Sources, fault_proneness: impl Fn(&str) -> f64) -> (Vec<Target>, [Watched; 2]) {
     let (mut before, mut after) = (Watched::default(), Watched::default());
     let mut risks = BTreeMap::<(usize, usize), f64>::new();
-    for diff in diffs.iter().filter(|diff| Role::of(&diff.path) == Role::Code) {
+    for diff in diffs.iter().filter(|diff| role_of(&diff.path) == Role::Code) {
         for method in
             diff.methods.iter().filter(|method| matches!(method.kind, ChangeKind::Edited | ChangeKind::Removed))
         {
             let Some(origin) = &method.origin else { continue };
-            let Some(file) = diffs.iter().position(|old| old.old_path() == origin.path && old.status != 'A') else {
+            let Some(file) =
+                diffs.iter().position(|old| old.old_path() == origin.path && old.status != FileStatus::Added)
+            else {
                 continue;
             };
             let (was, Some(outline)) = (&diffs[file].old, &diffs[file].old.outline) else { continue };
@@ -107,10 +113,10 @@ pub fn aim(diffs: &[FileDiff], parent: &Sources, fault_proneness: impl Fn(&str) 
 impl Target {
     fn new(diff: &FileDiff, chosen: &[usize], parent: &Sources) -> Option<Self> {
         let (path, text, units) = (diff.old_path(), &diff.old.text, &diff.old.outline.as_ref()?.units);
-        let language = Language::of(path)?;
+        let language = LegacyLanguage::of(path)?;
         let is_hidden = |unit: &Unit| match language {
-            Language::Python => unit.simple_name().starts_with('_') && !unit.simple_name().ends_with("__"),
-            Language::Java => !mentions(text, &(unit.line..=unit.line), &["private".into()].into()).is_empty(),
+            LegacyLanguage::Python => unit.simple_name().starts_with('_') && !unit.simple_name().ends_with("__"),
+            LegacyLanguage::Java => !mentions(text, &(unit.line..=unit.line), &["private".into()].into()).is_empty(),
         };
         let (mut reached, mut next) = (chosen.to_vec(), 0);
         while let Some(callee) = reached.get(next).map(|index| &units[*index]) {
@@ -129,8 +135,8 @@ impl Target {
         let callers = callers.iter().map(|index| units[*index].clone()).filter(|unit| !is_hidden(unit));
         let stem = file_name(path).split('.').next().unwrap_or_default();
         let name = match language {
-            Language::Python => module_name(path, parent),
-            Language::Java => format!("{}.{stem}", Summary::of(&Parsed::new(language, text)).package),
+            LegacyLanguage::Python => module_name(path, parent),
+            LegacyLanguage::Java => format!("{}.{stem}", SourceSummary::of(&language.parse(text)).package),
         };
         Some(Self {
             path: path.into(),
@@ -175,7 +181,7 @@ fn module_name(path: &str, sources: &Sources) -> String {
 }
 
 /// The variables whose values these lines are part of.
-fn assigned(source: &Source, lines: &LineSet) -> BTreeSet<String> {
+fn assigned(source: &FileVersion, lines: &LineSet) -> BTreeSet<String> {
     static ASSIGNMENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^[^=(]*?(\w+)\s*(?::[^=]+)?=(?:[^=]|$)").expect("the pattern is valid"));
     let text = source.text.to_str_lossy();

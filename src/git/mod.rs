@@ -3,7 +3,6 @@
 //! Knows nothing of risk or tests, and never changes the user's refs, index or files.
 
 mod checkout;
-mod leftovers;
 mod line_diff;
 mod mailmap;
 mod mainline;
@@ -22,5 +21,5 @@ pub use objects::{Commit, Content, MAX_TEXT_BYTES, ObjectStore, Objects, Person}
 pub use patterns::PathPatterns;
 pub use repository::Repository;
 pub use revisions::{LogEntry, Revisions};
-pub use snapshot::Uncommitted;
+pub use snapshot::{Snapshot, Uncommitted};
 pub use tree_diff::{Blob, FileChange};

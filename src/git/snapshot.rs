@@ -7,7 +7,6 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::leftovers::is_leftover;
 use super::repository::{output, stdout};
 use super::{Commit, ObjectStore, Person, Repository};
 use crate::domain::{CommitId, Error, ObjectId, Result, time};
@@ -28,8 +27,14 @@ pub struct Snapshot {
 
 impl Repository {
     /// New objects go to `keep_in`, or else last as long as the snapshot.
-    pub fn snapshot(&self, what: Uncommitted, keep_in: Option<&Path>) -> Result<Snapshot> {
-        let touched = if what == Uncommitted::WorkTree { self.touched_paths()? } else { Vec::new() };
+    /// `is_leftover` says which untracked paths are nobody's work.
+    pub fn snapshot(
+        &self,
+        what: Uncommitted,
+        keep_in: Option<&Path>,
+        is_leftover: &dyn Fn(&str) -> bool,
+    ) -> Result<Snapshot> {
+        let touched = if what == Uncommitted::WorkTree { self.touched_paths(is_leftover)? } else { Vec::new() };
         if let Some(head) = self.head.filter(|_| what == Uncommitted::WorkTree && touched.is_empty()) {
             let tree = self.objects.open()?.tree_of(head)?;
             return Ok(Snapshot { tree, objects: self.objects.clone() });
@@ -67,12 +72,12 @@ impl Repository {
     }
 
     /// The paths that differ from HEAD, each ended by a NUL.
-    fn touched_paths(&self) -> Result<Vec<u8>> {
-        let root = self.require_work_tree()?;
+    fn touched_paths(&self, is_leftover: &dyn Fn(&str) -> bool) -> Result<Vec<u8>> {
+        self.require_work_tree()?;
         let flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
         let status = output(self.git().arg("status").args(flags))?;
         let entries = status.split_inclusive(|byte| *byte == 0).filter_map(|entry| entry.split_at_checked(3));
-        let is_junk = |path: &[u8]| is_leftover(root, path[..path.len() - 1].to_str_lossy().as_ref());
+        let is_junk = |path: &[u8]| is_leftover(path[..path.len() - 1].to_str_lossy().as_ref());
         Ok(entries
             .filter(|(state, path)| *state != b"?? " || !is_junk(path))
             .flat_map(|(_, path)| path)

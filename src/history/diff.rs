@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::domain::text::extension;
 use crate::domain::{PatchId, Result, Role};
 use crate::git::{Blob, Commit, Content, FileChange, Hunk, LineDiff, Objects, line_hash};
+use crate::languages::role_of;
 use crate::syntax::CodeLines;
 
 /// Generators announce themselves this near the top.
@@ -95,7 +95,7 @@ fn merged_files(objects: &Objects, merge: &Commit) -> Result<Vec<FileDiff>> {
         let changes = objects.changes_without_renames(objects.tree_of(parent)?, merge.tree)?;
         let paths = changes.iter().filter_map(|change| Some(change.new.as_ref()?.path.clone()));
         let still_new =
-            |path: &String| new_paths.as_ref().map_or_else(|| Role::of(path) == Role::Code, |new| new.contains(path));
+            |path: &String| new_paths.as_ref().map_or_else(|| role_of(path) == Role::Code, |new| new.contains(path));
         let remaining: FxHashSet<_> = paths.filter(still_new).collect();
         if remaining.is_empty() {
             return Ok(Vec::new());
@@ -122,7 +122,7 @@ fn merged_files(objects: &Objects, merge: &Commit) -> Result<Vec<FileDiff>> {
 /// that sum depends neither on the surrounding code nor on how the diff aligns.
 fn compare(objects: &Objects, change: &FileChange) -> Result<Option<(FileDiff, u64)>> {
     let path = change.path();
-    let role = Role::of(path);
+    let role = role_of(path);
     if role == Role::Ignored {
         return Ok(None);
     }
@@ -156,7 +156,7 @@ fn compare(objects: &Objects, change: &FileChange) -> Result<Option<(FileDiff, u
         hunks = if respaced { diff.hunks_ignoring_whitespace() } else { exact.clone() };
         (lines.code_added, deleted_code) = changed_code(path, &diff, &hunks);
         lines.code_deleted = deleted_code.iter().map(|lines| lines.len() as u32).sum();
-        if lines.code_added + lines.code_deleted == 0 && extension(path) == "py" {
+        if lines.code_added + lines.code_deleted == 0 && crate::languages::indentation_matters(path) {
             lines.code_added = reindented_lines(&diff, &exact);
         }
     }
@@ -200,7 +200,7 @@ fn changed_code(path: &str, diff: &LineDiff, hunks: &[Hunk]) -> (u32, Vec<Range<
     (added, deleted)
 }
 
-/// In Python, moving a line into or out of a block changes what it does.
+/// Where indentation matters, moving a line into or out of a block changes what it does.
 fn reindented_lines(diff: &LineDiff, hunks: &[Hunk]) -> u32 {
     let pairs = hunks.iter().flat_map(|hunk| hunk.old.clone().zip(hunk.new.clone()));
     let moved = pairs.map(|(old, new)| (diff.old.line(old), diff.new.line(new))).filter(|(old, new)| {

@@ -5,7 +5,7 @@ use regex::Regex;
 const FIX_WORDS: &str = "fix fixes fixed fixing bug bugs bugfix bugfixes hotfix defect regression \
     crash crashes crashed segfault npe deadlock leak leaks";
 /// What is fixed when the program's behaviour is not.
-const COSMETIC_WORDS: &str = "typo typos spelling grammar wording javadoc javadocs docstring docstrings \
+const COSMETIC_WORDS: &str = "typo typos spelling grammar wording docstring docstrings \
     lint linter linting checkstyle clippy flake8 pep8 mypy eslint codestyle";
 const OTHER_CONVENTIONAL_TYPES: &str = "feat docs doc test tests style refactor perf chore ci build";
 const MIN_ID_DIGITS: usize = 7;
@@ -28,6 +28,7 @@ pub fn recognize(message: &str, pattern: Option<&Regex>) -> Option<Fix> {
     let named: Vec<String> = lower.lines().filter_map(named_commit).collect();
     let by_keyword = || match conventional_type(subject) {
         _ if has_word(COSMETIC_WORDS, subject) => false,
+        _ if crate::languages::documentation_words().any(|word| has_word(word, subject)) => false,
         Some(kind) if OTHER_CONVENTIONAL_TYPES.split(' ').any(|other| other == kind) => false,
         _ => has_word(FIX_WORDS, subject) || subject.starts_with("revert") || lower.lines().skip(1).any(opens_with_fix),
     };

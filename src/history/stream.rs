@@ -36,7 +36,7 @@ impl<T> Mainline<T> {
             if let Some(base) = known(id) {
                 return Ok(Self { commits, base: Some(base) });
             }
-            job.check()?;
+            job.check_cancelled()?;
             let parents = objects.parents(id)?;
             next = parents.first().copied();
             commits.push((id, parents));
@@ -48,7 +48,7 @@ impl<T> Mainline<T> {
     pub fn steps(&self, objects: &Objects, in_base: impl Fn(CommitId) -> Result<bool>, job: &Job) -> Result<Vec<Step>> {
         let (mut steps, mut seen) = (Vec::new(), FxHashSet::default());
         for (id, parents) in self.commits.iter().rev() {
-            job.check()?;
+            job.check_cancelled()?;
             seen.insert(*id);
             let mut waiting = vec![Visit { id: *id, parents: parents.clone(), placed: 1, merged_from: steps.len() }];
             while let Some(visit) = waiting.last_mut() {

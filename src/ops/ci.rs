@@ -5,9 +5,6 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Workspace;
-use super::changes::Span;
-use super::index::{Entry, Index, Locking, Stream};
 use crate::ci::calibration::Calibration;
 use crate::ci::comparison::{self, Comparison, Experiment};
 use crate::ci::{self, Forecast, Push, backtest};
@@ -16,6 +13,9 @@ use crate::git::Revisions;
 use crate::reports;
 use crate::store::Record;
 use crate::triage::search::{Strategy, search};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::index::{Entry, Index, Locking, Stream};
 
 /// The newest runs are enough for a prediction, and keep the hook quick.
 const RUNS_READ: u32 = 6000;
@@ -113,7 +113,7 @@ pub(super) fn of_push(
         std::iter::successors(parent(&tip), parent).take(searched).find(|ancestor| built.contains(ancestor))
     };
     let unbuilt = || {
-        let base = nearest(|_| true).map_or_else(|| Span::branch_base(workspace, tip), Ok)?;
+        let base = nearest(|_| true).map_or_else(|| ChangeRange::branch_base(workspace, tip), Ok)?;
         let hidden = Vec::from_iter(if base == tip { parent(&tip) } else { Some(base) });
         workspace.repository.list(&Revisions { tips: vec![tip], hidden }, None)
     };

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lab::{Experiment, Lab, Subject};
-use super::overlay::run_with_tests_of;
 use super::{Workspace, label};
-use crate::domain::text::count;
-use crate::domain::{CommitId, Error, Job, ObjectId, Observations, Outcome, Result, Role, TestId, Verdict};
-use crate::runner::Finished;
-use crate::store::Origin;
+use crate::domain::text::pluralize;
+use crate::domain::{CommitId, CommitLabel, Error, Job, ObjectId, Observations, Outcome, Result, Role, TestId};
+use crate::languages::role_of;
+use crate::runner::FinishedRun;
+use crate::store::RunOrigin;
 use crate::triage::search::{self, Strategy, Verdicts};
+use crate::workspace::overlay::run_with_tests_of;
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec, TestedCode};
 
 /// The weight of a commit that touches no code that the test ran. It can still be at fault, through a flag or a file.
 const UNLIKELY: f64 = 0.05;
@@ -40,12 +41,12 @@ pub struct Culprit {
     pub labelled: bool,
 }
 
-struct Hunt<'a> {
+struct CulpritSearch<'a> {
     workspace: &'a Workspace,
-    lab: Lab<'a>,
+    lab: RecordingRunner<'a>,
     strategy: Strategy,
     /// The run at the bad end.
-    at_bad: Finished,
+    at_bad: FinishedRun,
     job: &'a Job,
     answer: Answer,
 }
@@ -60,13 +61,13 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
     if workspace.repository.first_parents(*good, *bad)?.is_empty() {
         return Err(Error::input(format!("`{}` has no commits", question.range)).hint("the good commit comes first"));
     }
-    let end = Subject::of_commit(workspace, *bad)?;
-    let lab = Lab::open(workspace, end, &question.arguments)?;
-    let mut hunt = Hunt {
+    let end = TestedCode::of_commit(workspace, *bad)?;
+    let lab = RecordingRunner::open(workspace, end, &question.arguments)?;
+    let mut hunt = CulpritSearch {
         workspace,
         lab,
         strategy: question.strategy,
-        at_bad: Finished::default(),
+        at_bad: FinishedRun::default(),
         job,
         answer: Answer::default(),
     };
@@ -95,8 +96,9 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
     for culprit in
         answer.culprits.iter_mut().filter(|culprit| culprit.unbuilt.is_empty() && order.contains(&culprit.commit))
     {
-        if labels.verdicts.latest(culprit.commit, None).is_none_or(|label| label.said != Some(Verdict::Defective)) {
-            label::record(workspace, culprit.commit, Some(Verdict::Defective))?;
+        if labels.verdicts.latest(culprit.commit, None).is_none_or(|label| label.value != Some(CommitLabel::Defective))
+        {
+            label::record(workspace, culprit.commit, Some(CommitLabel::Defective))?;
         }
         culprit.labelled = true;
     }
@@ -109,22 +111,25 @@ fn split(tests: Vec<TestId>, verdicts: &Verdicts) -> (Vec<TestId>, Vec<TestId>) 
     tests.into_iter().partition(|_| verdicts.next() == Some(&Some(false)))
 }
 
-impl Hunt<'_> {
+impl CulpritSearch<'_> {
     /// The tests that fail twice at the bad end, and the tree to take them from: the working tree if they are not committed.
-    fn failing_at(&mut self, end: Subject, names: &[TestId]) -> Result<(Vec<TestId>, ObjectId)> {
-        let experiment = Experiment {
+    fn failing_at(&mut self, end: TestedCode, names: &[TestId]) -> Result<(Vec<TestId>, ObjectId)> {
+        let experiment = RunSpec {
             only: Some(names.to_vec()).filter(|names| !names.is_empty()),
-            ..Experiment::on(end, Origin::Probe)
+            ..RunSpec::on(end, RunOrigin::Probe)
         };
         let unknown = |seen: &Observations| {
             names.iter().find(|name| {
-                !seen.results.iter().any(|result| result.id.is_named(&name.0) || name.suite() == result.id.0)
+                !seen
+                    .results
+                    .iter()
+                    .any(|result| crate::languages::test_is_named(&result.id, &name.0) || name.suite() == result.id.0)
             })
         };
         let mut source = end.tree;
         self.at_bad = self.lab.recall_or_run(&experiment, self.job)?.or_broken()?;
         if unknown(&self.at_bad.observations).is_some() {
-            source = Subject::resolve(self.workspace, None)?.tree;
+            source = TestedCode::resolve(self.workspace, None)?.tree;
             self.at_bad =
                 run_with_tests_of(&mut self.lab, self.workspace, source, &experiment, self.job)?.or_broken()?;
         }
@@ -133,8 +138,10 @@ impl Hunt<'_> {
                 Error::input(format!("there is no test `{name}`")).hint("name tests as `forewarn test` prints them")
             );
         }
-        let is_named =
-            |id: &TestId| names.is_empty() || names.iter().any(|name| id.is_named(&name.0) || name.suite() == id.0);
+        let is_named = |id: &TestId| {
+            names.is_empty()
+                || names.iter().any(|name| crate::languages::test_is_named(id, &name.0) || name.suite() == id.0)
+        };
         let failed =
             self.at_bad.observations.results.iter().filter(|result| result.is_failure() && is_named(&result.id));
         let failed: Vec<_> = failed.map(|result| result.id.clone()).collect::<BTreeSet<_>>().into_iter().collect();
@@ -142,7 +149,7 @@ impl Hunt<'_> {
             self.answer.notes.push("no test fails at the end of the range".into());
             return Ok((failed, source));
         }
-        let again = Experiment { only: Some(failed.clone()), coverage: false, attempt: 1, ..experiment };
+        let again = RunSpec { only: Some(failed.clone()), coverage: false, attempt: 1, ..experiment };
         let again = run_with_tests_of(&mut self.lab, self.workspace, source, &again, self.job)?;
         let (flaky, steady): (Vec<_>, Vec<_>) =
             failed.into_iter().partition(|test| again.outcome_of(test) == Some(Outcome::Pass));
@@ -155,10 +162,10 @@ impl Hunt<'_> {
         if tests.is_empty() {
             return Ok(Vec::new());
         }
-        let subject = Subject::of_commit(self.workspace, commit)?;
+        let subject = TestedCode::of_commit(self.workspace, commit)?;
         let experiment =
-            Experiment { only: Some(tests.to_vec()), coverage: false, ..Experiment::on(subject, Origin::Probe) };
-        let job = self.job.prefixed(format!("{} on {}: ", count(self.lab.runs + 1, "run"), commit.short()));
+            RunSpec { only: Some(tests.to_vec()), coverage: false, ..RunSpec::on(subject, RunOrigin::Probe) };
+        let job = self.job.prefixed(format!("{} on {}: ", pluralize(self.lab.runs + 1, "run"), commit.short()));
         let finished =
             run_with_tests_of(&mut self.lab, self.workspace, source.unwrap_or(subject.tree), &experiment, &job)?;
         let verdict = |test: &TestId| match finished.outcome_of(test) {
@@ -184,10 +191,10 @@ impl Hunt<'_> {
         let seen = &self.at_bad.observations;
         let weights = |test: &TestId| {
             let ran = seen.footprints.get(test).filter(|footprint| !footprint.incomplete);
-            let matters = |path: &str| match Role::of(path) {
+            let matters = |path: &str| match role_of(path) {
                 Role::Docs => false,
                 Role::Code | Role::Test => {
-                    ran.is_none_or(|ran| ran.files.contains_key(path) || seen.ambient.files.contains_key(path))
+                    ran.is_none_or(|ran| ran.files.contains_key(path) || seen.outside_tests.files.contains_key(path))
                 }
                 _ => true,
             };
@@ -203,7 +210,7 @@ impl Hunt<'_> {
         let recorded = if self.strategy == Strategy::Auto { self.lab.recorded_trees()? } else { BTreeSet::new() };
         for index in (1..line.len() - 1).filter(|index| recorded.contains(&trees[*index])) {
             let newer = objects.changes_without_renames(trees[index], source.unwrap_or(trees[index]))?;
-            if newer.iter().all(|change| Role::of(change.path()) != Role::Test) {
+            if newer.iter().all(|change| role_of(change.path()) != Role::Test) {
                 known.insert(index, self.verdicts(line[index], tests, source)?);
             }
         }

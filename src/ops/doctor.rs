@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Workspace;
-use super::changes::Span;
 use crate::backend::Backend;
 use crate::config::Torch;
 use crate::coverage::Sources;
 use crate::domain::{Job, Result};
-use crate::runner::{Runner, Tool};
+use crate::runner::{DetectedRunner, Tool};
 use crate::store::Record;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 pub struct Findings {
     pub tools: Vec<Tool>,
-    pub runner: Result<Runner>,
+    pub runner: Result<DetectedRunner>,
     pub runs: Result<usize>,
     /// The worker, and the device that it gives large work to.
     pub torch: Result<(PathBuf, String)>,
@@ -29,8 +29,8 @@ pub fn examine(workspace: &Result<Workspace>, torch: Result<Torch>) -> Findings 
         Err(_) => Tool::all(&Default::default(), Path::new("."), |_| false),
     };
     let runner = workspace.clone().and_then(|workspace| {
-        let (span, root) = (Span::between(workspace, None, None)?, workspace.repository.root());
-        Runner::detect(&workspace.config.test, &Sources::of(&span.objects, span.new_tree, root)?, root)
+        let (span, root) = (ChangeRange::between(workspace, None, None)?, workspace.repository.root());
+        DetectedRunner::detect(&workspace.config.test, &Sources::of(&span.objects, span.new_tree, root)?, root)
     });
     let record = workspace.and_then(|workspace| Record::open_if_present(&workspace.state_dir));
     let torch = torch.and_then(|config| {

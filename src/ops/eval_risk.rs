@@ -4,17 +4,17 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Workspace;
 use super::export::{self, Reviewed};
-use super::index::Locking;
 use crate::backend::Backend;
 use crate::domain::time::{self, DAY, days_between};
-use crate::domain::{Advice, Error, Job, Level, Result};
+use crate::domain::{Advice, Error, Job, Result, RiskLevel};
 use crate::history::{Clock, Features, KAMEI_NAMES, Kind};
 use crate::learn::metrics::{self, Prediction, Quality};
 use crate::reports::table::Table;
 use crate::risk::replay::{Recorded, WARM_UP, replay};
-use crate::risk::{Assessment, Example, Model, PastCommit, Prior, Settings, Strategy};
+use crate::risk::{Assessment, Example, PastCommit, Prior, RiskModel, SelectorKind, Settings};
+use crate::workspace::Workspace;
+use crate::workspace::index::Locking;
 
 pub struct DataSet {
     stream: Vec<Recorded>,
@@ -35,7 +35,7 @@ pub struct Backtest {
     pub brier: Option<f64>,
     pub calibration_error: Option<f64>,
     /// For each level, the share of commits that got it, and the share of those that were defective.
-    pub levels: [(Level, Option<f64>, Option<f64>); 3],
+    pub levels: [(RiskLevel, Option<f64>, Option<f64>); 3],
     pub share_tested: Option<f64>,
     /// The share of defective commits that were chosen for testing, and on which tests then failed.
     pub defects_tested: Option<f64>,
@@ -139,7 +139,7 @@ impl DataSet {
     pub fn backtest(&self, settings: &Settings, backend: &mut Backend, job: &Job) -> Result<Backtest> {
         let mut run = |settings| replay(&self.stream, self.first_tested, settings, backend, job);
         let assessments = run(settings)?;
-        let baseline = run(&Settings { model: Model::LinesAdded, strategy: Strategy::None, ..*settings })?;
+        let baseline = run(&Settings { model: RiskModel::LinesAdded, strategy: SelectorKind::None, ..*settings })?;
         let scored = self.first_scored..self.stream.len();
         let judged = |assessments: &[Option<Assessment>]| -> Vec<(usize, Assessment, bool)> {
             scored.clone().filter_map(|i| Some((i, assessments[i]?, self.stream[i].truth?))).collect()
@@ -147,7 +147,7 @@ impl DataSet {
         let predictions = |judged: &[(usize, Assessment, bool)]| -> Vec<Prediction> {
             let prediction = |&(_, said, actual): &(usize, Assessment, bool)| Prediction {
                 actual,
-                flagged: said.level > Level::Low,
+                flagged: said.level > RiskLevel::Low,
                 score: said.probability.into(),
             };
             judged.iter().map(prediction).collect()
@@ -177,7 +177,7 @@ impl DataSet {
             lines_added: metrics::quality(&baseline),
             brier: metrics::brier(&run),
             calibration_error: metrics::calibration_error(&run),
-            levels: [Level::High, Level::Medium, Level::Low].map(|level| {
+            levels: [RiskLevel::High, RiskLevel::Medium, RiskLevel::Low].map(|level| {
                 let given = count(&|_, said, _| said.level == level);
                 (
                     level,

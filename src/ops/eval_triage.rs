@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::config::read_text;
-use crate::domain::{Context, Error, Job, LineSet, Result, Role, Touched};
+use crate::domain::{Context, Error, ExecutedLines, Job, LineSet, Result, Role};
+use crate::languages::role_of;
 use crate::triage::metrics::{Quality, quality};
 use crate::triage::{self, Case, Method, Technique, Trial};
 
@@ -82,7 +83,10 @@ fn case_of(recorded: &Recorded) -> std::result::Result<Case, String> {
     let place = |id: &String| places.get(id).copied().ok_or_else(|| format!("{id} is not among the methods"));
     let set = |lines: &Vec<u32>| lines.iter().copied().collect::<LineSet>();
     let ran = |lines: &Lines| -> std::result::Result<_, String> {
-        lines.iter().map(|(id, lines)| Ok((place(id)?, Touched { lines: set(lines), ..Touched::default() }))).collect()
+        lines
+            .iter()
+            .map(|(id, lines)| Ok((place(id)?, ExecutedLines { lines: set(lines), ..ExecutedLines::default() })))
+            .collect()
     };
     let unqualified = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
     let method = |method: &RecordedMethod| {
@@ -91,7 +95,7 @@ fn case_of(recorded: &Recorded) -> std::result::Result<Case, String> {
         Method {
             name: name.into(),
             owner: unqualified(class),
-            is_test: Role::of(&method.file) == Role::Test,
+            is_test: role_of(&method.file) == Role::Test,
             changed,
             ..Method::default()
         }

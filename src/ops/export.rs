@@ -1,9 +1,9 @@
 //! HEAD's whole stream with hindsight: each commit, and what later showed it to be defective.
 
-use super::Workspace;
-use super::index::{Entry, Index, Locking};
 use super::risk::Scored;
-use crate::domain::{CommitId, Job, Result, Verdict};
+use crate::domain::{CommitId, CommitLabel, Job, Result};
+use crate::workspace::Workspace;
+use crate::workspace::index::{Entry, Index, Locking};
 
 pub struct Reviewed {
     pub entry: Entry,
@@ -26,12 +26,15 @@ pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec
             for &culprit in &fix.indicts {
                 let culprit = &mut history[culprit as usize];
                 culprit.fixed_by.push((position, fix.id));
-                if index.labels.verdict_on(&culprit.entry.commit) != Some(Verdict::Clean) {
+                if index.labels.verdict_on(&culprit.entry.commit) != Some(CommitLabel::Clean) {
                     culprit.found_at = Some(culprit.found_at.unwrap_or(i64::MAX).min(fix.landed_at));
                 }
             }
-            let label =
-                index.labels.verdicts.latest(fix.id, fix.patch).filter(|label| label.said == Some(Verdict::Defective));
+            let label = index
+                .labels
+                .verdicts
+                .latest(fix.id, fix.patch)
+                .filter(|label| label.value == Some(CommitLabel::Defective));
             let (scored, found_at) = (Scored::of(&entry, index), label.map(|label| label.recorded_at));
             history.push(Reviewed { entry, scored, fixed_by: Vec::new(), found_at });
         }

@@ -1,10 +1,10 @@
 //! How the predictor has done on this history, and where the fixes go.
 
 use super::eval_risk::{Backtest, DataSet, Judged};
-use super::index::{Index, Locking};
 use super::{Workspace, export, risk_settings};
-use crate::domain::{Finding, Job, Result, Verdict};
+use crate::domain::{CommitLabel, GenerationVerdict, Job, Result};
 use crate::learn::metrics::{Prediction, ratio};
+use crate::workspace::index::{Index, Locking};
 
 const POINTS: usize = 120;
 /// Each point looks back over at least so many commits, and over a tenth of a long history.
@@ -40,9 +40,9 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
     )?;
     let tried: Vec<_> =
         history.iter().filter_map(|commit| commit.scored.as_ref()).filter(|scored| scored.finding.is_some()).collect();
-    let finds = tried
-        .iter()
-        .filter(|scored| scored.finding == Some(Finding::Defect) && scored.label == Some(Verdict::Defective));
+    let finds = tried.iter().filter(|scored| {
+        scored.finding == Some(GenerationVerdict::Defect) && scored.label == Some(CommitLabel::Defective)
+    });
 
     let head = workspace.repository.require_head()?;
     let mut fixed_files = Index::with(workspace, Locking::Wait, job, |index| index.stream_to(head)?.fixed_files())?;

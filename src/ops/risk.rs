@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Workspace;
-use super::index::{Entry, Index, Locking};
-use crate::domain::{CommitId, Finding, Job, Level, Result, Verdict};
+use crate::domain::{CommitId, CommitLabel, GenerationVerdict, Job, Result, RiskLevel};
 use crate::git::{Revisions, Uncommitted};
 use crate::history::{CommitDiff, Companion};
 use crate::risk::{self, Assessment};
+use crate::workspace::Workspace;
+use crate::workspace::index::{Entry, Index, Locking};
 
 const DEFAULT_COUNT: usize = 20;
 
@@ -19,9 +19,9 @@ pub struct Scored {
     pub assessment: Assessment,
     pub reasons: Vec<String>,
     pub missing: Vec<Companion>,
-    pub label: Option<Verdict>,
+    pub label: Option<CommitLabel>,
     /// Of the latest tests generated for it.
-    pub finding: Option<Finding>,
+    pub finding: Option<GenerationVerdict>,
 }
 
 impl Scored {
@@ -38,16 +38,16 @@ impl Scored {
             reasons: risk::reasons(commit, assessment.level),
             missing: commit.missing.clone(),
             label: labels.verdict_on(commit),
-            finding: labels.trials.latest(commit.id, commit.patch).map(|trial| trial.said.0),
+            finding: labels.trials.latest(commit.id, commit.patch).map(|trial| trial.value.0),
         })
     }
 
-    pub fn prediction(&self) -> Verdict {
-        if self.assessment.level > Level::Low { Verdict::Defective } else { Verdict::Clean }
+    pub fn prediction(&self) -> CommitLabel {
+        if self.assessment.level > RiskLevel::Low { CommitLabel::Defective } else { CommitLabel::Clean }
     }
 
     /// The prediction, unless a find or a person has overruled it.
-    pub fn result(&self) -> Verdict {
+    pub fn result(&self) -> CommitLabel {
         self.label.unwrap_or(self.prediction())
     }
 
@@ -55,23 +55,23 @@ impl Scored {
     pub fn outputs(&self) -> [(&'static str, &'static str); 4] {
         let tests = match self.finding {
             None => "not generated",
-            Some(Finding::Defect) if self.label == Some(Verdict::Clean) => "found an intended change",
-            Some(Finding::Defect) => "found a defect",
-            Some(Finding::NoDefectFound) => "found no defect",
-            Some(Finding::Inconclusive) => "inconclusive",
+            Some(GenerationVerdict::Defect) if self.label == Some(CommitLabel::Clean) => "found an intended change",
+            Some(GenerationVerdict::Defect) => "found a defect",
+            Some(GenerationVerdict::NoDefectFound) => "found no defect",
+            Some(GenerationVerdict::Inconclusive) => "inconclusive",
         };
         let result = match (self.label, self.prediction()) {
-            (Some(label), _) => label.word(),
-            (None, Verdict::Defective) => "suspect",
-            (None, Verdict::Clean) => "presumed clean",
+            (Some(label), _) => label.into_str(),
+            (None, CommitLabel::Defective) => "suspect",
+            (None, CommitLabel::Clean) => "presumed clean",
         };
-        let prediction = self.prediction().word();
+        let prediction = self.prediction().into_str();
         [("result", result), ("prediction", prediction), ("advice", self.assessment.advice.phrase()), ("tests", tests)]
     }
 
     /// The reasons, the files left out and the label.
     pub fn remarks(&self) -> Vec<String> {
-        let label = self.label.map(|verdict| format!("labelled {}", verdict.word()));
+        let label = self.label.map(|verdict| format!("labelled {}", verdict.into_str()));
         self.reasons.iter().cloned().chain(self.missing.iter().map(risk::missing_file)).chain(label).collect()
     }
 }
@@ -114,7 +114,7 @@ pub fn of_commits(
 /// As if it were committed now. `None` if there is no such change.
 pub fn of_uncommitted(workspace: &Workspace, what: Uncommitted, job: &Job) -> Result<Option<Scored>> {
     let repository = &workspace.repository;
-    let snapshot = repository.snapshot(what, None)?;
+    let snapshot = workspace.snapshot(what, None)?;
     let diff = CommitDiff::of(&snapshot.objects.open()?, repository.pending_commit(snapshot.tree))?;
     if diff.patch.is_none() {
         return Ok(None);

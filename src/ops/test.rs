@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::Workspace;
-use super::changes::Span;
-use super::lab::{Experiment, Lab, Subject};
 use super::order::{self, Choice, Chosen};
 use crate::domain::{ErrorKind, Job, Result, TestId};
-use crate::runner::Finished;
-use crate::store::Origin;
+use crate::runner::FinishedRun;
 use crate::store::Record;
+use crate::store::RunOrigin;
 use crate::test_order::Settings;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec, TestedCode};
 
 #[derive(Default, Clone)]
 pub struct Order {
@@ -30,7 +30,7 @@ pub struct Order {
 }
 
 pub struct Tested {
-    pub finished: Finished,
+    pub finished: FinishedRun,
     /// Left out because the change cannot matter to them.
     pub unaffected: usize,
     /// Left out for lack of time, likeliest to fail first.
@@ -39,8 +39,8 @@ pub struct Tested {
 
 pub fn run(workspace: &Workspace, order: &Order, job: &Job) -> Result<Tested> {
     let deadline = order.choice.budget.and_then(|budget| Instant::now().checked_add(budget));
-    let subject = Subject::resolve(workspace, order.revision.as_deref())?;
-    let mut lab = Lab::open(workspace, subject, &order.arguments)?;
+    let subject = TestedCode::resolve(workspace, order.revision.as_deref())?;
+    let mut lab = RecordingRunner::open(workspace, subject, &order.arguments)?;
     let (Chosen { plan, unaffected, wanted }, mut notes) = match choose(workspace, subject, order, job) {
         // Old files that a clone lacks must not keep its tests from running.
         Err(error) if error.kind == ErrorKind::Environment && order.choice.shard.is_none() => {
@@ -50,7 +50,7 @@ pub fn run(workspace: &Workspace, order: &Order, job: &Job) -> Result<Tested> {
     };
     let in_place = order.revision.is_none() && workspace.repository.work_tree.is_some();
     let experiment =
-        Experiment { in_place, only: order.only.clone(), plan, deadline, ..Experiment::on(subject, Origin::Test) };
+        RunSpec { in_place, only: order.only.clone(), plan, deadline, ..RunSpec::on(subject, RunOrigin::Test) };
     let mut finished = if order.cached { lab.recall_or_run(&experiment, job) } else { lab.run(&experiment, job) }?;
     notes.append(&mut finished.notes);
     finished.notes = notes;
@@ -70,7 +70,7 @@ pub fn run(workspace: &Workspace, order: &Order, job: &Job) -> Result<Tested> {
     Ok(Tested { finished, unaffected, over_budget })
 }
 
-fn choose(workspace: &Workspace, subject: Subject, order: &Order, job: &Job) -> Result<(Chosen, Vec<String>)> {
+fn choose(workspace: &Workspace, subject: TestedCode, order: &Order, job: &Job) -> Result<(Chosen, Vec<String>)> {
     let Choice { affected, budget, shard } = order.choice;
     let unordered = order.unordered || !workspace.config.test.order;
     if unordered && !affected && budget.is_none() && shard.is_none() {
@@ -78,11 +78,11 @@ fn choose(workspace: &Workspace, subject: Subject, order: &Order, job: &Job) -> 
     }
     let base = match &order.since {
         Some(since) => Some(workspace.repository.resolve(since)?),
-        None => subject.commit.map(|tip| Span::branch_base(workspace, tip)).transpose()?,
+        None => subject.commit.map(|tip| ChangeRange::branch_base(workspace, tip)).transpose()?,
     };
     let objects = workspace.objects();
     let old_tree = base.map_or(Ok(objects.empty_tree()), |base| objects.open()?.tree_of(base))?;
-    let span = Span { base, tip: subject.commit, old_tree, new_tree: subject.tree, objects };
+    let span = ChangeRange { base, tip: subject.commit, old_tree, new_tree: subject.tree, objects };
     let ordering = order::of_span(workspace, &span, order.settings, order::Care::Exact, job)?;
     let mut chosen = ordering.choose(workspace, &span, order.choice, job)?;
     chosen.plan.keeps_order = unordered;

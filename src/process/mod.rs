@@ -1,6 +1,6 @@
 //! Child processes. Knows nothing of what they are for.
 
-mod family;
+mod group;
 mod work_folder;
 
 use std::ffi::OsStr;
@@ -8,7 +8,7 @@ use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-pub use family::{Family, TICK};
+pub use group::{POLL_INTERVAL, ProcessGroup};
 pub use work_folder::WorkFolder;
 
 use crate::domain::{Context, Result};

@@ -53,7 +53,7 @@ fn sweep() {
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
         {
-            super::family::kill_marked(&entry.path());
+            super::group::kill_marked(&entry.path());
             remove(&entry.path());
         }
     }

@@ -36,7 +36,7 @@ pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<Report>> 
         let mut fields = value.split(',');
         match (key, &mut open) {
             ("SF" | "end_of_record", _) => {
-                job.check()?;
+                job.check_cancelled()?;
                 let next = (key == "SF").then(|| (value.to_owned(), Lines::default()));
                 if let Some((path, lines)) = std::mem::replace(&mut open, next) {
                     report.add_file("", &path, lines);

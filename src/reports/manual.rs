@@ -140,6 +140,6 @@ fn is_frame(id: &str) -> bool {
 /// Seconds, `1m 30s` or `0:01:30`.
 fn duration(row: &Row, column: &Column) -> Result<f64> {
     let text = row.text(column);
-    let spelled = time::duration(text).ok().filter(|_| text.contains(|c: char| c.is_alphabetic() || c == ':'));
+    let spelled = time::parse_duration(text).ok().filter(|_| text.contains(|c: char| c.is_alphabetic() || c == ':'));
     spelled.map_or_else(|| row.amount(column), |duration| Ok(duration.as_secs_f64()))
 }

@@ -27,7 +27,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Junit => "junit",
             Self::Jacoco => "jacoco",

@@ -333,7 +333,7 @@ impl Row<'_> {
     pub fn seconds(&self, column: &Column) -> Result<f64> {
         let spelled = Some(self.text(column)).filter(|text| text.contains(|c: char| c == ':' || c.is_alphabetic()));
         spelled
-            .and_then(|text| time::duration(text).ok())
+            .and_then(|text| time::parse_duration(text).ok())
             .map_or_else(|| self.amount(column), |length| Ok(length.as_secs_f64()))
     }
 

@@ -90,7 +90,7 @@ impl Xml {
     }
 
     fn step(&mut self, mut text: Option<&mut String>) -> Result<Option<Step>> {
-        self.job.check()?;
+        self.job.check_cancelled()?;
         loop {
             self.buffer.clear();
             let at_start = self.reader.buffer_position() == 0;

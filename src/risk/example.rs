@@ -2,7 +2,7 @@
 
 use super::Prior;
 use super::odasc::{PAPER_INPUTS, paper_inputs};
-use crate::domain::Verdict;
+use crate::domain::CommitLabel;
 use crate::domain::time::days_between;
 use crate::history::{Features, Kind};
 
@@ -30,7 +30,7 @@ pub struct Example {
     /// A fix has been traced to it.
     pub indicted: bool,
     /// A person's word, which outranks the rest.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<CommitLabel>,
     /// Whether generated tests found a defect, if any ran.
     pub tests_found: Option<bool>,
     /// What the simulated inspector of a backtest said. A fix overrules it.
@@ -59,7 +59,7 @@ impl Example {
     pub(super) fn label(&self, now: i64, waiting_days: f64, commits_since: usize) -> Option<bool> {
         match self.verdict {
             _ if !self.is_learned_from() => None,
-            Some(verdict) => Some(verdict == Verdict::Defective),
+            Some(verdict) => Some(verdict == CommitLabel::Defective),
             None if self.indicted || self.tests_found == Some(true) => Some(true),
             None => self.has_waited(now, waiting_days, commits_since).then_some(false),
         }

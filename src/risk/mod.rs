@@ -16,4 +16,4 @@ pub use predictor::{Assessment, Predictor, Settings, WINDOW};
 pub use prior::{PastCommit, Prior};
 pub use reasons::{THIN_HISTORY, missing_file, reasons};
 
-pub use crate::config::{Model, Strategy};
+pub use crate::config::{RiskModel, SelectorKind};

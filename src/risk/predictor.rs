@@ -6,8 +6,8 @@ use super::example::{Example, INPUTS, Inputs, MATURITY};
 use super::odasc::Odasc;
 use super::recent::RecentScores;
 use super::selector::Selector;
-use super::{Model, Prior, Strategy};
-use crate::domain::{Advice, Level};
+use super::{Prior, RiskModel, SelectorKind};
+use crate::domain::{Advice, RiskLevel};
 use crate::history::Kind;
 use crate::learn::logistic::{self, Penalty, Sample};
 
@@ -28,8 +28,8 @@ const USUAL_TEST_SHARE: f64 = 0.2;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Settings {
-    pub model: Model,
-    pub strategy: Strategy,
+    pub model: RiskModel,
+    pub strategy: SelectorKind,
     /// Where there is none, the DQN tests as much as it likes.
     pub test_share: Option<f64>,
     pub waiting_days: u16,
@@ -44,7 +44,7 @@ impl Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Assessment {
     pub probability: f32,
-    pub level: Level,
+    pub level: RiskLevel,
     pub advice: Advice,
     /// The share of commits that turn out defective here.
     pub base_rate: f32,
@@ -67,7 +67,7 @@ pub struct Predictor {
 impl Predictor {
     pub fn new(settings: &Settings) -> Self {
         let prior = Prior::built_in();
-        let typical = if settings.model == Model::LinesAdded { &[] } else { &prior.typical_scores[..] };
+        let typical = if settings.model == RiskModel::LinesAdded { &[] } else { &prior.typical_scores[..] };
         Self {
             coefficients: prior.coefficients,
             odasc: settings.model.is_odasc().then(Odasc::new),
@@ -104,7 +104,7 @@ impl Predictor {
     fn refit(&mut self, past: &[Example], now: i64, settings: &Settings) {
         self.scored_at_refit = self.scored;
         self.selector.refit(past);
-        if settings.model != Model::Logistic {
+        if settings.model != RiskModel::Logistic {
             return;
         }
         let (mut weight, fading) = (1.0, 0.5_f32.powf(1.0 / HALF_LIFE));
@@ -144,14 +144,14 @@ impl Predictor {
         let (probability, floor) = match settings.model {
             _ if example.kind == Kind::ShallowEdge => (self.base_rate, self.base_rate),
             _ if let Some((share_of_votes, _)) = vote => (share_of_votes, 0.5),
-            Model::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
+            RiskModel::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
             _ => (logistic::probability(&self.coefficients, &example.inputs), self.base_rate),
         };
         let stands_out = example.changes_code && probability > floor;
         let level = match self.recent.rank(probability) {
-            rank if stands_out && rank < HIGH_SHARE => Level::High,
-            rank if stands_out && (rank < PREDICTED_SHARE || vote.is_some()) => Level::Medium,
-            _ => Level::Low,
+            rank if stands_out && rank < HIGH_SHARE => RiskLevel::High,
+            rank if stands_out && (rank < PREDICTED_SHARE || vote.is_some()) => RiskLevel::Medium,
+            _ => RiskLevel::Low,
         };
         let test = testing && self.selector.selects(example, probability, level, settings);
         let advice = if test { Advice::GenerateTests } else { Advice::Skip };

@@ -1,7 +1,7 @@
 //! What stands behind a score, in words. Each reason is a fact that the reader can check.
 
-use crate::domain::Level;
-use crate::domain::text::{count, file_name};
+use crate::domain::RiskLevel;
+use crate::domain::text::{file_name, pluralize};
 use crate::history::{Companion, Hotspot, Kind, MinedCommit};
 
 pub const THIN_HISTORY: &str =
@@ -9,7 +9,7 @@ pub const THIN_HISTORY: &str =
 const SPREAD_FILES: f32 = 4.0;
 
 /// The main reason comes first.
-pub fn reasons(commit: &MinedCommit, level: Level) -> Vec<String> {
+pub fn reasons(commit: &MinedCommit, level: RiskLevel) -> Vec<String> {
     let features = &commit.features;
     let hotspot = match (commit.kind, &commit.hotspot) {
         (Kind::ShallowEdge, _) => return vec!["the edge of a shallow clone: what it changed is unknown".into()],
@@ -18,26 +18,26 @@ pub fn reasons(commit: &MinedCommit, level: Level) -> Vec<String> {
     };
     let mut reasons = vec![describe(hotspot, features.exp > 0.0)];
     if commit.kind == Kind::Import && features.nf >= SPREAD_FILES {
-        reasons.push(format!("brings in {} at once", count(features.nf as usize, "file")));
+        reasons.push(format!("brings in {} at once", pluralize(features.nf as usize, "file")));
     } else if features.nf >= SPREAD_FILES {
         reasons.push(format!(
             "spreads {} of code over {} in {}",
-            count((features.code_added + features.code_deleted) as usize, "changed line"),
-            count(features.nf as usize, "file"),
-            count(features.nd as usize, "folder"),
+            pluralize((features.code_added + features.code_deleted) as usize, "changed line"),
+            pluralize(features.nf as usize, "file"),
+            pluralize(features.nd as usize, "folder"),
         ));
     }
-    if level > Level::Low && features.exp == 0.0 && commit.kind == Kind::Ordinary {
+    if level > RiskLevel::Low && features.exp == 0.0 && commit.kind == Kind::Ordinary {
         reasons.push("the author's first commit here".into());
     }
-    if level > Level::Low && !commit.changes_tests {
+    if level > RiskLevel::Low && !commit.changes_tests {
         reasons.push("changes no test".into());
     }
     reasons
 }
 
 fn describe(file: &Hotspot, known_author: bool) -> String {
-    let (name, lines) = (file_name(&file.path), |lines: u32| count(lines as usize, "line"));
+    let (name, lines) = (file_name(&file.path), |lines: u32| pluralize(lines as usize, "line"));
     let mut reason = match (file.added, file.deleted) {
         (added, _) if file.is_new => format!("adds {name}, {} of new code", lines(added)),
         (added, 0) => format!("adds {} to {name}", lines(added)),

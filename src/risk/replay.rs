@@ -1,9 +1,9 @@
 //! Runs the predictor over a recorded stream, telling it each thing only when it became known.
 
 use super::dqn::{Learner, Step};
-use super::{Assessment, Example, Model, Predictor, Settings, Strategy, WINDOW};
+use super::{Assessment, Example, Predictor, RiskModel, SelectorKind, Settings, WINDOW};
 use crate::backend::Backend;
-use crate::domain::{Advice, Job, Level, Result};
+use crate::domain::{Advice, Job, Result, RiskLevel};
 use crate::history::Kind;
 
 /// Commits at the start of a stream that are neither tested nor scored.
@@ -49,7 +49,7 @@ pub fn replay(
     let (mut predictor, mut lot) = (Predictor::new(settings), fastrand::Rng::with_seed(1));
     let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::<Option<Assessment>>::new());
     let mut learner =
-        (settings.strategy == Strategy::Dqn).then(|| backend.require()).transpose()?.map(|_| Learner::default());
+        (settings.strategy == SelectorKind::Dqn).then(|| backend.require()).transpose()?.map(|_| Learner::default());
     let mut policy = None;
     for (index, (commit, news)) in stream.iter().zip(news).enumerate() {
         news.into_iter().for_each(|defective: usize| past[defective].indicted = true);
@@ -63,13 +63,13 @@ pub fn replay(
         let mut assessment = None;
         if example.kind != Kind::Merge {
             if predictor.wants_to_learn() {
-                job.check()?;
+                job.check_cancelled()?;
                 job.report("Replaying", index, stream.len());
                 predictor.learn(&past, index, commit.clock, false, settings);
             }
             let testing = index >= first_tested;
             let assessment = assessment.insert(predictor.assess(&example, settings, testing));
-            let explores = testing && settings.strategy == Strategy::Adaptive && commit.tests_find.is_some();
+            let explores = testing && settings.strategy == SelectorKind::Adaptive && commit.tests_find.is_some();
             if lot.f64() < EXPLORATION * settings.share()
                 && explores
                 && example.changes_code
@@ -97,11 +97,11 @@ pub fn replay(
 }
 
 /// What a person would say of a commit, if the model asks one.
-fn inspect(truth: bool, said: &Assessment, model: Model, lot: &mut fastrand::Rng) -> Option<bool> {
+fn inspect(truth: bool, said: &Assessment, model: RiskModel, lot: &mut fastrand::Rng) -> Option<bool> {
     let (effort, noise) = match model {
-        Model::Humla => (HUMLA_EFFORT, HUMLA_NOISE),
-        Model::EcoHumla => (f64::from(2.0 * said.probability - 1.0), ECO_HUMLA_NOISE),
+        RiskModel::Humla => (HUMLA_EFFORT, HUMLA_NOISE),
+        RiskModel::EcoHumla => (f64::from(2.0 * said.probability - 1.0), ECO_HUMLA_NOISE),
         _ => return None,
     };
-    (said.level > Level::Low && lot.f64() < effort).then(|| truth && lot.f64() >= noise)
+    (said.level > RiskLevel::Low && lot.f64() < effort).then(|| truth && lot.f64() >= noise)
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::example::{Example, INPUTS, Inputs};
 use super::recent::RecentScores;
-use super::{Settings, Strategy};
-use crate::domain::Level;
+use super::{SelectorKind, Settings};
+use crate::domain::RiskLevel;
 use crate::learn::logistic::{self, Penalty, Sample};
 
 /// Fewer test runs than this teach nothing about where tests find defects.
@@ -39,13 +39,13 @@ impl Selector {
         }
     }
 
-    pub fn selects(&mut self, example: &Example, risk: f32, level: Level, settings: &Settings) -> bool {
+    pub fn selects(&mut self, example: &Example, risk: f32, level: RiskLevel, settings: &Settings) -> bool {
         let finds = match settings.strategy {
-            Strategy::None => return false,
-            Strategy::Threshold => return level > Level::Low,
-            Strategy::Risk => None,
+            SelectorKind::None => return false,
+            SelectorKind::Threshold => return level > RiskLevel::Low,
+            SelectorKind::Risk => None,
             // The DQN's policy overrules this, once there is one.
-            Strategy::Adaptive | Strategy::Dqn => {
+            SelectorKind::Adaptive | SelectorKind::Dqn => {
                 self.coefficients.map(|model| logistic::probability(&model, &example.inputs))
             }
         };
@@ -53,7 +53,7 @@ impl Selector {
         let affordable = share + (self.unspent / RESERVE - 1.0) / 2.0 * share.min(1.0 - share);
         let among_the_best = self.recent.rank(risk * finds.unwrap_or(1.0)) < affordable;
         // Only experience with tests justifies asking for them on a commit that looks safe.
-        let selected = among_the_best && example.changes_code && (level > Level::Low || finds.is_some());
+        let selected = among_the_best && example.changes_code && (level > RiskLevel::Low || finds.is_some());
         self.unspent = (self.unspent + share - f64::from(u8::from(selected))).min(2.0 * RESERVE);
         selected
     }

@@ -1,13 +1,13 @@
 //! Any other runner: a configured command, and the reports that it writes.
 
-use super::session::{End, Session};
-use super::{Finished, reports};
+use super::session::{ProcessEnd, Session};
+use super::{FinishedRun, reports};
 use crate::coverage::place;
 use crate::domain::text::extension;
 use crate::domain::{Error, Outcome, Result};
 use crate::git::PathPatterns;
 
-pub fn run(session: &Session) -> Result<Finished> {
+pub fn run(session: &Session) -> Result<FinishedRun> {
     let settings = &session.runner.settings;
     if session.request.plan.share.is_some() {
         return Err(Error::input("a configured command cannot be sharded")
@@ -27,7 +27,7 @@ pub fn run(session: &Session) -> Result<Finished> {
         [] => matches!(&*extension(path), "xml" | "info" | "lcov"),
         _ => patterns.contains(path),
     };
-    let mut finished = Finished { cut_short: !matches!(end, End::Exited(_)), ..Finished::default() };
+    let mut finished = FinishedRun { cut_short: !matches!(end, ProcessEnd::Exited(_)), ..FinishedRun::default() };
     finished.notes.extend(
         session
             .request
@@ -39,11 +39,11 @@ pub fn run(session: &Session) -> Result<Finished> {
         match place(&path, session.request.sources, session.job) {
             Ok(placed) => finished.observations.add(placed.observations),
             Err(error) if !named.is_empty() => finished.notes.push(error.one_line()),
-            Err(_) => session.job.check()?,
+            Err(_) => session.job.check_cancelled()?,
         }
     }
     let seen = &finished.observations;
-    if matches!(end, End::OutOfTime) {
+    if matches!(end, ProcessEnd::OutOfTime) {
         return Ok(finished);
     }
     if finished.cut_short || (end.code() != Some(0) && seen.count(Outcome::Fail) == 0) {

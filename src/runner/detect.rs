@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Runner;
+use super::DetectedRunner;
 use crate::config::{self, RunnerKind};
 use crate::coverage::Sources;
 use crate::domain::text::{file_name, folder};
 use crate::domain::{Error, Result, Role};
+use crate::languages::role_of;
 use crate::store::digest;
 
 const GRADLE_FILES: [&str; 4] = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
@@ -37,7 +38,7 @@ pub struct Tool {
     pub found: Result<String>,
 }
 
-impl Runner {
+impl DetectedRunner {
     pub fn detect(settings: &config::Test, sources: &Sources, origin: &Path) -> Result<Self> {
         let wanted = settings.runner.or(settings.command.as_ref().map(|_| RunnerKind::Command));
         let given = settings.directory.as_deref().map(|path| path.trim_start_matches("./").trim_matches('/'));
@@ -83,7 +84,7 @@ impl Runner {
         let config::Test { command, arguments: usual, setup, carry, python_path, .. } = &self.settings;
         let settings = (command, usual, setup, carry, python_path);
         digest(&(
-            self.kind.word(),
+            self.kind.into_str(),
             &self.directory,
             self.program.as_os_str(),
             settings,
@@ -125,7 +126,7 @@ fn projects(sources: &Sources) -> Vec<(&str, RunnerKind)> {
         })
     };
     let marker = |path: &str| match file_name(path) {
-        _ if matches!(Role::of(path), Role::Test | Role::Ignored) => None,
+        _ if matches!(role_of(path), Role::Test | Role::Ignored) => None,
         "pom.xml" => Some(RunnerKind::Maven),
         name if GRADLE_FILES.contains(&name) => Some(RunnerKind::Gradle),
         name => PYTHON_FILES.contains(&name).then_some(RunnerKind::Pytest),
@@ -151,7 +152,7 @@ fn is_under(path: &str, directory: &str) -> bool {
 }
 
 fn is_python_test(path: &str) -> bool {
-    path.ends_with(".py") && Role::of(path) == Role::Test
+    path.ends_with(".py") && role_of(path) == Role::Test
 }
 
 fn has_python_tests(sources: &Sources, directory: &str) -> bool {

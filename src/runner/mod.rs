@@ -15,8 +15,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub use detect::{Tool, jdk_tool};
-pub use plan::{Plan, Share};
-pub use scratch::{Edits, Scratch};
+pub use plan::{RunPlan, ShardAssignment};
+pub use scratch::{Edits, ScratchCheckout};
 pub use session::Session;
 
 use crate::config::{self, RunnerKind};
@@ -24,7 +24,7 @@ use crate::coverage::Sources;
 use crate::domain::{Error, Job, Observations, Outcome, Result, TestId};
 
 #[derive(Debug, Clone)]
-pub struct Runner {
+pub struct DetectedRunner {
     pub kind: RunnerKind,
     /// Where it starts, from the root; empty for the root.
     pub directory: String,
@@ -35,7 +35,7 @@ pub struct Runner {
     origin: PathBuf,
 }
 
-pub struct Request<'a> {
+pub struct RunRequest<'a> {
     /// The user's checkout, or a scratch one.
     pub root: &'a Path,
     pub sources: &'a Sources,
@@ -44,7 +44,7 @@ pub struct Request<'a> {
     pub only: Option<&'a [TestId]>,
     /// With this, tests near those asked for run after them: from their own suites, and then from these.
     pub neighbours: Option<&'a [TestId]>,
-    pub plan: &'a Plan,
+    pub plan: &'a RunPlan,
     pub coverage: bool,
     /// Python's bytecode would show in `git status` otherwise.
     pub ignores_bytecode: bool,
@@ -54,7 +54,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Default)]
-pub struct Finished {
+pub struct FinishedRun {
     pub observations: Observations,
     /// Why some or all of the tests could not be built.
     pub broken: Option<Error>,
@@ -67,7 +67,7 @@ pub struct Finished {
     pub output: String,
 }
 
-impl Finished {
+impl FinishedRun {
     /// Of a test; or of a Python file, whether it loads. `None` if it did not run.
     pub fn outcome_of(&self, test: &TestId) -> Option<Outcome> {
         let results = || self.observations.results.iter();
@@ -86,19 +86,19 @@ impl Finished {
     }
 }
 
-impl Runner {
+impl DetectedRunner {
     /// A missing tool is an error. A broken build is not, since some of the tests may have run.
-    pub fn run(&self, request: &Request, job: &Job) -> Result<Finished> {
+    pub fn run(&self, request: &RunRequest, job: &Job) -> Result<FinishedRun> {
         let session = Session::new(self, request, job)?;
         if let Some(broken) = session.set_up()? {
-            return Ok(Finished { broken: Some(broken), cut_short: true, ..Finished::default() });
+            return Ok(FinishedRun { broken: Some(broken), cut_short: true, ..FinishedRun::default() });
         }
         let finished = match self.kind {
             RunnerKind::Pytest => python::run(&session),
             RunnerKind::Maven | RunnerKind::Gradle => java::run(&session),
             RunnerKind::Command => command::run(&session),
         }?;
-        Ok(Finished { output: finished.broken.as_ref().map(|_| session.output()).unwrap_or_default(), ..finished })
+        Ok(FinishedRun { output: finished.broken.as_ref().map(|_| session.output()).unwrap_or_default(), ..finished })
     }
 
     /// The shell commands that a run would take from the settings, which may be a stranger's.
@@ -108,7 +108,7 @@ impl Runner {
         let arguments = Some(&self.settings.arguments).filter(|arguments| !arguments.is_empty());
         setup
             .chain(command)
-            .chain(arguments.map(|arguments| format!("{} {}", self.kind.word(), arguments.join(" "))))
+            .chain(arguments.map(|arguments| format!("{} {}", self.kind.into_str(), arguments.join(" "))))
             .collect()
     }
 }

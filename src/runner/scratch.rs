@@ -19,7 +19,7 @@ const SPARED: [&str; 4] = ["__pycache__", ".gradle", "**/build/classes", "**/bui
 /// New contents by path; `None` removes the file.
 pub type Edits = BTreeMap<String, Option<Vec<u8>>>;
 
-pub struct Scratch {
+pub struct ScratchCheckout {
     checkout: Checkout,
     source: Repository,
     objects: ObjectStore,
@@ -29,7 +29,7 @@ pub struct Scratch {
     _folder: WorkFolder,
 }
 
-impl Scratch {
+impl ScratchCheckout {
     pub fn new(source: &Repository, objects: &ObjectStore, settings: &config::Test) -> Result<Self> {
         let folder = WorkFolder::new()?;
         // Gradle names a project after its folder.

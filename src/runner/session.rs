@@ -11,18 +11,18 @@ use rustix::process::Signal;
 
 use super::events::{Event, Events};
 use super::tally::Tally;
-use super::{Request, Runner};
+use super::{DetectedRunner, RunRequest};
 use crate::config::RunnerKind;
 use crate::domain::{Error, Job, Result};
-use crate::process::{self, Family, TICK, WorkFolder};
+use crate::process::{self, POLL_INTERVAL, ProcessGroup, WorkFolder};
 
 const EXCERPT_LINES: usize = 14;
 const OWN_TIMEOUT: Duration = Duration::from_secs(600);
 const REPORT_INTERVAL: Duration = Duration::from_millis(80);
 
 pub struct Session<'a> {
-    pub runner: &'a Runner,
-    pub request: &'a Request<'a>,
+    pub runner: &'a DetectedRunner,
+    pub request: &'a RunRequest<'a>,
     pub job: &'a Job,
     /// By the file system's clock, which lags the real one.
     pub started: SystemTime,
@@ -31,20 +31,20 @@ pub struct Session<'a> {
     timed: Cell<bool>,
 }
 
-pub enum End {
+pub enum ProcessEnd {
     Exited(ExitStatus),
     Hung(Duration),
     OutOfTime,
 }
 
-impl End {
+impl ProcessEnd {
     pub fn code(&self) -> Option<i32> {
         if let Self::Exited(status) = self { status.code() } else { None }
     }
 }
 
 impl<'a> Session<'a> {
-    pub fn new(runner: &'a Runner, request: &'a Request<'a>, job: &'a Job) -> Result<Self> {
+    pub fn new(runner: &'a DetectedRunner, request: &'a RunRequest<'a>, job: &'a Job) -> Result<Self> {
         let folder = WorkFolder::new()?;
         let log = File::options().create(true).append(true).open(folder.path().join("log"))?;
         Ok(Self { runner, request, job, started: log.metadata()?.modified()?, folder, log, timed: Cell::new(true) })
@@ -87,7 +87,7 @@ impl<'a> Session<'a> {
     }
 
     /// Runs something that reports no tests.
-    pub fn wait(&self, command: &mut Command, what: &str) -> Result<End> {
+    pub fn wait(&self, command: &mut Command, what: &str) -> Result<ProcessEnd> {
         self.watch(command, &mut |_| {
             self.job.report(&format!("running {what}"), 0, 0);
             Ok(false)
@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
         events: &mut Events,
         tally: &mut Tally,
         measure: &mut dyn FnMut(Event),
-    ) -> Result<End> {
+    ) -> Result<ProcessEnd> {
         let mut drain = |report: bool| {
             let mut heard = false;
             while let Some(event) = events.next()? {
@@ -119,7 +119,7 @@ impl<'a> Session<'a> {
                 tally.take(event).into_iter().for_each(&mut *measure);
             }
             if report {
-                tally.report(&format!("starting {}", self.runner.kind.word()), self.job);
+                tally.report(&format!("starting {}", self.runner.kind.into_str()), self.job);
             }
             Ok(heard)
         };
@@ -128,9 +128,9 @@ impl<'a> Session<'a> {
     }
 
     /// `poll` is told when to report progress, and says whether there was any.
-    pub fn watch(&self, command: &mut Command, poll: &mut dyn FnMut(bool) -> Result<bool>) -> Result<End> {
-        self.job.check()?;
-        let mut family = Family::start(command, &self.folder, &self.log)?;
+    pub fn watch(&self, command: &mut Command, poll: &mut dyn FnMut(bool) -> Result<bool>) -> Result<ProcessEnd> {
+        self.job.check_cancelled()?;
+        let mut family = ProcessGroup::start(command, &self.folder, &self.log)?;
         let (mut heard, mut reported, timed) = (Instant::now(), Instant::now(), self.timed.replace(true));
         let timeout = self.runner.settings.timeout.max(if timed { Duration::ZERO } else { OWN_TIMEOUT });
         loop {
@@ -138,22 +138,22 @@ impl<'a> Session<'a> {
             reported = if report { Instant::now() } else { reported };
             heard = if poll(report)? { Instant::now() } else { heard };
             // After Ctrl-C a child's death is our doing, so this comes first.
-            self.job.check()?;
+            self.job.check_cancelled()?;
             if let Some(status) = family.status()? {
-                return Ok(End::Exited(status));
+                return Ok(ProcessEnd::Exited(status));
             }
             if timed && self.request.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return Ok(End::OutOfTime);
+                return Ok(ProcessEnd::OutOfTime);
             }
             if heard.elapsed() > timeout {
                 if self.runner.kind == RunnerKind::Pytest {
                     // Our plugin answers with its stack.
                     family.signal(Signal::USR2);
-                    std::thread::sleep(10 * TICK);
+                    std::thread::sleep(10 * POLL_INTERVAL);
                 }
-                return Ok(End::Hung(timeout));
+                return Ok(ProcessEnd::Hung(timeout));
             }
-            std::thread::sleep(TICK);
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 
@@ -163,13 +163,13 @@ impl<'a> Session<'a> {
     }
 
     /// With the lines of the output that most likely say why.
-    pub fn failure(&self, what: &str, end: &End) -> Error {
+    pub fn failure(&self, what: &str, end: &ProcessEnd) -> Error {
         let headline = match end {
-            End::Exited(status) => format!("{what} failed ({status})"),
-            End::Hung(limit) => {
+            ProcessEnd::Exited(status) => format!("{what} failed ({status})"),
+            ProcessEnd::Hung(limit) => {
                 format!("{what} timed out after {}s; --timeout or test.timeout allows longer", limit.as_secs_f32())
             }
-            End::OutOfTime => format!("{what} ran out of time"),
+            ProcessEnd::OutOfTime => format!("{what} ran out of time"),
         };
         let output = self.output();
         let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::Finished;
+use super::FinishedRun;
 use super::events::{Event, Finish};
-use super::session::End;
+use super::session::ProcessEnd;
 use crate::coverage::{Sources, frames};
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Failure, Job, Outcome, TestId, TestResult};
 
 #[derive(Default)]
@@ -66,21 +66,21 @@ impl Tally {
     pub fn report(&mut self, idle: &str, job: &Job) {
         let failed = if self.failures > 0 { format!("{} failed  ", self.failures) } else { String::new() };
         let done =
-            if self.planned.is_none() { format!("{}  ", count(self.results.len(), "test")) } else { String::new() };
+            if self.planned.is_none() { format!("{}  ", pluralize(self.results.len(), "test")) } else { String::new() };
         let activity = match self.running.last().map(|test| &test.0).or(self.results.last().map(|result| &result.id)) {
             Some(id) => format!("{done}{failed}{id}"),
             None => idle.into(),
         };
         job.report(&activity, self.results.len(), self.planned.as_ref().map_or(0, Vec::len));
-        job.witness(&self.results[std::mem::replace(&mut self.witnessed, self.results.len())..]);
+        job.send_results(&self.results[std::mem::replace(&mut self.witnessed, self.results.len())..]);
     }
 
     /// A test that started and never ended has hung or crashed, unless we ran out of time. `stack` is for those with none.
-    pub fn close(mut self, end: &End, stack: &str, sources: &Sources) -> Finished {
-        let cut_short = !self.running.is_empty() || !matches!(end, End::Exited(_));
-        for (id, started, trace) in self.running.into_iter().filter(|_| !matches!(end, End::OutOfTime)) {
+    pub fn close(mut self, end: &ProcessEnd, stack: &str, sources: &Sources) -> FinishedRun {
+        let cut_short = !self.running.is_empty() || !matches!(end, ProcessEnd::Exited(_));
+        for (id, started, trace) in self.running.into_iter().filter(|_| !matches!(end, ProcessEnd::OutOfTime)) {
             let message = match end {
-                End::Hung(limit) => format!("timed out after {}s", limit.as_secs_f32()),
+                ProcessEnd::Hung(limit) => format!("timed out after {}s", limit.as_secs_f32()),
                 _ => "the test process ended during this test".into(),
             };
             self.notes.push(format!("{id}: {message}, so later tests may not have run"));
@@ -100,7 +100,7 @@ impl Tally {
         }
         let planned = self.planned.unwrap_or_default();
         let cut_short = cut_short || self.results.len() < planned.len();
-        let mut finished = Finished { cut_short, planned, notes: self.notes, ..Finished::default() };
+        let mut finished = FinishedRun { cut_short, planned, notes: self.notes, ..FinishedRun::default() };
         finished.observations.results = self.results;
         finished
     }

@@ -3,7 +3,7 @@
 use rusqlite::{Row, params};
 
 use super::Record;
-use crate::domain::{Build, Ending, Result};
+use crate::domain::{Build, BuildOutcome, Result};
 
 impl Record {
     /// Gives how many were not on record yet. People correct tables, so there the latest row counts.
@@ -19,7 +19,7 @@ impl Record {
                 let Build {
                     source, id, attempt, workflow, branch, is_main, is_pull_request, started_at, seconds, ..
                 } = build;
-                let (ending, commit) = (build.ending.word(), build.commit.map(|commit| commit.to_string()));
+                let (ending, commit) = (build.outcome.into_str(), build.commit.map(|commit| commit.to_string()));
                 let change = build.change.map(|change| serde_json::to_string(&change).expect("plain values serialize"));
                 insert.execute(params![
                     source,
@@ -57,7 +57,10 @@ impl Record {
                 is_pull_request: row.get("is_pull_request")?,
                 started_at: row.get("started_at")?,
                 seconds: row.get("seconds")?,
-                ending: Ending::ALL.into_iter().find(|known| known.word() == ending).unwrap_or(Ending::Errored),
+                outcome: BuildOutcome::ALL
+                    .into_iter()
+                    .find(|known| known.into_str() == ending)
+                    .unwrap_or(BuildOutcome::Errored),
                 change: change.and_then(|change| serde_json::from_str(&change).ok()),
             })
         };

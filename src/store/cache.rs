@@ -191,7 +191,7 @@ fn acquire(folder: &Path, locking: Locking, job: &Job) -> Result<Option<File>> {
             Err(TryLockError::WouldBlock) if locking == Locking::IfFree => return Ok(None),
             Err(TryLockError::WouldBlock) => {
                 job.report("Waiting for another forewarn to finish indexing", 0, 0);
-                job.check()?;
+                job.check_cancelled()?;
                 std::thread::sleep(Duration::from_millis(50));
             }
             Err(TryLockError::Error(error)) => return Err(error).or_environment("cannot lock the cache"),

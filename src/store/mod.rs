@@ -14,7 +14,7 @@ use std::path::Path;
 
 pub use cache::{Cache, Checkpoint, Locking};
 pub use record::Record;
-pub use runs::{Origin, Run, Setting};
+pub use runs::{RunConditions, RunOrigin, StoredRun};
 
 use crate::domain::{Context, Result};
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::domain::{
-    Branches, Context, Coverage, FileCoverage, Footprint, LineSet, Outcome, Result, TestId, TestResult, Touched,
+    Branches, Context, Coverage, ExecutedLines, FileCoverage, Footprint, LineSet, Outcome, Result, TestId, TestResult,
 };
 
 /// Each line as its distance from the one before.
@@ -80,7 +80,7 @@ pub fn pack_footprints(ambient: &Footprint, tests: &BTreeMap<TestId, Footprint>)
         tests.values().chain([ambient]).flat_map(|test| test.files.keys()).collect();
     let paths: Vec<String> = paths.into_iter().cloned().collect();
     let footprint = |footprint: &Footprint| -> PackedFootprint {
-        let file = |(path, touched): (&String, &Touched)| {
+        let file = |(path, touched): (&String, &ExecutedLines)| {
             let place = paths.binary_search(path).expect("every path is listed");
             (place, gaps(&touched.lines), touched.branches.clone().into_iter().collect())
         };
@@ -96,7 +96,10 @@ pub fn unpack_footprints(packed: &[u8]) -> Result<(Footprint, BTreeMap<TestId, F
     let (paths, ambient, tests): PackedFootprints = unpack(packed)?;
     let footprint = |(incomplete, files): PackedFootprint| {
         let file = |(place, ran, branches): (usize, Gaps, Vec<(u32, u32)>)| {
-            Some((paths.get(place)?.clone(), Touched { lines: lines(ran), branches: branches.into_iter().collect() }))
+            Some((
+                paths.get(place)?.clone(),
+                ExecutedLines { lines: lines(ran), branches: branches.into_iter().collect() },
+            ))
         };
         Footprint { incomplete, files: files.into_iter().filter_map(file).collect() }
     };
@@ -125,7 +128,7 @@ mod tests {
 
     fn footprint() -> impl Strategy<Value = Footprint> {
         let touched = (vec(any::<u32>(), 0..9), btree_map(any::<u32>(), any::<u32>(), 0..3))
-            .prop_map(|(lines, branches)| Touched { lines: lines.into_iter().collect(), branches });
+            .prop_map(|(lines, branches)| ExecutedLines { lines: lines.into_iter().collect(), branches });
         (btree_map("[aé/]{1,3}", touched, 0..4), any::<bool>())
             .prop_map(|(files, incomplete)| Footprint { files, incomplete })
     }

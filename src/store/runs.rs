@@ -8,7 +8,7 @@ use super::packing::{self, PackedResult};
 use crate::domain::{CommitId, Coverage, Failure, Frame, ObjectId, Observations, Outcome, Result, TestId, TestResult};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum RunOrigin {
     Test,
     Import,
     /// Results from a table, or ticked off by a tester.
@@ -17,49 +17,53 @@ pub enum Origin {
     Probe,
 }
 
-const ORIGINS: [(Origin, &str); 4] =
-    [(Origin::Manual, "manual"), (Origin::Test, "test"), (Origin::Import, "import"), (Origin::Probe, "probe")];
+const ORIGINS: [(RunOrigin, &str); 4] = [
+    (RunOrigin::Manual, "manual"),
+    (RunOrigin::Test, "test"),
+    (RunOrigin::Import, "import"),
+    (RunOrigin::Probe, "probe"),
+];
 
 /// What was run, on what.
 #[derive(Debug, Clone)]
-pub struct Setting {
-    pub origin: Origin,
+pub struct RunConditions {
+    pub origin: RunOrigin,
     pub tree: ObjectId,
     /// The commit that was tested, or that the uncommitted work lay on.
     pub commit: Option<CommitId>,
     pub dirty: bool,
     /// No test was left out.
-    pub whole: bool,
+    pub is_full_run: bool,
     /// Stands for the runner, its arguments and its environment.
-    pub recipe: u64,
+    pub environment_hash: u64,
     pub arguments: Vec<String>,
     pub recorded_at: i64,
 }
 
 #[derive(Debug, Clone)]
-pub struct Run {
+pub struct StoredRun {
     pub id: i64,
-    pub setting: Setting,
+    pub conditions: RunConditions,
     pub tests: u32,
     pub failed: u32,
     pub has_coverage: bool,
     pub has_footprints: bool,
 }
 
-impl Run {
+impl StoredRun {
     /// We ran every test, so a test that it lacks is gone.
     pub fn is_complete(&self) -> bool {
-        self.setting.whole && self.setting.origin == Origin::Test && self.setting.arguments.is_empty()
+        self.conditions.is_full_run && self.conditions.origin == RunOrigin::Test && self.conditions.arguments.is_empty()
     }
 
     pub fn has_automated_results(&self) -> bool {
-        self.tests > 0 && matches!(self.setting.origin, Origin::Test | Origin::Import)
+        self.tests > 0 && matches!(self.conditions.origin, RunOrigin::Test | RunOrigin::Import)
     }
 }
 
 impl Record {
     /// `reports` are the digests of the files that it came from.
-    pub fn add_run(&self, setting: &Setting, seen: &Observations, reports: &[String]) -> Result<i64> {
+    pub fn add_run(&self, setting: &RunConditions, seen: &Observations, reports: &[String]) -> Result<i64> {
         self.put_run(None, setting, seen, reports)
     }
 
@@ -67,15 +71,24 @@ impl Record {
     pub fn put_run(
         &self,
         replaced: Option<i64>,
-        setting: &Setting,
+        setting: &RunConditions,
         seen: &Observations,
         reports: &[String],
     ) -> Result<i64> {
         let coverage = (!seen.coverage.is_empty()).then(|| packing::pack_coverage(&seen.coverage));
         let footprints =
-            (!seen.footprints.is_empty()).then(|| packing::pack_footprints(&seen.ambient, &seen.footprints));
+            (!seen.footprints.is_empty()).then(|| packing::pack_footprints(&seen.outside_tests, &seen.footprints));
         self.change(|database| {
-            let Setting { origin, tree, commit, dirty, whole, recipe, arguments, recorded_at } = setting;
+            let RunConditions {
+                origin,
+                tree,
+                commit,
+                dirty,
+                is_full_run: whole,
+                environment_hash: recipe,
+                arguments,
+                recorded_at,
+            } = setting;
             database.execute(
                 "INSERT INTO runs (origin, tree, commit_id, dirty, whole, recipe, arguments, recorded_at, tests, failed)
                  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -109,7 +122,7 @@ impl Record {
     }
 
     /// Newest first.
-    pub fn runs(&self) -> Result<Vec<Run>> {
+    pub fn runs(&self) -> Result<Vec<StoredRun>> {
         let sql = "SELECT *, id IN (SELECT run FROM coverage) AS covered, id IN (SELECT run FROM footprints) AS traced
                    FROM runs ORDER BY id DESC";
         self.with(|database| database.prepare(sql)?.query_map([], run_of)?.collect())
@@ -152,7 +165,12 @@ impl Record {
     pub fn observations(&self, run: i64) -> Result<Observations> {
         let footprints = self.blob("footprints", run)?.map(|blob| packing::unpack_footprints(&blob));
         let (ambient, footprints) = footprints.transpose()?.unwrap_or_default();
-        Ok(Observations { results: self.results(run)?, coverage: self.coverage(run)?, footprints, ambient })
+        Ok(Observations {
+            results: self.results(run)?,
+            coverage: self.coverage(run)?,
+            footprints,
+            outside_tests: ambient,
+        })
     }
 
     /// Keeps per-test coverage, and the totals of uncommitted work, for the newest `keep` runs of each sort: whole
@@ -200,22 +218,22 @@ fn add_results(database: &Connection, run: i64, results: &[TestResult]) -> rusql
     database.execute("INSERT INTO results VALUES (?, ?)", params![run, packing::pack(&packed)]).map(drop)
 }
 
-fn run_of(row: &Row) -> rusqlite::Result<Run> {
+fn run_of(row: &Row) -> rusqlite::Result<StoredRun> {
     let origin: String = row.get("origin")?;
-    let setting = Setting {
-        origin: ORIGINS.iter().find(|(_, word)| *word == origin).map_or(Origin::Probe, |(origin, _)| *origin),
+    let setting = RunConditions {
+        origin: ORIGINS.iter().find(|(_, word)| *word == origin).map_or(RunOrigin::Probe, |(origin, _)| *origin),
         tree: row.get::<_, String>("tree")?.parse::<CommitId>().map_err(unreadable)?.0,
         commit: row.get::<_, Option<String>>("commit_id")?.map(|id| id.parse()).transpose().map_err(unreadable)?,
         dirty: row.get("dirty")?,
-        whole: row.get("whole")?,
-        recipe: row.get::<_, i64>("recipe")?.cast_unsigned(),
+        is_full_run: row.get("whole")?,
+        environment_hash: row.get::<_, i64>("recipe")?.cast_unsigned(),
         arguments: serde_json::from_str(&row.get::<_, String>("arguments")?).map_err(unreadable)?,
         recorded_at: row.get("recorded_at")?,
     };
     let (has_coverage, has_footprints) = (row.get("covered")?, row.get("traced")?);
-    Ok(Run {
+    Ok(StoredRun {
         id: row.get("id")?,
-        setting,
+        conditions: setting,
         tests: row.get("tests")?,
         failed: row.get("failed")?,
         has_coverage,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Query, QueryCursor, StreamingIterator};
 
-use super::{Language, Parsed};
+use super::{GrammarKind, Parsed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
@@ -24,12 +24,12 @@ pub struct Highlight {
 
 /// In order, and without overlaps.
 pub fn highlight(parsed: &Parsed) -> Vec<Highlight> {
-    fn query(language: Language, source: &str) -> Query {
+    fn query(language: GrammarKind, source: &str) -> Query {
         Query::new(&language.grammar(), source).expect("a grammar's own query is valid")
     }
-    static JAVA: LazyLock<Query> = LazyLock::new(|| query(Language::Java, tree_sitter_java::HIGHLIGHTS_QUERY));
-    static PYTHON: LazyLock<Query> = LazyLock::new(|| query(Language::Python, tree_sitter_python::HIGHLIGHTS_QUERY));
-    let query: &Query = if parsed.language == Language::Java { &JAVA } else { &PYTHON };
+    static JAVA: LazyLock<Query> = LazyLock::new(|| query(GrammarKind::Java, tree_sitter_java::HIGHLIGHTS_QUERY));
+    static PYTHON: LazyLock<Query> = LazyLock::new(|| query(GrammarKind::Python, tree_sitter_python::HIGHLIGHTS_QUERY));
+    let query: &Query = if parsed.language == GrammarKind::Java { &JAVA } else { &PYTHON };
 
     let (mut cursor, mut found) = (QueryCursor::new(), Vec::<Highlight>::new());
     let mut captures = cursor.captures(query, parsed.tree.root_node(), parsed.source);

@@ -17,5 +17,5 @@ pub use highlight::{Highlight, Token, highlight};
 pub use outline::{Outline, Unit, UnitKind};
 pub use pieces::{Piece, PieceKind, pieces};
 pub use statements::Statements;
-pub use summary::{DefinedTest, Summary, name_hash};
-pub use tree::{Language, Parsed};
+pub use summary::{DefinedTest, SourceSummary, name_hash};
+pub use tree::{Grammar, GrammarKind, Parsed};

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::tree::{Step, first_line, last_line, walk};
-use super::{Language, Parsed, java, python};
+use super::{GrammarKind, Parsed, java, python};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UnitKind {
@@ -138,8 +138,8 @@ impl<'t> Builder<'_, 't> {
             return false;
         }
         let (opening, meaning) = match self.parsed.language {
-            Language::Java => (java::opening(self.parsed, node, parent), java::meaning(node)),
-            Language::Python => {
+            GrammarKind::Java => (java::opening(self.parsed, node, parent), java::meaning(node)),
+            GrammarKind::Python => {
                 (python::opening(self.parsed, node, parent), python::meaning(self.parsed, node, parent))
             }
         };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::Language;
+use super::GrammarKind;
 
 /// Whole lines, counted from zero, with the bytes that can be left out.
 #[derive(Clone)]
@@ -17,11 +17,11 @@ pub struct Function {
 
 impl Function {
     /// Whether `next` is its sibling, with nothing but comments between them.
-    pub fn adjoins(&self, next: &Self, language: Language, text: &[u8]) -> bool {
+    pub fn adjoins(&self, next: &Self, language: GrammarKind, text: &[u8]) -> bool {
         let column = |at: usize| at - memchr::memrchr(b'\n', &text[..at]).map_or(0, |line| line + 1);
         match language {
-            Language::Java => marks(language, &text[self.bytes.end + 1..next.start]).next().is_none(),
-            Language::Python => {
+            GrammarKind::Java => marks(language, &text[self.bytes.end + 1..next.start]).next().is_none(),
+            GrammarKind::Python => {
                 column(self.start) == column(next.start)
                     && marks(language, &text[self.bytes.end..next.start]).next().is_none()
             }
@@ -44,16 +44,16 @@ struct Mark {
     depth: u32,
 }
 
-fn marks(language: Language, text: &[u8]) -> impl Iterator<Item = Mark> {
+fn marks(language: GrammarKind, text: &[u8]) -> impl Iterator<Item = Mark> {
     let (mut at, mut line, mut depth) = (0, 0, 0_u32);
     std::iter::from_fn(move || {
         loop {
             let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
             let (length, is_code) = match (rest, language) {
-                ([b'#', ..], Language::Python) | ([b'/', b'/', ..], Language::Java) => {
+                ([b'#', ..], GrammarKind::Python) | ([b'/', b'/', ..], GrammarKind::Java) => {
                     (memchr(b'\n', rest).unwrap_or(rest.len()), false)
                 }
-                ([b'/', b'*', ..], Language::Java) => {
+                ([b'/', b'*', ..], GrammarKind::Java) => {
                     (memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4), false)
                 }
                 ([b'"' | b'\'', ..], _) => (string_length(rest), true),
@@ -69,7 +69,7 @@ fn marks(language: Language, text: &[u8]) -> impl Iterator<Item = Mark> {
     })
 }
 
-pub(super) fn nests_deeper_than(limit: u32, language: Language, text: &[u8]) -> bool {
+pub(super) fn nests_deeper_than(limit: u32, language: GrammarKind, text: &[u8]) -> bool {
     marks(language, text).any(|mark| mark.depth > limit)
 }
 
@@ -82,7 +82,7 @@ fn string_length(text: &[u8]) -> usize {
     text.len().min(at + quote.len())
 }
 
-pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
+pub fn functions(language: GrammarKind, text: &[u8]) -> Vec<Function> {
     let (mut found, mut open) = (Vec::new(), None::<(Mark, usize)>);
     let (mut last, mut statement) = (Mark { at: 0, end: 0, line: 0, depth: 0 }, None::<Mark>);
     let mut close = |first: Mark, bytes: Range<usize>| {
@@ -92,7 +92,7 @@ pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
     for mark in marks(language, text) {
         let line_break = memchr::memrchr(b'\n', &text[last.end..mark.at]).map(|at| last.end + at + 1);
         match (language, line_break.or((last.end == 0).then_some(0))) {
-            (Language::Python, Some(start)) if mark.depth == 0 && (last.end == 0 || text[last.at] != b'\\') => {
+            (GrammarKind::Python, Some(start)) if mark.depth == 0 && (last.end == 0 || text[last.at] != b'\\') => {
                 if let Some((first, _)) = open.take_if(|(_, indent)| mark.at - start <= *indent) {
                     close(first, first.at..last.end);
                 }
@@ -103,7 +103,7 @@ pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
                     .or((rest.starts_with(b"def ") || rest.starts_with(b"async def "))
                         .then_some((first, mark.at - start)));
             }
-            (Language::Java, _) => match (text[mark.at], open) {
+            (GrammarKind::Java, _) => match (text[mark.at], open) {
                 (b'}', Some((first, body))) if mark.depth == first.depth + 1 => {
                     close(first, body..mark.at);
                     open = None;
@@ -116,20 +116,22 @@ pub fn functions(language: Language, text: &[u8]) -> Vec<Function> {
             },
             _ => {}
         }
-        statement = statement.filter(|_| language == Language::Python || (open.is_none() && text[mark.at] != b'}'));
+        statement = statement.filter(|_| language == GrammarKind::Python || (open.is_none() && text[mark.at] != b'}'));
         last = mark;
     }
-    open.filter(|_| language == Language::Python).into_iter().for_each(|(first, _)| close(first, first.at..last.end));
+    open.filter(|_| language == GrammarKind::Python)
+        .into_iter()
+        .for_each(|(first, _)| close(first, first.at..last.end));
     found.dedup_by_key(|function| function.lines.start);
     found
 }
 
 /// The text with these functions emptied. Every line keeps its number.
-pub fn without(language: Language, text: &[u8], functions: &[Function]) -> Vec<u8> {
+pub fn without(language: GrammarKind, text: &[u8], functions: &[Function]) -> Vec<u8> {
     let (mut short, mut copied) = (Vec::new(), 0);
     for (number, Function { bytes, .. }) in functions.iter().enumerate() {
         short.extend_from_slice(&text[copied..bytes.start]);
-        if language == Language::Python {
+        if language == GrammarKind::Python {
             short.extend(format!("def _skimmed_{number}(): pass").bytes());
         }
         short.extend(text[bytes.clone()].iter().filter(|byte| **byte == b'\n'));

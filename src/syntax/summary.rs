@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 use super::tree::{Step, children, first_line, walk};
-use super::{Language, Parsed, java};
+use super::{GrammarKind, Parsed, java};
 
 const TEST_ANNOTATIONS: [&str; 5] = ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Summary {
+pub struct SourceSummary {
     /// Java's.
     pub package: String,
     /// Dotted names of modules or of what is in them. Python's may start with dots, and Java's may end in `*`.
@@ -36,10 +36,10 @@ pub fn name_hash(name: &[u8]) -> u32 {
     xxhash_rust::xxh3::xxh3_64(name) as u32
 }
 
-impl Summary {
+impl SourceSummary {
     pub fn of(parsed: &Parsed) -> Self {
         let (mut summary, mut type_names) = (Self::default(), BTreeSet::new());
-        let is_java = parsed.language == Language::Java;
+        let is_java = parsed.language == GrammarKind::Java;
         walk(parsed.tree.root_node(), |step| {
             let Step::Enter(node) = step else { return false };
             let dotted = |node: Node| {

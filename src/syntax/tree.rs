@@ -12,12 +12,12 @@ use crate::git::MAX_TEXT_BYTES;
 const MAX_DEPTH: u32 = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub enum GrammarKind {
     Java,
     Python,
 }
 
-impl Language {
+impl GrammarKind {
     pub fn of(path: &str) -> Option<Self> {
         match &*extension(path) {
             "java" => Some(Self::Java),
@@ -34,8 +34,13 @@ impl Language {
     }
 }
 
+/// What a language's syntax means to the walkers of this module.
+pub trait Grammar: Sync {
+    fn kind(&self) -> GrammarKind;
+}
+
 pub struct Parsed<'a> {
-    pub language: Language,
+    pub language: GrammarKind,
     pub(super) source: &'a [u8],
     pub(super) tree: Tree,
     is_refused: bool,
@@ -48,7 +53,7 @@ pub(super) enum Step<'t> {
 
 impl<'a> Parsed<'a> {
     /// Source that is past a limit reads as empty, and as having errors.
-    pub fn new(language: Language, source: &'a [u8]) -> Self {
+    pub fn new(language: GrammarKind, source: &'a [u8]) -> Self {
         let is_refused = source.len() > MAX_TEXT_BYTES || nests_deeper_than(MAX_DEPTH, language, source);
         let source = if is_refused { &[] } else { source };
         let mut parser = Parser::new();

@@ -42,7 +42,7 @@ pub fn run(runs: &[RecordedRun], settings: Settings, backend: &mut Backend, job:
     settings.check(backend)?;
     let (mut history, mut backtest) = (History::default(), Backtest::default());
     for block in runs.chunks(runs.len().div_ceil(REFITS[usize::from(settings.model != Model::Default)]).max(1)) {
-        job.check()?;
+        job.check_cancelled()?;
         job.report("replaying", backtest.orders.len(), runs.len());
         let listed: Vec<_> = block.iter().map(candidates).collect();
         let queries: Vec<_> = block

@@ -6,7 +6,7 @@ use super::history::{INPUTS, Past};
 use super::matching::Matcher;
 use super::{Change, History, Terms, paper};
 use crate::backend::Backend;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Result, TestId};
 use crate::learn::logistic;
 
@@ -210,7 +210,7 @@ fn reasons(test: &Candidate, past: &Past, likeness: Option<String>, change: &Ter
     let record = match failed {
         _ if past.runs == 0 => "has not run before".into(),
         _ if past.is_flaky() => "flaky: it has both passed and failed on the same code".into(),
-        0 => format!("passed its last {}", count(recent, "run")),
+        0 => format!("passed its last {}", pluralize(recent, "run")),
         1 if past.failed_last() => "failed in its last run".into(),
         _ => format!(
             "failed {failed} of its last {recent} runs{}",

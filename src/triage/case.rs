@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::domain::{LineSet, Touched};
+use crate::domain::{ExecutedLines, LineSet};
 
-pub type Ran = BTreeMap<usize, Touched>;
+pub type Ran = BTreeMap<usize, ExecutedLines>;
 
 #[derive(Default)]
 pub struct Case {

@@ -2,7 +2,7 @@
 
 use super::signals::Signals;
 use crate::domain::LineSet;
-use crate::domain::text::{clipped, count};
+use crate::domain::text::{clipped, pluralize};
 
 const LIST_COLUMNS: usize = 40;
 
@@ -10,7 +10,7 @@ const LIST_COLUMNS: usize = 40;
 pub fn in_words(signals: &Signals, changed: &LineSet, failing: usize, passing: usize) -> Vec<String> {
     let at = |lines: &LineSet| {
         (!lines.is_empty()).then(|| {
-            format!("line{} {}", if lines.len() > 1 { "s" } else { "" }, clipped(&lines.spelled(), LIST_COLUMNS))
+            format!("line{} {}", if lines.len() > 1 { "s" } else { "" }, clipped(&lines.to_ranges_text(), LIST_COLUMNS))
         })
     };
     let tests = if failing > 1 { "a failing test" } else { "the failing test" };
@@ -31,7 +31,7 @@ pub fn in_words(signals: &Signals, changed: &LineSet, failing: usize, passing: u
         0 => (signals.at_import && change.is_none()).then(|| "runs on import".into()),
         ran => {
             let failing =
-                if failing > 1 { format!("{ran} of {}", count(failing, "failing test")) } else { tests.into() };
+                if failing > 1 { format!("{ran} of {}", pluralize(failing, "failing test")) } else { tests.into() };
             let part = at(&signals.peak)
                 .filter(|_| signals.peak != signals.ran)
                 .map(|lines| format!("{lines} "))
@@ -43,7 +43,7 @@ pub fn in_words(signals: &Signals, changed: &LineSet, failing: usize, passing: u
         change,
         trace,
         at(&signals.turned).map(|lines| format!("now branches another way at {lines}")),
-        at(&signals.gained.without(changed)).map(|lines| format!("newly runs {lines}")),
+        at(&signals.gained.difference(changed)).map(|lines| format!("newly runs {lines}")),
         at(&signals.lost).map(|lines| format!("no longer runs {lines}")),
         spectrum,
         (signals.name_overlap >= 1.0).then(|| format!("{tests} is named after it")),

@@ -29,7 +29,10 @@ pub fn group(case: &Case, technique: Technique) -> Vec<Group> {
                 .flatten();
             let reaches = |test: &usize| {
                 best.as_ref().is_some_and(|best| {
-                    case.failing[*test].ran.get(&best.method).is_some_and(|ran| !ran.lines.and(&best.lines).is_empty())
+                    case.failing[*test]
+                        .ran
+                        .get(&best.method)
+                        .is_some_and(|ran| !ran.lines.intersection(&best.lines).is_empty())
                 })
             };
             let (explained, others): (Vec<_>, Vec<_>) = rest.iter().partition(|test| reaches(test));

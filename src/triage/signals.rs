@@ -91,9 +91,9 @@ impl Signals {
             return self.new_to_test.add(&test.ran.get(&id).unwrap_or(&nothing).lines);
         };
         let [was, is] = [before, &test.ran].map(|ran| ran.get(&id).unwrap_or(&nothing));
-        self.gained.add(&is.lines.without(&was.lines));
+        self.gained.add(&is.lines.difference(&was.lines));
         self.new_to_test.add(&self.gained);
-        self.lost.add(&was.lines.without(&is.lines));
+        self.lost.add(&was.lines.difference(&is.lines));
         let turned = is.branches.iter().filter(|(line, ways)| was.branches.get(line).is_some_and(|old| old != *ways));
         self.turned.add(&turned.map(|(line, _)| *line).collect());
     }

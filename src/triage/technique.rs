@@ -80,7 +80,7 @@ pub fn rank(case: &Case, failing: &[&Trial], technique: Technique) -> Vec<Ranked
     let ranked = |(method, score)| {
         let (signals, changed): (&Signals, _) = (&signals[&method], &case.methods[method].changed);
         let evidence = evidence::in_words(signals, changed, failing.len(), case.passing.len());
-        let (gained, lost) = (signals.gained.without(changed), signals.lost.clone());
+        let (gained, lost) = (signals.gained.difference(changed), signals.lost.clone());
         Ranked { method, score, evidence, lines: evidence::lines(signals, changed), gained, lost }
     };
     let mut ranking: Vec<_> = scores.into_iter().filter(|(_, score)| *score > 0.0).map(ranked).collect();
@@ -120,13 +120,15 @@ fn ours(signals: &Signals, is_changed: bool) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::Touched;
+    use crate::domain::ExecutedLines;
     use crate::triage::{Method, Ran};
 
     fn ran(methods: &[(usize, &[u32])]) -> Ran {
         methods
             .iter()
-            .map(|(id, lines)| (*id, Touched { lines: lines.iter().copied().collect(), ..Touched::default() }))
+            .map(|(id, lines)| {
+                (*id, ExecutedLines { lines: lines.iter().copied().collect(), ..ExecutedLines::default() })
+            })
             .collect()
     }
 

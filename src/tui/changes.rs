@@ -42,10 +42,10 @@ impl Tab for ChangesTab {
             }
         }
         if !self.looking.is_running() && self.next_look.is_none_or(|due| Instant::now() > due) {
-            let (repository, started) = (shared.workspace.repository.clone(), Instant::now());
+            let (workspace, started) = (shared.workspace.clone(), Instant::now());
             self.next_look = Some(started + LOOK_INTERVAL * REST_PER_LOOK);
             self.looking.queue(move |_, emit| {
-                repository.snapshot(Uncommitted::WorkTree, None).map(|now| emit((now.tree, started.elapsed())))
+                workspace.snapshot(Uncommitted::WorkTree, None).map(|now| emit((now.tree, started.elapsed())))
             });
         }
     }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::theme::Theme;
 use crate::domain::text::printable_source;
-use crate::syntax::{Highlight, Language, Parsed, Token, highlight};
+use crate::syntax::{Highlight, Token};
 
 /// No terminal is wider, and a minified line must not cost a frame.
 const MAX_LINE_BYTES: usize = 4000;
@@ -28,8 +28,7 @@ impl Colouring {
 
     /// Slow for a large file.
     pub fn of(path: &str, text: &[u8]) -> Self {
-        let highlights = Language::of(path).map(|language| highlight(&Parsed::new(language, text)));
-        Self { highlights: highlights.unwrap_or_default(), ..Self::plain(text) }
+        Self { highlights: crate::languages::highlights(path, text), ..Self::plain(text) }
     }
 
     pub fn line_count(&self) -> u32 {

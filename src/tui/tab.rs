@@ -58,7 +58,7 @@ impl Shared {
         (self.outcomes, self.arriving) = (HashMap::new(), Some(arriving));
         self.tests.queue(move |job, emit| {
             let _until_done = needs_cleanup();
-            ops::test::run(&workspace, &order, &job.witnessed_by(witness)).map(emit)
+            ops::test::run(&workspace, &order, &job.sending_results_to(witness)).map(emit)
         });
     }
 

@@ -63,7 +63,7 @@ impl<T: Send + 'static> Task<T> {
         let mut arrived = Vec::new();
         while let Some(running) = &self.running {
             match running.results.try_recv() {
-                Ok(result) if running.job.check().is_ok() => arrived.push(result),
+                Ok(result) if running.job.check_cancelled().is_ok() => arrived.push(result),
                 Ok(_) => {}
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => self.running = None,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::config;
-use crate::domain::{Context, Error, Level, Result};
+use crate::domain::{Context, Error, Result, RiskLevel};
 
 const BUILT_IN: [(&str, &str); 3] = [
     ("dark", include_str!("../../themes/dark.toml")),
@@ -44,11 +44,11 @@ impl Theme {
         Ok(theme)
     }
 
-    pub fn level(&self, level: Level) -> Style {
+    pub fn level(&self, level: RiskLevel) -> Style {
         match level {
-            Level::High => self.high,
-            Level::Medium => self.medium,
-            Level::Low => self.low,
+            RiskLevel::High => self.high,
+            RiskLevel::Medium => self.medium,
+            RiskLevel::Low => self.low,
         }
     }
 

@@ -64,11 +64,8 @@ impl Llama {
         server.args(["--ctx-size", "2048", "--parallel", "1", "--threads", "1"]).env("OMP_NUM_THREADS", "1");
         let child = server.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let llama = Self { endpoint: format!("http://127.0.0.1:{port}"), child };
-        let client = reqwest::blocking::Client::builder().no_proxy().build().unwrap();
-        assert!(eventually(|| client
-            .get(format!("{}/health", llama.endpoint))
-            .send()
-            .is_ok_and(|health| health.status().is_success())));
+        let client = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        assert!(eventually(|| client.get(format!("{}/health", llama.endpoint)).call().is_ok()));
         llama
     }
 }

@@ -20,7 +20,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const FOREWARN: &str = env!("CARGO_BIN_EXE_forewarn");
-pub const WORKER: &str = env!("CARGO_BIN_EXE_forewarn-torch");
+pub const WORKER: &str = concat!(env!("CARGO_BIN_EXE_forewarn"), "-torch");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const DAY: i64 = 86_400;
 const START: i64 = 1_500_000_000;

@@ -91,5 +91,9 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 /// Elsewhere a bare number is seconds, and here it would be taken for minutes.
 fn length(text: &str) -> Result<Duration, String> {
-    if text.trim().parse::<f64>().is_ok() { Err(format!("give the unit, as in {text}m")) } else { time::duration(text) }
+    if text.trim().parse::<f64>().is_ok() {
+        Err(format!("give the unit, as in {text}m"))
+    } else {
+        time::parse_duration(text)
+    }
 }

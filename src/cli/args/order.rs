@@ -26,7 +26,7 @@ pub struct OrderClasses {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub solver: class_order::Solver,
     /// After this long, give the best order so far
-    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "60s")]
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration, default_value = "60s")]
     pub time_limit: Duration,
     /// How many episodes a learning solver trains for
     #[arg(long, value_name = "N", default_value_t = class_order::Settings::default().episodes, value_parser = clap::value_parser!(u32).range(1..))]

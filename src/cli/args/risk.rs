@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 
 use super::Running;
 use crate::config::{self, Config, GeneratorKind};
-use crate::domain::{Verdict, time};
-use crate::risk::{Model, Strategy};
+use crate::domain::{CommitLabel, time};
+use crate::risk::{RiskModel, SelectorKind};
 
 #[derive(Args)]
 pub struct Risk {
@@ -47,10 +47,10 @@ pub struct EvalRisk {
 pub struct Predicting {
     /// [default: logistic, or as configured]
     #[arg(long, value_enum, ignore_case = true)]
-    model: Option<Model>,
+    model: Option<RiskModel>,
     /// Which commits get generated tests [default: adaptive, or as configured]
     #[arg(long, value_enum, ignore_case = true)]
-    selector: Option<Strategy>,
+    selector: Option<SelectorKind>,
 }
 
 impl Predicting {
@@ -70,7 +70,7 @@ pub struct Generate {
     #[arg(long, value_enum, ignore_case = true)]
     pub generator: Option<GeneratorKind>,
     /// How long the whole job may take [default: 3m, or as configured]
-    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     pub budget: Option<Duration>,
     /// Where the search starts
     #[arg(long, default_value_t = 1)]
@@ -96,11 +96,11 @@ pub enum LabelWord {
     None,
 }
 
-impl From<LabelWord> for Option<Verdict> {
+impl From<LabelWord> for Option<CommitLabel> {
     fn from(word: LabelWord) -> Self {
         match word {
-            LabelWord::Defective => Some(Verdict::Defective),
-            LabelWord::Clean => Some(Verdict::Clean),
+            LabelWord::Defective => Some(CommitLabel::Defective),
+            LabelWord::Clean => Some(CommitLabel::Clean),
             LabelWord::None => None,
         }
     }

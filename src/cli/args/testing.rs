@@ -42,7 +42,7 @@ pub struct Test {
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
     /// Stop after this long, such as 30s or 5m
-    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     pub budget: Option<Duration>,
     /// Run part I of N parts of equal length
     #[arg(long, value_name = "I/N", value_parser = shard)]
@@ -70,7 +70,7 @@ pub struct Triage {
     #[arg(long)]
     pub confirm: bool,
     /// How long --confirm may take
-    #[arg(long, value_name = "TIME", value_parser = time::duration, default_value = "2m")]
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration, default_value = "2m")]
     pub budget: Duration,
     /// At most N suspects [default: 5 for each group as text, and all as JSON]
     #[arg(short = 'n', long = "max-count", value_name = "N")]
@@ -113,7 +113,7 @@ pub struct Running {
     #[arg(long, value_enum)]
     runner: Option<RunnerKind>,
     /// The longest wait for the next test to end [default: 10m, or as configured]
-    #[arg(long, value_name = "TIME", value_parser = time::duration)]
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     timeout: Option<Duration>,
     /// Passed on to pytest, Maven, Gradle or the configured command
     #[arg(last = true, value_name = "RUNNER ARGS")]

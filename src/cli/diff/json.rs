@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::change::FileStatus;
 use crate::change::MethodChange;
 use crate::domain::LineSet;
 use crate::ops::changes::{ChangedFile, Changes};
@@ -74,7 +75,7 @@ impl<'a> From<&'a ChangedFile> for File<'a> {
         let method = |method: &'a MethodChange| {
             let former = method.origin.as_ref().filter(|origin| origin.path != diff.path || origin.name != method.name);
             let from = former.map(|origin| Former { path: &origin.path, name: &origin.name });
-            Method { path: &diff.path, name: &method.name, line: method.line, change: method.kind.word(), from }
+            Method { path: &diff.path, name: &method.name, line: method.line, change: method.kind.into_str(), from }
         };
         let methods =
             |new_code| diff.methods.iter().filter(|method| method.kind.is_new_code() == new_code).map(method).collect();
@@ -89,10 +90,10 @@ impl<'a> From<&'a ChangedFile> for File<'a> {
         Self {
             path: &diff.path,
             status: match diff.status {
-                'A' => "added",
-                'D' => "deleted",
-                'R' => "renamed",
-                'M' => "modified",
+                FileStatus::Added => "added",
+                FileStatus::Deleted => "deleted",
+                FileStatus::Renamed => "renamed",
+                FileStatus::Modified => "modified",
                 _ => "unchanged",
             },
             renamed_from: diff.renamed_from.as_deref(),

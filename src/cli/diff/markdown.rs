@@ -43,7 +43,7 @@ fn row(file: &ChangedFile) -> String {
     let all = &file.diff.methods;
     let method = |method: &crate::change::MethodChange| match what_happened(file, method).split_once(" from ") {
         Some((word, origin)) => format!("{} {word} from {}", code(&method.name), code(origin)),
-        None => format!("{} {}", code(&method.name), method.kind.word()),
+        None => format!("{} {}", code(&method.name), method.kind.into_str()),
     };
     let more = (all.len() > METHODS_SHOWN).then(|| format!("and {} more", all.len() - METHODS_SHOWN));
     let methods: Vec<_> = all.iter().take(METHODS_SHOWN).map(method).chain(more).collect();

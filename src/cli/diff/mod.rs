@@ -9,14 +9,14 @@ use super::console::{Console, warn};
 use super::status;
 use crate::change::MethodChange;
 use crate::domain::Result;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::ops::Workspace;
-use crate::ops::changes::{ChangedFile, Changes, Given, Span};
+use crate::ops::changes::{ChangeRange, ChangedFile, Changes, Given};
 
 pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) -> Result<u8> {
     let given = Given { after: arguments.coverage, before: arguments.base_coverage };
     let changes = console.with_progress(|job| {
-        let span = Span::resolve(workspace, arguments.range.as_deref())?;
+        let span = ChangeRange::resolve(workspace, arguments.range.as_deref())?;
         Changes::of_lines(span, job)?.with_methods(job)?.with_coverage(workspace, &given, job)
     })?;
     changes.notes.iter().for_each(|note| warn(note));
@@ -30,9 +30,9 @@ pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) 
     let shortfall = arguments.fail_under.and_then(|least| match changes.patch_coverage() {
         Some(percent) => (percent < least).then(|| format!("{} is under {least}%", changes.summary())),
         // Knowing nothing is no reason to pass.
-        None => Some(changes.unmeasured().len())
-            .filter(|files| *files > 0 && least > 0.0)
-            .map(|files| format!("--fail-under is not met: there is no coverage of {}", count(files, "changed file"))),
+        None => Some(changes.unmeasured().len()).filter(|files| *files > 0 && least > 0.0).map(|files| {
+            format!("--fail-under is not met: there is no coverage of {}", pluralize(files, "changed file"))
+        }),
     });
     Ok(shortfall.inspect(|shortfall| warn(shortfall)).map_or(status::DONE, |_| status::FINDING))
 }
@@ -40,11 +40,13 @@ pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) 
 /// `moved from a.py`, `renamed from A.old`, or the plain word.
 fn what_happened(file: &ChangedFile, method: &MethodChange) -> String {
     match &method.origin {
-        Some(origin) if origin.path != file.diff.old_path() => format!("{} from {}", method.kind.word(), origin.path),
-        Some(origin) if !method.kind.is_new_code() && origin.name != method.name => {
-            format!("{} from {}", method.kind.word(), origin.name)
+        Some(origin) if origin.path != file.diff.old_path() => {
+            format!("{} from {}", method.kind.into_str(), origin.path)
         }
-        _ => method.kind.word().into(),
+        Some(origin) if !method.kind.is_new_code() && origin.name != method.name => {
+            format!("{} from {}", method.kind.into_str(), origin.name)
+        }
+        _ => method.kind.into_str().into(),
     }
 }
 
@@ -56,10 +58,10 @@ fn findings(file: &ChangedFile) -> Vec<(&'static str, String)> {
         format!("{line} ({} → {} of {})", shift.before.taken, shift.after.taken, shift.after.total)
     });
     let all = [
-        ("untested", delta.uncovered.spelled()),
+        ("untested", delta.uncovered.to_ranges_text()),
         ("branches missed", partial.collect::<Vec<_>>().join(", ")),
-        ("lost coverage", delta.lost.spelled()),
-        ("gained coverage", delta.gained.spelled()),
+        ("lost coverage", delta.lost.to_ranges_text()),
+        ("gained coverage", delta.gained.to_ranges_text()),
         ("branches moved", shifts.collect::<Vec<_>>().join(", ")),
     ];
     all.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()

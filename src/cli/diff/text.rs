@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{findings, what_happened};
 use crate::cli::console::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, painted};
-use crate::domain::text::{count, printable};
+use crate::domain::text::{pluralize, printable};
 use crate::ops::changes::{ChangedFile, Changes};
 
 const NAME_COLUMNS: usize = 56;
@@ -25,7 +25,10 @@ pub fn lines(changes: &Changes) -> Vec<String> {
             format_args!("the coverage is stale: {}; `{record}` records it again", printable(cause)),
         ));
     } else if unmeasured > 0 && changes.has_coverage {
-        lines.push(painted(DOUBTFUL, format_args!("{} unmeasured, and left out of that", count(unmeasured, "file"))));
+        lines.push(painted(
+            DOUBTFUL,
+            format_args!("{} unmeasured, and left out of that", pluralize(unmeasured, "file")),
+        ));
     } else if unmeasured > 0 {
         lines.push(painted(FAINT, format_args!("`{record}` records it, or give a report with --coverage")));
     } else if let Some(base) = changes.span.base.filter(|_| changes.has_coverage && !changes.has_base_coverage) {
@@ -52,9 +55,9 @@ fn file_lines(file: &ChangedFile, has_coverage: bool) -> Vec<String> {
         diff.methods.iter().map(|method| format!("{}:{}", printable(&method.name), method.line)).collect();
     let columns = names.iter().map(|name| name.width()).max().unwrap_or(0).min(NAME_COLUMNS);
     for (method, name) in diff.methods.iter().zip(&names) {
-        let untested = method.changed.and(&delta.uncovered).len();
+        let untested = method.changed.intersection(&delta.uncovered).len();
         let untested = if untested > 0 {
-            painted(BAD, format_args!("  {} untested", count(untested, "line")))
+            painted(BAD, format_args!("  {} untested", pluralize(untested, "line")))
         } else {
             String::new()
         };

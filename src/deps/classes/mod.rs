@@ -68,7 +68,7 @@ impl Dependency {
 }
 
 impl Need {
-    pub fn word(self) -> &'static str {
+    pub fn into_str(self) -> &'static str {
         match self {
             Self::Method => "method",
             Self::Override => "override",

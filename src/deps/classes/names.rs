@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::values::{Fuel, Meaning, Value};
 use crate::deps::modules::Modules;
-use crate::domain::text::shared_steps;
+use crate::domain::text::common_prefix_depth;
 use crate::syntax::wiring::{FILE, Member, Scope, Sort, Wiring};
 
 /// A file and a scope in it.
@@ -138,7 +138,7 @@ impl<'a> Project<'a> {
     }
 
     fn in_package(&self, from: usize, package: &str, name: &str) -> Option<ClassId> {
-        let nearness = |class: &ClassId| shared_steps(&self.files[class.0].0, &self.files[from].0);
+        let nearness = |class: &ClassId| common_prefix_depth(&self.files[class.0].0, &self.files[from].0);
         self.packaged.get(&(package, name))?.iter().copied().max_by_key(nearness)
     }
 

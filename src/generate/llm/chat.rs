@@ -1,24 +1,27 @@
 //! The OpenAI-compatible chat API. No message made here holds the key.
 
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use reqwest::blocking::Client;
-use reqwest::{StatusCode, Url};
 use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::{StatusCode, Uri, header};
+use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::config;
 use crate::domain::text::clipped;
-use crate::domain::{Context, Error, Job, Result};
-use crate::process::{KEY_VARIABLE, TICK};
+use crate::domain::{Error, Job, Result};
+use crate::process::{KEY_VARIABLE, POLL_INTERVAL};
 
 const ATTEMPTS: u32 = 5;
 /// Some hosted models refuse these, and name the one.
 const OPTIONAL_FIELDS: [&str; 3] = ["temperature", "max_tokens", "seed"];
 
 pub struct Chat {
-    client: Client,
-    url: Url,
+    agent: Agent,
+    url: String,
+    /// The scheme, host and port, which unlike the whole address hold no secret.
+    origin: String,
     model: Option<String>,
     key: Option<String>,
     reply_tokens: u32,
@@ -44,23 +47,26 @@ impl Chat {
             .endpoint
             .as_deref()
             .ok_or_else(|| Error::input("the LLM generator needs generate.endpoint").hint(example))?;
-        let url = Url::parse(endpoint.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let mut url =
-            url.ok_or_else(|| Error::input("generate.endpoint is not an http or https address").hint(example))?;
-        let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions").to_owned();
-        url.set_path(&format!("{}/chat/completions", if url.path() == "/" { "/v1" } else { &base }));
+        let bad_address = || Error::input("generate.endpoint is not an http or https address").hint(example);
+        let address: Uri = endpoint.trim().parse().map_err(|_| bad_address())?;
+        let (Some(scheme @ ("http" | "https")), Some(authority)) = (address.scheme_str(), address.authority()) else {
+            return Err(bad_address());
+        };
+        let base = match address.path() {
+            "/" => "/v1",
+            path => path.trim_end_matches('/').trim_end_matches("/chat/completions"),
+        };
+        let query = address.query().map(|query| format!("?{query}")).unwrap_or_default();
+        let port = authority.port().map(|port| format!(":{port}")).unwrap_or_default();
 
-        let mut client = Client::builder().redirect(reqwest::redirect::Policy::none());
-        if matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
-            client = client.no_proxy();
-        }
         let key = std::env::var(KEY_VARIABLE)
             .ok()
             .filter(|key| !key.is_empty())
             .or(settings.api_key.clone().map(|key| key.0));
         Ok(Self {
-            client: client.build().or_environment("cannot set up HTTP")?,
-            url,
+            agent: agent_for(authority.host()),
+            url: format!("{scheme}://{authority}{base}/chat/completions{query}"),
+            origin: format!("{scheme}://{}{port}", authority.host()),
             model: settings.model.clone(),
             key: key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty()),
             reply_tokens: settings.reply_tokens,
@@ -69,7 +75,7 @@ impl Chat {
     }
 
     pub fn host(&self) -> String {
-        self.url.origin().ascii_serialization()
+        self.origin.clone()
     }
 
     pub fn ask(&self, prompt: &str, seed: u32, deadline: Option<Instant>, job: &Job) -> Result<Reply> {
@@ -117,29 +123,30 @@ impl Chat {
 
     /// On another thread, so that a cancelled job need not wait for the model.
     fn send(&self, body: &impl serde::Serialize, timeout: Duration, job: &Job) -> Result<Response> {
-        let mut request = self.client.post(self.url.clone()).timeout(timeout).json(body);
+        let body = serde_json::to_vec(body).expect("plain values serialize");
+        let mut request = self.agent.post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
-            request = request.bearer_auth(key);
+            request = request.header(header::AUTHORIZATION, format!("Bearer {key}"));
         }
+        let request = request.config().timeout_global(Some(timeout)).build();
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
-            let response = request.send().and_then(|response| {
-                let header = response.headers().get(reqwest::header::RETRY_AFTER);
+            let response = request.send(&body[..]).and_then(|mut response| {
+                let header = response.headers().get(header::RETRY_AFTER);
                 let retry_after =
                     header.and_then(|seconds| Duration::try_from_secs_f64(seconds.to_str().ok()?.parse().ok()?).ok());
-                Ok(Response { status: response.status(), retry_after, body: response.text()? })
+                let body = response.body_mut().with_config().lossy_utf8(true).read_to_string()?;
+                Ok(Response { status: response.status(), retry_after, body })
             });
             sender.send(response).is_ok()
         });
-        wait(job, "waiting for the model", || receiver.try_recv().ok())?.map_err(|error| {
-            if error.is_timeout() {
-                let late =
-                    Error::environment(format!("{} did not answer within {:.0}s", self.host(), timeout.as_secs_f32()));
-                return late.hint("generate.timeout and --budget allow longer");
+        wait(job, "waiting for the model", || receiver.try_recv().ok())?.map_err(|error| match error {
+            ureq::Error::Timeout(_) => {
+                Error::environment(format!("{} did not answer within {:.0}s", self.host(), timeout.as_secs_f32()))
+                    .hint("generate.timeout and --budget allow longer")
             }
-            let error = error.without_url();
-            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-            self.complaint("cannot be reached", &causes.last().map(ToString::to_string).unwrap_or_default())
+            ureq::Error::Io(cause) => self.complaint("cannot be reached", &cause.to_string()),
+            other => self.complaint("cannot be reached", &other.to_string()),
         })
     }
 
@@ -150,13 +157,27 @@ impl Chat {
     }
 }
 
+/// Builds a client that trusts the system's certificates. It follows no redirect, which could lead the key elsewhere.
+#[expect(deprecated, reason = "the other provider, aws-lc, takes minutes to build")]
+fn agent_for(host: &str) -> Agent {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .build();
+    let mut config = Agent::config_builder().tls_config(tls).max_redirects(0).http_status_as_error(false);
+    if matches!(host, "localhost" | "127.0.0.1" | "[::1]") {
+        config = config.proxy(None);
+    }
+    config.build().new_agent()
+}
+
 fn wait<T>(job: &Job, activity: &str, ready: impl Fn() -> Option<T>) -> Result<T> {
     loop {
-        job.check()?;
+        job.check_cancelled()?;
         job.report(activity, 0, 0);
         match ready() {
             Some(value) => return Ok(value),
-            None => std::thread::sleep(5 * TICK),
+            None => std::thread::sleep(5 * POLL_INTERVAL),
         }
     }
 }

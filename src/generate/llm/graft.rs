@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use crate::generate::Suite;
-use crate::syntax::{Language, Parsed, Piece, PieceKind, pieces};
+use crate::languages::LegacyLanguage;
+use crate::syntax::{Piece, PieceKind, pieces};
 
 /// Each may cost a parse.
 const MAX_LINES: usize = 600;
@@ -14,7 +15,7 @@ pub fn extended(existing: &Suite, reply: &str) -> Suite {
     let mut suite = existing.clone();
     for block in code_blocks(reply) {
         let Some(code) = parsable_start(existing.language(), &block) else { continue };
-        for piece in pieces(&Parsed::new(existing.language(), code.as_bytes())) {
+        for piece in pieces(&existing.language().parse(code.as_bytes())) {
             add(&mut suite, &code, &piece);
         }
     }
@@ -33,20 +34,20 @@ fn code_blocks(reply: &str) -> Vec<String> {
     fenced.map(|(_, code)| textwrap::dedent(code)).collect()
 }
 
-fn parsable_start(language: Language, code: &str) -> Option<String> {
+fn parsable_start(language: LegacyLanguage, code: &str) -> Option<String> {
     let lines: Vec<_> = code.lines().take(MAX_LINES).collect();
-    let endings: &[&str] = if language == Language::Java { &["\n", "\n}\n"] } else { &["\n"] };
+    let endings: &[&str] = if language == LegacyLanguage::Java { &["\n", "\n}\n"] } else { &["\n"] };
     let starts = (1..=lines.len()).rev().map(|length| lines[..length].join("\n"));
     // The grammar takes a Python definition with no body yet.
     let mut texts = starts
         .filter(|start| !start.trim_end().ends_with(':'))
         .flat_map(|start| endings.iter().map(move |end| format!("{start}{end}")));
-    texts.find(|text| !Parsed::new(language, text.as_bytes()).has_errors())
+    texts.find(|text| !language.parse(text.as_bytes()).has_errors())
 }
 
 fn add(suite: &mut Suite, code: &str, piece: &Piece) {
     let (own, text) = (pieces(&suite.parsed()), &code[piece.bytes.clone()]);
-    let is_java = suite.language() == Language::Java;
+    let is_java = suite.language() == LegacyLanguage::Java;
     let classes = || own.iter().filter(|piece| piece.kind == PieceKind::Class);
     let namesake = own.iter().find(|other| other.name.is_some() && other.name == piece.name);
     let main_class = || classes().find(|class| class.name.as_deref() == Some(suite.stem())).or(classes().next_back());
@@ -93,8 +94,8 @@ fn add_members(suite: &mut Suite, class: &Piece, code: &str, members: &[Piece]) 
     let new = members.iter().filter(|member| names.insert(&member.name));
     let text: String = new.map(|member| format!("\n\n{}", indented(code, member, indent))).collect();
     match suite.language() {
-        Language::Python => suite.source.insert_str(class.bytes.end, &text),
-        Language::Java => {
+        LegacyLanguage::Python => suite.source.insert_str(class.bytes.end, &text),
+        LegacyLanguage::Java => {
             let end = suite.source[..class.bytes.end - 1].trim_end().len();
             suite.source.replace_range(end..class.bytes.end - 1, &(text + "\n"));
         }

@@ -6,12 +6,12 @@ mod prompt;
 
 use chat::{Chat, Reply};
 
-use super::{Brief, Generator, Home, Suite};
+use super::{GenerationRequest, Generator, Suite, TestLocation};
 use crate::config;
 use crate::domain::text::folder;
 use crate::domain::{Error, Result};
+use crate::languages::LegacyLanguage;
 use crate::runner::Session;
-use crate::syntax::Language;
 
 /// Characters of source in a prompt. Each next one is for a model whose context the last did not fit.
 const ROOMS: [usize; 3] = [24_000, 6_000, 1_500];
@@ -26,14 +26,14 @@ impl Llm {
 
 impl Generator for Llm {
     /// The class is extended in a copy without its old tests, since the commit may edit the original.
-    fn write(&self, brief: &Brief, session: &Session) -> Result<Vec<Suite>> {
-        let Brief { target, home, tag, .. } = brief;
+    fn write(&self, brief: &GenerationRequest, session: &Session) -> Result<Vec<Suite>> {
+        let GenerationRequest { target, home, tag, .. } = brief;
         let existing = home.existing.clone().unwrap_or_else(|| empty_class(brief));
         for room in ROOMS {
             let asked = prompt::of(brief, &existing, room);
             if let Reply::Text(reply) = self.0.ask(&asked, brief.seed, session.request.deadline, session.job)? {
                 let extended = graft::extended(&existing, &reply);
-                return Ok(vec![extended.moved_to(&Home::path_in(folder(&existing.path), target, tag))]);
+                return Ok(vec![extended.moved_to(&TestLocation::path_in(folder(&existing.path), target, tag))]);
             }
         }
         Err(Error::environment("even a short prompt does not fit the model's context")
@@ -53,14 +53,14 @@ impl Generator for Llm {
     }
 }
 
-fn empty_class(Brief { target, home, .. }: &Brief) -> Suite {
-    let mut suite = Suite::new(&Home::path_in(&home.folder, target, "new"), "");
+fn empty_class(GenerationRequest { target, home, .. }: &GenerationRequest) -> Suite {
+    let mut suite = Suite::new(&TestLocation::path_in(&home.folder, target, "new"), "");
     let (test, assertions) = home.framework.imports();
     let package =
         target.name.rsplit_once('.').map(|(package, _)| format!("package {package};\n\n")).unwrap_or_default();
     suite.source = match target.language {
-        Language::Python => format!("import pytest\n\nfrom {} import *\n", target.name),
-        Language::Java => {
+        LegacyLanguage::Python => format!("import pytest\n\nfrom {} import *\n", target.name),
+        LegacyLanguage::Java => {
             format!("{package}import static {assertions};\n\nimport {test};\n\npublic class {} {{\n}}\n", suite.stem())
         }
     };

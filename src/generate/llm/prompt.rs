@@ -1,7 +1,7 @@
 //! What the model is asked.
 
-use crate::generate::{Brief, Suite};
-use crate::syntax::Language;
+use crate::generate::{GenerationRequest, Suite};
+use crate::languages::LegacyLanguage;
 
 /// TestGen-LLM's prompts take turns, since each finds tests that the others do not.
 const REQUESTS: [&str; 3] = [
@@ -11,8 +11,12 @@ const REQUESTS: [&str; 3] = [
 ];
 
 /// `room` bounds the characters of source.
-pub fn of(Brief { target, covered, seed, .. }: &Brief, existing: &Suite, room: usize) -> String {
-    let language = if target.language == Language::Java { "java" } else { "python" };
+pub fn of(
+    GenerationRequest { target, covered, seed, .. }: &GenerationRequest,
+    existing: &Suite,
+    room: usize,
+) -> String {
+    let language = if target.language == LegacyLanguage::Java { "java" } else { "python" };
     let lines: Vec<_> = target.source.lines().collect();
     let of_method =
         |unit: &crate::syntax::Unit| unit.lines.clone().filter_map(|line| Some((line, *lines.get(line as usize - 1)?)));

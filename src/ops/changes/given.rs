@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{Measured, Span};
+use super::{ChangeRange, Measured};
 use crate::coverage::{Sources, place};
 use crate::domain::{Error, FileCoverage, Job, ObjectId, Result, merge_coverage};
 use crate::reports::Kind;
 
-pub fn measured(root: &Path, reports: &[PathBuf], span: &Span, tree: ObjectId, job: &Job) -> Result<Measured> {
+pub fn measured(root: &Path, reports: &[PathBuf], span: &ChangeRange, tree: ObjectId, job: &Job) -> Result<Measured> {
     let (sources, mut measured) = (Sources::of(&span.objects, tree, root)?, Measured::default());
     let changes = span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)?;
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();

@@ -1,26 +1,27 @@
 //! What a change touched, and what of it the tests ran.
 
 mod given;
-mod span;
 mod stored;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-pub use span::Span;
+pub use crate::workspace::ChangeRange;
 
-use super::Workspace;
+use crate::change::FileStatus;
 use crate::change::{self, FileDiff};
 use crate::coverage::Delta;
 use crate::domain::text::extension;
 use crate::domain::{Coverage, FileCoverage, Job, Result, Role};
+use crate::languages::role_of;
+use crate::workspace::Workspace;
 
 /// Besides those that the coverage itself has.
 const SOURCE_EXTENSIONS: &str = "py java kt groovy scala js jsx mjs ts tsx vue c cc cpp cs go rs rb php swift dart";
 
 #[derive(Clone)]
 pub struct Changes {
-    pub span: Span,
+    pub span: ChangeRange,
     /// The changed ones by path, and then unchanged ones whose coverage moved.
     pub files: Vec<ChangedFile>,
     pub has_coverage: bool,
@@ -58,7 +59,7 @@ struct Measured {
 
 impl Changes {
     /// Lines alone, which is quick.
-    pub fn of_lines(span: Span, job: &Job) -> Result<Self> {
+    pub fn of_lines(span: ChangeRange, job: &Job) -> Result<Self> {
         let diffs = change::compare(&span.objects.open()?, span.old_tree, span.new_tree, job)?;
         let files = diffs.into_iter().map(ChangedFile::from).collect();
         Ok(Self { span, files, has_coverage: false, stale: None, has_base_coverage: false, notes: Vec::new() })
@@ -102,7 +103,7 @@ impl Changes {
     fn lay_over(&mut self, before: &Coverage, after: &Coverage) -> Result<()> {
         let kinds: BTreeSet<_> =
             after.keys().map(|path| extension(path)).chain(SOURCE_EXTENSIONS.split(' ').map(Into::into)).collect();
-        for file in self.files.iter_mut().filter(|file| file.diff.status != 'D') {
+        for file in self.files.iter_mut().filter(|file| file.diff.status != FileStatus::Deleted) {
             let diff = &file.diff;
             file.coverage = after.get(&diff.path).cloned();
             file.delta = file
@@ -110,7 +111,7 @@ impl Changes {
                 .as_ref()
                 .map(|after| Delta::of(Some(diff), before.get(diff.old_path()), after))
                 .unwrap_or_default();
-            let is_source = Role::of(&diff.path) == Role::Code && kinds.contains(&extension(&diff.path));
+            let is_source = role_of(&diff.path) == Role::Code && kinds.contains(&extension(&diff.path));
             file.unmeasured = file.coverage.is_none() && is_source && (!diff.hunks.is_empty() || diff.note.is_some());
         }
         let changed: BTreeSet<_> = self.files.iter().map(|file| file.diff.path.clone()).collect();
@@ -120,7 +121,7 @@ impl Changes {
             let delta = Delta::of(None, before.get(path), coverage);
             if delta.has_moved() {
                 let text = objects.file_in(self.span.new_tree, path)?.unwrap_or_default();
-                let diff = FileDiff { status: ' ', ..FileDiff::between(path, text.clone(), text) };
+                let diff = FileDiff { status: FileStatus::Unchanged, ..FileDiff::between(path, text.clone(), text) };
                 self.files.push(ChangedFile { diff, coverage: Some(coverage.clone()), delta, unmeasured: false });
             }
         }

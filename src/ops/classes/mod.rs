@@ -10,7 +10,7 @@ use crate::backend::Backend;
 use crate::class_order::cycles::{Census, Cycles};
 use crate::class_order::{self, Problem, Settings, Solution, System, file};
 use crate::config::read_text;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Job, Result};
 use crate::learn::metrics::mean;
 
@@ -92,18 +92,18 @@ impl Plan {
             }
             _ => format!("lower bound {lower_bound:.3}"),
         };
-        format!("{}, OCplx {cost:.3}, {verdict}", count(self.stubs().len(), "stub"))
+        format!("{}, OCplx {cost:.3}, {verdict}", pluralize(self.stubs().len(), "stub"))
     }
 
     /// What the graph may lack.
     pub fn notes(&self) -> Vec<String> {
         let (unresolved, unparsed) = (self.system.graph.unresolved, &self.system.graph.unparsed);
         let calls = (unresolved > 0)
-            .then(|| format!("{} not resolved: the receiver's type is not known", count(unresolved, "call")));
+            .then(|| format!("{} not resolved: the receiver's type is not known", pluralize(unresolved, "call")));
         let files = unparsed.first().map(|first| {
             format!(
                 "{} read only in part because of syntax errors, size or nesting, such as {first}",
-                count(unparsed.len(), "file")
+                pluralize(unparsed.len(), "file")
             )
         });
         calls.into_iter().chain(files).collect()

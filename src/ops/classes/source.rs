@@ -10,11 +10,12 @@ use crate::deps::{ClassGraph, Place};
 use crate::domain::text::file_name;
 use crate::domain::{Context, Error, Job, Result, Role};
 use crate::git::Repository;
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::ops::faults;
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
 use crate::syntax::wiring::Wiring;
-use crate::syntax::{Language, Parsed};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::faults;
 
 /// `changed` is a range as for `diff`, or `Some(None)` for the branch.
 pub fn of_folder(path: &Path, changed: Option<Option<&str>>, job: &Job) -> Result<System> {
@@ -41,7 +42,8 @@ pub fn of_folder(path: &Path, changed: Option<Option<&str>>, job: &Job) -> Resul
 
 /// Of the working tree, or of the end of the range.
 pub fn of_repository(workspace: &Workspace, under: &Path, changed: Option<Option<&str>>, job: &Job) -> Result<System> {
-    let span = changed.map_or_else(|| Span::between(workspace, None, None), |range| Span::resolve(workspace, range))?;
+    let span = changed
+        .map_or_else(|| ChangeRange::between(workspace, None, None), |range| ChangeRange::resolve(workspace, range))?;
     let objects = span.objects.open()?;
     let blobs = objects.files(span.new_tree)?.into_iter().filter(|blob| is_production(&blob.path, under));
     let files = blobs.map(|blob| Ok((blob.path, objects.blob(blob.id)?))).collect::<Result<_>>()?;
@@ -56,10 +58,10 @@ pub fn of_repository(workspace: &Workspace, under: &Path, changed: Option<Option
         return Ok(system);
     }
     let mut changes = objects.changes_without_renames(span.old_tree, span.new_tree)?;
-    changes.retain(|change| Language::of(change.path()).is_some());
+    changes.retain(|change| LegacyLanguage::of(change.path()).is_some());
     let mut is_touched = vec![false; places.len()];
     for change in objects.pair_renames(changes)? {
-        job.check()?;
+        job.check_cancelled()?;
         touched(&FileDiff::of(&objects, &change)?, &places).into_iter().for_each(|class| is_touched[class] = true);
     }
     Ok(system.narrowed(is_touched))
@@ -68,7 +70,7 @@ pub fn of_repository(workspace: &Workspace, under: &Path, changed: Option<Option
 /// What the user names is taken for production code, even if it lies in a folder of tests.
 fn is_production(path: &str, under: &Path) -> bool {
     let Ok(rest) = Path::new(path).strip_prefix(under) else { return false };
-    let is_code = |path: &str| Role::of(path) == Role::Code;
+    let is_code = |path: &str| role_of(path) == Role::Code;
     (path.ends_with(".java") || path.ends_with(".py"))
         && (is_code(path)
             || rest.to_str().is_some_and(|rest| is_code(if rest.is_empty() { file_name(path) } else { rest })))
@@ -78,12 +80,12 @@ fn system(place: &Path, mut files: Vec<(String, Vec<u8>)>, job: &Job) -> Result<
     job.report("reading the source", 0, 0);
     files.sort();
     let read = |(path, text): (String, Vec<u8>)| {
-        job.check().ok()?;
-        let wiring = Wiring::of(&Parsed::new(Language::of(&path)?, &text));
+        job.check_cancelled().ok()?;
+        let wiring = Wiring::of(&LegacyLanguage::of(&path)?.parse(&text));
         Some((path, wiring))
     };
     let graph = ClassGraph::of(&files.into_par_iter().filter_map(read).collect::<Vec<_>>());
-    job.check()?;
+    job.check_cancelled()?;
     if graph.classes.is_empty() {
         return Err(Error::input(format!(
             "found no Java or Python classes in {}, apart from tests and ignored files",

@@ -8,10 +8,10 @@ use crate::config::RunnerKind;
 use crate::coverage::Sources;
 use crate::domain::{Error, Footprint, Job, Result};
 use crate::generate::{Suite, Watched};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::runner::{Edits, Finished, Plan, Request, Runner, Scratch, Session};
-use crate::syntax::Language;
+use crate::languages::LegacyLanguage;
+use crate::runner::{DetectedRunner, Edits, FinishedRun, RunPlan, RunRequest, ScratchCheckout, Session};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 /// For one Python test. Java's limit also covers a silent build, so it stays as configured.
 const HANG: Duration = Duration::from_secs(20);
@@ -22,25 +22,25 @@ pub enum Side {
     Commit,
 }
 
-pub struct Bench<'a> {
+pub struct GenerationCheckout<'a> {
     workspace: &'a Workspace,
-    span: &'a Span,
+    span: &'a ChangeRange,
     arguments: &'a [String],
     deadline: Instant,
     watched: [Watched; 2],
-    scratch: Scratch,
+    scratch: ScratchCheckout,
     log: PathBuf,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> GenerationCheckout<'a> {
     pub fn new(
         workspace: &'a Workspace,
-        span: &'a Span,
+        span: &'a ChangeRange,
         arguments: &'a [String],
         deadline: Instant,
         watched: [Watched; 2],
     ) -> Result<Self> {
-        let scratch = Scratch::new(&workspace.repository, &span.objects, &workspace.config.test)?;
+        let scratch = ScratchCheckout::new(&workspace.repository, &span.objects, &workspace.config.test)?;
         Ok(Self {
             workspace,
             span,
@@ -53,12 +53,12 @@ impl<'a> Bench<'a> {
     }
 
     /// The language's own runner, since a configured command cannot choose tests.
-    pub fn runner(&self, language: Language, for_tests: bool) -> Result<Runner> {
+    pub fn runner(&self, language: LegacyLanguage, for_tests: bool) -> Result<DetectedRunner> {
         let (root, mut settings) = (self.workspace.repository.root(), self.workspace.config.test.clone());
         let sources = Sources::of(&self.span.objects, self.span.old_tree, root)?;
-        let usual = Runner::detect(&settings, &sources, root).map(|runner| runner.kind).ok();
+        let usual = DetectedRunner::detect(&settings, &sources, root).map(|runner| runner.kind).ok();
         let kind = match (language, usual) {
-            (Language::Python, _) => RunnerKind::Pytest,
+            (LegacyLanguage::Python, _) => RunnerKind::Pytest,
             (_, Some(kind @ (RunnerKind::Maven | RunnerKind::Gradle))) => kind,
             _ if sources.paths().any(|path| path.ends_with("pom.xml")) => RunnerKind::Maven,
             _ if sources.paths().any(|path| path.contains(".gradle")) => RunnerKind::Gradle,
@@ -67,16 +67,16 @@ impl<'a> Bench<'a> {
         if usual.is_some_and(|usual| usual != kind) {
             (settings.arguments, settings.directory) = (Vec::new(), None);
         }
-        if for_tests && language == Language::Python {
+        if for_tests && language == LegacyLanguage::Python {
             settings.timeout = settings.timeout.min(HANG);
         }
         settings.runner = Some(kind);
-        Runner::detect(&settings, &sources, root)
+        DetectedRunner::detect(&settings, &sources, root)
     }
 
     pub fn on_parent<T>(
         &mut self,
-        language: Language,
+        language: LegacyLanguage,
         job: &Job,
         work: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
@@ -88,7 +88,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Running out of time is an error, since it says nothing of the tests.
-    pub fn test(&mut self, side: Side, suite: &Suite, coverage: bool, job: &Job) -> Result<Finished> {
+    pub fn test(&mut self, side: Side, suite: &Suite, coverage: bool, job: &Job) -> Result<FinishedRun> {
         let (runner, only) = (self.runner(suite.language(), true)?, [suite.id()]);
         let edits = [(suite.path.clone(), Some(suite.source.clone().into_bytes()))].into();
         let job = &job.prefixed(match side {
@@ -96,7 +96,7 @@ impl<'a> Bench<'a> {
             Side::Commit => "on the commit, ".into(),
         });
         let finished = self.with_request(side, &edits, |request| {
-            runner.run(&Request { only: Some(&only), coverage, ..request }, job)
+            runner.run(&RunRequest { only: Some(&only), coverage, ..request }, job)
         })?;
         if finished.cut_short && Instant::now() >= self.deadline {
             return Err(Error::environment("the budget ran out"));
@@ -104,20 +104,20 @@ impl<'a> Bench<'a> {
         Ok(finished)
     }
 
-    fn with_request<T>(&mut self, side: Side, edits: &Edits, work: impl FnOnce(Request) -> Result<T>) -> Result<T> {
+    fn with_request<T>(&mut self, side: Side, edits: &Edits, work: impl FnOnce(RunRequest) -> Result<T>) -> Result<T> {
         let (tree, head) = match side {
             Side::Parent => (self.span.old_tree, self.span.base),
             Side::Commit => (self.span.new_tree, self.span.tip),
         };
         self.scratch.switch(tree, head, edits)?;
         let root = self.scratch.root();
-        work(Request {
+        work(RunRequest {
             root,
             sources: &Sources::edited(&self.span.objects, tree, root, edits)?,
             arguments: self.arguments,
             only: None,
             neighbours: None,
-            plan: &Plan::default(),
+            plan: &RunPlan::default(),
             coverage: false,
             ignores_bytecode: true,
             deadline: Some(self.deadline),

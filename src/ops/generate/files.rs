@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Trial;
+use super::GenerationReport;
 use crate::domain::{Context, Error, GeneratedFile, Result};
 use crate::generate::Suite;
-use crate::ops::Workspace;
+use crate::workspace::Workspace;
 
 /// Written anew each time, since the record is what is kept.
 pub fn copy_of(workspace: &Workspace, file: &GeneratedFile) -> Result<PathBuf> {
@@ -16,7 +16,7 @@ pub fn copy_of(workspace: &Workspace, file: &GeneratedFile) -> Result<PathBuf> {
 }
 
 /// Gives the paths written. No file is replaced, and tests of behaviour that was meant to change are left out.
-pub fn save(workspace: &Workspace, trial: &Trial) -> Result<Vec<String>> {
+pub fn save(workspace: &Workspace, trial: &GenerationReport) -> Result<Vec<String>> {
     let (root, mut suites) = (workspace.repository.require_work_tree()?, Vec::new());
     for file in &trial.generated.files {
         let mut suite = Suite::new(&file.path, &file.source);

@@ -6,19 +6,22 @@ mod proving;
 
 use std::time::{Duration, Instant};
 
-use bench::{Bench, Side};
+use bench::{GenerationCheckout, Side};
 pub use files::{copy_of, save};
 
-use super::Workspace;
-use super::changes::Span;
-use super::label::{self, Labels};
 use crate::change::{self, Detail};
 use crate::config::GeneratorKind;
 use crate::coverage::Sources;
-use crate::domain::text::count;
-use crate::domain::{CommitId, Error, ErrorKind, Feedback, Finding, Footprint, Generated, Job, Result, Verdict, time};
-use crate::generate::{self, Brief, Generator, Home, Target};
+use crate::domain::text::pluralize;
+use crate::domain::{
+    CommitId, CommitLabel, Error, ErrorKind, Feedback, Footprint, GenerationResult, GenerationVerdict, Job, Result,
+    time,
+};
+use crate::generate::{self, GenerationRequest, Generator, Target, TestLocation};
 use crate::store::Record;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::labels::{self as label, Labels};
 
 /// The paper's limit for one class.
 const LONGEST_SEARCH: Duration = Duration::from_secs(120);
@@ -27,38 +30,49 @@ const SEARCH_SHARE: f64 = 0.35;
 /// The time left is split as if no more rounds than this were to come, so that the riskiest get a fair search.
 const ROUNDS_PLANNED: usize = 3;
 
-pub struct Trial {
+pub struct GenerationReport {
     pub commit: CommitId,
-    pub generated: Generated,
+    pub generated: GenerationResult,
     /// A person has said that the commit is clean, so what changed was meant to.
     pub is_intended: bool,
 }
 
 /// The latest on record.
-pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<Trial>> {
+pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<GenerationReport>> {
     let ((_, patch), labels) = (label::identify(workspace, commit)?, Labels::load(workspace)?);
     let Some(trial) = labels.trials.latest(commit, patch) else { return Ok(None) };
-    let is_intended = labels.verdicts.latest(commit, patch).is_some_and(|label| label.said == Some(Verdict::Clean));
-    Ok(Some(Trial { commit, generated: Record::open(&workspace.state_dir)?.generated(trial.said.1)?, is_intended }))
+    let is_intended =
+        labels.verdicts.latest(commit, patch).is_some_and(|label| label.value == Some(CommitLabel::Clean));
+    Ok(Some(GenerationReport {
+        commit,
+        generated: Record::open(&workspace.state_dir)?.generated(trial.value.1)?,
+        is_intended,
+    }))
 }
 
 /// Records the trial. A find labels the commit, unless a person has labelled it already.
-pub fn run(workspace: &Workspace, commit: CommitId, seed: u32, arguments: &[String], job: &Job) -> Result<Trial> {
+pub fn run(
+    workspace: &Workspace,
+    commit: CommitId,
+    seed: u32,
+    arguments: &[String],
+    job: &Job,
+) -> Result<GenerationReport> {
     let deadline = Instant::now() + workspace.config.generate.budget;
     let (_, patch) = label::identify(workspace, commit)?;
     let record = Record::open(&workspace.state_dir)?;
     let generated = search(workspace, commit, seed, arguments, deadline, job)?;
-    let verdict = Labels::load(workspace)?.verdicts.latest(commit, patch).and_then(|label| label.said);
-    let labels_defective = generated.finding() == Finding::Defect && verdict.is_none();
-    record.add_trial(&Feedback { commit, patch, said: &generated, recorded_at: time::now() }, labels_defective)?;
-    Ok(Trial { commit, generated, is_intended: verdict == Some(Verdict::Clean) })
+    let verdict = Labels::load(workspace)?.verdicts.latest(commit, patch).and_then(|label| label.value);
+    let labels_defective = generated.verdict() == GenerationVerdict::Defect && verdict.is_none();
+    record.add_trial(&Feedback { commit, patch, value: &generated, recorded_at: time::now() }, labels_defective)?;
+    Ok(GenerationReport { commit, generated, is_intended: verdict == Some(CommitLabel::Clean) })
 }
 
 /// A target, with what its rounds share.
-struct Front<'a> {
+struct TargetState<'a> {
     target: Target,
     kind: GeneratorKind,
-    started: Option<(Box<dyn Generator>, Home)>,
+    started: Option<(Box<dyn Generator>, TestLocation)>,
     /// By the existing test class and the tests kept so far.
     covered: Option<Footprint>,
     rounds_left: u32,
@@ -72,12 +86,12 @@ fn search(
     arguments: &[String],
     deadline: Instant,
     job: &Job,
-) -> Result<Generated> {
-    let (span, mut generated) = (Span::of_commit(workspace, commit)?, Generated::default());
+) -> Result<GenerationResult> {
+    let (span, mut generated) = (ChangeRange::of_commit(workspace, commit)?, GenerationResult::default());
     let mut diffs = change::compare(&span.objects.open()?, span.old_tree, span.new_tree, job)?;
     change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), Detail::Whole, job)?;
     let parent = Sources::of(&span.objects, span.old_tree, workspace.repository.root())?;
-    let faults = super::faults::by_path(workspace, span.base, job)?;
+    let faults = crate::workspace::faults::by_path(workspace, span.base, job)?;
     let (targets, watched) = generate::aim(&diffs, &parent, |path| faults.get(path).copied().unwrap_or_default());
     if targets.is_empty() {
         generated.notes.push(
@@ -86,7 +100,7 @@ fn search(
         return Ok(generated);
     }
     let mut fronts = fronts(workspace, targets, &mut generated.notes)?;
-    let mut bench = Bench::new(workspace, &span, arguments, deadline, watched)?;
+    let mut bench = GenerationCheckout::new(workspace, &span, arguments, deadline, watched)?;
     let (mut round, mut first_error, mut warned) = (0, None, Vec::new());
 
     // Every target has its first round before any has its second.
@@ -107,13 +121,14 @@ fn search(
                 .start(&mut bench, &parent, &mut warned, job)
                 .and_then(|()| front.round(&mut bench, tag, seed.wrapping_add(pass), search_time, &mut generated, job));
             match outcome {
-                _ if generated.finding() == Finding::Defect => return Ok(generated),
+                _ if generated.verdict() == GenerationVerdict::Defect => return Ok(generated),
                 Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Input) => return Err(error),
                 _ if Instant::now() >= deadline => {
                     let untried =
                         fronts.iter().filter(|front| front.started.is_none()).map(|front| front.target.methods.len());
                     let untried = Some(untried.sum()).filter(|untried| *untried > 0);
-                    let rest = untried.map(|untried| format!(", with {} untried", count(untried, "changed method")));
+                    let rest =
+                        untried.map(|untried| format!(", with {} untried", pluralize(untried, "changed method")));
                     generated
                         .notes
                         .push(format!("the budget ran out{}; --budget allows longer", rest.unwrap_or_default()));
@@ -131,14 +146,14 @@ fn search(
     first_error.filter(|_| generated.files.is_empty()).map_or(Ok(generated), Err)
 }
 
-fn fronts<'a>(workspace: &'a Workspace, targets: Vec<Target>, notes: &mut Vec<String>) -> Result<Vec<Front<'a>>> {
+fn fronts<'a>(workspace: &'a Workspace, targets: Vec<Target>, notes: &mut Vec<String>) -> Result<Vec<TargetState<'a>>> {
     let mut fronts = Vec::new();
     for target in targets {
         let kind = generate::kind_for(target.language, &workspace.config.generate);
         if generate::can_serve(kind, target.language) {
-            fronts.push(Front { target, kind, started: None, covered: None, rounds_left: 1, workspace });
+            fronts.push(TargetState { target, kind, started: None, covered: None, rounds_left: 1, workspace });
         } else {
-            notes.push(format!("{} cannot write tests for {}", kind.word(), target.path));
+            notes.push(format!("{} cannot write tests for {}", kind.into_str(), target.path));
         }
     }
     if fronts.is_empty() {
@@ -147,8 +162,14 @@ fn fronts<'a>(workspace: &'a Workspace, targets: Vec<Target>, notes: &mut Vec<St
     Ok(fronts)
 }
 
-impl Front<'_> {
-    fn start(&mut self, bench: &mut Bench, parent: &Sources, warned: &mut Vec<String>, job: &Job) -> Result<()> {
+impl TargetState<'_> {
+    fn start(
+        &mut self,
+        bench: &mut GenerationCheckout,
+        parent: &Sources,
+        warned: &mut Vec<String>,
+        job: &Job,
+    ) -> Result<()> {
         if self.started.is_some() {
             return Ok(());
         }
@@ -161,11 +182,11 @@ impl Front<'_> {
                 warned.push(news);
             }
         }
-        let home = Home::of(&self.target, parent, &runner.directory);
+        let home = TestLocation::of(&self.target, parent, &runner.directory);
         self.covered = generator.must_add_coverage().then(Footprint::default);
         if let Some((covered, existing)) = self.covered.as_mut().zip(home.existing.as_ref()) {
             let seen = bench.test(Side::Parent, existing, true, job)?.or_broken()?.observations;
-            seen.footprints.values().chain([&seen.ambient]).for_each(|footprint| covered.add(footprint));
+            seen.footprints.values().chain([&seen.outside_tests]).for_each(|footprint| covered.add(footprint));
         }
         (self.rounds_left, self.started) = (generator.rounds(), Some((generator, home)));
         Ok(())
@@ -173,21 +194,21 @@ impl Front<'_> {
 
     fn round(
         &mut self,
-        bench: &mut Bench,
+        bench: &mut GenerationCheckout,
         tag: String,
         seed: u32,
         search_time: Duration,
-        into: &mut Generated,
+        into: &mut GenerationResult,
         job: &Job,
     ) -> Result<()> {
         let (target, (generator, home)) = (&self.target, self.started.as_ref().expect("it has started"));
         let covered = self.covered.as_ref().and_then(|covered| covered.files.get(&target.path));
         let covered = covered.map(|touched| touched.lines.clone()).unwrap_or_default();
-        let brief = Brief { target, home, tag, seed, search_time, covered };
+        let brief = GenerationRequest { target, home, tag, seed, search_time, covered };
         let mut suites = bench.on_parent(target.language, job, |session| generator.write(&brief, session))?;
         suites.retain(|suite| !suite.tests().is_empty());
         let mut losses =
-            Vec::from_iter(suites.is_empty().then(|| format!("{} wrote no usable test", self.kind.word())));
+            Vec::from_iter(suites.is_empty().then(|| format!("{} wrote no usable test", self.kind.into_str())));
         for suite in suites {
             into.files.extend(proving::prove(bench, suite, self.kind, self.covered.as_mut(), &mut losses, job)?);
         }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::bench::{Bench, Side};
+use super::bench::{GenerationCheckout, Side};
 use crate::config::GeneratorKind;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Error, Failure, Footprint, GeneratedFile, GeneratedTest, Job, Outcome, Result, Role, TestId};
 use crate::generate::{Suite, oracle};
-use crate::runner::Finished;
-use crate::syntax::Language;
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
+use crate::runner::FinishedRun;
 
 /// What became of each test function in one run, its parameter sets taken together.
 #[derive(Default)]
@@ -23,7 +24,7 @@ struct Seen {
 
 /// `None` if no test is kept. With `covered`, each test must add to it. `losses` hears why tests were dropped.
 pub fn prove(
-    bench: &mut Bench,
+    bench: &mut GenerationCheckout,
     mut suite: Suite,
     generator: GeneratorKind,
     covered: Option<&mut Footprint>,
@@ -31,11 +32,11 @@ pub fn prove(
     job: &Job,
 ) -> Result<Option<GeneratedFile>> {
     // TestGen-LLM asks for five passes. A Java run is a whole build.
-    let (passes, failures) = if suite.language() == Language::Python { (5, 3) } else { (3, 2) };
+    let (passes, failures) = if suite.language() == LegacyLanguage::Python { (5, 3) } else { (3, 2) };
     let mut left = suite.tests().len();
     let mut account = |suite: &Suite, why: &str| {
         let lost = std::mem::replace(&mut left, suite.tests().len()).saturating_sub(left);
-        losses.extend((lost > 0).then(|| format!("dropped {} that {why}", count(lost, "test"))));
+        losses.extend((lost > 0).then(|| format!("dropped {} that {why}", pluralize(lost, "test"))));
     };
 
     let before = Run::of(bench, Side::Parent, &mut suite, true, job)?;
@@ -83,7 +84,7 @@ pub fn prove(
     let tests: Vec<_> = suite.tests().into_iter().map(test).collect();
     Ok((!tests.is_empty()).then(|| GeneratedFile {
         path: suite.path,
-        generator: generator.word().into(),
+        generator: generator.into_str().into(),
         source: suite.source,
         tests,
     }))
@@ -97,7 +98,7 @@ impl Seen {
 
 impl Run {
     /// First takes out of the file whatever keeps it from building.
-    fn of(bench: &mut Bench, side: Side, suite: &mut Suite, coverage: bool, job: &Job) -> Result<Self> {
+    fn of(bench: &mut GenerationCheckout, side: Side, suite: &mut Suite, coverage: bool, job: &Job) -> Result<Self> {
         while !suite.tests().is_empty() {
             let finished = bench.test(side, suite, coverage, job)?;
             let Some(broken) = finished.broken.clone() else { return Ok(Self::from(finished)) };
@@ -122,8 +123,8 @@ impl Run {
     }
 }
 
-impl From<Finished> for Run {
-    fn from(Finished { observations, .. }: Finished) -> Self {
+impl From<FinishedRun> for Run {
+    fn from(FinishedRun { observations, .. }: FinishedRun) -> Self {
         let mut run = Self::default();
         for result in observations.results {
             let seen = run.0.entry(TestId(result.id.without_parameters().into())).or_default();
@@ -140,7 +141,7 @@ impl From<Finished> for Run {
 /// Says whether the test runs a line or takes a branch of production code that no other did.
 fn adds_to(covered: &mut Footprint, test: &Footprint) -> bool {
     let mut added = false;
-    for (path, touched) in test.files.iter().filter(|(path, _)| Role::of(path) != Role::Test) {
+    for (path, touched) in test.files.iter().filter(|(path, _)| role_of(path) != Role::Test) {
         let known = covered.files.entry(path.clone()).or_default();
         let before = known.clone();
         known.add(touched);

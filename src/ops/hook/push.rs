@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use super::tests::first_few;
 use super::untested::{Untested, pushed_span, untested};
-use crate::domain::{Advice, CommitId, Error, Job, Level, Result, TestId, Verdict};
+use crate::domain::{Advice, CommitId, CommitLabel, Error, Job, Result, RiskLevel, TestId};
 use crate::git::{Repository, Revisions};
 use crate::history::CommitDiff;
-use crate::ops::Workspace;
 use crate::ops::ci::{self, Predicted};
-use crate::ops::index::{Index, Locking};
 use crate::ops::risk::{self, Scored};
 use crate::process;
 use crate::store::Record;
+use crate::workspace::Workspace;
+use crate::workspace::index::{Index, Locking};
 
 const PROVISIONAL_TIME: Duration = Duration::from_millis(400);
 const EXTRAS_TIME: Duration = Duration::from_millis(400);
@@ -28,7 +28,7 @@ pub struct Review {
     pub scored: Vec<Scored>,
     pub provisional: bool,
     /// The configured level, if a commit reaches it.
-    pub stopped_by: Option<Level>,
+    pub stopped_by: Option<RiskLevel>,
     pub untested: Option<Untested>,
     pub first_tests: Vec<TestId>,
     pub build: Option<Predicted>,
@@ -108,8 +108,8 @@ fn score(workspace: &Workspace, revisions: Revisions, commits: Vec<CommitId>) ->
         Ok(scored)
     });
     if let Some(scored) = exact.transpose()? {
-        let reaches = |gate: &Level| {
-            scored.iter().any(|commit| commit.assessment.level >= *gate && commit.label != Some(Verdict::Clean))
+        let reaches = |gate: &RiskLevel| {
+            scored.iter().any(|commit| commit.assessment.level >= *gate && commit.label != Some(CommitLabel::Clean))
         };
         let stopped_by = workspace.config.hook.gate.level().filter(reaches);
         return Ok(Review { pushed, scored, stopped_by, ..Review::default() });

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use crate::domain::{CommitId, Job, Result, TestId};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
 use crate::ops::order::{self, Choice};
 use crate::ops::test::{self, Order, Tested};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 const NAMED: usize = 3;
 
 /// Only tests that something ties to the change.
-pub fn first_few(workspace: &Workspace, span: &Span, job: &Job) -> Result<Vec<TestId>> {
+pub fn first_few(workspace: &Workspace, span: &ChangeRange, job: &Job) -> Result<Vec<TestId>> {
     let ordering = order::of_span(workspace, span, Default::default(), order::Care::Quick, job)?;
     let mut functions = Vec::new();
     for test in

@@ -1,8 +1,8 @@
 //! The pushed lines that no test ran.
 
 use crate::domain::{CommitId, Job, Result};
-use crate::ops::Workspace;
-use crate::ops::changes::{Changes, Given, Span};
+use crate::ops::changes::{ChangeRange, Changes, Given};
+use crate::workspace::Workspace;
 
 pub struct Untested {
     pub lines: usize,
@@ -13,22 +13,22 @@ pub struct Untested {
 }
 
 /// What the push changes. `commits` are newest first.
-pub fn pushed_span(workspace: &Workspace, tip: CommitId, commits: &[CommitId]) -> Result<Span> {
+pub fn pushed_span(workspace: &Workspace, tip: CommitId, commits: &[CommitId]) -> Result<ChangeRange> {
     let objects = workspace.repository.objects.open()?;
     let mut base = Some(tip);
     for commit in commits {
         // Past a merge lie lines that are not this push's own, so the whole branch is judged instead.
         if base != Some(*commit) {
-            base = Some(Span::branch_base(workspace, tip)?);
+            base = Some(ChangeRange::branch_base(workspace, tip)?);
             break;
         }
         base = objects.parents(*commit)?.first().copied();
     }
-    Span::between(workspace, base, Some(tip))
+    ChangeRange::between(workspace, base, Some(tip))
 }
 
 /// `None` unless there is fresh coverage of the span's end, and something to say.
-pub fn untested(workspace: &Workspace, span: Span, job: &Job) -> Result<Option<Untested>> {
+pub fn untested(workspace: &Workspace, span: ChangeRange, job: &Job) -> Result<Option<Untested>> {
     let changes = Changes::of_lines(span, job)?.with_coverage(workspace, &Given::default(), job)?;
     let ((covered, executable), unmeasured) = (changes.line_counts(), changes.unmeasured().len());
     let first =

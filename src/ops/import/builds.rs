@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::Imported;
 use crate::coverage::Counts;
-use crate::domain::{Ending, Result};
-use crate::ops::Workspace;
+use crate::domain::{BuildOutcome, Result};
 use crate::reports::Kind;
 use crate::reports::builds::{self, Builds};
 use crate::store::Record;
+use crate::workspace::Workspace;
 
 pub fn read(workspace: &Workspace, path: &Path) -> Result<Option<Builds>> {
     let is_id = |start: &str| start.len() >= 7 && start.chars().all(|c| c.is_ascii_hexdigit());
@@ -25,7 +25,7 @@ pub fn store(
     let named: Vec<_> = builds.iter().filter_map(|build| build.commit).collect();
     let matched = named.iter().filter(|commit| objects.tree_of(**commit).is_ok()).count();
     let [passed, failed, cancelled, errored] =
-        Ending::ALL.map(|ending| builds.iter().filter(|build| build.ending == ending).count());
+        BuildOutcome::ALL.map(|ending| builds.iter().filter(|build| build.outcome == ending).count());
     let are_foreign = matched == 0 && !named.is_empty();
     Ok(Imported {
         path: path.into(),

@@ -10,14 +10,14 @@ use std::time::UNIX_EPOCH;
 
 use table::TableImport;
 
-use super::Workspace;
-use super::lab::{Subject, prune};
 use crate::coverage::{Counts, Sources, place};
 use crate::domain::text::extension;
 use crate::domain::{Context, Error, Job, Observations, Result};
 use crate::reports::Kind;
 use crate::reports::table::is_table;
-use crate::store::{Origin, Record, Setting};
+use crate::store::{Record, RunConditions, RunOrigin};
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::{TestedCode, prune};
 
 /// The order of tests learns from a larger run when it is next asked for, which keeps an import small in memory.
 const LEARNED_AT_ONCE: usize = 200_000;
@@ -35,7 +35,7 @@ pub struct Imported {
 
 /// If one file cannot be read, none is stored.
 pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>, job: &Job) -> Result<Vec<Imported>> {
-    let subject = Subject::resolve(workspace, revision)?;
+    let subject = TestedCode::resolve(workspace, revision)?;
     let sources = Sources::of(&workspace.objects(), subject.tree, workspace.repository.root())?;
     let _turn = Record::turn_to_import(&workspace.state_dir)?;
     let record = Record::open(&workspace.state_dir)?;
@@ -62,10 +62,11 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
         let (digest, written) = fingerprint(path).or_input(format_args!("cannot read {}", path.display()))?;
         let earlier = record.runs_from(&digest)?;
         // Other code can give the very same report, but only by writing it again.
-        let repeats =
-            |earlier: &Setting| earlier.tree == subject.tree || (revision.is_none() && written <= earlier.recorded_at);
+        let repeats = |earlier: &RunConditions| {
+            earlier.tree == subject.tree || (revision.is_none() && written <= earlier.recorded_at)
+        };
         let duplicate =
-            digests.contains(&digest) || runs.iter().any(|run| earlier.contains(&run.id) && repeats(&run.setting));
+            digests.contains(&digest) || runs.iter().any(|run| earlier.contains(&run.id) && repeats(&run.conditions));
         let (warnings, matched) = (placed.warnings(), placed.observations.coverage.len());
         if !duplicate {
             all.add(placed.observations);
@@ -95,7 +96,7 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
         imported[place] = Some(builds::store(workspace, &record, path, history)?);
     }
     if !all.results.is_empty() || !all.coverage.is_empty() {
-        let setting = Setting { whole: true, ..subject.setting(Origin::Import) };
+        let setting = RunConditions { is_full_run: true, ..subject.setting(RunOrigin::Import) };
         record.add_run(&setting, &all, &digests)?;
         prune(workspace, &record)?;
     }

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use super::Imported;
 use crate::coverage::Counts;
 use crate::domain::{Context, Observations, Outcome, Result};
-use crate::ops::Workspace;
-use crate::ops::lab::Subject;
 use crate::reports::Kind;
 use crate::reports::manual::read_results;
-use crate::store::{Origin, Record, Setting, digest};
+use crate::store::{Record, RunConditions, RunOrigin, digest};
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::TestedCode;
 
 pub struct TableImport {
     path: PathBuf,
     /// Each with a digest of its content, so that a sheet that has grown adds only its new runs.
-    runs: Vec<(Setting, Observations, String)>,
+    runs: Vec<(RunConditions, Observations, String)>,
     warnings: Vec<String>,
 }
 
 impl TableImport {
-    pub fn read(workspace: &Workspace, path: &Path, subject: Subject, is_given: bool) -> Result<Self> {
+    pub fn read(workspace: &Workspace, path: &Path, subject: TestedCode, is_given: bool) -> Result<Self> {
         let (read, mut runs) = (read_results(path)?, Vec::new());
         for run in read.runs {
             let named = run
@@ -27,13 +27,13 @@ impl TableImport {
                 .as_deref()
                 .map(|commit| workspace.repository.resolve(commit).or_input(path.display()))
                 .transpose()?;
-            let subject = named.map_or(Ok(subject), |commit| Subject::of_commit(workspace, commit))?;
+            let subject = named.map_or(Ok(subject), |commit| TestedCode::of_commit(workspace, commit))?;
             let mut rows: Vec<_> = run.results.iter().map(|result| (&result.id, result.outcome as u8)).collect();
             rows.sort();
             let commit = subject.commit.filter(|_| is_given || named.is_some());
             let digest = format!("{:016x}", digest(&(&run.name, commit, rows)));
             runs.push((
-                subject.setting(Origin::Manual),
+                subject.setting(RunOrigin::Manual),
                 Observations { results: run.results, ..Observations::default() },
                 digest,
             ));

@@ -9,10 +9,10 @@ use super::inventory::{Inventory, Listed};
 use super::reach::{Reach, run_once};
 use crate::change::{Detail, FileDiff};
 use crate::domain::{Job, Observations, Result};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::store::{Origin, Record};
+use crate::store::{Record, RunOrigin};
 use crate::test_order::Link;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 /// Tests are named by their place in the list.
 #[derive(Default)]
@@ -38,7 +38,7 @@ struct Verdict {
 impl Impact {
     pub fn of(
         workspace: &Workspace,
-        span: &Span,
+        span: &ChangeRange,
         inventory: &Inventory,
         listed: &[Listed],
         learned: &Learned,
@@ -52,18 +52,19 @@ impl Impact {
         let own = super::diffs_with_methods(span, span.old_tree, detail, job)?;
         let mut since = BTreeMap::new();
         for (record, run) in record.iter().flat_map(|record| runs.iter().map(move |run| (record, run))) {
-            if !run.has_footprints || run.setting.origin == Origin::Probe {
+            if !run.has_footprints || run.conditions.origin == RunOrigin::Probe {
                 continue;
             }
             // A tree that git has dropped cannot be compared, and its coverage is of no use.
-            let diffs = since.entry(run.setting.tree).or_insert_with(|| match run.setting.tree == span.old_tree {
-                true => Some(own.clone()),
-                false => super::diffs_with_methods(span, run.setting.tree, detail, job).ok(),
-            });
-            job.check()?;
+            let diffs =
+                since.entry(run.conditions.tree).or_insert_with(|| match run.conditions.tree == span.old_tree {
+                    true => Some(own.clone()),
+                    false => super::diffs_with_methods(span, run.conditions.tree, detail, job).ok(),
+                });
+            job.check_cancelled()?;
             let Some(diffs) = diffs else { continue };
             let seen = record.observations(run.id)?;
-            let reach = Reach::of(span, run.setting.tree, diffs, &own, &seen.ambient, inventory)?;
+            let reach = Reach::of(span, run.conditions.tree, diffs, &own, &seen.outside_tests, inventory)?;
             impact.judge(&reach, &seen, listed, learned);
             if impact.diffs.is_empty() && own.is_empty() {
                 impact.diffs.clone_from(diffs);

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{Job, Result};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::store::{Origin, Record, Run, derived, digest};
+use crate::store::{Record, RunOrigin, StoredRun, derived, digest};
 use crate::test_order::backtest::RecordedRun;
 use crate::test_order::{Change, Code, History};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 const FILE: &str = "cache.tests";
 /// Raise it when what is learned from a run changes.
@@ -24,12 +24,17 @@ pub struct Learned {
 }
 
 /// Oldest first.
-fn relevant(record: &Record) -> Result<Vec<Run>> {
-    Ok(record.runs()?.into_iter().rev().filter(|run| run.setting.origin != Origin::Probe && run.tests > 0).collect())
+fn relevant(record: &Record) -> Result<Vec<StoredRun>> {
+    Ok(record
+        .runs()?
+        .into_iter()
+        .rev()
+        .filter(|run| run.conditions.origin != RunOrigin::Probe && run.tests > 0)
+        .collect())
 }
 
-fn source(runs: &[Run]) -> u64 {
-    digest(&runs.iter().map(|run| (run.id, run.setting.recorded_at, run.tests, run.failed)).collect::<Vec<_>>())
+fn source(runs: &[StoredRun]) -> u64 {
+    digest(&runs.iter().map(|run| (run.id, run.conditions.recorded_at, run.tests, run.failed)).collect::<Vec<_>>())
 }
 
 pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<Learned> {
@@ -43,8 +48,10 @@ pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<Learned> {
     let mut outcome = Ok(());
     for index in known..runs.len() {
         job.report("learning from past test runs", index, runs.len());
-        outcome =
-            job.check().and_then(|()| recorded(workspace, &record, &runs, index, &learned.last_change)).map(|run| {
+        outcome = job
+            .check_cancelled()
+            .and_then(|()| recorded(workspace, &record, &runs, index, &learned.last_change))
+            .map(|run| {
                 learned.history.add_run(&run.results, &run.change, run.code);
                 learned.last_change = run.change;
                 learned.last_complete =
@@ -66,7 +73,7 @@ pub fn recorded_runs(workspace: &Workspace, job: &Job) -> Result<Vec<RecordedRun
     let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(Vec::new()) };
     let (runs, mut found) = (relevant(&record)?, Vec::<RecordedRun>::new());
     for index in 0..runs.len() {
-        job.check()?;
+        job.check_cancelled()?;
         let last_change = found.last().map(|run| run.change.clone()).unwrap_or_default();
         found.push(recorded(workspace, &record, &runs, index, &last_change)?);
     }
@@ -77,28 +84,28 @@ pub fn recorded_runs(workspace: &Workspace, job: &Job) -> Result<Vec<RecordedRun
 fn recorded(
     workspace: &Workspace,
     record: &Record,
-    runs: &[Run],
+    runs: &[StoredRun],
     index: usize,
     last_change: &Change,
 ) -> Result<RecordedRun> {
-    let (run, before) = (&runs[index].setting, index.checked_sub(1).map(|before| &runs[before].setting));
+    let (run, before) = (&runs[index].conditions, index.checked_sub(1).map(|before| &runs[before].conditions));
     let change = match before {
         Some(before) if before.tree == run.tree && before.commit == run.commit => last_change.clone(),
         _ => {
-            let since = before.map(|before| Span {
+            let since = before.map(|before| ChangeRange {
                 base: before.commit,
                 tip: run.commit,
                 old_tree: before.tree,
                 new_tree: run.tree,
                 objects: workspace.objects(),
             });
-            let span = since.or_else(|| Span::of_commit(workspace, run.commit?).ok());
+            let span = since.or_else(|| ChangeRange::of_commit(workspace, run.commit?).ok());
             // Git may have dropped those commits since.
             span.and_then(|span| super::change_text(workspace, &span).ok()).unwrap_or_default()
         }
     };
     // An import says nothing of where it ran, and a manual test can change with no commit at all.
-    let code = (run.origin != Origin::Manual)
-        .then(|| Code { id: digest(&(run.tree, &run.arguments)), is_certain: run.origin == Origin::Test });
+    let code = (run.origin != RunOrigin::Manual)
+        .then(|| Code { id: digest(&(run.tree, &run.arguments)), is_certain: run.origin == RunOrigin::Test });
     Ok(RecordedRun { name: runs[index].id.to_string(), results: record.results(runs[index].id)?, change, code })
 }

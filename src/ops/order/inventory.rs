@@ -8,10 +8,12 @@ use crate::deps::FileGraph;
 use crate::domain::text::file_name;
 use crate::domain::{Job, ObjectId, Result, Role, TestId};
 use crate::git::Content;
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
 use crate::store::derived;
-use crate::syntax::{DefinedTest, Language, Parsed, Summary};
+use crate::syntax::{DefinedTest, SourceSummary};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 const FILE: &str = "cache.sources";
 /// Raise it when a summary would come out differently.
@@ -21,7 +23,7 @@ const RECENT_RUNS: u32 = 50;
 
 pub struct Inventory {
     /// Java and Python, by path.
-    pub files: Vec<(String, Summary)>,
+    pub files: Vec<(String, SourceSummary)>,
     pub graph: FileGraph,
 }
 
@@ -39,21 +41,21 @@ pub enum Care {
 }
 
 impl Inventory {
-    pub fn of(workspace: &Workspace, span: &Span, care: Care, job: &Job) -> Result<Self> {
+    pub fn of(workspace: &Workspace, span: &ChangeRange, care: Care, job: &Job) -> Result<Self> {
         let mut blobs = span.objects.open()?.files(span.new_tree)?;
         blobs.retain(|blob| {
-            (blob.path.ends_with(".py") || blob.path.ends_with(".java")) && Role::of(&blob.path) != Role::Ignored
+            (blob.path.ends_with(".py") || blob.path.ends_with(".java")) && role_of(&blob.path) != Role::Ignored
         });
         blobs.sort_by(|a, b| a.path.cmp(&b.path));
-        if !blobs.iter().any(|blob| Role::of(&blob.path) == Role::Test) {
+        if !blobs.iter().any(|blob| role_of(&blob.path) == Role::Test) {
             blobs.clear();
         }
         let path = workspace.state_dir.join(FILE);
-        let mut known: FxHashMap<ObjectId, Summary> = derived::load(&path, VERSION).unwrap_or_default();
+        let mut known: FxHashMap<ObjectId, SourceSummary> = derived::load(&path, VERSION).unwrap_or_default();
         if care == Care::Quick {
             for change in span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)? {
                 let old =
-                    change.old.as_ref().filter(|old| known.contains_key(&old.id) && Role::of(&old.path) == Role::Code);
+                    change.old.as_ref().filter(|old| known.contains_key(&old.id) && role_of(&old.path) == Role::Code);
                 if let Some((old, at)) = old.zip(blobs.binary_search_by(|blob| (*blob.path).cmp(change.path())).ok()) {
                     blobs[at].id = old.id;
                 }
@@ -64,10 +66,10 @@ impl Inventory {
         let summaries = missing.par_iter().map_init(
             || span.objects.open(),
             |objects, blob| {
-                job.check().ok()?;
-                let summary = match (objects.as_ref().ok()?.content(blob.id).ok()?, Language::of(&blob.path)?) {
-                    (Content::Text(text), language) => Summary::of(&Parsed::new(language, &text)),
-                    _ => Summary::default(),
+                job.check_cancelled().ok()?;
+                let summary = match (objects.as_ref().ok()?.content(blob.id).ok()?, LegacyLanguage::of(&blob.path)?) {
+                    (Content::Text(text), language) => SourceSummary::of(&language.parse(&text)),
+                    _ => SourceSummary::default(),
                 };
                 Some((blob.id, summary))
             },
@@ -81,7 +83,7 @@ impl Inventory {
             }
             derived::save(&path, VERSION, &known);
         }
-        job.check()?;
+        job.check_cancelled()?;
         let files: Vec<_> =
             blobs.into_iter().map(|blob| (blob.path, known.get(&blob.id).cloned().unwrap_or_default())).collect();
         let graph = FileGraph::new(&files.iter().map(|(path, summary)| (&**path, summary)).collect::<Vec<_>>());
@@ -96,7 +98,7 @@ impl Inventory {
     pub fn tests(&self, learned: &Learned) -> Vec<Listed<'_>> {
         let (mut suites, mut defined, mut names) = (FxHashMap::default(), FxHashMap::default(), FxHashSet::default());
         for (file, (path, summary)) in
-            self.files.iter().enumerate().filter(|(_, (path, _))| Role::of(path) == Role::Test)
+            self.files.iter().enumerate().filter(|(_, (path, _))| role_of(path) == Role::Test)
         {
             let (suite, start) = match (file_name(path).strip_suffix(".java"), &*summary.package) {
                 (Some(class), "") => (class.to_owned(), String::new()),

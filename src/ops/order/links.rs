@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::affected::Impact;
 use super::inventory::{Inventory, Listed};
 use crate::domain::Role;
+use crate::languages::role_of;
 use crate::syntax::name_hash;
 use crate::test_order::{Candidate, Link};
 
@@ -20,7 +21,7 @@ pub fn candidates(inventory: &Inventory, listed: &[Listed], impact: &Impact) -> 
         edited.insert((file, name.to_owned()));
         // A constructor is called by its class's name.
         let called = name.trim_end_matches(".__init__").rsplit('.').next().unwrap_or_default();
-        names.extend((Role::of(&inventory.files[file].0) == Role::Code).then(|| (name_hash(called.as_bytes()), name)));
+        names.extend((role_of(&inventory.files[file].0) == Role::Code).then(|| (name_hash(called.as_bytes()), name)));
     }
 
     let candidate = |(index, test): (usize, &Listed)| {

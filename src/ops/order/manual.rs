@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::{Ordering, Question, history};
 use crate::domain::{Job, Observations, Outcome, Result, TestId, TestResult};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::ops::lab::Subject;
 use crate::reports::manual::read_plan;
-use crate::store::{Origin, Record, Setting};
+use crate::store::{Record, RunConditions, RunOrigin};
 use crate::test_order::Candidate;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::TestedCode;
 
 /// The recipe of a run that is made tick by tick.
 const TICKED: u64 = 1;
@@ -17,7 +17,7 @@ const TICKED: u64 = 1;
 pub(super) fn order(
     workspace: &Workspace,
     plan: &Path,
-    mut span: Span,
+    mut span: ChangeRange,
     question: &Question,
     job: &Job,
 ) -> Result<Ordering> {
@@ -27,12 +27,12 @@ pub(super) fn order(
         let runs = Record::open_if_present(&workspace.state_dir)?.map_or(Ok(Vec::new()), |record| record.runs())?;
         let tested = runs
             .iter()
-            .filter(|run| run.setting.origin == Origin::Manual)
-            .filter_map(|run| run.setting.commit)
+            .filter(|run| run.conditions.origin == RunOrigin::Manual)
+            .filter_map(|run| run.conditions.commit)
             .find(|commit| *commit != head);
         span = tested
-            .and_then(|base| Span::between(workspace, Some(base), Some(head)).ok())
-            .map_or_else(|| Span::of_commit(workspace, head), Ok)?;
+            .and_then(|base| ChangeRange::between(workspace, Some(base), Some(head)).ok())
+            .map_or_else(|| ChangeRange::of_commit(workspace, head), Ok)?;
     }
     let text =
         |test: &crate::reports::manual::ManualTest| format!("{}\n{}\n{}", test.title, test.steps, test.other_text);
@@ -53,14 +53,14 @@ pub(super) fn order(
 
 /// Records what a tester found. Ticks on one commit, less than an hour apart, form one run, so a second tick corrects the first.
 pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
-    let setting = Subject::of_commit(workspace, workspace.repository.require_head()?)?.setting(Origin::Manual);
+    let setting = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?.setting(RunOrigin::Manual);
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
-    let is_open = |run: &&crate::store::Run| {
-        run.setting.origin == Origin::Manual
-            && run.setting.recipe == TICKED
-            && run.setting.commit == setting.commit
-            && setting.recorded_at - run.setting.recorded_at < 3600
+    let is_open = |run: &&crate::store::StoredRun| {
+        run.conditions.origin == RunOrigin::Manual
+            && run.conditions.environment_hash == TICKED
+            && run.conditions.commit == setting.commit
+            && setting.recorded_at - run.conditions.recorded_at < 3600
     };
     let open = runs.first().filter(is_open).map(|run| run.id);
     let mut results = open.map_or(Ok(Vec::new()), |run| record.results(run))?;
@@ -69,7 +69,7 @@ pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()
     record
         .put_run(
             open,
-            &Setting { recipe: TICKED, ..setting },
+            &RunConditions { environment_hash: TICKED, ..setting },
             &Observations { results, ..Observations::default() },
             &[],
         )

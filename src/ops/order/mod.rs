@@ -16,14 +16,14 @@ pub use history::{catch_up, recorded_runs};
 pub use inventory::Care;
 pub use plan::{Choice, Chosen, Shard};
 
-use super::Workspace;
-use super::changes::Span;
 use crate::backend::Backend;
 use crate::change::{self, FileDiff};
 use crate::domain::{Job, Outcome, Result, TestId};
 use crate::git::Revisions;
 use crate::reports::manual::ManualTest;
 use crate::test_order::{self, Candidate, Change, History, Settings};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 const MESSAGES_READ: usize = 30;
 const RECENT_SHOWN: u32 = 10;
@@ -62,14 +62,20 @@ pub struct Ordering {
 }
 
 pub fn tests(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ordering> {
-    let span = Span::resolve(workspace, question.range.as_deref())?;
+    let span = ChangeRange::resolve(workspace, question.range.as_deref())?;
     match &question.plan {
         Some(plan) => manual::order(workspace, plan, span, question, job),
         None => of_span(workspace, &span, question.settings, Care::Exact, job),
     }
 }
 
-pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, care: Care, job: &Job) -> Result<Ordering> {
+pub fn of_span(
+    workspace: &Workspace,
+    span: &ChangeRange,
+    settings: Settings,
+    care: Care,
+    job: &Job,
+) -> Result<Ordering> {
     let (learned, inventory) =
         rayon::join(|| history::catch_up(workspace, job), || inventory::Inventory::of(workspace, span, care, job));
     let (learned, inventory) = (learned?, inventory?);
@@ -106,7 +112,7 @@ pub fn of_span(workspace: &Workspace, span: &Span, settings: Settings, care: Car
 
 /// Reads HEAD's source into the cache, so that the first push has only its own changes to read.
 pub fn prepare(workspace: &Workspace, job: &Job) -> Result<()> {
-    let span = Span::between(workspace, None, workspace.repository.head)?;
+    let span = ChangeRange::between(workspace, None, workspace.repository.head)?;
     inventory::Inventory::of(workspace, &span, Care::Exact, job).map(drop)
 }
 
@@ -144,7 +150,7 @@ fn ranked(
 }
 
 /// Of the newest commits in the span.
-fn messages(workspace: &Workspace, span: &Span) -> Result<String> {
+fn messages(workspace: &Workspace, span: &ChangeRange) -> Result<String> {
     let Some(tip) = span.tip.or(workspace.repository.head).filter(|tip| Some(*tip) != span.base) else {
         return Ok(String::new());
     };
@@ -156,7 +162,7 @@ fn messages(workspace: &Workspace, span: &Span) -> Result<String> {
 }
 
 /// The span's commit messages and changed paths.
-fn change_text(workspace: &Workspace, span: &Span) -> Result<Change> {
+fn change_text(workspace: &Workspace, span: &ChangeRange) -> Result<Change> {
     let changes = span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)?;
     Ok(Change::of(
         &(messages(workspace, span)? + &changes.iter().map(|change| change.path()).collect::<Vec<_>>().join("\n")),
@@ -164,7 +170,7 @@ fn change_text(workspace: &Workspace, span: &Span) -> Result<Change> {
 }
 
 fn diffs_with_methods(
-    span: &Span,
+    span: &ChangeRange,
     old_tree: crate::domain::ObjectId,
     detail: change::Detail,
     job: &Job,

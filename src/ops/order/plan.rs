@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::{Ordering, inventory};
 use crate::domain::{Job, ObjectId, Result, TestId};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::runner::{Plan, Share};
+use crate::runner::{RunPlan, ShardAssignment};
 use crate::store::Record;
 use crate::test_order::selection;
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
 
 /// Runs that shard lengths are taken from, at most.
 const RUNS_FOR_SHARDS: usize = 16;
@@ -30,14 +30,14 @@ pub struct Choice {
 
 #[derive(Default)]
 pub struct Chosen {
-    pub plan: Plan,
+    pub plan: RunPlan,
     pub unaffected: usize,
     /// The tests that are meant to run, and those that the budget has no room for.
     pub wanted: Vec<TestId>,
 }
 
 impl Ordering {
-    pub fn choose(&self, workspace: &Workspace, span: &Span, choice: Choice, job: &Job) -> Result<Chosen> {
+    pub fn choose(&self, workspace: &Workspace, span: &ChangeRange, choice: Choice, job: &Job) -> Result<Chosen> {
         let share = choice.shard.map(|shard| share(workspace, span, shard, job)).transpose()?;
         let ours = self.tests.iter().filter(|test| share.as_ref().is_none_or(|share| share.has(&test.id)));
         let (wanted, unaffected): (Vec<_>, Vec<_>) = ours.partition(|test| test.affected || !choice.affected);
@@ -47,13 +47,13 @@ impl Ordering {
             wanted.iter().zip(&fits).filter(move |(_, fits)| **fits == fit).map(|(test, _)| test.id.clone())
         };
         let leave_out = unaffected.iter().map(|test| test.id.clone()).chain(those(false)).collect();
-        let plan = Plan { order: those(true).collect(), leave_out, share, keeps_order: false };
+        let plan = RunPlan { order: those(true).collect(), leave_out, share, keeps_order: false };
         Ok(Chosen { plan, unaffected: unaffected.len(), wanted: wanted.iter().map(|test| test.id.clone()).collect() })
     }
 }
 
 /// The same for every shard of one round, even if they run in turn on one record.
-fn share(workspace: &Workspace, span: &Span, shard: Shard, job: &Job) -> Result<Share> {
+fn share(workspace: &Workspace, span: &ChangeRange, shard: Shard, job: &Job) -> Result<ShardAssignment> {
     let known = lengths(workspace, span.new_tree)?;
     let inventory = inventory::Inventory::of(workspace, span, inventory::Care::Exact, job)?;
     let mut sorted: Vec<_> = known.values().copied().collect();
@@ -63,7 +63,7 @@ fn share(workspace: &Workspace, span: &Span, shard: Shard, job: &Job) -> Result<
         inventory.tests(&Default::default()).into_iter().map(|test| (test.id.0, usual)).collect();
     tests.extend(known);
     let shards = selection::shards(&tests.values().copied().collect::<Vec<_>>(), shard.count);
-    Ok(Share { index: shard.index, count: shard.count, dealt: tests.into_keys().zip(shards).collect() })
+    Ok(ShardAssignment { index: shard.index, count: shard.count, dealt: tests.into_keys().zip(shards).collect() })
 }
 
 /// Seconds by test function, from runs that are no part of this round.
@@ -72,8 +72,9 @@ fn lengths(workspace: &Workspace, tree: ObjectId) -> Result<BTreeMap<String, f32
         return Ok(BTreeMap::new());
     };
     let runs = record.runs()?;
-    let earlier =
-        runs.iter().filter(|run| run.has_automated_results() && (run.setting.whole || run.setting.tree != tree));
+    let earlier = runs
+        .iter()
+        .filter(|run| run.has_automated_results() && (run.conditions.is_full_run || run.conditions.tree != tree));
     for run in earlier.take(RUNS_FOR_SHARDS) {
         let mut sums = BTreeMap::<String, f32>::new();
         record.results(run.id)?.iter().for_each(|result| {

@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use bstr::ByteSlice;
 
 use super::inventory::Inventory;
-use crate::change::{ChangeKind, FileDiff, Source};
+use crate::change::FileStatus;
+use crate::change::{ChangeKind, FileDiff, FileVersion};
 use crate::domain::text::{extension, file_name};
 use crate::domain::{Footprint, LineSet, ObjectId, Observations, Result, Role, TestId};
-use crate::ops::changes::Span;
-use crate::syntax::{Language, Outline, Parsed, UnitKind};
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
+use crate::syntax::{Outline, UnitKind};
+use crate::workspace::ChangeRange;
 
 #[derive(Default)]
 pub struct Reach {
@@ -34,7 +37,7 @@ struct Changed<'a> {
 impl Reach {
     /// `since` leads from the recorded tree to the span's end. `own` are the span's changes, which may be older.
     pub fn of(
-        span: &Span,
+        span: &ChangeRange,
         tree: ObjectId,
         since: &[FileDiff],
         own: &[FileDiff],
@@ -47,8 +50,8 @@ impl Reach {
         }
         let objects = span.objects.open()?;
         for (path, names) in &changed.names {
-            let Some((text, language)) = objects.file_in(tree, path)?.zip(Language::of(path)) else { continue };
-            let Some(outline) = Outline::of(&Parsed::new(language, &text)) else {
+            let Some((text, language)) = objects.file_in(tree, path)?.zip(LegacyLanguage::of(path)) else { continue };
+            let Some(outline) = Outline::of(&language.parse(&text)) else {
                 changed.loose.insert(path);
                 continue;
             };
@@ -67,7 +70,7 @@ impl Reach {
         }
         // What Python runs on import can reach any test, and a conftest any test below it.
         let is_shared =
-            |path: &&&str| path.ends_with(".py") && Role::of(path) != Role::Test && ambient.files.contains_key(**path);
+            |path: &&&str| path.ends_with(".py") && role_of(path) != Role::Test && ambient.files.contains_key(**path);
         reach.everything = reach.everything.or(changed
             .loose
             .iter()
@@ -114,16 +117,16 @@ impl<'a> Changed<'a> {
     fn add(&mut self, diff: &'a FileDiff) -> Option<String> {
         let (path, paths) = (&*diff.path, [&*diff.path, diff.old_path()]);
         // Text beside code is read by it.
-        let is_prose = Role::of(path) == Role::Docs
-            && (extension(path) != "txt" || !path.contains('/') || path.starts_with("doc"));
+        let is_prose =
+            role_of(path) == Role::Docs && (extension(path) != "txt" || !path.contains('/') || path.starts_with("doc"));
         if is_prose && !path.contains("src/") {
             self.loose.insert(path);
             return None;
         }
-        let is_source = Language::of(path).is_some() && matches!(Role::of(path), Role::Code | Role::Test);
+        let is_source = LegacyLanguage::of(path).is_some() && matches!(role_of(path), Role::Code | Role::Test);
         if !is_source
             || file_name(path) == "conftest.py"
-            || (diff.status == 'D' || diff.status == 'R') && Role::of(path) == Role::Code
+            || (diff.status == FileStatus::Deleted || diff.status == FileStatus::Renamed) && role_of(path) == Role::Code
         {
             return Some(format!("{path} changed, and coverage cannot tell which tests need it"));
         }
@@ -148,8 +151,9 @@ impl<'a> Changed<'a> {
             {
                 self.names.entry(path).or_default().insert(name);
             }
-            let header =
-                |source: &'a Source, unit: &crate::syntax::Unit| header(&source.text, *unit.lines.start(), unit.line);
+            let header = |source: &'a FileVersion, unit: &crate::syntax::Unit| {
+                header(&source.text, *unit.lines.start(), unit.line)
+            };
             is_loose |= match (was, is) {
                 _ if was.or(is).is_none_or(|unit| unit.kind != UnitKind::Method) => true,
                 (Some(was), Some(is)) => {
@@ -160,13 +164,13 @@ impl<'a> Changed<'a> {
                 }
                 // A new test stands alone. A new method may override another, and a decorator runs on import.
                 (None, Some(is)) => {
-                    self.grown.extend((Role::of(path) == Role::Code).then_some(path));
-                    let is_test = Role::of(path) == Role::Test
+                    self.grown.extend((role_of(path) == Role::Code).then_some(path));
+                    let is_test = role_of(path) == Role::Test
                         && (is.simple_name().starts_with("test")
                             || header(&diff.new, is).concat().contains_str("Test"));
                     !is_test && (is.name.contains('.') || is.line > *is.lines.start())
                 }
-                _ => Role::of(path) == Role::Code,
+                _ => role_of(path) == Role::Code,
             };
         }
         self.loose.extend(paths.into_iter().filter(|_| is_loose));
@@ -183,7 +187,7 @@ fn header(text: &[u8], first: u32, name: u32) -> Vec<&[u8]> {
 /// lines that others run, that none of them did. That is how a lazy singleton or a static initializer looks.
 pub fn run_once<'a>(test: &TestId, seen: &'a Observations) -> BTreeSet<&'a TestId> {
     let mut heirs = BTreeSet::new();
-    for (path, own) in seen.footprints[test].files.iter().filter(|(path, _)| Role::of(path) == Role::Code) {
+    for (path, own) in seen.footprints[test].files.iter().filter(|(path, _)| role_of(path) == Role::Code) {
         let visitors = seen
             .results
             .iter()

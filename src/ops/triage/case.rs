@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use bstr::ByteSlice;
 use rayon::prelude::*;
 
-use super::Material;
+use super::FailureEvidence;
 use super::constants::{Uses, is_import};
 use crate::change::{self, ChangeKind, FileDiff};
 use crate::domain::text::file_name;
-use crate::domain::{FileCoverage, Footprint, Job, LineSet, Outcome, Result, Role, TestResult, Touched};
-use crate::ops::Workspace;
-use crate::syntax::{Language, Outline, Parsed, UnitKind};
+use crate::domain::{ExecutedLines, FileCoverage, Footprint, Job, LineSet, Outcome, Result, Role, TestResult};
+use crate::languages::LegacyLanguage;
+use crate::languages::role_of;
+use crate::syntax::{Outline, UnitKind};
 use crate::triage::{Case, Method, Ran, Trial};
+use crate::workspace::Workspace;
 
 /// A method in the code that was tested.
 #[derive(Debug, Clone)]
@@ -51,7 +53,7 @@ struct File {
 }
 
 struct Builder<'a> {
-    material: &'a Material,
+    material: &'a FailureEvidence,
     diffs: &'a [FileDiff],
     files: BTreeMap<String, File>,
     /// By diff and old unit.
@@ -61,14 +63,14 @@ struct Builder<'a> {
     sites: Vec<Site>,
 }
 
-pub fn build(workspace: &Workspace, material: &Material, job: &Job) -> Result<Built> {
+pub fn build(workspace: &Workspace, material: &FailureEvidence, job: &Job) -> Result<Built> {
     let (objects, tree) = (workspace.objects().open()?, material.subject.tree);
     let good = material.good.filter(|_| !material.failing.is_empty());
     let mut diffs = good.map_or(Ok(Vec::new()), |good| change::compare(&objects, good.tree, tree, job))?;
     change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), change::Detail::Whole, job)?;
 
     let mut paths: BTreeSet<&str> =
-        diffs.iter().filter(|diff| Role::of(&diff.path) == Role::Code).map(|diff| &*diff.path).collect();
+        diffs.iter().filter(|diff| role_of(&diff.path) == Role::Code).map(|diff| &*diff.path).collect();
     for test in &material.failing {
         let footprints =
             [&material.here, &material.on_good].into_iter().filter_map(|seen| seen.footprints.get(&test.id));
@@ -78,7 +80,7 @@ pub fn build(workspace: &Workspace, material: &Material, job: &Job) -> Result<Bu
     let read = |path: &str| Ok(objects.file_in(tree, path)?.map(|text| (path.to_owned(), text)));
     let texts: Vec<_> = paths.into_iter().filter_map(|path| read(path).transpose()).collect::<Result<_>>()?;
     let parse = |(path, text): (String, Vec<u8>)| {
-        let outline = Language::of(&path).and_then(|language| Outline::of(&Parsed::new(language, &text)));
+        let outline = LegacyLanguage::of(&path).and_then(|language| Outline::of(&language.parse(&text)));
         (path, File { text, outline, first: 0 })
     };
     let (removed, constants, methods, sites) = Default::default();
@@ -135,7 +137,7 @@ impl Builder<'_> {
         self.methods.push(Method {
             name: own.into(),
             owner: owner.into(),
-            is_test: Role::of(path) == Role::Test,
+            is_test: role_of(path) == Role::Test,
             ..Method::default()
         });
         let (id, changed) = (self.sites.len(), LineSet::default());
@@ -184,8 +186,13 @@ impl Builder<'_> {
 
     /// Every `def` and `import` runs on import, and says nothing.
     fn mark_imports(&mut self) {
-        for (file, touched) in
-            self.material.here.ambient.files.iter().filter_map(|(path, touched)| Some((self.files.get(path)?, touched)))
+        for (file, touched) in self
+            .material
+            .here
+            .outside_tests
+            .files
+            .iter()
+            .filter_map(|(path, touched)| Some((self.files.get(path)?, touched)))
         {
             let text: Vec<_> = file.text.lines().collect();
             for (id, ran) in split(touched, |line| Some((file.owner(line), line))) {
@@ -240,7 +247,7 @@ impl Builder<'_> {
     }
 
     fn trial(&self, test: &TestResult) -> Trial {
-        let Material { here, on_good, .. } = self.material;
+        let FailureEvidence { here, on_good, .. } = self.material;
         let mut ran = here.footprints.get(&test.id).map(|footprint| self.ran(footprint)).unwrap_or_default();
         let passed_before =
             on_good.results.iter().any(|result| result.id == test.id && result.outcome == Outcome::Pass);
@@ -275,7 +282,7 @@ impl Builder<'_> {
 }
 
 /// Sorts lines into methods, renumbering them on the way.
-fn split(touched: &Touched, place: impl Fn(u32) -> Option<(usize, u32)>) -> Ran {
+fn split(touched: &ExecutedLines, place: impl Fn(u32) -> Option<(usize, u32)>) -> Ran {
     let mut found = BTreeMap::<usize, (Vec<u32>, BTreeMap<u32, u32>)>::new();
     for (old, (id, line)) in touched.lines.iter().filter_map(|old| Some((old, place(old)?))) {
         let (lines, branches) = found.entry(id).or_default();
@@ -284,7 +291,7 @@ fn split(touched: &Touched, place: impl Fn(u32) -> Option<(usize, u32)>) -> Ran 
     }
     found
         .into_iter()
-        .map(|(id, (lines, branches))| (id, Touched { lines: lines.into_iter().collect(), branches }))
+        .map(|(id, (lines, branches))| (id, ExecutedLines { lines: lines.into_iter().collect(), branches }))
         .collect()
 }
 

@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Material, Question, failures};
+use super::{FailureEvidence, Question, failures};
 use crate::coverage::Sources;
-use crate::domain::text::{count, folder, shared_steps};
+use crate::domain::text::{common_prefix_depth, folder, pluralize};
 use crate::domain::{Error, Job, Observations, Outcome, Result, Role, TestId, TestResult};
-use crate::ops::Workspace;
-use crate::ops::lab::{Experiment, Lab, Subject};
-use crate::ops::overlay::{holds, run_with_tests_of};
-use crate::store::{Origin, Record, Setting};
+use crate::languages::file_defines;
+use crate::languages::role_of;
+use crate::store::{Record, RunConditions, RunOrigin};
+use crate::workspace::Workspace;
+use crate::workspace::overlay::run_with_tests_of;
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec, TestedCode};
 
 /// Each rerun halves the chance that a test which fails half the time goes unnoticed.
 const RERUNS: u8 = 4;
@@ -21,8 +23,8 @@ const MAX_OTHER_SUITES: usize = 4;
 /// In commits. Each try goes twice as far.
 const FARTHEST_BACK: usize = 8;
 
-impl Material {
-    fn new(subject: Subject, arguments: Vec<String>) -> Self {
+impl FailureEvidence {
+    fn new(subject: TestedCode, arguments: Vec<String>) -> Self {
         let (failing, flaky, here, on_good, notes) = Default::default();
         Self { subject, failing, flaky, here, good: None, on_good, arguments, notes, runs: 0 }
     }
@@ -40,11 +42,11 @@ impl Material {
     }
 }
 
-pub fn from_record(workspace: &Workspace) -> Result<Option<Material>> {
+pub fn from_record(workspace: &Workspace) -> Result<Option<FailureEvidence>> {
     let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(None) };
     let Some((run, failing)) = failures::latest(&record)? else { return Ok(None) };
-    let subject = Subject { tree: run.setting.tree, commit: run.setting.commit, dirty: run.setting.dirty };
-    let mut material = Material { failing, ..Material::new(subject, run.setting.arguments) };
+    let subject = TestedCode { tree: run.conditions.tree, commit: run.conditions.commit, dirty: run.conditions.dirty };
+    let mut material = FailureEvidence { failing, ..FailureEvidence::new(subject, run.conditions.arguments) };
     material.here = traced_runs(&record, subject)?;
     material.good = failures::good_commit(workspace, &record, subject, &material.failing)?;
     material.on_good = material.good.map(|good| traced_runs(&record, good)).transpose()?.unwrap_or_default();
@@ -52,36 +54,39 @@ pub fn from_record(workspace: &Workspace) -> Result<Option<Material>> {
 }
 
 /// The latest result and footprint of each test that ran on this very code.
-fn traced_runs(record: &Record, subject: Subject) -> Result<Observations> {
+fn traced_runs(record: &Record, subject: TestedCode) -> Result<Observations> {
     let mut seen = Observations::default();
     let runs = record.runs()?;
-    for run in runs.iter().filter(|run| run.setting.tree == subject.tree && run.setting.origin != Origin::Probe).take(8)
+    for run in runs
+        .iter()
+        .filter(|run| run.conditions.tree == subject.tree && run.conditions.origin != RunOrigin::Probe)
+        .take(8)
     {
         seen.fill_from(record.observations(run.id)?);
     }
     Ok(seen)
 }
 
-pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Result<Material> {
-    let subject = Subject::resolve(workspace, None)?;
+pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Result<FailureEvidence> {
+    let subject = TestedCode::resolve(workspace, None)?;
     let good = question
         .good
         .as_deref()
-        .map(|good| Subject::of_commit(workspace, workspace.repository.resolve(good)?))
+        .map(|good| TestedCode::of_commit(workspace, workspace.repository.resolve(good)?))
         .transpose()?;
     let record = Record::open(&workspace.state_dir)?;
     let latest = failures::latest(&record)?;
     let remembered =
-        latest.as_ref().filter(|_| question.tests.is_empty()).map(|(run, _)| run.setting.arguments.clone());
-    let mut material = Material::new(subject, question.arguments.clone().or(remembered).unwrap_or_default());
-    let mut lab = Lab::open(workspace, subject, &material.arguments)?;
-    let here =
-        Experiment { in_place: workspace.repository.work_tree.is_some(), ..Experiment::on(subject, Origin::Probe) };
+        latest.as_ref().filter(|_| question.tests.is_empty()).map(|(run, _)| run.conditions.arguments.clone());
+    let mut material = FailureEvidence::new(subject, question.arguments.clone().or(remembered).unwrap_or_default());
+    let mut lab = RecordingRunner::open(workspace, subject, &material.arguments)?;
+    let here = RunSpec { in_place: workspace.repository.work_tree.is_some(), ..RunSpec::on(subject, RunOrigin::Probe) };
 
     let (is_current, recorded) =
-        latest.map_or((false, Vec::new()), |(run, failing)| (run.setting.tree == subject.tree, failing));
+        latest.map_or((false, Vec::new()), |(run, failing)| (run.conditions.tree == subject.tree, failing));
     let is_named = |result: &TestResult| {
-        question.tests.is_empty() || question.tests.iter().any(|name| result.id.is_named(&name.0))
+        question.tests.is_empty()
+            || question.tests.iter().any(|name| crate::languages::test_is_named(&result.id, &name.0))
     };
     let mut names = question.tests.clone();
     material.failing.extend(recorded.iter().filter(|result| is_current && is_named(result)).cloned());
@@ -92,12 +97,16 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
         run_named(&mut lab, workspace, &here, &names, &mut material, job)?;
     }
     if question.tests.is_empty() && !is_current && material.failing.is_empty() {
-        let all = lab.recall_or_run(&Experiment { origin: Origin::Test, ..here.clone() }, job)?.or_broken()?;
+        let all = lab.recall_or_run(&RunSpec { origin: RunOrigin::Test, ..here.clone() }, job)?.or_broken()?;
         material.failing = all.observations.results.iter().filter(|result| result.is_failure()).cloned().collect();
         material.here = all.observations;
     }
     if let Some(unknown) = question.tests.iter().find(|name| {
-        !material.here.results.iter().any(|result| result.id.is_named(&name.0) || name.suite() == result.id.0)
+        !material
+            .here
+            .results
+            .iter()
+            .any(|result| crate::languages::test_is_named(&result.id, &name.0) || name.suite() == result.id.0)
     }) {
         return Err(
             Error::input(format!("there is no test `{unknown}`")).hint("name tests as `forewarn test` prints them")
@@ -108,7 +117,7 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
     let started = Instant::now();
     for attempt in (1..=RERUNS).take_while(|attempt| *attempt == 1 || started.elapsed() < RERUN_TIME) {
         if !material.failing.is_empty() {
-            let again = Experiment { only: Some(material.failing_ids()), coverage: false, attempt, ..here.clone() };
+            let again = RunSpec { only: Some(material.failing_ids()), coverage: false, attempt, ..here.clone() };
             material.set_aside(&lab.run(&again, job)?.observations.results);
         }
     }
@@ -118,7 +127,7 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
             .flaky
             .iter()
             .map(|test| TestResult { flaky: true, ..TestResult::new(test.id.clone(), Outcome::Pass, test.seconds) });
-        let setting = Setting { arguments: material.arguments.clone(), ..subject.setting(Origin::Test) };
+        let setting = RunConditions { arguments: material.arguments.clone(), ..subject.setting(RunOrigin::Test) };
         record.add_run(&setting, &Observations { results: results.collect(), ..Observations::default() }, &[])?;
     }
     material.good = good
@@ -128,25 +137,26 @@ pub fn by_running(workspace: &Workspace, question: &Question, job: &Job) -> Resu
     } else if !material.failing.is_empty() {
         look_for_good(&mut lab, workspace, &mut material, job)?;
     }
-    Ok(Material { runs: lab.runs, ..material })
+    Ok(FailureEvidence { runs: lab.runs, ..material })
 }
 
 fn run_named(
-    lab: &mut Lab,
+    lab: &mut RecordingRunner,
     workspace: &Workspace,
-    here: &Experiment,
+    here: &RunSpec,
     names: &[TestId],
-    material: &mut Material,
+    material: &mut FailureEvidence,
     job: &Job,
 ) -> Result<()> {
     let sources = Sources::of(&workspace.objects(), here.subject.tree, workspace.repository.root())?;
     let experiment =
-        Experiment { only: Some(names.to_vec()), neighbours: Some(other_suites(&sources, names)), ..here.clone() };
+        RunSpec { only: Some(names.to_vec()), neighbours: Some(other_suites(&sources, names)), ..here.clone() };
     let finished = lab.run(&experiment, job)?.or_broken()?;
     material.notes.extend(finished.notes);
     material.set_aside(&finished.observations.results);
-    let is_named =
-        |result: &&TestResult| names.iter().any(|name| result.id.is_named(&name.0) || name.suite() == result.id.0);
+    let is_named = |result: &&TestResult| {
+        names.iter().any(|name| crate::languages::test_is_named(&result.id, &name.0) || name.suite() == result.id.0)
+    };
     material.failing =
         finished.observations.results.iter().filter(|result| result.is_failure()).filter(is_named).cloned().collect();
     material.here = finished.observations;
@@ -162,12 +172,11 @@ fn other_suites(sources: &Sources, names: &[TestId]) -> Vec<TestId> {
             .map(|mark| memchr::memmem::find_iter(&text, mark).count())
             .sum::<usize>()
     };
-    let is_code = |path: &&str| {
-        Role::of(path) == Role::Test && path.ends_with(if names[0].is_python() { ".py" } else { ".java" })
-    };
+    let is_code =
+        |path: &&str| role_of(path) == Role::Test && path.ends_with(if names[0].is_python() { ".py" } else { ".java" });
     let (own, mut others): (Vec<_>, Vec<_>) =
-        sources.paths().filter(is_code).partition(|path| names.iter().any(|name| holds(path, name)));
-    let shared = |path: &str| own.iter().map(|own| shared_steps(folder(own), folder(path))).max();
+        sources.paths().filter(is_code).partition(|path| names.iter().any(|name| file_defines(path, name)));
+    let shared = |path: &str| own.iter().map(|own| common_prefix_depth(folder(own), folder(path))).max();
     others.sort_by_key(|path| (std::cmp::Reverse(shared(path)), path.matches('/').count()));
     let (mut tests, mut suites) = (own.iter().map(|path| size(path)).sum::<usize>(), Vec::new());
     for path in others {
@@ -182,11 +191,16 @@ fn other_suites(sources: &Sources, names: &[TestId]) -> Vec<TestId> {
 }
 
 /// Where neither the record nor a branch gives a good commit, as after a push to the main one.
-fn look_for_good(lab: &mut Lab, workspace: &Workspace, material: &mut Material, job: &Job) -> Result<()> {
+fn look_for_good(
+    lab: &mut RecordingRunner,
+    workspace: &Workspace,
+    material: &mut FailureEvidence,
+    job: &Job,
+) -> Result<()> {
     let (objects, wanted, notes) = (workspace.repository.objects.open()?, material.failing_ids(), material.notes.len());
     let line = std::iter::successors(material.subject.commit, |commit| objects.parents(*commit).ok()?.first().copied());
     for (_, commit) in line.take(FARTHEST_BACK + 1).enumerate().filter(|(back, _)| back.is_power_of_two()) {
-        let candidate = Subject::of_commit(workspace, commit)?;
+        let candidate = TestedCode::of_commit(workspace, commit)?;
         run_on_good(lab, workspace, candidate, material, job)?;
         if material.on_good.results.iter().any(|result| result.outcome == Outcome::Pass && wanted.contains(&result.id))
         {
@@ -199,9 +213,15 @@ fn look_for_good(lab: &mut Lab, workspace: &Workspace, material: &mut Material, 
     Ok(())
 }
 
-fn run_on_good(lab: &mut Lab, workspace: &Workspace, good: Subject, material: &mut Material, job: &Job) -> Result<()> {
+fn run_on_good(
+    lab: &mut RecordingRunner,
+    workspace: &Workspace,
+    good: TestedCode,
+    material: &mut FailureEvidence,
+    job: &Job,
+) -> Result<()> {
     let wanted = material.failing_ids();
-    let experiment = Experiment { only: Some(wanted.clone()), ..Experiment::on(good, Origin::Probe) };
+    let experiment = RunSpec { only: Some(wanted.clone()), ..RunSpec::on(good, RunOrigin::Probe) };
     let mut finished = run_with_tests_of(lab, workspace, material.subject.tree, &experiment, job)?;
     if finished.broken.is_some() {
         finished = lab.recall_or_run(&experiment, job)?;
@@ -217,7 +237,7 @@ fn run_on_good(lab: &mut Lab, workspace: &Workspace, good: Subject, material: &m
     } else if also_failing > 0 {
         material.notes.push(format!(
             "{} on {name} too, so the fault may be older, or in the test",
-            count(also_failing, "failing test") + if also_failing > 1 { " fail" } else { " fails" }
+            pluralize(also_failing, "failing test") + if also_failing > 1 { " fail" } else { " fails" }
         ));
     }
     material.on_good = finished.observations;

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::{Findings, Suspect};
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Job, Outcome, Result, TestId};
-use crate::ops::Workspace;
-use crate::ops::lab::{Experiment, Lab};
 use crate::runner::Edits;
-use crate::store::Origin;
+use crate::store::RunOrigin;
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 
 const SUSPECTS_TRIED: usize = 10;
 
@@ -32,7 +32,7 @@ impl Proof {
                 format!("undoing this makes the test pass, for all {all} failures")
             }
             Self::Cures(passing, all) => {
-                format!("undoing this makes the test pass, for {passing} of {}", count(all, "failure"))
+                format!("undoing this makes the test pass, for {passing} of {}", pluralize(all, "failure"))
             }
             Self::NoEffect => "undoing this alone does not help".into(),
             Self::DoesNotBuild => "this cannot be undone alone: the rest needs it".into(),
@@ -69,7 +69,7 @@ pub fn confirm(
         );
         return Ok(());
     }
-    let mut lab = Lab::open(workspace, findings.subject, &findings.arguments)?;
+    let mut lab = RecordingRunner::open(workspace, findings.subject, &findings.arguments)?;
     let (deadline, subject) = (Instant::now() + budget, findings.subject);
     let mut open: Vec<Vec<TestId>> =
         findings.groups.iter().map(|group| group.failures.iter().map(|test| test.id.clone()).collect()).collect();
@@ -79,7 +79,7 @@ pub fn confirm(
         let mut passing_with = |edits: Edits| -> Result<Option<Vec<TestId>>> {
             let (only, deadline) = (Some(tests.clone()), Some(deadline));
             let finished = lab.recall_or_run(
-                &Experiment { edits, only, deadline, coverage: false, ..Experiment::on(subject, Origin::Probe) },
+                &RunSpec { edits, only, deadline, coverage: false, ..RunSpec::on(subject, RunOrigin::Probe) },
                 job,
             )?;
             let passing: Vec<_> =

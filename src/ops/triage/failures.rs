@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::domain::{Outcome, Result, TestId, TestResult};
-use crate::ops::Workspace;
-use crate::ops::changes::Span;
-use crate::ops::lab::Subject;
-use crate::store::{Record, Run};
+use crate::store::{Record, StoredRun};
+use crate::workspace::ChangeRange;
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::TestedCode;
 
 /// A test that has not passed in this many runs has no useful good commit.
 const RUNS_SEARCHED: usize = 200;
@@ -26,12 +26,12 @@ pub fn test_names(workspace: &Workspace, typed: &[String]) -> Vec<TestId> {
 }
 
 /// Tests whose latest result is a failure, with the newest run that had one.
-pub fn latest(record: &Record) -> Result<Option<(Run, Vec<TestResult>)>> {
+pub fn latest(record: &Record) -> Result<Option<(StoredRun, Vec<TestResult>)>> {
     let runs: Vec<_> = record.runs()?.into_iter().filter(|run| run.has_automated_results()).collect();
     let (mut settled, mut failing, mut newest) = (HashSet::new(), Vec::new(), None);
     // An import may be one shard of many, so only a whole run of ours, or other code, ends the search.
-    let same_code = runs.iter().take_while(|run| run.setting.tree == runs[0].setting.tree).count();
-    let recent = &runs[..runs.iter().position(Run::is_complete).map_or(same_code, |at| same_code.min(at + 1))];
+    let same_code = runs.iter().take_while(|run| run.conditions.tree == runs[0].conditions.tree).count();
+    let recent = &runs[..runs.iter().position(StoredRun::is_complete).map_or(same_code, |at| same_code.min(at + 1))];
     for run in recent {
         let results = record.results(run.id)?;
         let failed =
@@ -47,28 +47,28 @@ pub fn latest(record: &Record) -> Result<Option<(Run, Vec<TestResult>)>> {
 pub fn good_commit(
     workspace: &Workspace,
     record: &Record,
-    subject: Subject,
+    subject: TestedCode,
     failing: &[TestResult],
-) -> Result<Option<Subject>> {
+) -> Result<Option<TestedCode>> {
     let Some(head) = subject.commit else { return Ok(None) };
     let wanted: HashSet<_> = failing.iter().flat_map(|failure| [&*failure.id.0]).collect();
     let (mut best, mut failed_on) = (None, HashSet::new());
     for run in record.runs()?.iter().filter(|run| run.has_automated_results()).take(RUNS_SEARCHED) {
-        let Some(commit) = run.setting.commit.filter(|_| run.setting.tree != subject.tree) else { continue };
+        let Some(commit) = run.conditions.commit.filter(|_| run.conditions.tree != subject.tree) else { continue };
         let results = record.results(run.id)?;
         let outcomes: Vec<_> = results
             .iter()
             .filter(|result| wanted.contains(&*result.id.0) || wanted.contains(result.id.suite()))
             .collect();
         if outcomes.iter().any(|result| result.is_failure()) {
-            failed_on.insert(run.setting.tree);
+            failed_on.insert(run.conditions.tree);
         }
-        if failed_on.contains(&run.setting.tree) || !outcomes.iter().any(|result| result.outcome == Outcome::Pass) {
+        if failed_on.contains(&run.conditions.tree) || !outcomes.iter().any(|result| result.outcome == Outcome::Pass) {
             continue;
         }
         // Work that was tested and then committed counts as that commit.
-        let commit = if run.setting.dirty {
-            workspace.repository.commit_with_tree(head, run.setting.tree)?
+        let commit = if run.conditions.dirty {
+            workspace.repository.commit_with_tree(head, run.conditions.tree)?
         } else {
             Some(commit)
         };
@@ -84,6 +84,6 @@ pub fn good_commit(
             best = Some(commit);
         }
     }
-    let good = Subject::of_commit(workspace, best.map_or_else(|| Span::branch_base(workspace, head), Ok)?)?;
+    let good = TestedCode::of_commit(workspace, best.map_or_else(|| ChangeRange::branch_base(workspace, head), Ok)?)?;
     Ok(Some(good).filter(|good| good.tree != subject.tree))
 }

@@ -13,11 +13,11 @@ pub use case::Site;
 pub use confirm::{Proof, confirm};
 pub use failures::test_names;
 
-use super::Workspace;
-use super::lab::Subject;
 use crate::change::FileDiff;
 use crate::domain::{CommitId, Job, LineSet, Observations, Result, TestId, TestResult};
 use crate::triage::{self, Ranked, Technique};
+use crate::workspace::Workspace;
+use crate::workspace::recording_runner::TestedCode;
 
 #[derive(Clone, Default)]
 pub struct Question {
@@ -42,7 +42,7 @@ pub struct Findings {
     pub arguments: Vec<String>,
     /// The text of each file with a suspect, as it was tested.
     pub sources: Arc<BTreeMap<String, Vec<u8>>>,
-    subject: Subject,
+    subject: TestedCode,
     diffs: Arc<Vec<FileDiff>>,
 }
 
@@ -65,13 +65,13 @@ pub struct Suspect {
 }
 
 /// What was seen of the failures, before any ranking.
-struct Material {
-    subject: Subject,
+struct FailureEvidence {
+    subject: TestedCode,
     /// Those that fail each time.
     failing: Vec<TestResult>,
     flaky: Vec<TestResult>,
     here: Observations,
-    good: Option<Subject>,
+    good: Option<TestedCode>,
     on_good: Observations,
     arguments: Vec<String>,
     notes: Vec<String>,
@@ -88,7 +88,7 @@ pub fn from_record(workspace: &Workspace, job: &Job) -> Result<Option<Findings>>
     collect::from_record(workspace)?.map(|material| rank(workspace, material, Technique::Default, job)).transpose()
 }
 
-fn rank(workspace: &Workspace, mut material: Material, technique: Technique, job: &Job) -> Result<Findings> {
+fn rank(workspace: &Workspace, mut material: FailureEvidence, technique: Technique, job: &Job) -> Result<Findings> {
     job.report("ranking", 0, 0);
     let built = case::build(workspace, &material, job)?;
     let suspects = |ranking: Vec<Ranked>| -> Vec<_> {
@@ -120,11 +120,11 @@ fn rank(workspace: &Workspace, mut material: Material, technique: Technique, job
     }
     if !groups.is_empty()
         && built.case.failing.iter().all(|test| test.ran.is_empty())
-        && material.here.ambient.files.is_empty()
+        && material.here.outside_tests.files.is_empty()
     {
         material.notes.push("there is no coverage of the failing tests, so only traces and changes are used".into());
     }
-    let Material { subject, flaky, good, arguments, notes, runs, .. } = material;
+    let FailureEvidence { subject, flaky, good, arguments, notes, runs, .. } = material;
     let (good, sources, diffs) = (good.and_then(|good| good.commit), built.sources.into(), built.diffs.into());
     let mut findings =
         Findings { groups, suspects: overall, flaky, good, notes, runs, arguments, sources, subject, diffs };

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Builds, ending};
-use crate::domain::{Build, Context, Ending, Error, Result};
+use crate::domain::{Build, BuildOutcome, Context, Error, Result};
 
 const GH_COMMAND: &str = "forewarn reads GitLab's pipelines, and `gh run list --limit 1000 --json \
     databaseId,attempt,workflowName,event,headBranch,headSha,conclusion,createdAt,startedAt,updatedAt`";
@@ -81,7 +81,7 @@ fn build(run: &Value) -> std::result::Result<Option<Build>, String> {
         branch,
         started_at,
         seconds: (ended_at - started_at).max(0) as f64,
-        ending: if run["yaml_errors"].is_string() { Ending::Errored } else { ending },
+        outcome: if run["yaml_errors"].is_string() { BuildOutcome::Errored } else { ending },
         change: None,
     }))
 }

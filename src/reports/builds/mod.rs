@@ -6,7 +6,7 @@ mod table;
 use std::path::Path;
 
 use super::table::is_table;
-use crate::domain::{Build, CommitId, Ending, Result};
+use crate::domain::{Build, BuildOutcome, CommitId, Result};
 
 const UNFINISHED: &str = "|queued|requested|waiting|pending|in_progress|action_required|created|waiting_for_resource|\
     waiting_for_callback|preparing|running|started|canceling|manual|scheduled";
@@ -29,12 +29,12 @@ pub fn read_alone(path: &Path) -> Result<Builds> {
 }
 
 /// `Some(None)` for a build that has not ended, and `None` for an unknown word.
-fn ending(word: &str) -> Option<Option<Ending>> {
+fn ending(word: &str) -> Option<Option<BuildOutcome>> {
     Some(Some(match &*word.to_lowercase().replace([' ', '-'], "_") {
-        "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => Ending::Passed,
-        "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => Ending::Failed,
-        "cancelled" | "canceled" | "aborted" | "skipped" | "neutral" | "stale" | "not_built" => Ending::Cancelled,
-        "errored" | "error" | "startup_failure" => Ending::Errored,
+        "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => BuildOutcome::Passed,
+        "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => BuildOutcome::Failed,
+        "cancelled" | "canceled" | "aborted" | "skipped" | "neutral" | "stale" | "not_built" => BuildOutcome::Cancelled,
+        "errored" | "error" | "startup_failure" => BuildOutcome::Errored,
         other => return UNFINISHED.split('|').any(|known| known == other).then_some(None),
     }))
 }

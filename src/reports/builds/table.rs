@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Builds, ending};
-use crate::domain::{Build, BuiltChange, CommitId, Ending, Result};
+use crate::domain::{Build, BuildOutcome, BuiltChange, CommitId, Result};
 use crate::reports::manual::ID as TEST_ID;
 use crate::reports::table::{Column, Table};
 
@@ -34,8 +34,9 @@ pub(super) fn read_required(path: &Path, resolve: &dyn Fn(&str) -> Option<Commit
         let filled = |column: &Option<Column>| column.clone().filter(|column| !row.is_blank(column));
         let word = row.text(&result);
         let unknown = || row.error(format!("the result `{word}` is not passed, failed, errored or cancelled"));
-        let is_timed =
-            |ending: &Ending| !row.is_blank(&seconds) || matches!(ending, Ending::Cancelled | Ending::Errored);
+        let is_timed = |ending: &BuildOutcome| {
+            !row.is_blank(&seconds) || matches!(ending, BuildOutcome::Cancelled | BuildOutcome::Errored)
+        };
         let Some(ending) = ending(word).ok_or_else(unknown)?.filter(is_timed) else {
             read.left_out += 1;
             continue;
@@ -71,7 +72,7 @@ pub(super) fn read_required(path: &Path, resolve: &dyn Fn(&str) -> Option<Commit
             is_pull_request: flag(&is_pull_request)?.unwrap_or(false),
             started_at: row.any_time(&time, day_first)?,
             seconds: if row.is_blank(&seconds) { 0.0 } else { row.seconds(&seconds)? },
-            ending,
+            outcome: ending,
             change: filled(&sizes[1]).map(|_| change),
         });
     }

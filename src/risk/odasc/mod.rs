@@ -11,7 +11,7 @@ use rand::rngs::SmallRng;
 use rand_distr::{Distribution, Poisson};
 use serde::{Deserialize, Serialize};
 
-use super::{Example, Model, Settings};
+use super::{Example, RiskModel, Settings};
 use crate::history::Features;
 use crate::learn::hoeffding::Tree;
 
@@ -88,10 +88,10 @@ fn label(example: &Example, now: i64, commits_since: usize, settings: &Settings)
     let label = example.label(now, settings.waiting_days.into(), commits_since);
     match (settings.model, label) {
         _ if !example.is_learned_from() => None,
-        (Model::Auditee, Some(true)) => label,
+        (RiskModel::Auditee, Some(true)) => label,
         (_, Some(true)) if example.indicted || example.tests_found != Some(true) => label,
-        (Model::Humla | Model::EcoHumla, _) if example.verdict.is_some() && label == Some(false) => label,
-        (Model::Humla | Model::EcoHumla, _) => example.inspected.or_else(waited),
+        (RiskModel::Humla | RiskModel::EcoHumla, _) if example.verdict.is_some() && label == Some(false) => label,
+        (RiskModel::Humla | RiskModel::EcoHumla, _) => example.inspected.or_else(waited),
         _ => waited(),
     }
 }

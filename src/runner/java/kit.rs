@@ -13,14 +13,14 @@ const JACOCO_VERSION: &str = "0.8.14";
 /// By artifact and classifier. The second holds JaCoCo's analysis and ASM, under names that clash with no project's.
 const JARS: [(&str, &str); 2] = [("org.jacoco.agent", "runtime"), ("org.jacoco.cli", "nodeps")];
 const SOURCES: [(&str, &str); 8] = [
-    ("Agent.java", include_str!("Agent.java")),
-    ("Hooks.java", include_str!("Hooks.java")),
-    ("Lines.java", include_str!("Lines.java")),
-    ("Order.java", include_str!("Order.java")),
-    ("Plan.java", include_str!("Plan.java")),
-    ("ProbeMap.java", include_str!("ProbeMap.java")),
-    ("Recorder.java", include_str!("Recorder.java")),
-    ("Weaver.java", include_str!("Weaver.java")),
+    ("Agent.java", include_str!("../../languages/java/agent/Agent.java")),
+    ("Hooks.java", include_str!("../../languages/java/agent/Hooks.java")),
+    ("Lines.java", include_str!("../../languages/java/agent/Lines.java")),
+    ("Order.java", include_str!("../../languages/java/agent/Order.java")),
+    ("Plan.java", include_str!("../../languages/java/agent/Plan.java")),
+    ("ProbeMap.java", include_str!("../../languages/java/agent/ProbeMap.java")),
+    ("Recorder.java", include_str!("../../languages/java/agent/Recorder.java")),
+    ("Weaver.java", include_str!("../../languages/java/agent/Weaver.java")),
 ];
 
 pub struct Kit {

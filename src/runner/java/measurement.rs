@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use crate::coverage::Sources;
-use crate::domain::text::shared_steps;
-use crate::domain::{Branches, Coverage, FileCoverage, Footprint, Observations, Outcome, Role, TestId, Touched};
+use crate::domain::text::common_prefix_depth;
+use crate::domain::{Branches, Coverage, ExecutedLines, FileCoverage, Footprint, Observations, Outcome, Role, TestId};
+use crate::languages::role_of;
 use crate::runner::events::Event;
 
 pub struct Measurement<'a> {
@@ -29,7 +30,7 @@ impl<'a> Measurement<'a> {
             Event::Module { folder } => drop(self.modules.insert(folder)),
             Event::Total { source, lines } => {
                 // As in JaCoCo's own reports, test code has no coverage.
-                let Some(path) = self.path(source).filter(|path| Role::of(path) != Role::Test) else { return };
+                let Some(path) = self.path(source).filter(|path| role_of(path) != Role::Test) else { return };
                 let branches = lines
                     .iter()
                     .filter(|line| line.3 > 0)
@@ -47,7 +48,7 @@ impl<'a> Measurement<'a> {
                     let branches = lines.iter().copied().filter(|(_, ways)| *ways != 0).collect();
                     Some((
                         self.path(source)?.to_owned(),
-                        Touched { lines: lines.iter().map(|line| line.0).collect(), branches },
+                        ExecutedLines { lines: lines.iter().map(|line| line.0).collect(), branches },
                     ))
                 };
                 let ran = Footprint { files: files.into_iter().filter_map(file).collect(), incomplete: false };
@@ -64,12 +65,12 @@ impl<'a> Measurement<'a> {
             let (classes, name) = source.split_once('\0')?;
             let classes = Path::new(classes).strip_prefix(root).ok()?;
             let is_test = classes.file_name()?.to_string_lossy().contains("test");
-            let shared = |path: &str| shared_steps(path, &classes.to_string_lossy());
+            let shared = |path: &str| common_prefix_depth(path, &classes.to_string_lossy());
             sources
                 .in_package(name)
                 .into_iter()
                 .rev()
-                .max_by_key(|path| (shared(path), (Role::of(path) == Role::Test) == is_test))
+                .max_by_key(|path| (shared(path), (role_of(path) == Role::Test) == is_test))
         })
     }
 
@@ -77,7 +78,7 @@ impl<'a> Measurement<'a> {
         if self.owned.is_empty() {
             return;
         }
-        into.ambient = self.owned.remove(&TestId(String::new())).unwrap_or_default();
+        into.outside_tests = self.owned.remove(&TestId(String::new())).unwrap_or_default();
         for result in into.results.iter().filter(|result| result.outcome != Outcome::Skip && !self.modules.is_empty()) {
             let footprint = into.footprints.entry(result.id.clone()).or_default();
             let class = TestId(format!("{}#", result.id.suite()));

@@ -14,9 +14,9 @@ use measurement::Measurement;
 
 use super::detect::jdk_tool;
 use super::events::Events;
-use super::session::{End, Session};
+use super::session::{ProcessEnd, Session};
 use super::tally::Tally;
-use super::{Finished, reports};
+use super::{FinishedRun, reports};
 use crate::coverage::place;
 use crate::domain::text::{file_name, folder};
 use crate::domain::{Outcome, Result};
@@ -30,10 +30,10 @@ const CLASS_FOLDERS: [&str; 6] = [
     "build/classes/groovy/main",
 ];
 
-pub fn run(session: &Session) -> Result<Finished> {
+pub fn run(session: &Session) -> Result<FinishedRun> {
     let request = session.request;
     if request.only.is_some_and(<[_]>::is_empty) {
-        return Ok(Finished::default());
+        return Ok(FinishedRun::default());
     }
     let kit = Kit::ready(session)?;
     write_plan(session, &kit)?;
@@ -48,7 +48,7 @@ pub fn run(session: &Session) -> Result<Finished> {
         notes.push("some tests have no coverage of their own: that needs JUnit 4 or later, in a forked JVM".into());
     }
     tally.results.extend(unheard);
-    let failure = session.failure(&format!("the build is broken: {}", session.runner.kind.word()), &end);
+    let failure = session.failure(&format!("the build is broken: {}", session.runner.kind.into_str()), &end);
     if request.coverage && !tally.results.is_empty() {
         let mut lines = session.command(jdk_tool("java")?);
         lines.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(&kit.agent).arg("forewarn.Lines").arg(session.file(""));
@@ -64,7 +64,7 @@ pub fn run(session: &Session) -> Result<Finished> {
     let output = session.output();
     let stopped_by_tests = finished.observations.count(Outcome::Fail) > 0
         && (finished.cut_short || output.contains("There are test failures") && !output.contains("COMPILATION ERROR"));
-    if end.code() != Some(0) && !matches!(end, End::OutOfTime) {
+    if end.code() != Some(0) && !matches!(end, ProcessEnd::OutOfTime) {
         finished.cut_short = true;
         finished.broken = (!stopped_by_tests).then_some(failure);
     }
@@ -120,5 +120,5 @@ fn unheard_reports(session: &Session, heard: &BTreeSet<String>) -> Result<Vec<cr
         reports::written(session, |path| is_report(path) && module(path).is_some_and(|module| !is_heard(&module)));
     let placed = reports.iter().filter_map(|(_, path)| place(path, session.request.sources, session.job).ok());
     let results = placed.flat_map(|placed| placed.observations.results).collect();
-    session.job.check().map(|()| results)
+    session.job.check_cancelled().map(|()| results)
 }

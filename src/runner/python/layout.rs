@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use crate::coverage::Sources;
 use crate::domain::Role;
 use crate::domain::text::{file_name, folder};
+use crate::languages::role_of;
 
 const ROOT_NAMES: [&str; 4] = ["src", "lib", "python", "source"];
 
 /// The project's top-level packages, as the folder that holds each and its name.
 pub fn packages(sources: &Sources) -> Vec<(&str, &str)> {
-    let is_own = |path: &&str| Role::of(path) == Role::Code && !path.split('/').any(|step| step.starts_with("example"));
+    let is_own = |path: &&str| role_of(path) == Role::Code && !path.split('/').any(|step| step.starts_with("example"));
     let packages: BTreeSet<_> =
         sources.paths().filter(is_own).filter_map(|path| path.strip_suffix("/__init__.py")).collect();
     let is_top = |package: &&&str| !packages.contains(folder(package)) && !packages.contains(folder(folder(package)));

@@ -6,6 +6,7 @@ use regex::RegexSet;
 
 use crate::coverage::{PythonTraces, Sources};
 use crate::domain::{Footprint, Observations, Role, TestId};
+use crate::languages::role_of;
 use crate::runner::events::Event;
 
 pub struct Measurement<'a> {
@@ -46,14 +47,14 @@ impl<'a> Measurement<'a> {
         let top = |path: &str| path.split_once('/').map_or("", |(top, _)| top).to_owned();
         let ran = self.footprints.values().chain([&self.ambient]).flat_map(|footprint| footprint.files.keys());
         let measured: BTreeSet<_> =
-            ran.filter(|path| whole && Role::of(path) == Role::Code).map(|path| top(path)).collect();
+            ran.filter(|path| whole && role_of(path) == Role::Code).map(|path| top(path)).collect();
         for path in self.sources.paths().filter(|path| path.ends_with(".py") && measured.contains(&top(path))) {
-            if Role::of(path) == Role::Code {
+            if role_of(path) == Role::Code {
                 self.traces.add(path, &[]);
             }
         }
         into.coverage = self.traces.totals();
-        into.coverage.retain(|path, _| Role::of(path) != Role::Test && !self.omitted.is_match(&format!("/{path}")));
-        (into.footprints, into.ambient) = (self.footprints, self.ambient);
+        into.coverage.retain(|path, _| role_of(path) != Role::Test && !self.omitted.is_match(&format!("/{path}")));
+        (into.footprints, into.outside_tests) = (self.footprints, self.ambient);
     }
 }

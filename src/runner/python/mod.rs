@@ -10,25 +10,25 @@ use std::process::Command;
 
 use measurement::Measurement;
 
-use super::Finished;
+use super::FinishedRun;
 use super::events::Events;
-use super::session::{End, Session};
+use super::session::{ProcessEnd, Session};
 use super::tally::Tally;
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::{Context, Error, Outcome, Result};
 use crate::process;
 
 const PLUGIN: [(&str, &str); 4] = [
-    ("forewarn_plan.py", include_str!("forewarn_plan.py")),
-    ("forewarn_pytest.py", include_str!("forewarn_pytest.py")),
-    ("forewarn_tracing.py", include_str!("forewarn_tracing.py")),
-    ("forewarn_imports.py", include_str!("forewarn_imports.py")),
+    ("forewarn_plan.py", include_str!("../../languages/python/plugin/forewarn_plan.py")),
+    ("forewarn_pytest.py", include_str!("../../languages/python/plugin/forewarn_pytest.py")),
+    ("forewarn_tracing.py", include_str!("../../languages/python/plugin/forewarn_tracing.py")),
+    ("forewarn_imports.py", include_str!("../../languages/python/plugin/forewarn_imports.py")),
 ];
 const NO_TESTS: i32 = 5;
 
-pub fn run(session: &Session) -> Result<Finished> {
+pub fn run(session: &Session) -> Result<FinishedRun> {
     let request = session.request;
-    let Some(mut command) = pytest(session)? else { return Ok(Finished::default()) };
+    let Some(mut command) = pytest(session)? else { return Ok(FinishedRun::default()) };
     let (mut events, mut tally) = (Events::create(&session.file("events"))?, Tally::default());
     let mut measurement = Measurement::new(request.sources);
     let end = session.listen(&mut command, &mut events, &mut tally, &mut |event| measurement.take(event))?;
@@ -45,12 +45,13 @@ pub fn run(session: &Session) -> Result<Finished> {
         measurement.finish(request.only.is_none() && !request.plan.selects(), &mut finished.observations);
     }
     let seen = &finished.observations;
-    let explained =
-        matches!(end, End::OutOfTime) || matches!(end.code(), Some(0 | NO_TESTS)) || seen.count(Outcome::Fail) > 0;
+    let explained = matches!(end, ProcessEnd::OutOfTime)
+        || matches!(end.code(), Some(0 | NO_TESTS))
+        || seen.count(Outcome::Fail) > 0;
     if !uncollectable.is_empty() {
         let broken = seen.results.iter().filter(|result| uncollectable.contains(&result.id));
         let causes = broken.filter_map(|result| Some(format!("{}: {}", result.id, result.failure.as_ref()?.message)));
-        let headline = format!("the build is broken: {} cannot be loaded", count(uncollectable.len(), "test file"));
+        let headline = format!("the build is broken: {} cannot be loaded", pluralize(uncollectable.len(), "test file"));
         let message = [headline].into_iter().chain(causes.take(5)).collect::<Vec<_>>().join("\n");
         finished.broken = Some(session.pointing_to_log(Error::environment(message)));
     } else if !explained {

@@ -6,7 +6,7 @@ mod python;
 
 use std::ops::RangeInclusive;
 
-use super::{Language, Parsed};
+use super::{GrammarKind, Parsed};
 
 /// A place in [`Wiring::terms`].
 pub type TermId = usize;
@@ -85,8 +85,8 @@ impl Wiring {
     pub fn of(parsed: &Parsed) -> Self {
         let builder = builder::Builder::new(parsed);
         match parsed.language {
-            Language::Java => builder.read(java::enter, java::leave),
-            Language::Python => builder.read(python::enter, python::leave),
+            GrammarKind::Java => builder.read(java::enter, java::leave),
+            GrammarKind::Python => builder.read(python::enter, python::leave),
         }
     }
 }

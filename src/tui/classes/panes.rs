@@ -8,7 +8,7 @@ use ratatui::widgets::Paragraph;
 
 use super::Classes;
 use crate::class_order::places;
-use crate::domain::text::{count, printable};
+use crate::domain::text::{pluralize, printable};
 use crate::ops::classes::Plan;
 use crate::tui::keys::Action;
 use crate::tui::tab::Shared;
@@ -62,7 +62,7 @@ impl Classes {
 
 fn row(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Line<'static> {
     let step = &plan.steps[number];
-    let stubs = if step.stubs.is_empty() { String::new() } else { count(step.stubs.len(), "stub") };
+    let stubs = if step.stubs.is_empty() { String::new() } else { pluralize(step.stubs.len(), "stub") };
     Line::from(vec![
         Span::styled(format!("{:>5} ", number + 1), theme.faint),
         Span::raw(fitted_name(plan.system.name_of(step.class), width.saturating_sub(FIXED_CELLS))),
@@ -107,7 +107,7 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
     lines.extend(heading(if step.stubs.is_empty() {
         "No stub is needed".into()
     } else {
-        format!("{} to write", count(step.stubs.len(), "stub"))
+        format!("{} to write", pluralize(step.stubs.len(), "stub"))
     }));
     for &edge in &step.stubs {
         let until = format!("  cost {:.3}, until step {}", edges[edge].cost, places[edges[edge].to] + 1);
@@ -118,7 +118,7 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
         for ((need, what), uses) in &plan.system.graph.dependencies[edge].needs {
             lines.extend(wrapped(
                 "  • ",
-                &format!("{} {what}, line {}", need.word(), uses.spelled()),
+                &format!("{} {what}, line {}", need.into_str(), uses.to_ranges_text()),
                 width,
                 Style::new(),
             ));
@@ -126,7 +126,7 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
     }
 
     let dependents: Vec<_> = edges.iter().filter(|edge| edge.to == step.class).map(|edge| short(edge.from)).collect();
-    lines.extend(heading(count(dependents.len(), "dependent")));
+    lines.extend(heading(pluralize(dependents.len(), "dependent")));
     let rest = if dependents.len() > DEPENDENTS_SHOWN { ", …" } else { "" };
     lines.extend(wrapped(
         "",

@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::history::{History, Judged};
-use crate::domain::text::{clipped, count, percent};
+use crate::domain::text::{clipped, percent, pluralize};
 use crate::domain::time::date;
-use crate::domain::{Advice, CommitId, Verdict};
+use crate::domain::{Advice, CommitId, CommitLabel};
 use crate::git::LogEntry;
 use crate::ops::changes::Changes;
 use crate::risk::THIN_HISTORY;
@@ -51,7 +51,7 @@ pub fn draw(
         _ => sections.push(vec![Line::styled("Scoring…", theme.faint)]),
     }
     if let Some((message, patch)) = patch {
-        let heading = roomy.then(|| Line::styled(count(patch.files.len(), "file"), theme.title));
+        let heading = roomy.then(|| Line::styled(pluralize(patch.files.len(), "file"), theme.title));
         sections.push(
             heading
                 .into_iter()
@@ -76,7 +76,7 @@ fn verdict(Judged { scored, fixed_by }: &Judged, width: usize, theme: &Theme) ->
     let chance =
         format!("  {} chance of a fix, usually {}", percent(said.probability.into()), percent(said.base_rate.into()));
     let mut risk = vec![Line::from(vec![
-        Span::styled(format!("{} risk", said.level.word()), theme.level(said.level)),
+        Span::styled(format!("{} risk", said.level.into_str()), theme.level(said.level)),
         Span::styled(chance, theme.faint),
     ])];
     risk.extend(scored.remarks().iter().flat_map(|remark| wrapped("• ", remark, width, Style::new())));
@@ -107,7 +107,7 @@ fn verdict(Judged { scored, fixed_by }: &Judged, width: usize, theme: &Theme) ->
         ),
         row(
             "Result  ",
-            Span::styled(result, marked(scored.label == Some(Verdict::Defective), theme.high)),
+            Span::styled(result, marked(scored.label == Some(CommitLabel::Defective), theme.high)),
             format!("  predicted {prediction}"),
         ),
     ];

@@ -5,10 +5,10 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use crate::domain::text::{count, printable};
-use crate::domain::{CommitId, Finding, GeneratedTest, Progress, Result, TestId, Verdict};
+use crate::domain::text::{pluralize, printable};
+use crate::domain::{CommitId, CommitLabel, GeneratedTest, GenerationVerdict, Progress, Result, TestId};
 use crate::generate::Suite;
-use crate::ops::generate::{self, Trial};
+use crate::ops::generate::{self, GenerationReport};
 use crate::ops::label;
 use crate::tui::cursor::Cursor;
 use crate::tui::keys::{Action, Offer};
@@ -32,14 +32,14 @@ pub struct Generation {
 }
 
 struct Shown {
-    trial: Trial,
+    trial: GenerationReport,
     /// Each test, with its file's index and its line there.
     tests: Vec<(GeneratedTest, usize, u32)>,
     colourings: Vec<Colouring>,
 }
 
 impl Shown {
-    fn of(trial: Trial) -> Self {
+    fn of(trial: GenerationReport) -> Self {
         let files = &trial.generated.files;
         let lines: Vec<_> = files.iter().map(|file| Suite::new(&file.path, &file.source).tests()).collect();
         let place = |id: &TestId| {
@@ -109,7 +109,7 @@ impl Generation {
                 (Action::Back, "back"),
             ];
         };
-        let is_doubted = trial.generated.finding() == Finding::Defect && !trial.is_intended;
+        let is_doubted = trial.generated.verdict() == GenerationVerdict::Defect && !trial.is_intended;
         let offers = [
             (is_doubted, Action::Intended, "intended"),
             (!tests.is_empty(), Action::Save, "save"),
@@ -127,8 +127,8 @@ impl Generation {
                 self.seed += 10;
                 self.start(false, shared);
             }
-            (Action::Intended, Some(Ok(shown))) if shown.trial.generated.finding() == Finding::Defect => {
-                let labelled = label::record(&shared.workspace, self.commit, Some(Verdict::Clean));
+            (Action::Intended, Some(Ok(shown))) if shown.trial.generated.verdict() == GenerationVerdict::Defect => {
+                let labelled = label::record(&shared.workspace, self.commit, Some(CommitLabel::Clean));
                 if shared.or_complain(labelled).is_some() {
                     shown.trial.is_intended = true;
                     shared.tell(format!("Labelled {} clean", self.commit.short()));
@@ -136,7 +136,7 @@ impl Generation {
             }
             (Action::Save, Some(Ok(shown))) => {
                 if let Some(saved) = shared.or_complain(generate::save(&shared.workspace, &shown.trial)) {
-                    shared.tell(format!("Saved {}  {}", count(saved.len(), "file"), saved.join(", ")));
+                    shared.tell(format!("Saved {}  {}", pluralize(saved.len(), "file"), saved.join(", ")));
                 }
             }
             (_, Some(Ok(shown))) => self.cursor.act(action, shown.tests.len()),
@@ -184,12 +184,16 @@ impl Generation {
     }
 }
 
-fn heading(Trial { generated, is_intended, .. }: &Trial, width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let (style, remark) = match generated.finding() {
-        Finding::Defect if *is_intended => (theme.medium, ", as intended"),
-        Finding::Defect => (theme.high, ""),
-        Finding::NoDefectFound => (theme.low, ""),
-        Finding::Inconclusive => (theme.medium, ""),
+fn heading(
+    GenerationReport { generated, is_intended, .. }: &GenerationReport,
+    width: usize,
+    theme: &Theme,
+) -> Vec<Line<'static>> {
+    let (style, remark) = match generated.verdict() {
+        GenerationVerdict::Defect if *is_intended => (theme.medium, ", as intended"),
+        GenerationVerdict::Defect => (theme.high, ""),
+        GenerationVerdict::NoDefectFound => (theme.low, ""),
+        GenerationVerdict::Inconclusive => (theme.medium, ""),
     };
     let notes = generated.notes.iter().flat_map(|note| wrapped("• ", note, width, theme.faint));
     wrapped("", &(generated.summary() + remark), width, style).into_iter().chain(notes).collect()

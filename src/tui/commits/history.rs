@@ -56,7 +56,7 @@ impl History {
                         let news = if std::mem::replace(&mut started, true) { LogNews::More } else { LogNews::Start };
                         emit(news(std::mem::take(&mut batch)));
                     }
-                    job.check()
+                    job.check_cancelled()
                 })?;
                 emit(if started { LogNews::More(batch) } else { LogNews::Start(batch) });
                 Ok(())

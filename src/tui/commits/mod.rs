@@ -19,7 +19,7 @@ use super::search::Search;
 use super::tab::{Shared, Tab};
 use super::task::Task;
 use super::widgets::{key_hints, list, pane, placeholder};
-use crate::domain::{CommitId, Level, Progress, Verdict};
+use crate::domain::{CommitId, CommitLabel, Progress, RiskLevel};
 use crate::git::LogEntry;
 use crate::ops;
 use crate::ops::changes::{self, Changes};
@@ -53,8 +53,9 @@ impl Commits {
     fn filter(&mut self) {
         let query = self.search.query.to_lowercase();
         let History { entries, scores, .. } = &self.history;
-        let is_risky =
-            |entry: &LogEntry| scores.get(&entry.id).is_some_and(|judged| judged.scored.assessment.level > Level::Low);
+        let is_risky = |entry: &LogEntry| {
+            scores.get(&entry.id).is_some_and(|judged| judged.scored.assessment.level > RiskLevel::Low)
+        };
         // Lowering the case of every subject would be too slow for a key press.
         let pattern = regex::RegexBuilder::new(&regex::escape(&query)).case_insensitive(true).build().ok();
         let id = gix_hash::Prefix::from_hex(&query).ok();
@@ -82,15 +83,16 @@ impl Commits {
             let (workspace, Some(id)) = (shared.workspace.clone(), selected) else { return };
             self.patching.queue(move |job, emit| {
                 let message = workspace.repository.objects.open()?.commit(id)?.message;
-                Changes::of_lines(changes::Span::of_commit(&workspace, id)?, job).map(|files| emit((message, files)))
+                Changes::of_lines(changes::ChangeRange::of_commit(&workspace, id)?, job)
+                    .map(|files| emit((message, files)))
             });
         }
     }
 
-    fn label(&mut self, id: CommitId, verdict: Option<Verdict>, shared: &mut Shared) {
+    fn label(&mut self, id: CommitId, verdict: Option<CommitLabel>, shared: &mut Shared) {
         if shared.or_complain(ops::label::record(&shared.workspace, id, verdict)).is_some() {
             shared.tell(verdict.map_or(format!("Withdrew the label of {}", id.short()), |verdict| {
-                format!("Labelled {} {}", id.short(), verdict.word())
+                format!("Labelled {} {}", id.short(), verdict.into_str())
             }));
             if let Some(judged) = self.history.scores.get_mut(&id) {
                 judged.scored.label = verdict;
@@ -233,7 +235,7 @@ impl Tab for Commits {
 
     fn type_key(&mut self, key: KeyEvent, shared: &mut Shared) {
         if let Some(id) = self.labelling.take() {
-            let answers = [('d', Some(Verdict::Defective)), ('c', Some(Verdict::Clean)), ('x', None)];
+            let answers = [('d', Some(CommitLabel::Defective)), ('c', Some(CommitLabel::Clean)), ('x', None)];
             if let Some((_, verdict)) = answers.into_iter().find(|answer| key.code.is_char(answer.0)) {
                 self.label(id, verdict, shared);
             }

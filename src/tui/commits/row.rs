@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use super::history::History;
 use crate::domain::text::percent;
 use crate::domain::time::date;
-use crate::domain::{Level, Verdict};
+use crate::domain::{CommitLabel, RiskLevel};
 use crate::git::LogEntry;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{bar, fitted};
@@ -20,10 +20,10 @@ pub fn line(entry: &LogEntry, history: &History, width: usize, theme: &Theme) ->
     let risk = match judged.map(|judged| judged.scored.assessment) {
         Some(said) => {
             let probability = said.probability.into();
-            let style = if said.level == Level::Low { theme.faint } else { theme.level(said.level) };
+            let style = if said.level == RiskLevel::Low { theme.faint } else { theme.level(said.level) };
             vec![
                 Span::styled(bar(probability, BAR), theme.level(said.level)),
-                Span::styled(format!(" {:<6} {:>3} ", said.level.word(), percent(probability)), style),
+                Span::styled(format!(" {:<6} {:>3} ", said.level.into_str(), percent(probability)), style),
             ]
         }
         None => {
@@ -35,8 +35,8 @@ pub fn line(entry: &LogEntry, history: &History, width: usize, theme: &Theme) ->
     spans.push(Span::styled(entry.id.short() + " ", theme.id));
     spans.extend(judged.and_then(|judged| judged.scored.label).map(|verdict| {
         Span::styled(
-            format!("[{}] ", verdict.word()),
-            if verdict == Verdict::Defective { theme.high } else { theme.low },
+            format!("[{}] ", verdict.into_str()),
+            if verdict == CommitLabel::Defective { theme.high } else { theme.low },
         )
     }));
 

@@ -79,8 +79,8 @@ pub fn file_row(file: &ChangedFile, width: usize, theme: &Theme) -> Line<'static
 }
 
 pub fn method_row(file: &ChangedFile, method: &MethodChange, width: usize, theme: &Theme) -> Line<'static> {
-    let tail = match method.changed.and(&file.delta.uncovered).len() {
-        0 => Span::styled(format!(" {}", method.kind.word()), theme.faint),
+    let tail = match method.changed.intersection(&file.delta.uncovered).len() {
+        0 => Span::styled(format!(" {}", method.kind.into_str()), theme.faint),
         untested => counted('✗', untested, theme.uncovered),
     };
     let style = if method.kind.is_new_code() { theme.function } else { theme.faint };

@@ -19,7 +19,7 @@ use super::task::Task;
 use super::widgets::{list, pane, placeholder};
 use crate::domain::{CommitId, Job, Result};
 use crate::ops::Workspace;
-use crate::ops::changes::{Changes, Given, Span};
+use crate::ops::changes::{ChangeRange, Changes, Given};
 use crate::ops::test::Order;
 
 const SIDEWAYS_STEP: usize = 16;
@@ -48,7 +48,8 @@ pub struct DiffView {
 }
 
 fn load(workspace: &Workspace, commit: Option<CommitId>, job: &Job) -> Result<Loaded> {
-    let span = commit.map_or_else(|| Span::resolve(workspace, None), |commit| Span::of_commit(workspace, commit))?;
+    let span = commit
+        .map_or_else(|| ChangeRange::resolve(workspace, None), |commit| ChangeRange::of_commit(workspace, commit))?;
     let changes = Changes::of_lines(span, job)?.with_methods(job)?.with_coverage(workspace, &Given::default(), job)?;
     let document = Document::of(&changes);
     Ok(Loaded::Changes(Box::new(changes), document))

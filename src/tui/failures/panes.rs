@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::Failures;
-use crate::domain::text::{clipped, count, file_name, printable_source};
+use crate::domain::text::{clipped, file_name, pluralize, printable_source};
 use crate::ops::triage::{Group, Proof, Suspect};
 use crate::tui::keys::Action;
 use crate::tui::tab::Shared;
@@ -36,7 +36,7 @@ impl Failures {
 
         let flaky =
             if findings.flaky.is_empty() { String::new() } else { format!("and {} flaky", findings.flaky.len()) };
-        let top = pane(frame, top, &count(findings.failures().count(), "failure"), &flaky, theme);
+        let top = pane(frame, top, &pluralize(findings.failures().count(), "failure"), &flaky, theme);
         list(frame, top, &mut self.groups, findings.groups.len(), theme.selection, |index| {
             group_row(&findings.groups[index], top.width.into(), theme)
         });
@@ -125,8 +125,8 @@ impl Failures {
                 trace.map(|line| Line::styled(printable_source(line, 0), style(line))).chain([Line::default()]),
             );
         }
-        // pytest shows the whole test before the line that failed.
-        let cause = lines.iter().position(|line| line.to_string().starts_with("E ")).unwrap_or(0);
+        // A runner may show the whole test before the line that failed.
+        let cause = lines.iter().position(|line| crate::languages::is_cause_in_trace(&line.to_string())).unwrap_or(0);
         let first = self.first_row(cause as isize + 4 - inside.height as isize, lines.len(), inside.height);
         frame.render_widget(Paragraph::new(lines.split_off(first)), inside);
         inside

@@ -8,7 +8,7 @@ use ratatui::widgets::Paragraph;
 use crate::ci::backtest::{self, Backtest};
 use crate::ci::calibration::{Calibration, WhatIf};
 use crate::ci::comparison::{Comparison, Experiment};
-use crate::domain::text::{count, percent, printable};
+use crate::domain::text::{percent, pluralize, printable};
 use crate::domain::time::date;
 use crate::domain::{Build, Job, Result};
 use crate::ops::Workspace;
@@ -165,7 +165,7 @@ impl BuildsPage {
 
 fn draw_record(frame: &mut Frame, area: Rect, builds: &[Build], theme: &Theme) {
     let failed = |builds: &[Build]| builds.iter().filter(|build| build.failed()).count();
-    let corner = format!("{}, {} failed", count(builds.len(), "build"), failed(builds));
+    let corner = format!("{}, {} failed", pluralize(builds.len(), "build"), failed(builds));
     let [plot, latest] = pane(frame, area, "Builds", &corner, theme)
         .layout(&Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]));
     let mark =

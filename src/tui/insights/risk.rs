@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::domain::text::count;
+use crate::domain::text::pluralize;
 use crate::domain::time::date;
 use crate::learn::metrics::{Quality, ratio};
 use crate::ops::insights::{Insights, Point};
@@ -61,8 +61,11 @@ fn draw_figure(frame: &mut Frame, area: Rect, insights: &Insights, figure: usize
 }
 
 fn draw_savings(frame: &mut Frame, area: Rect, insights: &Insights, theme: &Theme) {
-    let tried =
-        format!("generated for {}, {} found", count(insights.trials, "commit"), count(insights.finds, "defect"));
+    let tried = format!(
+        "generated for {}, {} found",
+        pluralize(insights.trials, "commit"),
+        pluralize(insights.finds, "defect")
+    );
     let inside = pane(frame, area, "Tests saved, defects found", &tried, theme);
     let Some(last) = insights.points.last() else {
         return placeholder(frame, inside, "No commit is old enough to be judged yet.", theme);

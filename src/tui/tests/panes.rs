@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Tests;
 use crate::domain::Outcome;
-use crate::domain::text::{count, percent};
+use crate::domain::text::{percent, pluralize};
 use crate::ops::order::Ordered;
 use crate::tui::keys::Action;
 use crate::tui::tab::Shared;
@@ -48,8 +48,13 @@ impl Tests {
             true => format!("{} of {} ticked off", self.ticked.len(), self.tests.len()),
             false => format!("{} affected", self.tests.iter().filter(|test| test.affected).count()),
         };
-        self.list_area =
-            pane(frame, main, &format!("{}, likeliest to fail first", count(self.tests.len(), "test")), &corner, theme);
+        self.list_area = pane(
+            frame,
+            main,
+            &format!("{}, likeliest to fail first", pluralize(self.tests.len(), "test")),
+            &corner,
+            theme,
+        );
         let (mut cursor, width) = (std::mem::take(&mut self.cursor), self.list_area.width.into());
         list(frame, self.list_area, &mut cursor, self.tests.len(), theme.selection, |index| {
             row(&self.tests[index], self.outcome(&self.tests[index], shared), width, theme)
@@ -88,7 +93,7 @@ fn row(test: &Ordered, outcome: Option<Outcome>, width: usize, theme: &Theme) ->
     let flaky = if test.flaky { " flaky" } else { "" };
     let (id, room) = (&test.id.0, width.saturating_sub(FIXED_CELLS + flaky.len()));
     // Folders and packages go first where room is short, and then the file or class.
-    let short = &id[test.id.suite().trim_end_matches(".py").rfind(['/', '.']).map_or(0, |at| at + 1)..];
+    let short = crate::languages::short_test_name(&test.id);
     let own = &id[test.id.without_parameters().rfind([':', '#']).map_or(0, |at| at + 1)..];
     let name = test.manual.as_ref().map_or_else(
         || [id, short].into_iter().find(|form| form.width() <= room).unwrap_or(own).into(),

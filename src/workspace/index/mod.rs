@@ -7,8 +7,6 @@ mod stream;
 use rustc_hash::FxHashMap;
 pub use stream::{Entry, Stream};
 
-use super::Workspace;
-use super::label::Labels;
 use crate::domain::{CommitId, ErrorKind, Job, Result};
 use crate::history::Rules;
 use crate::history::stream::Mainline;
@@ -16,6 +14,8 @@ use crate::risk::dqn::Policy;
 use crate::risk::{Prior, Settings};
 pub use crate::store::Locking;
 use crate::store::{self, Cache, Checkpoint};
+use crate::workspace::Workspace;
+use crate::workspace::labels::Labels;
 
 /// Raise this whenever the same history would be mined, scored or encoded differently.
 const CACHE_FORMAT: u32 = 4;
@@ -68,9 +68,9 @@ impl Index<'_> {
             work(&Index {
                 cache: Cache::open(&workspace.state_dir, version, locking, fresh, job)?,
                 rules: Rules::load(&workspace.repository, &workspace.config.history)?,
-                settings: super::risk_settings(&workspace.config),
+                settings: crate::workspace::risk_settings(&workspace.config),
                 labels: Labels::load(workspace)?,
-                policy: super::selector::policy(workspace),
+                policy: crate::workspace::selector::policy(workspace),
                 workspace,
                 job,
             })
@@ -100,7 +100,7 @@ impl Index<'_> {
         }
 
         let storing = self.cache.is_writable()
-            && !self.workspace.scores_are_passing
+            && !self.workspace.scoring_is_overridden
             && repository.head.is_none_or(|head| head == tip);
         if storing {
             self.cache.truncate(base)?;

@@ -1,11 +1,11 @@
 //! Keeps the DQN selector trained, and its policy where the hook can read it.
 
-use super::index::{Index, Locking};
 use super::{Workspace, risk_settings};
 use crate::domain::{Job, Result, time};
 use crate::risk::dqn::{Learner, Policy, Step};
-use crate::risk::{Strategy, WINDOW};
+use crate::risk::{SelectorKind, WINDOW};
 use crate::store::{derived, digest};
+use crate::workspace::index::{Index, Locking};
 
 const LEARNER_FILE: &str = "cache.dqn";
 const POLICY_FILE: &str = "cache.policy";
@@ -13,15 +13,17 @@ const POLICY_FILE: &str = "cache.policy";
 const VERSION: u32 = 1;
 
 /// Until there is one, the default selector's advice stands.
-pub(super) fn policy(workspace: &Workspace) -> Option<Policy> {
-    let settings = Some(risk_settings(&workspace.config)).filter(|settings| settings.strategy == Strategy::Dqn)?;
+pub fn policy(workspace: &Workspace) -> Option<Policy> {
+    let settings = Some(risk_settings(&workspace.config)).filter(|settings| settings.strategy == SelectorKind::Dqn)?;
     derived::load(&workspace.state_dir.join(POLICY_FILE), digest(&(VERSION, settings)))
 }
 
 /// Starts the worker only if there is something new to learn. Says whether the policy changed.
 pub fn train(workspace: &Workspace, job: &Job) -> Result<bool> {
     let settings = risk_settings(&workspace.config);
-    let Some(head) = workspace.repository.head.filter(|_| settings.strategy == Strategy::Dqn) else { return Ok(false) };
+    let Some(head) = workspace.repository.head.filter(|_| settings.strategy == SelectorKind::Dqn) else {
+        return Ok(false);
+    };
     let mut backend = workspace.backend(job);
     backend.require()?;
     let commits = Index::with(workspace, Locking::IfFree, job, |index| {

@@ -45,7 +45,7 @@ pub(super) fn each_diff(
         let (mut ready, mut next_chunk) = (Vec::new(), 0);
         for (done, (step, cached)) in steps.iter().zip(cached).enumerate() {
             if done % 64 == 0 {
-                job.check()?;
+                job.check_cancelled()?;
                 job.report("Reading history", done, steps.len());
             }
             if cached {
@@ -72,5 +72,9 @@ pub(super) fn each_diff(
 
 /// Newest first, because packs store an older version as a delta of a newer one.
 fn mine(objects: &Objects, commits: &[CommitId], job: &Job) -> Result<Vec<CommitDiff>> {
-    commits.iter().rev().map(|&id| job.check().and_then(|()| CommitDiff::of(objects, objects.commit(id)?))).collect()
+    commits
+        .iter()
+        .rev()
+        .map(|&id| job.check_cancelled().and_then(|()| CommitDiff::of(objects, objects.commit(id)?)))
+        .collect()
 }

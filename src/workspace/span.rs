@@ -2,10 +2,10 @@
 
 use crate::domain::{CommitId, Error, ObjectId, Result};
 use crate::git::{ObjectStore, Uncommitted};
-use crate::ops::Workspace;
+use crate::workspace::Workspace;
 
 #[derive(Clone)]
-pub struct Span {
+pub struct ChangeRange {
     /// `None` before the first commit.
     pub base: Option<CommitId>,
     /// `None` for the working tree.
@@ -15,7 +15,7 @@ pub struct Span {
     pub objects: ObjectStore,
 }
 
-impl Span {
+impl ChangeRange {
     /// A range as `git diff` reads it. With none, from the branch's merge base to the working tree.
     pub fn resolve(workspace: &Workspace, range: Option<&str>) -> Result<Self> {
         let repository = &workspace.repository;
@@ -56,7 +56,7 @@ impl Span {
         let (new_tree, objects) = match tip {
             Some(tip) => (repository.objects.open()?.tree_of(tip)?, workspace.objects()),
             None => {
-                let snapshot = repository.snapshot(Uncommitted::WorkTree, None)?;
+                let snapshot = workspace.snapshot(Uncommitted::WorkTree, None)?;
                 (snapshot.tree, snapshot.objects.with_layer(&workspace.kept_objects()))
             }
         };

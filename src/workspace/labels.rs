@@ -2,22 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Workspace;
-use crate::domain::{CommitId, Error, Feedback, Finding, PatchId, Result, Verdict, time};
+use crate::domain::{CommitId, CommitLabel, Error, Feedback, GenerationVerdict, PatchId, Result, time};
 use crate::history::{CommitDiff, MinedCommit};
 use crate::risk::Example;
 use crate::store::Record;
+use crate::workspace::Workspace;
 
 /// `None` withdraws the label. Gives the commit's subject.
-pub fn record(workspace: &Workspace, id: CommitId, verdict: Option<Verdict>) -> Result<String> {
+pub fn record(workspace: &Workspace, id: CommitId, verdict: Option<CommitLabel>) -> Result<String> {
     let (subject, patch) = identify(workspace, id)?;
-    let label = Feedback { commit: id, patch, said: verdict, recorded_at: time::now() };
+    let label = Feedback { commit: id, patch, value: verdict, recorded_at: time::now() };
     Record::open(&workspace.state_dir)?.add_label(&label)?;
     Ok(subject)
 }
 
 /// The subject and the change of a commit that can take feedback.
-pub(super) fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, Option<PatchId>)> {
+pub fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, Option<PatchId>)> {
     let objects = workspace.repository.objects.open()?;
     let commit = objects.commit(id)?;
     if commit.parents.len() > 1 {
@@ -28,8 +28,8 @@ pub(super) fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, O
 }
 
 pub struct Labels {
-    pub verdicts: Log<Option<Verdict>>,
-    pub trials: Log<(Finding, i64)>,
+    pub verdicts: Log<Option<CommitLabel>>,
+    pub trials: Log<(GenerationVerdict, i64)>,
 }
 
 impl Labels {
@@ -45,17 +45,17 @@ impl Labels {
         self.verdicts.before(time).count() + self.trials.before(time).count()
     }
 
-    pub fn verdict_on(&self, commit: &MinedCommit) -> Option<Verdict> {
-        self.verdicts.latest(commit.id, commit.patch)?.said
+    pub fn verdict_on(&self, commit: &MinedCommit) -> Option<CommitLabel> {
+        self.verdicts.latest(commit.id, commit.patch)?.value
     }
 
     /// Tells the example what was known of its commit at `time`.
     pub fn inform(&self, example: &mut Example, time: i64, commit: CommitId, patch: Option<PatchId>) {
-        example.verdict = self.verdicts.as_of(time, commit, patch).and_then(|label| label.said);
+        example.verdict = self.verdicts.as_of(time, commit, patch).and_then(|label| label.value);
         // A find whose label was withdrawn was an intended change, and earns the selector nothing.
-        let stands = example.verdict == Some(Verdict::Defective);
+        let stands = example.verdict == Some(CommitLabel::Defective);
         example.tests_found =
-            self.trials.as_of(time, commit, patch).map(|trial| trial.said.0 == Finding::Defect && stands);
+            self.trials.as_of(time, commit, patch).map(|trial| trial.value.0 == GenerationVerdict::Defect && stands);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::backend::Backend;
 use crate::config::{self, Config};
 use crate::domain::{Job, Result};
-use crate::git::{ObjectStore, Repository};
+use crate::git::{ObjectStore, Repository, Snapshot, Uncommitted};
 use crate::risk::Settings;
 
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct Workspace {
     pub config: Config,
     pub state_dir: PathBuf,
     /// Flags changed how commits are scored, so the scores must not replace those that the hook relies on.
-    pub scores_are_passing: bool,
+    pub scoring_is_overridden: bool,
 }
 
 impl Workspace {
@@ -28,16 +28,16 @@ impl Workspace {
             Some(folder) => std::path::absolute(folder)?,
             None => repository.common_dir.join("forewarn"),
         };
-        Ok(Self { repository, config, state_dir, scores_are_passing: false })
+        Ok(Self { repository, config, state_dir, scoring_is_overridden: false })
     }
 
     /// Where the trees of tested, uncommitted work are kept.
-    pub(super) fn kept_objects(&self) -> PathBuf {
+    pub fn kept_objects(&self) -> PathBuf {
         self.state_dir.join("objects")
     }
 
     /// The repository's objects, and the kept ones.
-    pub(super) fn objects(&self) -> ObjectStore {
+    pub fn objects(&self) -> ObjectStore {
         self.repository.objects.with_layer(&self.kept_objects())
     }
 
@@ -53,6 +53,12 @@ impl Workspace {
         // Flags may have set these.
         reopened.config.torch = self.config.torch.clone();
         Ok(reopened)
+    }
+
+    /// Writes uncommitted work as a tree. New objects go to `keep_in`, or else last as long as the snapshot.
+    pub fn snapshot(&self, what: Uncommitted, keep_in: Option<&Path>) -> Result<Snapshot> {
+        let root = self.repository.root();
+        self.repository.snapshot(what, keep_in, &|path| super::leftovers::is_leftover(root, path))
     }
 
     pub fn backend(&self, job: &Job) -> Backend {

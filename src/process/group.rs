@@ -16,14 +16,14 @@ use crate::domain::{Context, Result};
 /// Descendants that leave the process group are still known by this variable.
 const MARK: &str = "FOREWARN_WORK_FOLDER";
 const GRACE: Duration = Duration::from_secs(2);
-pub const TICK: Duration = Duration::from_millis(10);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-pub struct Family {
+pub struct ProcessGroup {
     child: Child,
     folder: PathBuf,
 }
 
-impl Family {
+impl ProcessGroup {
     /// Output goes to a file, so that a child that lingers holds no pipe of ours.
     pub fn start(command: &mut Command, folder: &WorkFolder, log: &File) -> Result<Self> {
         command.process_group(0).env(MARK, folder.path()).stdout(log.try_clone()?).stderr(log.try_clone()?);
@@ -41,14 +41,14 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.signal(Signal::TERM);
         let asked = Instant::now();
         while asked.elapsed() < GRACE
             && (matches!(self.status(), Ok(None)) || test_kill_process_group(Pid::from_child(&self.child)).is_ok())
         {
-            std::thread::sleep(TICK);
+            std::thread::sleep(POLL_INTERVAL);
         }
         self.signal(Signal::KILL);
         kill_marked(&self.folder);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::domain::{CommitId, Job, Result};
 use crate::git::Revisions;
 use crate::history::fixes;
-use crate::ops::Workspace;
+use crate::workspace::Workspace;
 
 const COMMITS_READ: usize = 3000;
 /// In commits.
@@ -21,7 +21,7 @@ pub fn by_path(workspace: &Workspace, tip: Option<CommitId>, job: &Job) -> Resul
     let objects = repository.objects.open()?;
     let commits = repository.list(&Revisions { tips: vec![tip], hidden: Vec::new() }, Some(COMMITS_READ))?;
     for (age, id) in commits.into_iter().enumerate() {
-        job.check()?;
+        job.check_cancelled()?;
         let commit = objects.commit(id)?;
         let is_fix = fixes::recognize(&commit.message, workspace.config.history.fix_pattern.as_ref()).is_some();
         let Some(parent) = commit.parents.first().filter(|_| is_fix) else { continue };

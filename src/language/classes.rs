@@ -1,0 +1,3 @@
+//! What a language says about classes.
+
+pub trait ClassModel: Sync {}

@@ -1,0 +1,3 @@
+//! What a language says about coverage.
+
+pub trait CoverageRules: Sync {}

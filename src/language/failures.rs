@@ -1,0 +1,3 @@
+//! What a language says about failures.
+
+pub trait FailureRules: Sync {}

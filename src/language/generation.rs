@@ -1,0 +1,3 @@
+//! What a language says about generation.
+
+pub trait GenerationRules: Sync {}

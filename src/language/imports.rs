@@ -1,0 +1,3 @@
+//! What a language says about imports.
+
+pub trait ImportRules: Sync {}

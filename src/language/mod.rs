@@ -1,0 +1,79 @@
+//! What a language and a test runner must provide, and the machinery that all runners share.
+//!
+//! Nothing here knows a particular language. Shared code asks a [`Language`] and never tests for
+//! one, so a language that is added later cannot be mistaken for another.
+
+pub mod classes;
+
+pub mod coverage;
+
+pub mod failures;
+
+pub mod generation;
+
+pub mod imports;
+
+mod test_ids;
+
+pub use test_ids::TestIds;
+
+use crate::syntax::{Grammar, Parsed};
+
+/// Everything that forewarn knows of one programming language.
+pub trait Language: Sync {
+    /// The name that users know it by, as it is written in a sentence.
+    fn name(&self) -> &'static str;
+
+    /// The extensions of its files, in lower case. That of ordinary source files comes first.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// How to find methods, statements, imports and highlights in its source.
+    fn grammar(&self) -> &'static dyn Grammar;
+
+    /// How the ids of its tests are spelled.
+    fn test_ids(&self) -> &'static dyn TestIds;
+
+    /// How its files reach each other, which decides the tests that a change can affect.
+    fn imports(&self) -> &'static dyn imports::ImportRules;
+
+    /// How to read the coverage that its tools report.
+    fn coverage(&self) -> &'static dyn coverage::CoverageRules;
+
+    /// How to read the evidence that a failing test leaves.
+    fn failures(&self) -> &'static dyn failures::FailureRules;
+
+    /// How its classes depend on each other. Without this, `order classes` passes it over.
+    fn classes(&self) -> Option<&'static dyn classes::ClassModel> {
+        None
+    }
+
+    /// How to write tests in it. Without this, `generate` passes it over.
+    fn generation(&self) -> Option<&'static dyn generation::GenerationRules> {
+        None
+    }
+}
+
+impl dyn Language {
+    pub fn parse<'a>(&self, source: &'a [u8]) -> Parsed<'a> {
+        Parsed::new(self.grammar().kind(), source)
+    }
+
+    /// Whether the file has the extension of ordinary source, which a file of type stubs lacks.
+    pub fn is_source_file(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, extension)| extension == self.extensions()[0])
+    }
+}
+
+impl PartialEq for dyn Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for dyn Language {}
+
+impl std::fmt::Debug for dyn Language {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

@@ -1,0 +1,7 @@
+//! What Java says about generation.
+
+use crate::language::generation::GenerationRules;
+
+pub struct JavaGeneration;
+
+impl GenerationRules for JavaGeneration {}

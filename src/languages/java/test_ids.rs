@@ -1,0 +1,44 @@
+//! A Java test's id is its class's binary name and its method: `shop.CartTest$Empty#total[1]`.
+
+use crate::domain::TestId;
+use crate::domain::text::file_name;
+use crate::language::TestIds;
+
+pub struct JavaTestIds;
+
+impl TestIds for JavaTestIds {
+    fn owns(&self, test: &TestId) -> bool {
+        let suite = test.suite();
+        let after_suite = &test.0[suite.len()..];
+        !suite.contains('/') && !after_suite.starts_with("::")
+    }
+
+    fn suite_of_file(&self, path: &str) -> TestId {
+        let below_source_root = match path.rsplit_once("/java/") {
+            Some((_, below)) => below,
+            None => file_name(path),
+        };
+        TestId(below_source_root.trim_end_matches(".java").replace('/', "."))
+    }
+
+    fn file_defines(&self, path: &str, test: &TestId) -> bool {
+        let class = test.suite().rsplit('.').next().unwrap_or_default();
+        let outermost_class = class.split('$').next();
+        file_name(path).split('.').next() == outermost_class
+    }
+
+    fn short_name<'a>(&self, test: &'a TestId) -> &'a str {
+        self.abbreviation(test).unwrap_or(&test.0)
+    }
+
+    /// The package may be left out.
+    fn abbreviation<'a>(&self, test: &'a TestId) -> Option<&'a str> {
+        let end_of_package = test.suite().rfind('.')?;
+        Some(&test.0[end_of_package + 1..])
+    }
+
+    /// JUnit reports a class that it cannot set up as a test of this made-up name.
+    fn is_loading_failure(&self, test: &TestId) -> bool {
+        test.0 == test.suite() || test.0.ends_with("#initializationError")
+    }
+}

@@ -1,0 +1,7 @@
+//! What Python says about coverage.
+
+use crate::language::coverage::CoverageRules;
+
+pub struct PythonCoverage;
+
+impl CoverageRules for PythonCoverage {}

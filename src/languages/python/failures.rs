@@ -1,0 +1,7 @@
+//! What Python says about failures.
+
+use crate::language::failures::FailureRules;
+
+pub struct PythonFailures;
+
+impl FailureRules for PythonFailures {}

@@ -1,0 +1,7 @@
+//! What Python says about generation.
+
+use crate::language::generation::GenerationRules;
+
+pub struct PythonGeneration;
+
+impl GenerationRules for PythonGeneration {}

@@ -1,0 +1,7 @@
+//! What Python says about imports.
+
+use crate::language::imports::ImportRules;
+
+pub struct PythonImports;
+
+impl ImportRules for PythonImports {}
