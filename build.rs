@@ -2,7 +2,10 @@
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LIBTORCH");
-    if let (Ok(_), Ok(libtorch)) = (std::env::var("CARGO_FEATURE_TORCH"), std::env::var("LIBTORCH")) {
+    if let (Ok(_), Ok(libtorch)) = (
+        std::env::var("CARGO_FEATURE_TORCH"),
+        std::env::var("LIBTORCH"),
+    ) {
         println!("cargo::rustc-link-arg-bin=forewarn-torch=-Wl,-rpath,{libtorch}/lib");
     }
 }

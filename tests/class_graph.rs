@@ -6,11 +6,21 @@ use crate::support::{Repo, assert_has};
 
 /// `from to attribute method dynamic`, and `inherits` if it does.
 fn edges(repo: &Repo, arguments: &[&str]) -> Vec<String> {
-    repo.ok(&[&["order", "classes", "--export-graph", "../graph.json"], arguments].concat());
+    repo.ok(&[
+        &["order", "classes", "--export-graph", "../graph.json"],
+        arguments,
+    ]
+    .concat());
     let graph: Value = serde_json::from_str(&repo.read("../graph.json")).unwrap();
     let row = |edge: &Value| {
-        let fields = ["from", "to", "attribute", "method", "dynamic"].map(|key| edge[key].to_string().replace('"', ""));
-        fields.join(" ") + if edge["inherits"] == true { " inherits" } else { "" }
+        let fields = ["from", "to", "attribute", "method", "dynamic"]
+            .map(|key| edge[key].to_string().replace('"', ""));
+        fields.join(" ")
+            + if edge["inherits"] == true {
+                " inherits"
+            } else {
+                ""
+            }
     };
     let mut rows: Vec<_> = graph["edges"].as_array().unwrap().iter().map(row).collect();
     rows.sort();
@@ -92,7 +102,10 @@ class Tax:
             "src/shop/util.py",
             "def rounded(n): ...\ndef empty():\n    from shop.cart import Cart\n    return Cart([]).total()\n",
         ),
-        ("src/shop/test_cart.py", "from shop.cart import Cart\ndef test_it(): Cart([])\n"),
+        (
+            "src/shop/test_cart.py",
+            "from shop.cart import Cart\ndef test_it(): Cart([])\n",
+        ),
     ];
     let expected = [
         "shop.cart.Cart shop.item.Item 1 1 0",
@@ -103,7 +116,9 @@ class Tax:
         "shop.util shop.cart.Cart 0 2 0",
     ];
     for place in [Repo::new(), Repo::folder()] {
-        files.iter().for_each(|(path, text)| place.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| place.write(path, text));
         assert_eq!(edges(&place, &["src/shop"]), expected);
     }
 }
@@ -111,16 +126,26 @@ class Tax:
 #[test]
 fn odd_source_is_said_and_never_fatal() {
     let repo = Repo::new();
-    repo.run(&["order", "classes"]).assert_fails(2, "found no Java or Python classes");
-    let chain = format!("class Long {{ Long f() {{ return this{}; }} }}", ".f()".repeat(5000));
+    repo.run(&["order", "classes"])
+        .assert_fails(2, "found no Java or Python classes");
+    let chain = format!(
+        "class Long {{ Long f() {{ return this{}; }} }}",
+        ".f()".repeat(5000)
+    );
     repo.commit(
         "Start",
         &[
             ("one/Same.java", "class Same {}"),
             ("two/Same.java", "class Same {}"),
             ("Long.java", &chain),
-            ("a.py", "from b import *\nfrom b import x\ny = x\ndef f(): return x.g(y, z)\n"),
-            ("b.py", "from a import *\nfrom a import y\nx = y\nclass Half:\n    def broken(:\n"),
+            (
+                "a.py",
+                "from b import *\nfrom b import x\ny = x\ndef f(): return x.g(y, z)\n",
+            ),
+            (
+                "b.py",
+                "from a import *\nfrom a import y\nx = y\nclass Half:\n    def broken(:\n",
+            ),
         ],
     );
     let said = repo.ok(&["order", "classes"]);

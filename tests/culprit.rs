@@ -18,11 +18,19 @@ fn harmless(repo: &Repo, count: usize) {
 
 fn culprits(answer: &Value) -> Vec<(&str, Vec<&str>)> {
     fn culprit(found: &Value) -> (&str, Vec<&str>) {
-        let tests =
-            found["tests"].as_array().unwrap().iter().map(|test| test.as_str().unwrap().rsplit("::").next().unwrap());
+        let tests = found["tests"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test.as_str().unwrap().rsplit("::").next().unwrap());
         (found["commit"].as_str().unwrap(), tests.collect())
     }
-    answer["culprits"].as_array().unwrap().iter().map(culprit).collect()
+    answer["culprits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(culprit)
+        .collect()
 }
 
 #[test]
@@ -39,13 +47,19 @@ fn both_strategies_name_two_culprits_among_24_commits_and_label_them() {
     let second = edit(&repo, "return 9", "return 8");
     harmless(&repo, 5);
 
-    let expected = [(&*first, vec!["test_light"]), (&*second, vec!["test_checkout"])];
+    let expected = [
+        (&*first, vec!["test_light"]),
+        (&*second, vec!["test_checkout"]),
+    ];
     let auto = repo.json(&["culprit", &range]);
     assert_eq!(culprits(&auto), expected);
     assert!(auto["runs"].as_u64().unwrap() <= 14, "{auto}");
     // Only a commit that did not build is tried again.
     assert!(repo.json(&["culprit", &range])["runs"].as_u64().unwrap() <= 1);
-    assert_eq!(culprits(&repo.json(&["culprit", &range, "--strategy", "ridec"])), expected);
+    assert_eq!(
+        culprits(&repo.json(&["culprit", &range, "--strategy", "ridec"])),
+        expected
+    );
     assert_eq!(repo.score(&second)["label"], "defective");
 }
 
@@ -57,9 +71,15 @@ fn a_test_newer_than_the_fault_finds_it_inside_a_merged_branch() {
     let fault = edit(&repo, "weight > 5", "weight > 6");
     harmless(&repo, 1);
     repo.git(&["switch", "main"]);
-    repo.commit("Fail for another reason", &[("tests/test_other.py", "def test_other(): assert 0\n")]);
+    repo.commit(
+        "Fail for another reason",
+        &[("tests/test_other.py", "def test_other(): assert 0\n")],
+    );
     repo.git(&["merge", "--no-edit", "topic"]);
-    repo.write("tests/test_prices.py", format!("{PRICE_TESTS}def test_edge(): assert shipping(6) == 9\n"));
+    repo.write(
+        "tests/test_prices.py",
+        format!("{PRICE_TESTS}def test_edge(): assert shipping(6) == 9\n"),
+    );
     assert_eq!(
         culprits(&repo.json(&["culprit", &range, "tests/test_prices.py::test_edge"])),
         [(&*fault, vec!["test_edge"])]
@@ -71,7 +91,10 @@ fn the_ends_are_checked_and_doubt_is_not_labelled() {
     let repo = Repo::python();
     let good = repo.head();
     harmless(&repo, 1);
-    assert_has(&repo.json(&["culprit", &format!("{good}..HEAD")])["notes"], "no test fails");
+    assert_has(
+        &repo.json(&["culprit", &format!("{good}..HEAD")])["notes"],
+        "no test fails",
+    );
     let unbuilt = edit(&repo, "return 9", "return (8");
     let bad = edit(&repo, "return (8", "return 8");
     let found = &repo.json(&["culprit", &format!("{good}..HEAD")])["culprits"][0];
@@ -84,7 +107,8 @@ fn the_ends_are_checked_and_doubt_is_not_labelled() {
     let late = repo.json(&["culprit", "HEAD~..HEAD"]);
     assert_eq!(late["culprits"], json!([]));
     assert_has(&late["notes"], "try an older good commit");
-    repo.run(&["culprit", "HEAD"]).assert_fails(2, "not a range");
+    repo.run(&["culprit", "HEAD"])
+        .assert_fails(2, "not a range");
 }
 
 #[test]
@@ -93,5 +117,8 @@ fn an_edit_to_the_test_itself_can_be_the_culprit() {
     repo.replace("tests/test_prices.py", "== 199", "== 200");
     let fault = repo.commit("Expect more", &[]);
     harmless(&repo, 1);
-    assert_eq!(culprits(&repo.json(&["culprit", "HEAD~2..HEAD"])), [(&*fault, vec!["test_checkout"])]);
+    assert_eq!(
+        culprits(&repo.json(&["culprit", "HEAD~2..HEAD"])),
+        [(&*fault, vec!["test_checkout"])]
+    );
 }

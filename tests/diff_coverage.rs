@@ -7,7 +7,10 @@ use crate::support::projects::SHOP;
 use crate::support::{Repo, assert_has, assert_lacks, seeded};
 
 fn lcov(path: &str, hits: &[u32]) -> String {
-    let lines: String = (1..).zip(hits).map(|(line, hits)| format!("DA:{line},{hits}\n")).collect();
+    let lines: String = (1..)
+        .zip(hits)
+        .map(|(line, hits)| format!("DA:{line},{hits}\n"))
+        .collect();
     format!("SF:{path}\n{lines}end_of_record\n")
 }
 
@@ -51,11 +54,15 @@ fn the_gate_fails_on_low_coverage_and_on_none() {
     repo.ok(&["diff", "--fail-under", "100"]);
     repo.write("a|`b`.c", "a\nb\nc\n");
     repo.write("other.c", "a\n");
-    repo.run(&["diff", "--fail-under", "1"]).assert_fails(1, "no coverage of 2 changed files");
+    repo.run(&["diff", "--fail-under", "1"])
+        .assert_fails(1, "no coverage of 2 changed files");
 
     repo.write("report.txt", lcov("a|`b`.c", &[1, 0, 7]));
     let diff = repo.json(&["diff", "--coverage", "report.txt", "--fail-under", "66.6"]);
-    assert_eq!((&diff["unmeasured"], &diff["stale"]), (&json!(["other.c"]), &json!(false)));
+    assert_eq!(
+        (&diff["unmeasured"], &diff["stale"]),
+        (&json!(["other.c"]), &json!(false))
+    );
     assert!((diff["patch_coverage"].as_f64().unwrap() - 200.0 / 3.0).abs() < 1e-9);
     repo.run(&["diff", "--coverage", "report.txt", "--fail-under", "67%"])
         .assert_fails(1, "66.6% (2 of 3 changed lines) is under 67%");
@@ -65,20 +72,36 @@ fn the_gate_fails_on_low_coverage_and_on_none() {
     );
 
     repo.write("report.txt", lcov("other.c", &[1, 1, 1]));
-    assert_has(&repo.ok(&["diff", "--coverage", "report.txt"]), "stale: the lines in report.txt do not fit other.c");
+    assert_has(
+        &repo.ok(&["diff", "--coverage", "report.txt"]),
+        "stale: the lines in report.txt do not fit other.c",
+    );
 }
 
 #[test]
 fn stored_runs_show_coverage_lost_in_untouched_code_until_the_code_moves_on() {
     let repo = Repo::python();
     repo.test(&[]).succeeded();
-    repo.replace("tests/test_prices.py", "checkout(200, 9) == 199", "checkout(200, 1) == 193");
+    repo.replace(
+        "tests/test_prices.py",
+        "checkout(200, 9) == 199",
+        "checkout(200, 1) == 193",
+    );
     repo.write("src/shop/unused.py", "def f():\n    return 1\n");
     repo.test(&[]).succeeded();
     let prices = repo.diff_of(SHOP, &[]);
-    assert_eq!((&prices["changed"], &prices["lost"]), (&json!([]), &json!([12])));
-    assert_eq!(prices["branches"], json!([{"line": 11, "taken": 1, "total": 2, "taken_before": 2}]));
-    assert_eq!(repo.diff_of("src/shop/unused.py", &[])["uncovered"], json!([1, 2]));
+    assert_eq!(
+        (&prices["changed"], &prices["lost"]),
+        (&json!([]), &json!([12]))
+    );
+    assert_eq!(
+        prices["branches"],
+        json!([{"line": 11, "taken": 1, "total": 2, "taken_before": 2}])
+    );
+    assert_eq!(
+        repo.diff_of("src/shop/unused.py", &[])["uncovered"],
+        json!([1, 2])
+    );
 
     repo.commit("Commit it with docs", &[("README.md", "words\n")]);
     assert_eq!(repo.json(&["diff", "HEAD~..HEAD"])["patch_coverage"], 0.0);
@@ -93,7 +116,11 @@ fn stored_runs_show_coverage_lost_in_untouched_code_until_the_code_moves_on() {
 fn with_untested_line() -> Repo {
     let repo = Repo::python().cloned("clone", &[]);
     repo.git(&["switch", "--create", "topic"]);
-    repo.replace(SHOP, "    return 3\n", "    if weight == 0:\n        return 0\n    return 3\n");
+    repo.replace(
+        SHOP,
+        "    return 3\n",
+        "    if weight == 0:\n        return 0\n    return 3\n",
+    );
     repo
 }
 
@@ -104,13 +131,15 @@ fn the_hook_mentions_untested_lines_only_with_fresh_data() {
     repo.test(&[]).succeeded();
     repo.commit("Ship nothing for free", &[]);
     let push = || {
-        let pushed = repo.exec("git", &["push", "--dry-run", "origin", "topic"]).succeeded();
+        let pushed = repo
+            .exec("git", &["push", "--dry-run", "origin", "topic"])
+            .succeeded();
         pushed.out + &pushed.err
     };
     // The hook leaves the line out if a busy machine makes it slow.
-    assert!(
-        crate::support::eventually(|| push().contains("1 of 2 changed lines untested, from src/shop/prices.py:14"))
-    );
+    assert!(crate::support::eventually(|| push().contains(
+        "1 of 2 changed lines untested, from src/shop/prices.py:14"
+    )));
     repo.replace(SHOP, "return 0", "return 1");
     repo.commit("Charge a little", &[]);
     assert_lacks(&push(), "untested");
@@ -119,10 +148,20 @@ fn the_hook_mentions_untested_lines_only_with_fresh_data() {
 #[test]
 fn the_changes_tab_runs_the_tests_and_opens_the_editor_on_the_untested_line() {
     let repo = with_untested_line();
-    repo.write_script("../editor", "#!/bin/sh\necho \"$1\" > ../opened\necho 'added = 1' >> \"$2\"\n");
+    repo.write_script(
+        "../editor",
+        "#!/bin/sh\necho \"$1\" > ../opened\necho 'added = 1' >> \"$2\"\n",
+    );
     let mut tui = repo.with_variable("EDITOR", "../editor").tui();
-    tui.shows("Add the shop").press("2").shows("no coverage yet; t runs the tests").shows("shipping");
-    tui.press("t").shows("3 passed").shows("patch coverage 50.0%").shows("14 ✗ +        return 0").shows("13 ◐ +");
+    tui.shows("Add the shop")
+        .press("2")
+        .shows("no coverage yet; t runs the tests")
+        .shows("shipping");
+    tui.press("t")
+        .shows("3 passed")
+        .shows("patch coverage 50.0%")
+        .shows("14 ✗ +        return 0")
+        .shows("13 ◐ +");
     tui.press("ne").shows("added = 1").shows("stale");
     assert_eq!(repo.read("../opened"), "+14\n");
     repo.write("elsewhere.py", "");

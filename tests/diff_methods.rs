@@ -6,8 +6,17 @@ use crate::support::{Repo, assert_has};
 
 /// `change name` for every method of the file, edits first.
 fn methods(file: &Value) -> Vec<String> {
-    let all = ["methods", "other_methods"].iter().flat_map(|list| file[list].as_array().unwrap());
-    all.map(|method| format!("{} {}", method["change"].as_str().unwrap(), method["name"].as_str().unwrap())).collect()
+    let all = ["methods", "other_methods"]
+        .iter()
+        .flat_map(|list| file[list].as_array().unwrap());
+    all.map(|method| {
+        format!(
+            "{} {}",
+            method["change"].as_str().unwrap(),
+            method["name"].as_str().unwrap()
+        )
+    })
+    .collect()
 }
 
 fn changed(path: &str, old: &str, new: &str) -> Vec<String> {
@@ -33,7 +42,13 @@ def outer():
         return 1
     return inner
 ";
-    let expected = ["edited <module>", "edited A", "edited A.decorated", "edited A.fetch", "edited outer.inner"];
+    let expected = [
+        "edited <module>",
+        "edited A",
+        "edited A.decorated",
+        "edited A.fetch",
+        "edited outer.inner",
+    ];
     assert_eq!(changed("a.py", old, &old.replace('1', "2")), expected);
 }
 
@@ -59,7 +74,14 @@ class A {
 }
 ";
     let found = changed("A.java", old, &old.replace('1', "2"));
-    let names = ["<clinit>", "A(int)", "add(List, int...)", "later()", "start.<Runnable>.run()", "Point.Point(int)"];
+    let names = [
+        "<clinit>",
+        "A(int)",
+        "add(List, int...)",
+        "later()",
+        "start.<Runnable>.run()",
+        "Point.Point(int)",
+    ];
     assert_eq!(found, names.map(|name| format!("edited A.{name}")));
 }
 
@@ -79,30 +101,54 @@ fn layout_renames_and_moves_are_told_from_edits() {
         function("stays", 5),
     ];
     repo.commit("Start", &[("a.py", &old.concat()), ("b.py", "import a\n")]);
-    let tidied = old[0].replace("round(total, 1)", "round(\n        total,  # to cents\n        1,\n    )");
-    repo.write("a.py", [tidied, function("new_name", 2), function("stays", 5)].concat());
+    let tidied = old[0].replace(
+        "round(total, 1)",
+        "round(\n        total,  # to cents\n        1,\n    )",
+    );
+    repo.write(
+        "a.py",
+        [tidied, function("new_name", 2), function("stays", 5)].concat(),
+    );
     repo.write("b.py", format!("import a\n{}", old[2]));
-    assert_eq!(methods(&repo.diff_of("a.py", &[])), ["reformatted tidy", "renamed new_name", "removed goes"]);
-    assert_eq!(repo.diff_of("b.py", &[])["other_methods"][0]["from"], json!({"path": "a.py", "name": "travels"}));
+    assert_eq!(
+        methods(&repo.diff_of("a.py", &[])),
+        ["reformatted tidy", "renamed new_name", "removed goes"]
+    );
+    assert_eq!(
+        repo.diff_of("b.py", &[])["other_methods"][0]["from"],
+        json!({"path": "a.py", "name": "travels"})
+    );
     assert_has(&repo.ok(&["diff"]), "renamed from old_name");
 }
 
 #[test]
 fn indentation_that_changes_the_meaning_is_an_edit() {
     let old = "def f(a):\n    if a:\n        g()\n        h()\n";
-    assert_eq!(changed("a.py", old, &old.replace("        h()", "    h()")), ["edited f"]);
-    assert_eq!(changed("a.py", old, &old.replace('\n', "\r\n")), ["reformatted f"]);
+    assert_eq!(
+        changed("a.py", old, &old.replace("        h()", "    h()")),
+        ["edited f"]
+    );
+    assert_eq!(
+        changed("a.py", old, &old.replace('\n', "\r\n")),
+        ["reformatted f"]
+    );
 }
 
 #[test]
 fn other_languages_and_broken_files_get_lines() {
     let repo = Repo::new();
-    repo.commit("Start", &[("a.go", "a\nb\n"), ("b.py", "def f():\n    pass\n")]);
+    repo.commit(
+        "Start",
+        &[("a.go", "a\nb\n"), ("b.py", "def f():\n    pass\n")],
+    );
     repo.write("a.go", "a\nc\n");
     repo.write("b.py", "def f(:\n    pass\n");
     assert_eq!(repo.diff_of("a.go", &[])["changed"], json!([2]));
     let broken = repo.diff_of("b.py", &[]);
-    assert_eq!((&broken["changed"], &broken["methods"]), (&json!([1]), &json!([])));
+    assert_eq!(
+        (&broken["changed"], &broken["methods"]),
+        (&json!([1]), &json!([]))
+    );
     assert_has(&broken["note"], "does not parse");
 }
 
@@ -128,6 +174,7 @@ fn the_default_range_is_the_branch_and_its_uncommitted_work() {
     assert_eq!(paths(&["HEAD"]), ["untracked.py"]);
     assert_eq!(paths(&["main...topic"]), ["committed.py"]);
     assert_eq!(paths(&["main^!"]), ["main.py"]);
-    repo.run(&["diff", "nope..HEAD"]).assert_fails(2, "unknown revision");
+    repo.run(&["diff", "nope..HEAD"])
+        .assert_fails(2, "unknown revision");
     assert!(!repo.has(".git/forewarn"));
 }

@@ -5,14 +5,25 @@ use crate::support::{Outcome, Repo, assert_has, tool};
 
 #[track_caller]
 fn assert_verdict(outcome: &Outcome, verdict: &str) {
-    assert_eq!(outcome.generated().split(' ').next(), Some(verdict), "{}", outcome.out);
+    assert_eq!(
+        outcome.generated().split(' ').next(),
+        Some(verdict),
+        "{}",
+        outcome.out
+    );
 }
 
 #[test]
 fn pynguin_catches_a_changed_result_and_not_a_refactoring() {
     let repo = Repo::python();
-    repo.write_user_file("config.toml", &format!("[generate]\npynguin = '{}'\n", tool("pynguin/bin/pynguin")));
-    repo.commit("Add types", &[(SHOP, &PRICES.replace("(total):", "(total: int):"))]);
+    repo.write_user_file(
+        "config.toml",
+        &format!("[generate]\npynguin = '{}'\n", tool("pynguin/bin/pynguin")),
+    );
+    repo.commit(
+        "Add types",
+        &[(SHOP, &PRICES.replace("(total):", "(total: int):"))],
+    );
     repo.change(
         SHOP,
         "    if total > 100:\n        return total - RATE\n    return total",
@@ -33,7 +44,13 @@ fn pynguin_catches_a_changed_result_and_not_a_refactoring() {
 }
 
 fn with_jdk_8(repo: Repo) -> Repo {
-    repo.write_user_file("config.toml", &format!("[generate]\nevosuite_jdk = '{}'\nbudget = '10m'\n", tool("jdk8")));
+    repo.write_user_file(
+        "config.toml",
+        &format!(
+            "[generate]\nevosuite_jdk = '{}'\nbudget = '10m'\n",
+            tool("jdk8")
+        ),
+    );
     repo
 }
 
@@ -57,8 +74,13 @@ fn evosuite_catches_a_changed_result_and_not_a_refactoring_with_maven() {
 fn evosuite_works_with_gradle_and_names_classes_that_are_too_new() {
     let repo = with_jdk_8(Repo::gradle());
     repo.change(CART, "return 9", "return 8");
-    repo.generate(&[]).assert_fails(3, "reads classes built for Java 8");
-    repo.change("build.gradle", "    repositories", "    compileJava.options.release = 8\n    repositories");
+    repo.generate(&[])
+        .assert_fails(3, "reads classes built for Java 8");
+    repo.change(
+        "build.gradle",
+        "    repositories",
+        "    compileJava.options.release = 8\n    repositories",
+    );
     repo.change(CART, "total - 10", "total - 11");
     assert_verdict(&repo.generate(&[]), "defect");
 }

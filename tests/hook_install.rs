@@ -16,7 +16,12 @@ fn plain_clone() -> Repo {
 fn assert_both_run(repo: &Repo, tag: &str) {
     let commit = repo.commit_docs(tag);
     let pushed = push(repo, &[]).succeeded();
-    assert_eq!((pushed.out + &pushed.err).matches("forewarn: 1 commit").count(), 1);
+    assert_eq!(
+        (pushed.out + &pushed.err)
+            .matches("forewarn: 1 commit")
+            .count(),
+        1
+    );
     assert_has(&repo.read("../seen"), &commit);
 }
 
@@ -52,7 +57,10 @@ fn an_existing_hook_keeps_its_input_its_status_and_its_text() {
 #[test]
 fn a_linked_hook_still_runs_under_its_own_name() {
     let repo = plain_clone();
-    repo.write_script("../dispatch", "#!/bin/sh\ntest \"${0##*/}\" = pre-push && cat >../seen\n");
+    repo.write_script(
+        "../dispatch",
+        "#!/bin/sh\ntest \"${0##*/}\" = pre-push && cat >../seen\n",
+    );
     std::os::unix::fs::symlink("../../../dispatch", repo.path.join(HOOK)).unwrap();
     repo.ok(&["hook", "install"]);
     assert_both_run(&repo, "a");
@@ -68,15 +76,22 @@ fn core_hooks_path_is_respected() {
     repo.at("src").ok(&["hook", "install"]);
     assert_both_run(&repo, "a");
     repo.git(&["config", "core.hooksPath", "/dev/null"]);
-    repo.run(&["hook", "install"]).assert_fails(2, "core.hooksPath");
+    repo.run(&["hook", "install"])
+        .assert_fails(2, "core.hooksPath");
 }
 
 #[test]
 fn husky_may_regenerate_its_files() {
     let repo = plain_clone();
     let regenerate = || {
-        repo.write(".husky/_/h", "sh -e \"$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\" \"$@\"\n");
-        repo.write_script(".husky/_/pre-push", "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"\n");
+        repo.write(
+            ".husky/_/h",
+            "sh -e \"$(dirname \"$(dirname \"$0\")\")/$(basename \"$0\")\" \"$@\"\n",
+        );
+        repo.write_script(
+            ".husky/_/pre-push",
+            "#!/usr/bin/env sh\n. \"$(dirname \"$0\")/h\"\n",
+        );
     };
     regenerate();
     repo.git(&["config", "core.hooksPath", ".husky/_"]);
@@ -93,7 +108,10 @@ fn pre_commit_runs_us_whichever_came_first() {
     let config = "repos:\n- repo: local\n  hooks:\n  - {id: a, name: a, language: system, always_run: true, entry: sh -c 'echo $PRE_COMMIT_TO_REF >../seen'}\n";
     for repo in [plain_clone(), pushing_clone()] {
         repo.write(".pre-commit-config.yaml", config);
-        let theirs = || repo.exec("pre-commit", &["install", "--hook-type=pre-push"]).succeeded();
+        let theirs = || {
+            repo.exec("pre-commit", &["install", "--hook-type=pre-push"])
+                .succeeded()
+        };
         theirs();
         repo.ok(&["hook", "install"]);
         theirs();
@@ -104,12 +122,18 @@ fn pre_commit_runs_us_whichever_came_first() {
 #[test]
 fn lefthook_runs_us_and_the_lasting_config_works() {
     let repo = plain_clone();
-    repo.write("lefthook.yml", "pre-push:\n  commands:\n    copy:\n      run: cat >../seen\n      use_stdin: true\n");
+    repo.write(
+        "lefthook.yml",
+        "pre-push:\n  commands:\n    copy:\n      run: cat >../seen\n      use_stdin: true\n",
+    );
     repo.exec("lefthook", &["install"]).succeeded();
     let advice = repo.ok(&["hook", "install"]);
     assert_both_run(&repo, "a");
     let lasting = advice.split_once("lefthook-local.yml:\n").unwrap().1;
-    repo.write("lefthook-local.yml", lasting.replace("run: forewarn", &format!("run: {FOREWARN}")));
+    repo.write(
+        "lefthook-local.yml",
+        lasting.replace("run: forewarn", &format!("run: {FOREWARN}")),
+    );
     repo.exec("lefthook", &["install", "--force"]).succeeded();
     assert_both_run(&repo, "b");
 }

@@ -6,7 +6,9 @@ use crate::support::{FOREWARN, Outcome, Repo, assert_has, assert_lacks, eventual
 
 /// A clone that has the hook, of a bare remote.
 pub fn pushing_clone() -> Repo {
-    let repo = Repo::with_history(60).cloned("remote", &["--bare"]).cloned("clone", &[]);
+    let repo = Repo::with_history(60)
+        .cloned("remote", &["--bare"])
+        .cloned("clone", &[]);
     // A busy machine must not turn an answer provisional.
     repo.commit("Configure", &[(".forewarn.toml", "hook.wait = '2m'\n")]);
     repo.git(&["push"]);
@@ -21,7 +23,10 @@ pub fn push(repo: &Repo, arguments: &[&str]) -> Outcome {
 #[track_caller]
 fn said(repo: &Repo, arguments: &[&str]) -> String {
     let err = push(repo, arguments).succeeded().err;
-    err.lines().filter(|line| line.starts_with("forewarn")).collect::<Vec<_>>().join("\n")
+    err.lines()
+        .filter(|line| line.starts_with("forewarn"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
@@ -30,7 +35,13 @@ fn risky_commits_are_named_with_reasons_and_low_ones_take_one_line() {
     let risky = repo.commit_risky("engine");
     repo.commit_docs("engine");
     let lines = said(&repo, &[]);
-    for part in ["2 commits, 1 risky", &risky[..8], "Rework engine", "adds 150 lines", "advice: generate tests"] {
+    for part in [
+        "2 commits, 1 risky",
+        &risky[..8],
+        "Rework engine",
+        "adds 150 lines",
+        "advice: generate tests",
+    ] {
         assert_has(&lines, part);
     }
     repo.commit_docs("more");
@@ -61,7 +72,13 @@ fn several_refs_count_each_commit_once() {
     repo.git(&["tag", "--annotate", "--message=One", "v1"]);
     repo.commit_docs("b");
     repo.git(&["tag", "--annotate", "--message=Two", "v2"]);
-    assert_has(&said(&repo, &["origin", "v1", "v2", "HEAD^{/Describe b}:refs/heads/spaced"]), "2 commits");
+    assert_has(
+        &said(
+            &repo,
+            &["origin", "v1", "v2", "HEAD^{/Describe b}:refs/heads/spaced"],
+        ),
+        "2 commits",
+    );
 }
 
 #[test]
@@ -126,8 +143,13 @@ fn a_slow_index_gives_a_provisional_answer_and_finishes_by_itself() {
     let repo = Repo::with_history(300);
     repo.write_user_file("config.toml", "hook.wait = '0s'\n");
     let (base, tip) = (repo.head(), repo.commit_risky("engine"));
-    let script = format!("echo refs/heads/main {tip} refs/heads/main {base} | '{FOREWARN}' hook pre-push origin url");
-    assert_has(&repo.exec("sh", &["-c", &script]).succeeded().out, "indexing goes on in the background");
+    let script = format!(
+        "echo refs/heads/main {tip} refs/heads/main {base} | '{FOREWARN}' hook pre-push origin url"
+    );
+    assert_has(
+        &repo.exec("sh", &["-c", &script]).succeeded().out,
+        "indexing goes on in the background",
+    );
     let stored = || -> rusqlite::Result<u32> {
         let cache = rusqlite::Connection::open(repo.path.join(".git/forewarn/cache.sqlite"))?;
         cache.query_row("SELECT count(*) FROM stream", [], |row| row.get(0))

@@ -12,7 +12,10 @@ use crate::support::{FOREWARN, Repo, code, seeded};
 fn assert_equals_fresh(repo: &Repo) {
     let state = tempfile::tempdir().unwrap();
     let fresh = repo.with_variable("FOREWARN_STATE_DIR", state.path().display());
-    assert_eq!(repo.json(&["risk", "-n", "999"]), fresh.json(&["risk", "-n", "999"]));
+    assert_eq!(
+        repo.json(&["risk", "-n", "999"]),
+        fresh.json(&["risk", "-n", "999"])
+    );
     assert_eq!(repo.export(), fresh.export());
 }
 
@@ -71,7 +74,10 @@ fn index_counts_what_is_new() {
     repo.commit_docs("a");
     assert_eq!(repo.json(&["index"]), json!({"commits": 21, "new": 1}));
     assert_eq!(repo.json(&["index"]), json!({"commits": 21, "new": 0}));
-    assert_eq!(repo.json(&["index", "--rebuild"]), json!({"commits": 21, "new": 21}));
+    assert_eq!(
+        repo.json(&["index", "--rebuild"]),
+        json!({"commits": 21, "new": 21})
+    );
 }
 
 #[test]
@@ -81,7 +87,11 @@ fn a_damaged_cache_rebuilds_itself() {
         |bytes: &mut Vec<u8>| bytes.fill(7),
         |bytes: &mut Vec<u8>| bytes.truncate(9000),
         |bytes: &mut Vec<u8>| {
-            bytes.iter_mut().skip(5000).step_by(501).for_each(|byte| *byte ^= 0x10);
+            bytes
+                .iter_mut()
+                .skip(5000)
+                .step_by(501)
+                .for_each(|byte| *byte ^= 0x10);
         },
     ] {
         repo.ok(&["index", "--rebuild"]);
@@ -96,7 +106,11 @@ fn a_damaged_cache_rebuilds_itself() {
 fn a_kill_at_any_moment_does_no_harm() {
     let repo = Repo::with_history(300);
     for delay in [5, 15, 30, 60, 120, 240] {
-        let mut child = repo.command(FOREWARN, &["index"]).stdout(Stdio::null()).spawn().unwrap();
+        let mut child = repo
+            .command(FOREWARN, &["index"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(Duration::from_millis(delay));
         child.kill().unwrap();
         child.wait().unwrap();

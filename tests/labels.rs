@@ -7,7 +7,12 @@ use crate::support::{FOREWARN, Repo, assert_has, code};
 #[test]
 fn a_label_shows_outranks_fixes_and_can_be_withdrawn() {
     let repo = Repo::with_history(60);
-    let indicted = repo.export().into_iter().find(|row| row["defective"] == "1").unwrap()["commit"].clone();
+    let indicted = repo
+        .export()
+        .into_iter()
+        .find(|row| row["defective"] == "1")
+        .unwrap()["commit"]
+        .clone();
     repo.ok(&["label", &indicted, "clean"]);
     repo.ok(&["label", "HEAD", "defective"]);
     assert_eq!(repo.exported(&indicted)["defective"], "0");
@@ -38,10 +43,13 @@ fn labels_teach_only_what_comes_after_them() {
     let today = format!("{} +0000", jiff::Timestamp::now().as_second() + 3600);
     let current = repo.with_variable("GIT_COMMITTER_DATE", today);
     let old = repo.head();
-    ["a", "b", "c"].iter().for_each(|tag| drop(current.commit_docs(tag)));
+    ["a", "b", "c"]
+        .iter()
+        .for_each(|tag| drop(current.commit_docs(tag)));
     repo.git(&["stash", "pop"]);
     let new = current.commit("Nudge", &[]);
-    let probabilities = || [&old, &new].map(|commit| repo.score(commit)["probability"].as_f64().unwrap());
+    let probabilities =
+        || [&old, &new].map(|commit| repo.score(commit)["probability"].as_f64().unwrap());
     let before = probabilities();
     (5..25).for_each(|back| drop(repo.ok(&["label", &format!("HEAD~{back}"), "defective"])));
     let after = probabilities();
@@ -52,10 +60,21 @@ fn labels_teach_only_what_comes_after_them() {
 #[test]
 fn processes_that_label_at_once_lose_nothing() {
     let repo = Repo::with_history(30);
-    let start = |arguments: &[&str]| repo.command(FOREWARN, arguments).stdout(Stdio::null()).spawn().unwrap();
-    let mut children: Vec<_> = (0..12).map(|back| start(&["label", &format!("HEAD~{back}"), "clean"])).collect();
+    let start = |arguments: &[&str]| {
+        repo.command(FOREWARN, arguments)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    let mut children: Vec<_> = (0..12)
+        .map(|back| start(&["label", &format!("HEAD~{back}"), "clean"]))
+        .collect();
     children.extend([start(&["index", "--rebuild"]), start(&["risk"])]);
-    assert!(children.iter_mut().all(|child| child.wait().unwrap().success()));
+    assert!(
+        children
+            .iter_mut()
+            .all(|child| child.wait().unwrap().success())
+    );
     assert_eq!(repo.ok(&["risk"]).matches("labelled clean").count(), 12);
 }
 
@@ -78,6 +97,7 @@ fn a_record_of_the_first_format_opens_whole_and_a_newer_one_is_left_untouched() 
 
     database.execute_batch("PRAGMA user_version = 999").unwrap();
     let before = std::fs::read(&path).unwrap();
-    repo.run(&["label", "HEAD", "clean"]).assert_fails(3, "newer forewarn");
+    repo.run(&["label", "HEAD", "clean"])
+        .assert_fails(3, "newer forewarn");
     assert_eq!(std::fs::read(&path).unwrap(), before);
 }

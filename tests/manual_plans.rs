@@ -19,7 +19,12 @@ fn order(repo: &Repo, plan: &str) -> Value {
 }
 
 fn ids(order: &Value) -> Vec<&str> {
-    order.as_array().unwrap().iter().map(|test| test["id"].as_str().unwrap()).collect()
+    order
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| test["id"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -54,7 +59,8 @@ fn an_unclear_plan_is_refused_with_the_cause() {
     ];
     for (plan, cause) in cases {
         repo.write("../bad.csv", plan);
-        repo.run(&["order", "tests", "--plan", "../bad.csv"]).assert_fails(2, cause);
+        repo.run(&["order", "tests", "--plan", "../bad.csv"])
+            .assert_fails(2, cause);
     }
 }
 
@@ -63,14 +69,26 @@ fn the_ordered_plan_is_safe_to_open_and_comes_back_with_its_results() {
     let repo = repo();
     let sheet = repo.ok(&["order", "tests", "--plan", "../plan.csv", "--format", "csv"]);
     let last = &csv_rows(&sheet)[2];
-    assert_eq!([&last["id"], &last["title"], &last["steps"]], ["'=C3", "'+Battery", "'@Unplug the charger"]);
+    assert_eq!(
+        [&last["id"], &last["title"], &last["steps"]],
+        ["'=C3", "'+Battery", "'@Unplug the charger"]
+    );
     repo.write(
         "../done.csv",
-        sheet.replacen(",\n", ",Passed\n", 1).replacen(",\n", ",Blocked\n", 1).replacen(",\n", ",FAIL\n", 1),
+        sheet
+            .replacen(",\n", ",Passed\n", 1)
+            .replacen(",\n", ",Blocked\n", 1)
+            .replacen(",\n", ",FAIL\n", 1),
     );
     let report = &repo.json(&["import", "../done.csv"])["reports"][0];
-    assert_eq!([&report["tests"], &report["failed"], &report["skipped"]], [3, 1, 1]);
-    assert_eq!(repo.json(&["import", "../done.csv"])["reports"][0]["duplicate"], true);
+    assert_eq!(
+        [&report["tests"], &report["failed"], &report["skipped"]],
+        [3, 1, 1]
+    );
+    assert_eq!(
+        repo.json(&["import", "../done.csv"])["reports"][0]["duplicate"],
+        true
+    );
     assert_eq!(ids(&order(&repo, "../plan.csv"))[0], "=C3");
 }
 
@@ -86,14 +104,18 @@ fn dated_results_are_runs_in_the_order_of_their_dates() {
         let repo = repo();
         repo.write(
             "../results.csv",
-            format!("ID,Case ID,Status,Tested On\nT2,C1,Failed,{}\nT1,C1,Passed,{}\n", dates[0], dates[1]),
+            format!(
+                "ID,Case ID,Status,Tested On\nT2,C1,Failed,{}\nT1,C1,Passed,{}\n",
+                dates[0], dates[1]
+            ),
         );
         repo.ok(&["import", "../results.csv"]);
         assert_has(&order(&repo, "../plan.csv"), "failed in its last run");
     }
     let repo = repo();
     repo.write("../results.csv", "id,status,date\nC1,Failed,03/04/2026\n");
-    repo.run(&["import", "../results.csv"]).assert_fails(2, "the day or the month first");
+    repo.run(&["import", "../results.csv"])
+        .assert_fails(2, "the day or the month first");
 }
 
 #[test]
@@ -101,17 +123,41 @@ fn the_papers_method_learns_which_changes_break_which_tests() {
     let repo = repo();
     let mut results = String::from("id,status,commit\n");
     for round in 0..24 {
-        let commit = repo.commit(["Rework the modem", "Swap the display driver"][round % 2], &[]);
-        let status = |test| if test == round % 2 { "failed" } else { "passed" };
-        results += &format!("C1,{},{commit}\nC2,{},{commit}\n=C3,passed,{commit}\n", status(0), status(1));
+        let commit = repo.commit(
+            ["Rework the modem", "Swap the display driver"][round % 2],
+            &[],
+        );
+        let status = |test| {
+            if test == round % 2 {
+                "failed"
+            } else {
+                "passed"
+            }
+        };
+        results += &format!(
+            "C1,{},{commit}\nC2,{},{commit}\n=C3,passed,{commit}\n",
+            status(0),
+            status(1)
+        );
     }
     repo.write("../results.csv", results);
     repo.ok(&["import", "../results.csv"]);
-    for (message, expected) in [("Rework the modem again", "C1"), ("Swap in a new display driver", "C2")] {
+    for (message, expected) in [
+        ("Rework the modem again", "C1"),
+        ("Swap in a new display driver", "C2"),
+    ] {
         repo.commit(message, &[]);
         for model in ["default", "knn", "forest", "boosting"] {
             assert_eq!(
-                repo.json(&["order", "tests", "HEAD^!", "--plan", "../plan.csv", "--model", model])["tests"][0]["id"],
+                repo.json(&[
+                    "order",
+                    "tests",
+                    "HEAD^!",
+                    "--plan",
+                    "../plan.csv",
+                    "--model",
+                    model
+                ])["tests"][0]["id"],
                 expected,
                 "{model}"
             );
@@ -123,10 +169,21 @@ fn the_papers_method_learns_which_changes_break_which_tests() {
 fn results_are_ticked_off_in_the_tests_tab_and_a_slip_can_be_corrected() {
     let repo = repo();
     let mut tui = repo.terminal(crate::support::FOREWARN, &["--plan", "../plan.csv"]);
-    tui.shows("Zoom a photo").press("FkPBF").shows("3 of 3 ticked off").press("q").exit_status();
+    tui.shows("Zoom a photo")
+        .press("FkPBF")
+        .shows("3 of 3 ticked off")
+        .press("q")
+        .exit_status();
     let order = order(&repo, "../plan.csv");
-    let said =
-        |id: &str| order.as_array().unwrap().iter().find(|test| test["id"] == id).unwrap()["reasons"].to_string();
+    let said = |id: &str| {
+        order
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|test| test["id"] == id)
+            .unwrap()["reasons"]
+            .to_string()
+    };
     assert_has(&said("C2"), "passed its last 1 run");
     assert_has(&said("C1"), "has not run before");
     assert_has(&said("=C3"), "failed in its last run");

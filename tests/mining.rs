@@ -9,27 +9,63 @@ const MENDED: &str = "def area(w, h):\n    # the sum\n    return h * w\n";
 /// A repository whose second commit is faulty.
 fn faulty() -> (Repo, String) {
     let repo = Repo::new();
-    repo.commit("Start", &[("src/a.py", BEFORE), ("README.md", "a\n"), ("tests/test_a.py", "x = 1\n")]);
-    let culprit =
-        repo.commit("Simplify", &[("src/a.py", FAULTY), ("README.md", "b\n"), ("tests/test_a.py", "x = 2\n")]);
+    repo.commit(
+        "Start",
+        &[
+            ("src/a.py", BEFORE),
+            ("README.md", "a\n"),
+            ("tests/test_a.py", "x = 1\n"),
+        ],
+    );
+    let culprit = repo.commit(
+        "Simplify",
+        &[
+            ("src/a.py", FAULTY),
+            ("README.md", "b\n"),
+            ("tests/test_a.py", "x = 2\n"),
+        ],
+    );
     (repo, culprit)
 }
 
 fn defective(repo: &Repo) -> Vec<String> {
-    repo.export().into_iter().filter(|row| row["defective"] == "1").map(|row| row["commit"].clone()).collect()
+    repo.export()
+        .into_iter()
+        .filter(|row| row["defective"] == "1")
+        .map(|row| row["commit"].clone())
+        .collect()
 }
 
 #[test]
 fn features_match_a_history_worked_by_hand() {
     let repo = Repo::new();
-    repo.commit("Start", &[("src/a.py", &code("a", 10)), ("lib/deep/b.py", &code("b", 30))]);
+    repo.commit(
+        "Start",
+        &[
+            ("src/a.py", &code("a", 10)),
+            ("lib/deep/b.py", &code("b", 30)),
+        ],
+    );
     let bob = repo.with_variable("GIT_AUTHOR_EMAIL", "bob@example.org");
     bob.commit("Grow", &[("src/a.py", &code("a", 12))]);
     repo.wait_days(3);
-    let row =
-        repo.exported(&repo.commit("Fix both", &[("src/a.py", &code("a", 16)), ("lib/deep/b.py", &code("b", 26))]));
-    let names = ["fix", "ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp", "sexp"];
-    assert_eq!(names.map(|name| &row[name]), ["1", "2", "2", "2", "1", "4", "4", "21", "2", "4.5", "2", "1", "1", "1"]);
+    let row = repo.exported(&repo.commit(
+        "Fix both",
+        &[
+            ("src/a.py", &code("a", 16)),
+            ("lib/deep/b.py", &code("b", 26)),
+        ],
+    ));
+    let names = [
+        "fix", "ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp",
+        "sexp",
+    ];
+    assert_eq!(
+        names.map(|name| &row[name]),
+        [
+            "1", "2", "2", "2", "1", "4", "4", "21", "2", "4.5", "2", "1", "1", "1"
+        ]
+    );
 }
 
 #[test]
@@ -46,9 +82,13 @@ fn a_fix_indicts_the_writer_of_its_deleted_lines_from_when_it_lands() {
 fn renames_and_the_mailmap_are_followed() {
     let (repo, culprit) = faulty();
     repo.git(&["mv", "src/a.py", "src/geometry.py"]);
-    let moved = repo.commit("Move", &[(".mailmap", "Ada <ada@example.org> <ADA@old.example.org>\n")]);
-    let fix =
-        repo.with_variable("GIT_AUTHOR_EMAIL", "ada@old.example.org").commit("Fix it", &[("src/geometry.py", MENDED)]);
+    let moved = repo.commit(
+        "Move",
+        &[(".mailmap", "Ada <ada@example.org> <ADA@old.example.org>\n")],
+    );
+    let fix = repo
+        .with_variable("GIT_AUTHOR_EMAIL", "ada@old.example.org")
+        .commit("Fix it", &[("src/geometry.py", MENDED)]);
     let row = repo.exported(&fix);
     assert_eq!([&row["nuc"], &row["ndev"], &row["exp"]], ["3", "1", "3"]);
     assert_eq!(repo.exported(&moved)["ld"], "0");
@@ -58,10 +98,20 @@ fn renames_and_the_mailmap_are_followed() {
 #[test]
 fn whitespace_comments_docs_tests_and_sweeps_indict_nobody() {
     let many: Vec<_> = (0..51).map(|n| format!("src/m{n}.py")).collect();
-    let sweep = many.iter().map(|path| (path.as_str(), "x = 1\n")).chain([("src/a.py", MENDED)]).collect();
+    let sweep = many
+        .iter()
+        .map(|path| (path.as_str(), "x = 1\n"))
+        .chain([("src/a.py", MENDED)])
+        .collect();
     let fixes: [Vec<(&str, &str)>; 5] = [
-        vec![("src/a.py", "def area(w,h):\n    # the sum\n    return w+h\n")],
-        vec![("src/a.py", "def area(w, h):\n    # both\n    return w + h  # sides\n")],
+        vec![(
+            "src/a.py",
+            "def area(w,h):\n    # the sum\n    return w+h\n",
+        )],
+        vec![(
+            "src/a.py",
+            "def area(w, h):\n    # both\n    return w + h  # sides\n",
+        )],
         vec![("README.md", "c\n")],
         vec![("tests/test_a.py", "x = 3\n")],
         sweep,
@@ -77,10 +127,16 @@ fn whitespace_comments_docs_tests_and_sweeps_indict_nobody() {
 fn blame_passes_through_whitespace_and_listed_reformats() {
     let (repo, culprit) = faulty();
     repo.commit("Respace", &[("src/a.py", &FAULTY.replace("w + h", "w+h"))]);
-    let reformat = repo.commit("Reformat", &[("src/a.py", &FAULTY.replace("w + h", "(w + h)"))]);
+    let reformat = repo.commit(
+        "Reformat",
+        &[("src/a.py", &FAULTY.replace("w + h", "(w + h)"))],
+    );
     repo.commit("Fix the area", &[("src/a.py", MENDED)]);
     assert_eq!(defective(&repo), [reformat.as_str()]);
-    repo.write(".git-blame-ignore-revs", format!("# black\r\n{reformat}\r\n"));
+    repo.write(
+        ".git-blame-ignore-revs",
+        format!("# black\r\n{reformat}\r\n"),
+    );
     assert_eq!(defective(&repo), [culprit]);
 }
 
@@ -91,7 +147,10 @@ fn reverts_trailers_and_a_configured_pattern_find_fixes() {
     assert_eq!(defective(&repo), [culprit]);
 
     let (repo, culprit) = faulty();
-    repo.commit(&format!("Guard it\n\nFixes: {} (\"Simplify\")", &culprit[..12]), &[("src/b.py", "guard()\n")]);
+    repo.commit(
+        &format!("Guard it\n\nFixes: {} (\"Simplify\")", &culprit[..12]),
+        &[("src/b.py", "guard()\n")],
+    );
     assert_eq!(defective(&repo), [culprit]);
 
     let (repo, culprit) = faulty();

@@ -12,7 +12,12 @@ fn short(id: &str) -> String {
 }
 
 fn names(report: &Value) -> Vec<String> {
-    report["tests"].as_array().unwrap().iter().map(|test| short(test["id"].as_str().unwrap())).collect()
+    report["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|test| short(test["id"].as_str().unwrap()))
+        .collect()
 }
 
 fn ran(run: &Outcome) -> BTreeSet<String> {
@@ -28,11 +33,17 @@ fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
     let repo = Repo::python();
     repo.commit(
         "More",
-        &[("tests/test_apart.py", "open('ran', 'w')\nclass TestApart:\n    def test_apart(self): pass\n")],
+        &[(
+            "tests/test_apart.py",
+            "open('ran', 'w')\nclass TestApart:\n    def test_apart(self): pass\n",
+        )],
     );
     repo.replace(SHOP, "return 3", "return 4");
     let order = repo.json(&["order", "tests"]);
-    assert_eq!(names(&order), ["test_light", "test_small", "test_checkout", "test_apart"]);
+    assert_eq!(
+        names(&order),
+        ["test_light", "test_small", "test_checkout", "test_apart"]
+    );
     assert_eq!(
         order["tests"][0]["reasons"],
         json!([
@@ -42,7 +53,10 @@ fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
             "has not run before"
         ])
     );
-    assert_eq!(repo.ok(&["order", "tests", "--for", "pytest", "-n", "1"]), "tests/test_prices.py::test_light\n");
+    assert_eq!(
+        repo.ok(&["order", "tests", "--for", "pytest", "-n", "1"]),
+        "tests/test_prices.py::test_light\n"
+    );
     assert!(!repo.has("ran"));
 }
 
@@ -55,7 +69,10 @@ fn pytest_runs_in_the_order_that_coverage_and_history_give() {
     assert_eq!(names(&order)[2], "test_small");
     assert_eq!(names(&repo.test(&[]).json()), names(&order));
     assert_eq!(names(&repo.json(&["order", "tests"]))[0], "test_checkout");
-    assert_eq!(names(&repo.test(&["--no-order"]).json()), ["test_small", "test_light", "test_checkout"]);
+    assert_eq!(
+        names(&repo.test(&["--no-order"]).json()),
+        ["test_small", "test_light", "test_checkout"]
+    );
 }
 
 #[test]
@@ -65,28 +82,55 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
     let more = "import subprocess\nfrom shop.lazy import table\ndef test_a(): assert table()\ndef test_b(): assert table()\ndef test_child(): subprocess.run(['true'])\n";
     repo.commit(
         "More",
-        &[("src/shop/lazy.py", lazy), ("tests/test_more.py", more), ("data.json", "1"), ("README.md", "1")],
+        &[
+            ("src/shop/lazy.py", lazy),
+            ("tests/test_more.py", more),
+            ("data.json", "1"),
+            ("README.md", "1"),
+        ],
     );
     let all = "test_small test_light test_checkout test_a test_b test_child";
     assert_eq!(ran(&repo.test(&["--affected"])), set(all));
     let cases = [
-        (SHOP, "return 3", "return 1 + 2", "test_light test_checkout test_child"),
+        (
+            SHOP,
+            "return 3",
+            "return 1 + 2",
+            "test_light test_checkout test_child",
+        ),
         (SHOP, "    return 3", "    # flat\n    return 3", ""),
         ("README.md", "1", "2", "test_child"),
-        ("src/shop/lazy.py", "return 7", "return 8", "test_a test_b test_child"),
-        ("tests/test_prices.py", "def test_small", "def test_new(): pass\ndef test_small", "test_new"),
+        (
+            "src/shop/lazy.py",
+            "return 7",
+            "return 8",
+            "test_a test_b test_child",
+        ),
+        (
+            "tests/test_prices.py",
+            "def test_small",
+            "def test_new(): pass\ndef test_small",
+            "test_new",
+        ),
         (SHOP, "RATE = 10", "RATE = 5 + 5", all),
         ("data.json", "1", "2", all),
     ];
     for (path, old, new, expected) in cases {
         repo.replace(path, old, new);
-        assert_eq!(set(&names(&repo.json(&["order", "tests", "--affected"])).join(" ")), set(expected), "{new}");
+        assert_eq!(
+            set(&names(&repo.json(&["order", "tests", "--affected"])).join(" ")),
+            set(expected),
+            "{new}"
+        );
         repo.replace(path, new, old);
     }
     // Committed on the main branch, so the coverage is all that knows of the change.
     repo.replace(SHOP, "return total - RATE", "return total");
     repo.commit("Break it", &[]);
-    assert_eq!(ran(&repo.test(&["--affected"])), set("test_small test_checkout test_child"));
+    assert_eq!(
+        ran(&repo.test(&["--affected"])),
+        set("test_small test_checkout test_child")
+    );
     assert_eq!(ran(&repo.test(&["--affected"])), set("test_checkout"));
 }
 
@@ -97,7 +141,10 @@ fn shards_run_each_test_once_and_share_the_slow_ones() {
     repo.commit("Slow", &[("tests/test_slow.py", slow)]);
     let round = || ["1/2", "2/2"].map(|shard| ran(&repo.test(&["--shard", shard]).succeeded()));
     let ([first, second], all) = (round(), ran(&repo.test(&[])));
-    assert_eq!((first.len() + second.len(), &first | &second), (all.len(), all.clone()));
+    assert_eq!(
+        (first.len() + second.len(), &first | &second),
+        (all.len(), all.clone())
+    );
     let [first, second] = round();
     assert_eq!(
         (first.len() + second.len(), first.contains("test_slow_a")),
@@ -120,7 +167,10 @@ fn a_budget_stops_the_run_and_says_what_was_left_out() {
     assert_eq!(ran(&run), set("test_small test_light test_checkout"));
     assert_eq!(
         run.json()["left_out"],
-        json!(["tests/test_prices.py::test_endless", "tests/test_prices.py::test_last"])
+        json!([
+            "tests/test_prices.py::test_endless",
+            "tests/test_prices.py::test_last"
+        ])
     );
     assert_has(&run.err, "the budget left out 2 tests");
 }
@@ -142,33 +192,56 @@ fn imports_teach_the_order_and_a_flaky_test_does_not_lead_it() {
             case("slow", run > 6, 900),
             case("quick", run > 7, 0),
         ];
-        repo.write("../report.xml", format!("<testsuite name='s'>{}</testsuite>", cases.concat()));
+        repo.write(
+            "../report.xml",
+            format!("<testsuite name='s'>{}</testsuite>", cases.concat()),
+        );
         repo.ok(&["import", "../report.xml"]);
     }
     let order = repo.json(&["order", "tests"]);
     assert_eq!(names(&order)[2..], ["shaky", "steady"]);
     assert_eq!(order["tests"][2]["flaky"], true);
-    assert_eq!(names(&repo.json(&["order", "tests", "--objective", "time"]))[0], "quick");
+    assert_eq!(
+        names(&repo.json(&["order", "tests", "--objective", "time"]))[0],
+        "quick"
+    );
 
     repo.write(".git/forewarn/cache.tests", "damaged");
     assert_eq!(repo.json(&["order", "tests"]), order);
     let backtest = repo.json(&["eval", "tests"]);
-    assert_eq!([&backtest["scored_runs"], &backtest["baselines"]["random"]["apfd"]], [3.0, 0.5]);
+    assert_eq!(
+        [
+            &backtest["scored_runs"],
+            &backtest["baselines"]["random"]["apfd"]
+        ],
+        [3.0, 0.5]
+    );
 }
 
 #[test]
 fn a_backtest_sees_neither_the_future_nor_the_order_of_rows() {
     let folder = Repo::folder();
     let orders = |last_fails: usize, reversed: bool| {
-        let rows = (0..40_usize).flat_map(|run| (0..6).map(move |test| (run, if reversed { 5 - test } else { test })));
+        let rows = (0..40_usize)
+            .flat_map(|run| (0..6).map(move |test| (run, if reversed { 5 - test } else { test })));
         let row = |(run, test)| {
             format!(
                 "{run},test_{},{},1\n",
                 ["a", "b", "c", "d", "e", "f"][test],
-                if test == if run < 39 { run % 3 } else { last_fails } { "fail" } else { "pass" }
+                if test == if run < 39 { run % 3 } else { last_fails } {
+                    "fail"
+                } else {
+                    "pass"
+                }
             )
         };
-        folder.write("data/runs.csv", format!("run,test,outcome,seconds\n{}", rows.map(row).collect::<String>()));
+        folder.write(
+            "data/runs.csv",
+            format!(
+                "run,test,outcome,seconds\n{}",
+                rows.map(row).collect::<String>()
+            ),
+        );
         ["default", "logistic", "knn", "forest", "boosting"].map(|model| {
             folder.ok(&["eval", "tests", "data", "--model", model, "--out", "out"]);
             folder.read("out")
@@ -191,23 +264,41 @@ fn a_backtest_sees_neither_the_future_nor_the_order_of_rows() {
 
 fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
     let late = "package shop;\npublic class ZebraTest {\n  @org.junit.Test public void apart() {}\n  @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
-    let early = "package shop.app;\nclass AlphaTest {\n  @org.junit.jupiter.api.Test void idle() {}\n}\n";
+    let early =
+        "package shop.app;\nclass AlphaTest {\n  @org.junit.jupiter.api.Test void idle() {}\n}\n";
     repo.commit(
         "More",
-        &[("core/src/test/java/shop/ZebraTest.java", late), ("app/src/test/java/shop/app/AlphaTest.java", early)],
+        &[
+            ("core/src/test/java/shop/ZebraTest.java", late),
+            ("app/src/test/java/shop/app/AlphaTest.java", early),
+        ],
     );
     repo.test(&[]).succeeded();
     repo.replace(CART, "return 9", "return 4 + 5");
-    repo.replace("core/src/test/java/shop/ZebraTest.java", "shipping(9)", "shipping(8)");
+    repo.replace(
+        "core/src/test/java/shop/ZebraTest.java",
+        "shipping(9)",
+        "shipping(8)",
+    );
     let order = names(&repo.test(&[]).succeeded().json());
     let place = |name: &str| order.iter().position(|test| test == name).unwrap();
     assert!(
-        place("heavy") < place("light") && place("light") < place("small") && place("large") < place("idle"),
+        place("heavy") < place("light")
+            && place("light") < place("small")
+            && place("large") < place("idle"),
         "{order:?}"
     );
     let affected = repo.test(&["--affected"]).succeeded();
-    assert_eq!(ran(&affected), set("apart heavy light later large plain[1] plain[2]"), "{}", affected.err);
-    assert_has(&repo.ok(&["order", "tests", "--for", "maven"]), "-Dtest=shop.ZebraTest#heavy,");
+    assert_eq!(
+        ran(&affected),
+        set("apart heavy light later large plain[1] plain[2]"),
+        "{}",
+        affected.err
+    );
+    assert_has(
+        &repo.ok(&["order", "tests", "--for", "maven"]),
+        "-Dtest=shop.ZebraTest#heavy,",
+    );
 }
 
 #[test]
@@ -226,16 +317,30 @@ fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own
     repo.ok(&["hook", "install"]);
     repo.git(&["switch", "--create", "topic"]);
     repo.replace(SHOP, "return 3", "return 4");
-    repo.commit("Charge more", &[(".forewarn.toml", "[hook]\ntests = '1m'\n[test]\nsetup = 'exit 1'\n")]);
+    repo.commit(
+        "Charge more",
+        &[(
+            ".forewarn.toml",
+            "[hook]\ntests = '1m'\n[test]\nsetup = 'exit 1'\n",
+        )],
+    );
     repo.replace(SHOP, "return 4", "return 3");
     let push = || repo.exec("git", &["push", "--dry-run", "origin", "topic"]);
     let said = |pushed: Outcome| pushed.out + &pushed.err;
-    assert!(crate::support::eventually(|| said(push()).contains("run first: tests/test_prices.py::test_light")));
+    assert!(crate::support::eventually(
+        || said(push()).contains("run first: tests/test_prices.py::test_light")
+    ));
     assert_lacks(&said(push()), "FAIL");
 
     repo.write(".git/info/forewarn.toml", "[hook]\ntests = '1m'\n");
-    assert_has(&said(push().succeeded()), "FAIL tests/test_prices.py::test_light");
-    repo.write(".git/info/forewarn.toml", "[hook]\ntests = '1m'\nstop_on_failure = true\n");
+    assert_has(
+        &said(push().succeeded()),
+        "FAIL tests/test_prices.py::test_light",
+    );
+    repo.write(
+        ".git/info/forewarn.toml",
+        "[hook]\ntests = '1m'\nstop_on_failure = true\n",
+    );
     push().assert_fails(1, "push stopped");
 }
 
@@ -245,7 +350,15 @@ fn the_tests_tab_runs_tests_and_leads_to_their_failures() {
     repo.test(&[]).succeeded();
     repo.replace(SHOP, "return 3", "return 4");
     let mut tui = repo.tui();
-    tui.shows("Add the shop").press("4").shows("covers changed shipping").shows("2 affected");
-    tui.press("a").shows("1 passed, 1 failed").shows("•✗").press("r").hides("1 passed").shows("•✗✗");
+    tui.shows("Add the shop")
+        .press("4")
+        .shows("covers changed shipping")
+        .shows("2 affected");
+    tui.press("a")
+        .shows("1 passed, 1 failed")
+        .shows("•✗")
+        .press("r")
+        .hides("1 passed")
+        .shows("•✗✗");
     tui.press("\r").shows("1 + shipping");
 }

@@ -4,7 +4,12 @@ use crate::support::{Repo, assert_has};
 
 fn probabilities(repo: &Repo) -> Vec<f64> {
     let report = repo.json(&["risk", "-n", "30"]);
-    report["commits"].as_array().unwrap().iter().map(|commit| commit["probability"].as_f64().unwrap()).collect()
+    report["commits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|commit| commit["probability"].as_f64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -15,23 +20,49 @@ fn the_shape_of_a_repository_changes_no_score() {
     repo.git(&["worktree", "add", "--detach", "../linked"]);
     let sparse = repo.cloned("sparse", &["--sparse"]);
     sparse.git(&["sparse-checkout", "set", "--sparse-index", "docs"]);
-    let noisy =
-        repo.cloned("noisy", &["-c", "format.pretty=oneline", "-c", "log.showSignature=true", "-c", "color.ui=always"]);
+    let noisy = repo.cloned(
+        "noisy",
+        &[
+            "-c",
+            "format.pretty=oneline",
+            "-c",
+            "log.showSignature=true",
+            "-c",
+            "color.ui=always",
+        ],
+    );
     let others = [["--ref-format=reftable"], ["--object-format=sha256"]].map(|options| {
         let repo = Repo::with_options(&options);
         repo.add_history(50);
         repo
     });
-    let shapes = [repo.at("src"), repo.at("../linked"), repo.cloned("bare", &["--bare"]), sparse.clone(), noisy];
+    let shapes = [
+        repo.at("src"),
+        repo.at("../linked"),
+        repo.cloned("bare", &["--bare"]),
+        sparse.clone(),
+        noisy,
+    ];
     for shape in shapes.iter().chain(&others) {
         assert_eq!(probabilities(shape), expected, "{}", shape.path.display());
     }
-    let unhashed = repo.cloned("unhashed", &["-c", "index.skipHash=true", "-c", "core.splitIndex=true"]);
+    let unhashed = repo.cloned(
+        "unhashed",
+        &["-c", "index.skipHash=true", "-c", "core.splitIndex=true"],
+    );
     unhashed.write("src/new.py", "a = 1\n");
     assert_has(&unhashed.ok(&["risk", "--worktree"]), "Uncommitted changes");
-    repo.with_variable("GIT_TEST_ASSUME_DIFFERENT_OWNER", 1).run(&["risk"]).assert_fails(2, "dubious ownership");
-    assert_has(&sparse.ok(&["risk", "--worktree"]), "no uncommitted changes");
-    assert_eq!(repo.at("..").json(&["-C", "work tree", "index"])["commits"], 50);
+    repo.with_variable("GIT_TEST_ASSUME_DIFFERENT_OWNER", 1)
+        .run(&["risk"])
+        .assert_fails(2, "dubious ownership");
+    assert_has(
+        &sparse.ok(&["risk", "--worktree"]),
+        "no uncommitted changes",
+    );
+    assert_eq!(
+        repo.at("..").json(&["-C", "work tree", "index"])["commits"],
+        50
+    );
 }
 
 #[test]
@@ -52,21 +83,36 @@ fn a_partial_clone_names_the_way_out_and_the_way_works() {
     let partial = repo.cloned("partial", &["--filter=blob:none"]);
     let refused = partial.run(&["risk"]);
     refused.assert_fails(3, "partial clone");
-    partial.exec("sh", &["-c", refused.err.split('`').nth(1).unwrap()]).succeeded();
+    partial
+        .exec("sh", &["-c", refused.err.split('`').nth(1).unwrap()])
+        .succeeded();
     assert_eq!(probabilities(&partial), probabilities(&repo));
 }
 
 #[test]
 fn bad_input_names_its_cause_with_status_2() {
-    Repo::folder().run(&["risk"]).assert_fails(2, "not a git repository");
+    Repo::folder()
+        .run(&["risk"])
+        .assert_fails(2, "not a git repository");
     Repo::new().run(&["risk"]).assert_fails(2, "no commits yet");
-    Repo::new().run(&["index"]).assert_fails(2, "no commits yet");
+    Repo::new()
+        .run(&["index"])
+        .assert_fails(2, "no commits yet");
     let repo = Repo::with_history(3);
-    for revision in ["nope", "HEAD~9", "HEAD^{tree}", "main..nope", &"a".repeat(40)] {
-        repo.run(&["risk", revision]).assert_fails(2, "unknown revision");
+    for revision in [
+        "nope",
+        "HEAD~9",
+        "HEAD^{tree}",
+        "main..nope",
+        &"a".repeat(40),
+    ] {
+        repo.run(&["risk", revision])
+            .assert_fails(2, "unknown revision");
     }
-    repo.run(&["label", "HEAD~2..HEAD", "clean"]).assert_fails(2, "is a range");
-    repo.run(&["-C", "nowhere", "risk"]).assert_fails(2, "cannot enter nowhere");
+    repo.run(&["label", "HEAD~2..HEAD", "clean"])
+        .assert_fails(2, "is a range");
+    repo.run(&["-C", "nowhere", "risk"])
+        .assert_fails(2, "cannot enter nowhere");
     repo.run(&[]).assert_fails(2, "needs a terminal");
     for (config, cause) in [
         ("[risk]\ntest_shar = 1", "test_shar"),
@@ -81,7 +127,11 @@ fn bad_input_names_its_cause_with_status_2() {
 #[test]
 fn the_repositorys_config_lies_over_the_users() {
     let repo = Repo::with_history(200);
-    let advised = || repo.ok(&["risk", "-n", "100"]).matches("generate tests").count();
+    let advised = || {
+        repo.ok(&["risk", "-n", "100"])
+            .matches("generate tests")
+            .count()
+    };
     repo.write_user_file("config.toml", "[risk]\ntest_share = 0\n");
     assert_eq!(advised(), 0);
     repo.write(".forewarn.toml", "\u{feff}[risk]\r\ntest_share = 0.2\r\n");

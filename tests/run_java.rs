@@ -27,8 +27,14 @@ fn a_change_is_measured_across_modules(repo: &Repo) {
 
     // Only the other module's test reaches line 6.
     let file = repo.diff_of(CART, &[]);
-    assert_eq!((&file["covered"], &file["uncovered"]), (&json!([6, 12]), &json!([13])));
-    assert_eq!(file["branches"], json!([{"line": 12, "taken": 1, "total": 2, "taken_before": null}]));
+    assert_eq!(
+        (&file["covered"], &file["uncovered"]),
+        (&json!([6, 12]), &json!([13]))
+    );
+    assert_eq!(
+        file["branches"],
+        json!([{"line": 12, "taken": 1, "total": 2, "taken_before": null}])
+    );
     assert_eq!(repo.git(&["diff", "--name-only"]), CART);
 
     repo.replace(CART, "return 8;", "return eight;");
@@ -51,16 +57,28 @@ fn gradle_runs_both_junits_beside_its_own_jacoco() {
 fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flaky() {
     let repo = Repo::maven();
     repo.replace("pom.xml", "-Xmx200m", "@{argLine} -Xmx200m");
-    repo.replace("pom.xml", "<executions>", "<configuration><skip>false</skip></configuration><executions>");
+    repo.replace(
+        "pom.xml",
+        "<executions>",
+        "<configuration><skip>false</skip></configuration><executions>",
+    );
     repo.replace(
         CART_TESTS,
         "@Ignore @Test public void later() { assertEquals(0, Cart.shipping(0)); }",
         "static int tries; @Test public void shaky() { assertEquals(1, tries++); }",
     );
     repo.replace(CART, "return 3;", "return 1 + 2;");
-    let run = repo.test(&["--", "-Dsurefire.rerunFailingTestsCount=1", "-pl", "core"]).succeeded().json();
-    let flaky: Vec<_> =
-        run["tests"].as_array().unwrap().iter().filter(|test| test["flaky"] == true).map(|test| &test["id"]).collect();
+    let run = repo
+        .test(&["--", "-Dsurefire.rerunFailingTestsCount=1", "-pl", "core"])
+        .succeeded()
+        .json();
+    let flaky: Vec<_> = run["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|test| test["flaky"] == true)
+        .map(|test| &test["id"])
+        .collect();
     assert_eq!(flaky, ["shop.CartTest#shaky"]);
     assert_eq!(repo.diff_of(CART, &[])["covered"], json!([15]));
 }
@@ -68,12 +86,23 @@ fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flak
 #[test]
 fn parallel_jvms_each_add_their_coverage() {
     let repo = Repo::maven();
-    let heavy =
-        "package shop;\npublic class HeavyTest {\n    @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
-    repo.commit("Test a heavy cart", &[("core/src/test/java/shop/HeavyTest.java", heavy)]);
+    let heavy = "package shop;\npublic class HeavyTest {\n    @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
+    repo.commit(
+        "Test a heavy cart",
+        &[("core/src/test/java/shop/HeavyTest.java", heavy)],
+    );
     repo.replace(CART, "return 9;", "return 4 + 5;");
     repo.replace(CART, "return 3;", "return 1 + 2;");
-    let run = repo.test(&["--no-order", "--", "-DforkCount=2", "-DreuseForks=false", "-pl", "core"]).succeeded();
+    let run = repo
+        .test(&[
+            "--no-order",
+            "--",
+            "-DforkCount=2",
+            "-DreuseForks=false",
+            "-pl",
+            "core",
+        ])
+        .succeeded();
     assert_eq!(run.tests().len(), 4);
     assert_eq!(repo.diff_of(CART, &[])["covered"], json!([13, 15]));
 }
@@ -93,6 +122,11 @@ fn a_test_that_ends_the_jvm_fails_with_its_stack() {
 fn a_missing_build_tool_comes_with_its_install_command() {
     let repo = Repo::maven();
     let git = repo.exec("sh", &["-c", "command -v git"]).out;
-    repo.write_script("../bin/git", &format!("#!/bin/sh\nexec {} \"$@\"\n", git.trim()));
-    repo.with_variable("PATH", repo.path.join("../bin").display()).test(&[]).assert_fails(3, "apt install maven");
+    repo.write_script(
+        "../bin/git",
+        &format!("#!/bin/sh\nexec {} \"$@\"\n", git.trim()),
+    );
+    repo.with_variable("PATH", repo.path.join("../bin").display())
+        .test(&[])
+        .assert_fails(3, "apt install maven");
 }

@@ -9,8 +9,15 @@ use crate::support::{Repo, code, seeded};
 /// Every line is unique, so that a diff has one right answer.
 fn edit(repo: &Repo, draw: &mut fastrand::Rng, tag: &str) -> (String, String) {
     let files = repo.git(&["ls-files"]);
-    let path = draw.choice(files.lines().collect::<Vec<_>>()).unwrap().to_owned();
-    let mut lines: Vec<_> = repo.read(&path).lines().map(|line| format!("{line}\n")).collect();
+    let path = draw
+        .choice(files.lines().collect::<Vec<_>>())
+        .unwrap()
+        .to_owned();
+    let mut lines: Vec<_> = repo
+        .read(&path)
+        .lines()
+        .map(|line| format!("{line}\n"))
+        .collect();
     let start = draw.usize(..lines.len() - 4);
     let end = start + draw.usize(1..=4);
     lines.splice(start..end, [code(tag, draw.usize(2..6))]);

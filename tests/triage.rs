@@ -8,7 +8,12 @@ use crate::support::{Repo, assert_has};
 const CHECKOUT: &str = "tests/test_prices.py::test_checkout";
 
 fn names(suspects: &Value) -> Vec<&str> {
-    suspects.as_array().unwrap().iter().map(|suspect| suspect["name"].as_str().unwrap()).collect()
+    suspects
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|suspect| suspect["name"].as_str().unwrap())
+        .collect()
 }
 
 /// One harmless edit and one fault, both on the failing test's path.
@@ -34,14 +39,32 @@ fn with_no_arguments_it_runs_the_tests_and_confirms_without_touching_the_users_w
     };
     let before = state();
     let found = repo.json(&["triage", "--confirm"]);
-    assert_eq!((&found["failures"], &found["good"]), (&json!([CHECKOUT]), &json!(repo.head())));
-    assert_eq!(names(&found["suspects"])[..3], ["shipping", "discount", "checkout"]);
+    assert_eq!(
+        (&found["failures"], &found["good"]),
+        (&json!([CHECKOUT]), &json!(repo.head()))
+    );
+    assert_eq!(
+        names(&found["suspects"])[..3],
+        ["shipping", "discount", "checkout"]
+    );
     let best = &found["suspects"][0];
-    assert_eq!([&best["path"], &best["line"], &best["lines"]], [&json!(SHOP), &json!(10), &json!([12])]);
+    assert_eq!(
+        [&best["path"], &best["line"], &best["lines"]],
+        [&json!(SHOP), &json!(10), &json!([12])]
+    );
     assert_eq!(best["evidence"][0], "undoing this makes the test pass");
-    assert!(found["suspects"].as_array().unwrap().iter().all(|suspect| suspect["evidence"][0].is_string()));
+    assert!(
+        found["suspects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|suspect| suspect["evidence"][0].is_string())
+    );
     assert_eq!(state(), before);
-    assert_eq!(names(&repo.json(&["triage", "--technique", "CodeChange"])["suspects"]), ["discount", "shipping"]);
+    assert_eq!(
+        names(&repo.json(&["triage", "--technique", "CodeChange"])["suspects"]),
+        ["discount", "shipping"]
+    );
 }
 
 #[test]
@@ -56,11 +79,17 @@ fn the_good_commit_is_the_last_where_the_test_passed_and_a_new_test_is_laid_over
     assert_eq!(repo.test(&[]).status, 1);
     assert_eq!(repo.json(&["triage"])["good"], good);
 
-    repo.write("tests/test_new.py", "from shop.prices import *\ndef test_heavy():\n    assert shipping(6) == 9\n");
-    let found = repo.at("tests").ok(&["triage", "test_new.py::test_heavy", "--good", &good]);
+    repo.write(
+        "tests/test_new.py",
+        "from shop.prices import *\ndef test_heavy():\n    assert shipping(6) == 9\n",
+    );
+    let found = repo
+        .at("tests")
+        .ok(&["triage", "test_new.py::test_heavy", "--good", &good]);
     assert_has(&found, "1. shipping  src/shop/prices.py:11");
     assert_has(&found, "newly runs line 13\n     no longer runs line 12");
-    repo.run(&["triage", "tests/test_new.py::test_absent"]).assert_fails(2, "there is no test");
+    repo.run(&["triage", "tests/test_new.py::test_absent"])
+        .assert_fails(2, "there is no test");
 }
 
 #[test]
@@ -70,9 +99,15 @@ fn with_no_good_commit_the_trace_still_ranks() {
     repo.replace(SHOP, "return 3", "return 3 / 0");
     repo.git(&["commit", "--all", "--amend", "--no-edit"]);
     let found = repo.json(&["triage"]);
-    assert_eq!((&found["good"], names(&found["suspects"])[0]), (&Value::Null, "shipping"));
+    assert_eq!(
+        (&found["good"], names(&found["suspects"])[0]),
+        (&Value::Null, "shipping")
+    );
     assert_has(&found["notes"], "no good commit");
-    assert_has(&found["suspects"][0]["evidence"], "the stack trace ends here, at line 13");
+    assert_has(
+        &found["suspects"][0]["evidence"],
+        "the stack trace ends here, at line 13",
+    );
 }
 
 #[test]
@@ -80,14 +115,23 @@ fn on_the_main_branch_it_looks_back_for_a_good_commit_and_drops_colours() {
     let repo = Repo::python().with_variable("PYTEST_ADDOPTS", "--color=yes");
     let good = repo.commit(
         "Compare",
-        &[("tests/test_all.py", "from shop.prices import *\ndef test_all():\n    assert [shipping(7)] == [9]\n")],
+        &[(
+            "tests/test_all.py",
+            "from shop.prices import *\ndef test_all():\n    assert [shipping(7)] == [9]\n",
+        )],
     );
     repo.change(SHOP, "return 9", "return 8");
     repo.commit_docs("later");
     let tested = repo.test(&[]).out;
-    assert!(tested.contains("[8] == [9]") && !tested.contains("\\u001b"), "{tested}");
+    assert!(
+        tested.contains("[8] == [9]") && !tested.contains("\\u001b"),
+        "{tested}"
+    );
     let found = repo.json(&["triage"]);
-    assert_eq!((found["good"].as_str(), names(&found["suspects"])[0]), (Some(&*good), "shipping"));
+    assert_eq!(
+        (found["good"].as_str(), names(&found["suspects"])[0]),
+        (Some(&*good), "shipping")
+    );
 }
 
 #[test]
@@ -97,17 +141,24 @@ fn failures_are_grouped_by_cause_and_flaky_ones_are_set_aside() {
         "import os\ndef test_heavy():\n    assert shipping(7) == 9\ndef test_shaky():\n    assert os.path.exists({0:?}) or open({0:?}, 'w').closed\n",
         repo.path.join("../mark").display()
     );
-    repo.commit("More tests", &[("tests/test_prices.py", &format!("{PRICE_TESTS}{more}"))]);
+    repo.commit(
+        "More tests",
+        &[("tests/test_prices.py", &format!("{PRICE_TESTS}{more}"))],
+    );
     repo.replace(SHOP, "return 9", "return 8");
     repo.replace(SHOP, "    return total\n", "    return total + 1\n");
     let found = repo.json(&["triage"]);
     assert_eq!(found["flaky"], json!(["tests/test_prices.py::test_shaky"]));
-    let groups = found["groups"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|group| (group["failures"].as_array().unwrap().len(), names(&group["suspects"])[0]));
-    assert_eq!(groups.collect::<Vec<_>>(), [(2, "shipping"), (1, "discount")]);
+    let groups = found["groups"].as_array().unwrap().iter().map(|group| {
+        (
+            group["failures"].as_array().unwrap().len(),
+            names(&group["suspects"])[0],
+        )
+    });
+    assert_eq!(
+        groups.collect::<Vec<_>>(),
+        [(2, "shipping"), (1, "discount")]
+    );
 }
 
 #[test]
@@ -129,7 +180,11 @@ fn code_run_on_import_or_in_a_shared_fixture_can_be_the_suspect() {
 }
 
 fn a_method_that_throws_in_another_module_is_ranked_first(repo: &Repo) {
-    repo.replace(CART, "return total - 10;", "int parts = total - 200;\n            return total - 10 + 0 / parts;");
+    repo.replace(
+        CART,
+        "return total - 10;",
+        "int parts = total - 200;\n            return total - 10 + 0 / parts;",
+    );
     repo.replace(CART, "return 3;", "return 1 + 2;");
     let found = repo.json(&["triage", "TillTest#large", "--confirm"]);
     assert_eq!(found["failures"], json!(["shop.app.TillTest#large"]));
@@ -168,11 +223,28 @@ fn the_failures_tab_leads_from_a_red_run_to_the_editor_the_proof_and_the_culprit
         .press("t")
         .shows("1 failure")
         .shows("From the record alone");
-    tui.press("s").shows("assert 198 == 199").shows("Trace").press("s").press("T").hides("From the record alone");
-    tui.shows("1 + discount").press("c").shows("undoing this alone does not help").press("d").shows("1 + shipping");
-    tui.shows("▶   12 +         return 8").press("c").shows("undoing this makes the test pass");
-    tui.press("b").shows(&format!("culprit: {} Ship for less", &repo.head()[..8]));
-    tui.press("e").shows("edited").press("\n").shows("Suspects").press("r").shows("No test is failing");
+    tui.press("s")
+        .shows("assert 198 == 199")
+        .shows("Trace")
+        .press("s")
+        .press("T")
+        .hides("From the record alone");
+    tui.shows("1 + discount")
+        .press("c")
+        .shows("undoing this alone does not help")
+        .press("d")
+        .shows("1 + shipping");
+    tui.shows("▶   12 +         return 8")
+        .press("c")
+        .shows("undoing this makes the test pass");
+    tui.press("b")
+        .shows(&format!("culprit: {} Ship for less", &repo.head()[..8]));
+    tui.press("e")
+        .shows("edited")
+        .press("\n")
+        .shows("Suspects")
+        .press("r")
+        .shows("No test is failing");
     assert_eq!(repo.read("../opened"), "+12\n");
 }
 
@@ -189,9 +261,23 @@ fn recorded_cases_are_ranked_and_scored() {
     folder.exec("gzip", &["cases/one.json"]).succeeded();
     folder.write("truth.json", r#"{"Bug-1.2": ["a.A#g"]}"#);
     let top1 = |technique| {
-        folder.json(&["eval", "triage", "cases/one.json.gz", "--technique", technique, "--out", "out"])["per_bug"]["top1"].clone()
+        folder.json(&[
+            "eval",
+            "triage",
+            "cases/one.json.gz",
+            "--technique",
+            technique,
+            "--out",
+            "out",
+        ])["per_bug"]["top1"]
+            .clone()
     };
     assert_eq!([top1("ochiai"), top1("default")], [0.5, 1.0]);
-    assert_eq!(serde_json::from_str::<Value>(&folder.read("out")).unwrap()["suspects"][0]["method"], "a.A#g");
-    folder.run(&["eval", "triage", "truth.json"]).assert_fails(2, "missing field");
+    assert_eq!(
+        serde_json::from_str::<Value>(&folder.read("out")).unwrap()["suspects"][0]["method"],
+        "a.A#g"
+    );
+    folder
+        .run(&["eval", "triage", "truth.json"])
+        .assert_fails(2, "missing field");
 }

@@ -13,7 +13,10 @@ pub const DQN_LAYERS: [usize; 3] = [13, 64, 2];
 /// Differs between any two builds that could misread each other.
 pub fn greeting() -> String {
     let protocol = xxhash_rust::xxh3::xxh3_64(include_bytes!("protocol.rs")) as u32;
-    format!("forewarn-torch {}+{protocol:08x}", env!("CARGO_PKG_VERSION"))
+    format!(
+        "forewarn-torch {}+{protocol:08x}",
+        env!("CARGO_PKG_VERSION")
+    )
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,16 +26,27 @@ pub enum Request {
     /// Gives a vector of length one for each text.
     Embed { model: String, texts: Vec<String> },
     /// Gives each query's chance of being positive.
-    Classify { examples: Vec<Vec<f32>>, labels: Vec<bool>, queries: Vec<Vec<f32>> },
+    Classify {
+        examples: Vec<Vec<f32>>,
+        labels: Vec<bool>,
+        queries: Vec<Vec<f32>>,
+    },
     /// Takes one step on each batch, and gives the [`Agent`] back.
-    Teach { agent: Option<Agent>, batches: Vec<Vec<Transition>> },
+    Teach {
+        agent: Option<Agent>,
+        batches: Vec<Vec<Transition>>,
+    },
     /// Gives a [`Trained`].
     Order(Training),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply<T> {
-    Progress { activity: String, done: usize, total: usize },
+    Progress {
+        activity: String,
+        done: usize,
+        total: usize,
+    },
     Failed(Failure),
     Done(T),
 }
@@ -111,7 +125,9 @@ pub fn send(output: &mut impl Write, message: &impl Serialize) -> std::io::Resul
 pub fn receive(input: &mut impl Read) -> std::io::Result<Vec<u8>> {
     let (mut length, mut body) = ([0; 8], Vec::new());
     input.read_exact(&mut length)?;
-    input.take(u64::from_le_bytes(length)).read_to_end(&mut body)?;
+    input
+        .take(u64::from_le_bytes(length))
+        .read_to_end(&mut body)?;
     Ok(body)
 }
 

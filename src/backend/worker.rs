@@ -32,15 +32,30 @@ pub fn find(config: &Torch) -> Result<PathBuf> {
     let found = match &config.worker {
         Some(path) => Some(path.clone()).filter(|path| path.is_file()),
         None => {
-            let beside = std::env::current_exe().ok().map(|ours| ours.with_file_name(PROGRAM));
-            let installed = etcetera::choose_base_strategy().ok().map(|base| base.data_dir().join("forewarn/bin"));
-            let mut places = beside.into_iter().chain(installed.map(|folder| folder.join(PROGRAM)));
-            places.find(|path| path.is_file()).or_else(|| which::which_global(PROGRAM).ok())
+            let beside = std::env::current_exe()
+                .ok()
+                .map(|ours| ours.with_file_name(PROGRAM));
+            let installed = etcetera::choose_base_strategy()
+                .ok()
+                .map(|base| base.data_dir().join("forewarn/bin"));
+            let mut places = beside
+                .into_iter()
+                .chain(installed.map(|folder| folder.join(PROGRAM)));
+            places
+                .find(|path| path.is_file())
+                .or_else(|| which::which_global(PROGRAM).ok())
         }
     };
     found.ok_or_else(|| {
-        let place = config.worker.as_ref().map(|path| format!(" at {}", path.display())).unwrap_or_default();
-        Error::environment(format!("the libtorch worker, {PROGRAM}, is not installed{place}")).hint(INSTALL)
+        let place = config
+            .worker
+            .as_ref()
+            .map(|path| format!(" at {}", path.display()))
+            .unwrap_or_default();
+        Error::environment(format!(
+            "the libtorch worker, {PROGRAM}, is not installed{place}"
+        ))
+        .hint(INSTALL)
     })
 }
 
@@ -48,30 +63,62 @@ impl Worker {
     pub fn start(config: &Torch, job: &Job) -> Result<Self> {
         let (program, log) = (find(config)?, tempfile::tempfile()?);
         let mut command = process::command(&program);
-        command.arg(&config.device.0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.try_clone()?);
-        let started = command.spawn().or_environment(format_args!("cannot run {}", program.display()));
+        command
+            .arg(&config.device.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(log.try_clone()?);
+        let started = command
+            .spawn()
+            .or_environment(format_args!("cannot run {}", program.display()));
         let mut child = started.map_err(|error| error.hint(INSTALL))?;
 
         // A stuck worker blocks these threads, and never us.
-        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let (mut input, output) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .expect("both are piped");
         let ((requests, unsent), (heard, replies)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || unsent.iter().try_for_each(|request| protocol::send(&mut input, &request)));
+        std::thread::spawn(move || {
+            unsent
+                .iter()
+                .try_for_each(|request| protocol::send(&mut input, &request))
+        });
         std::thread::spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            let greeting = output.by_ref().take(200).read_until(b'\n', &mut line).ok().filter(|read| *read > 0);
+            let greeting = output
+                .by_ref()
+                .take(200)
+                .read_until(b'\n', &mut line)
+                .ok()
+                .filter(|read| *read > 0);
             let replies = std::iter::from_fn(|| protocol::receive(&mut output).ok());
-            greeting.map(|_| line).into_iter().chain(replies).try_for_each(|message| heard.send(message))
+            greeting
+                .map(|_| line)
+                .into_iter()
+                .chain(replies)
+                .try_for_each(|message| heard.send(message))
         });
 
-        let mut worker = Self { child, requests, replies, log, timeout: config.timeout };
+        let mut worker = Self {
+            child,
+            requests,
+            replies,
+            log,
+            timeout: config.timeout,
+        };
         job.report("Starting libtorch", 0, 0);
-        let greeting = worker.next_message(job).map_err(|error| error.hint(INSTALL))?;
+        let greeting = worker
+            .next_message(job)
+            .map_err(|error| error.hint(INSTALL))?;
         let (theirs, ours) = (String::from_utf8_lossy(&greeting), protocol::greeting());
         if theirs.trim() != ours {
             let (path, theirs) = (program.display(), clipped(theirs.trim(), 60));
-            return Err(
-                Error::environment(format!("{path} is of another version: `{theirs}`, not `{ours}`")).hint(INSTALL)
-            );
+            return Err(Error::environment(format!(
+                "{path} is of another version: `{theirs}`, not `{ours}`"
+            ))
+            .hint(INSTALL));
         }
         Ok(worker)
     }
@@ -80,13 +127,34 @@ impl Worker {
         let _a_dead_worker_shows_below = self.requests.send(request);
         loop {
             match protocol::decode(&self.next_message(job)?) {
-                Some(Reply::Progress { activity, done, total }) => job.report(&activity, done, total),
+                Some(Reply::Progress {
+                    activity,
+                    done,
+                    total,
+                }) => job.report(&activity, done, total),
                 Some(Reply::Done(answer)) => return Ok(answer),
-                Some(Reply::Failed(Failure { is_bad_input, message, hint })) => {
-                    let kind = if is_bad_input { ErrorKind::Input } else { ErrorKind::Environment };
-                    return Err(Error { kind, message, hint });
+                Some(Reply::Failed(Failure {
+                    is_bad_input,
+                    message,
+                    hint,
+                })) => {
+                    let kind = if is_bad_input {
+                        ErrorKind::Input
+                    } else {
+                        ErrorKind::Environment
+                    };
+                    return Err(Error {
+                        kind,
+                        message,
+                        hint,
+                    });
                 }
-                None => return Err(Error::environment("the libtorch worker's reply makes no sense").hint(INSTALL)),
+                None => {
+                    return Err(
+                        Error::environment("the libtorch worker's reply makes no sense")
+                            .hint(INSTALL),
+                    );
+                }
             }
         }
     }
@@ -106,18 +174,31 @@ impl Worker {
                 }
             }
         }
-        let silence = format!("the libtorch worker said nothing for {:?}, and was stopped", self.timeout);
+        let silence = format!(
+            "the libtorch worker said nothing for {:?}, and was stopped",
+            self.timeout
+        );
         Err(Error::environment(silence).hint("on a slow machine, raise torch.timeout"))
     }
 
     fn cause_of_death(&mut self, status: std::process::ExitStatus) -> Error {
         if status.signal() == Some(signal_hook::consts::SIGKILL) {
-            return Error::environment("the libtorch worker was killed, most likely for lack of memory");
+            return Error::environment(
+                "the libtorch worker was killed, most likely for lack of memory",
+            );
         }
         let mut said = Vec::new();
-        let _the_status_will_do = self.log.rewind().and_then(|()| self.log.read_to_end(&mut said));
+        let _the_status_will_do = self
+            .log
+            .rewind()
+            .and_then(|()| self.log.read_to_end(&mut said));
         let said = String::from_utf8_lossy(&said);
-        let last = said.trim().lines().last().map(|line| format!(": {}", clipped(line, 300))).unwrap_or_default();
+        let last = said
+            .trim()
+            .lines()
+            .last()
+            .map(|line| format!(": {}", clipped(line, 300)))
+            .unwrap_or_default();
         Error::environment(format!("the libtorch worker stopped ({status}){last}"))
     }
 }

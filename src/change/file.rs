@@ -43,9 +43,20 @@ pub struct FileVersion {
 }
 
 /// Sorted by path.
-pub fn compare(objects: &Objects, old_tree: ObjectId, new_tree: ObjectId, job: &Job) -> Result<Vec<FileDiff>> {
+pub fn compare(
+    objects: &Objects,
+    old_tree: ObjectId,
+    new_tree: ObjectId,
+    job: &Job,
+) -> Result<Vec<FileDiff>> {
     let changes = objects.changes(old_tree, new_tree)?;
-    changes.iter().map(|change| job.check_cancelled().and_then(|()| FileDiff::of(objects, change))).collect()
+    changes
+        .iter()
+        .map(|change| {
+            job.check_cancelled()
+                .and_then(|()| FileDiff::of(objects, change))
+        })
+        .collect()
 }
 
 impl FileDiff {
@@ -56,20 +67,33 @@ impl FileDiff {
             (_, _, Some(_)) => FileStatus::Renamed,
             _ => FileStatus::Modified,
         };
-        let read =
-            |side: &Option<Blob>| side.as_ref().map_or(Ok(Content::Text(Vec::new())), |blob| objects.content(blob.id));
+        let read = |side: &Option<Blob>| {
+            side.as_ref().map_or(Ok(Content::Text(Vec::new())), |blob| {
+                objects.content(blob.id)
+            })
+        };
         let (old, new, note) = match (read(&change.old)?, read(&change.new)?) {
             (Content::Text(old), Content::Text(new)) => (old, new, None),
-            (Content::Binary, _) | (_, Content::Binary) => (Vec::new(), Vec::new(), Some("binary file")),
+            (Content::Binary, _) | (_, Content::Binary) => {
+                (Vec::new(), Vec::new(), Some("binary file"))
+            }
             _ => (Vec::new(), Vec::new(), Some("too large to compare")),
         };
         let renamed_from = change.renamed_from().map(Into::into);
-        Ok(Self { renamed_from, status, note, ..Self::between(change.path(), old, new) })
+        Ok(Self {
+            renamed_from,
+            status,
+            note,
+            ..Self::between(change.path(), old, new)
+        })
     }
 
     pub fn between(path: &str, old: Vec<u8>, new: Vec<u8>) -> Self {
         let hunks = LineDiff::new(&old, &new).hunks();
-        let [old, new] = [old, new].map(|text| FileVersion { text, outline: None });
+        let [old, new] = [old, new].map(|text| FileVersion {
+            text,
+            outline: None,
+        });
         Self {
             path: path.into(),
             renamed_from: None,
@@ -95,29 +119,51 @@ impl FileDiff {
     }
 
     pub fn remark(&self) -> Option<String> {
-        self.renamed_from.as_ref().map(|old| format!("renamed from {old}")).or(self.note.map(Into::into))
+        self.renamed_from
+            .as_ref()
+            .map(|old| format!("renamed from {old}"))
+            .or(self.note.map(Into::into))
     }
 
     /// Lines of the new version that were added or rewritten.
     pub fn changed(&self) -> LineSet {
-        self.hunks.iter().flat_map(|hunk| hunk.new.start + 1..=hunk.new.end).collect()
+        self.hunks
+            .iter()
+            .flat_map(|hunk| hunk.new.start + 1..=hunk.new.end)
+            .collect()
     }
 
     /// Lines of the old version that were removed or rewritten.
     pub fn removed(&self) -> LineSet {
-        self.hunks.iter().flat_map(|hunk| hunk.old.start + 1..=hunk.old.end).collect()
+        self.hunks
+            .iter()
+            .flat_map(|hunk| hunk.old.start + 1..=hunk.old.end)
+            .collect()
     }
 
     /// Where an old line is now, or else the line before which it would go back.
     pub fn place_of(&self, old_line: u32) -> u32 {
-        let hunk = self.hunks.iter().find(|hunk| hunk.old.contains(&(old_line - 1)));
-        let gap = |hunk: &Hunk| if hunk.old.start + 1 == old_line { hunk.new.start } else { hunk.new.end };
-        hunk.map(|hunk| gap(hunk) + 1).or(self.new_line(old_line)).unwrap_or(1)
+        let hunk = self
+            .hunks
+            .iter()
+            .find(|hunk| hunk.old.contains(&(old_line - 1)));
+        let gap = |hunk: &Hunk| {
+            if hunk.old.start + 1 == old_line {
+                hunk.new.start
+            } else {
+                hunk.new.end
+            }
+        };
+        hunk.map(|hunk| gap(hunk) + 1)
+            .or(self.new_line(old_line))
+            .unwrap_or(1)
     }
 
     /// Where an old line is now; `None` if the change touched it.
     pub fn new_line(&self, old_line: u32) -> Option<u32> {
-        let Some(hunk) = self.hunks[..self.hunks.partition_point(|hunk| hunk.old.start < old_line)].last() else {
+        let Some(hunk) =
+            self.hunks[..self.hunks.partition_point(|hunk| hunk.old.start < old_line)].last()
+        else {
             return (self.status != FileStatus::Deleted).then_some(old_line);
         };
         (old_line > hunk.old.end).then(|| old_line - hunk.old.end + hunk.new.end)

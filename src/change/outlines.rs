@@ -13,11 +13,17 @@ pub enum Detail {
 }
 
 pub(super) fn fill(file: &mut FileDiff, detail: Detail) {
-    let Some(language) = GrammarKind::of(&file.path).filter(|_| file.note.is_none()) else { return };
-    let skimmed = (detail == Detail::Changes).then(|| skimmed(language, file)).flatten();
+    let Some(language) = GrammarKind::of(&file.path).filter(|_| file.note.is_none()) else {
+        return;
+    };
+    let skimmed = (detail == Detail::Changes)
+        .then(|| skimmed(language, file))
+        .flatten();
     match skimmed.or_else(|| both(language, &file.old.text, &file.new.text)) {
         Some((old, new)) => (file.old.outline, file.new.outline) = (Some(old), Some(new)),
-        None => file.note = Some("does not parse or nests too deep, so only its lines are compared"),
+        None => {
+            file.note = Some("does not parse or nests too deep, so only its lines are compared")
+        }
     }
 }
 
@@ -31,29 +37,51 @@ fn both(language: GrammarKind, old: &[u8], new: &[u8]) -> Option<(Outline, Outli
 fn skimmed(language: GrammarKind, file: &FileDiff) -> Option<(Outline, Outline)> {
     let [old, new] = [&file.old, &file.new].map(|side| skim::functions(language, &side.text));
     let is_untouched = |lines: &std::ops::Range<u32>| {
-        let next = file.hunks.get(file.hunks.partition_point(|hunk| hunk.old.end <= lines.start));
+        let next = file.hunks.get(
+            file.hunks
+                .partition_point(|hunk| hunk.old.end <= lines.start),
+        );
         next.is_none_or(|hunk| hunk.old.start >= lines.end)
     };
     let twin = |function: &Function| {
         let lines = &function.lines;
-        let start = file.new_line(lines.start + 1).filter(|_| is_untouched(lines))? - 1;
-        let twin = &new[new.binary_search_by_key(&start, |other| other.lines.start).ok()?];
+        let start = file
+            .new_line(lines.start + 1)
+            .filter(|_| is_untouched(lines))?
+            - 1;
+        let twin = &new[new
+            .binary_search_by_key(&start, |other| other.lines.start)
+            .ok()?];
         (twin.lines.len() == lines.len()).then_some(twin)
     };
-    let twins: Vec<_> = old.iter().filter_map(|function| Some((function, twin(function)?))).collect();
+    let twins: Vec<_> = old
+        .iter()
+        .filter_map(|function| Some((function, twin(function)?)))
+        .collect();
     // A whole run of them goes at once, with the signatures and comments in it.
     let runs = twins.chunk_by(|(was, is), (next_was, next_is)| {
         is_untouched(&(was.lines.start..next_was.lines.end))
             && was.adjoins(next_was, language, &file.old.text)
             && is.adjoins(next_is, language, &file.new.text)
     });
-    let merged = runs.map(|run| (run[0].0.through(run[run.len() - 1].0), run[0].1.through(run[run.len() - 1].1)));
+    let merged = runs.map(|run| {
+        (
+            run[0].0.through(run[run.len() - 1].0),
+            run[0].1.through(run[run.len() - 1].1),
+        )
+    });
     let (was, is): (Vec<_>, Vec<_>) = merged.filter(|(was, _)| was.lines.len() > 2).unzip();
-    let (old, new) =
-        both(language, &skim::without(language, &file.old.text, &was), &skim::without(language, &file.new.text, &is))?;
+    let (old, new) = both(
+        language,
+        &skim::without(language, &file.old.text, &was),
+        &skim::without(language, &file.new.text, &is),
+    )?;
     let names = |outline: &Outline, functions: &[Function]| -> Vec<_> {
-        let ends = functions.iter().flat_map(|function| [function.lines.start + 1, function.lines.end - 1]);
-        ends.map(|line| outline.units[outline.owner(line)].name.clone()).collect()
+        let ends = functions
+            .iter()
+            .flat_map(|function| [function.lines.start + 1, function.lines.end - 1]);
+        ends.map(|line| outline.units[outline.owner(line)].name.clone())
+            .collect()
     };
     (names(&old, &was) == names(&new, &is)).then_some((old, new))
 }

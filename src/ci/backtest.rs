@@ -42,10 +42,14 @@ pub fn run(builds: &[Build], job: &Job) -> Result<Backtest> {
             "too few builds: {} passed or failed, and this needs {FEWEST_BUILDS}",
             pluralize(builds.len(), "build")
         );
-        return Err(Error::input(message).hint("`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab"));
+        return Err(Error::input(message)
+            .hint("`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab"));
     }
     let mut predictor = Predictor::new(builds);
-    let mut backtest = Backtest { warm_up: WARM_UP.min(builds.len() / 2), predictions: Vec::new() };
+    let mut backtest = Backtest {
+        warm_up: WARM_UP.min(builds.len() / 2),
+        predictions: Vec::new(),
+    };
     for (index, build) in builds.iter().enumerate() {
         predictor.advance_to(build.started_at);
         if index % REFIT_EVERY == 0 {
@@ -53,11 +57,22 @@ pub fn run(builds: &[Build], job: &Job) -> Result<Backtest> {
             job.report("Replaying builds", index, builds.len());
             predictor.refit();
         }
-        let ((probability, flagged), was_red, actual) =
-            (predictor.judge(&build.into()), predictor.seen.all.is_red(), build.failed());
+        let ((probability, flagged), was_red, actual) = (
+            predictor.judge(&build.into()),
+            predictor.seen.all.is_red(),
+            build.failed(),
+        );
         backtest.predictions.push([
-            Prediction { actual, flagged, score: probability.into() },
-            Prediction { actual, flagged: was_red, score: u8::from(was_red).into() },
+            Prediction {
+                actual,
+                flagged,
+                score: probability.into(),
+            },
+            Prediction {
+                actual,
+                flagged: was_red,
+                score: u8::from(was_red).into(),
+            },
         ]);
         predictor.start_next();
     }
@@ -77,18 +92,24 @@ impl Backtest {
             [ours, _] if ours.failed.count.min(ours.passed.count) < FEW_OF_A_CLASS => {
                 Some("So few of these builds failed, or passed, that the figures say little.")
             }
-            [ours, previous] => {
-                (ours.auc < previous.auc).then_some("On this history, the previous result has been the better guide.")
-            }
+            [ours, previous] => (ours.auc < previous.auc)
+                .then_some("On this history, the previous result has been the better guide."),
         }
     }
 
     /// Ours and the baseline's. A first failure follows a pass, so `after_passes` scores only builds that do.
     pub fn scores(&self, after_passes: bool) -> [Scores; 2] {
-        let wanted = self.scored().iter().filter(|[_, previous]| !(after_passes && previous.flagged));
+        let wanted = self
+            .scored()
+            .iter()
+            .filter(|[_, previous]| !(after_passes && previous.flagged));
         [0, 1].map(|side| {
             let run: Vec<_> = wanted.clone().map(|both| both[side]).collect();
-            Scores { auc: quality(&run).auc, failed: ClassScores::of(&run, true), passed: ClassScores::of(&run, false) }
+            Scores {
+                auc: quality(&run).auc,
+                failed: ClassScores::of(&run, true),
+                passed: ClassScores::of(&run, false),
+            }
         })
     }
 
@@ -96,9 +117,12 @@ impl Backtest {
     pub fn calibration(&self, builds: &[Build]) -> Calibration {
         // Each count starts at a half, so that none is undefined.
         let flagged = |actual, before| {
-            let cases =
-                self.predictions.windows(2).filter(|pair| (pair[1][0].actual, pair[0][0].flagged) == (actual, before));
-            (cases.clone().filter(|pair| pair[1][0].flagged).count() as f64 + 0.5) / (cases.count() as f64 + 1.0)
+            let cases = self
+                .predictions
+                .windows(2)
+                .filter(|pair| (pair[1][0].actual, pair[0][0].flagged) == (actual, before));
+            (cases.clone().filter(|pair| pair[1][0].flagged).count() as f64 + 0.5)
+                / (cases.count() as f64 + 1.0)
         };
         let ours = Predictions {
             f_ff: flagged(true, true),
@@ -113,7 +137,9 @@ impl Backtest {
 impl ClassScores {
     fn of(run: &[Prediction], class: bool) -> Self {
         let cases = |actual, said| {
-            run.iter().filter(|one| (one.actual == class, one.flagged == class) == (actual, said)).count()
+            run.iter()
+                .filter(|one| (one.actual == class, one.flagged == class) == (actual, said))
+                .count()
         };
         let (hits, misses, alarms) = (cases(true, true), cases(true, false), cases(false, true));
         Self {

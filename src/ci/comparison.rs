@@ -26,7 +26,11 @@ pub struct Experiment {
 
 impl Default for Experiment {
     fn default() -> Self {
-        Self { runs: 1000, commits: 100, seed: 1 }
+        Self {
+            runs: 1000,
+            commits: 100,
+            seed: 1,
+        }
     }
 }
 
@@ -57,11 +61,22 @@ pub struct Savings {
 #[derive(Clone, Copy, Default)]
 struct Sums([f64; 5]);
 
-pub fn compare(team: &Calibration, experiment: Experiment, bisect: Probes, job: &Job) -> Result<Comparison> {
-    let skipping =
-        (1..=5).map(|fifths| (format!("skip-{}", fifths * 20), Predictions::skipping(f64::from(fifths) / 5.0)));
-    let policies: Vec<_> =
-        skipping.chain([(IDEAL.into(), Predictions::IDEAL)]).chain(team.predictors.clone()).collect();
+pub fn compare(
+    team: &Calibration,
+    experiment: Experiment,
+    bisect: Probes,
+    job: &Job,
+) -> Result<Comparison> {
+    let skipping = (1..=5).map(|fifths| {
+        (
+            format!("skip-{}", fifths * 20),
+            Predictions::skipping(f64::from(fifths) / 5.0),
+        )
+    });
+    let policies: Vec<_> = skipping
+        .chain([(IDEAL.into(), Predictions::IDEAL)])
+        .chain(team.predictors.clone())
+        .collect();
 
     // Each run has its own seed and the sums are added in order, so the number of cores changes nothing.
     let task = |first: usize| {
@@ -74,8 +89,9 @@ pub fn compare(team: &Calibration, experiment: Experiment, bisect: Probes, job: 
             let no_skipping = Predictions::skipping(0.0);
             let baseline = cost(&no_skipping, rollbacks);
             for ((_, policy), sums) in policies.iter().zip(&mut sums) {
-                for (Cost { ci, waiting }, sums) in
-                    [cost(policy, rollbacks), cost(policy, bisect)].into_iter().zip(sums.chunks_mut(2))
+                for (Cost { ci, waiting }, sums) in [cost(policy, rollbacks), cost(policy, bisect)]
+                    .into_iter()
+                    .zip(sums.chunks_mut(2))
                 {
                     sums[0].add(Sums::of(baseline.ci, ci));
                     sums[1].add(Sums::of(baseline.waiting, waiting));
@@ -84,32 +100,62 @@ pub fn compare(team: &Calibration, experiment: Experiment, bisect: Probes, job: 
         }
         Ok(sums)
     };
-    let tasks = (0..experiment.runs).into_par_iter().step_by(RUNS_PER_TASK).map(task).collect::<Result<Vec<_>>>()?;
+    let tasks = (0..experiment.runs)
+        .into_par_iter()
+        .step_by(RUNS_PER_TASK)
+        .map(task)
+        .collect::<Result<Vec<_>>>()?;
     let mut totals = vec![[Sums::default(); 4]; policies.len()];
     for sums in tasks {
-        totals.as_flattened_mut().iter_mut().zip(sums.as_flattened()).for_each(|(total, part)| total.add(*part));
+        totals
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(sums.as_flattened())
+            .for_each(|(total, part)| total.add(*part));
     }
 
     let runs = experiment.runs as f64;
     let savings = |ci: Sums, waiting: Sums| {
-        let ((ci_saved, ci_interval), (wait_saved, wait_interval)) = (ci.saved(runs), waiting.saved(runs));
-        Savings { ci_saved, ci_interval, wait_saved, wait_interval }
+        let ((ci_saved, ci_interval), (wait_saved, wait_interval)) =
+            (ci.saved(runs), waiting.saved(runs));
+        Savings {
+            ci_saved,
+            ci_interval,
+            wait_saved,
+            wait_interval,
+        }
     };
-    let policy = |sums: &[Sums; 4]| Policy { ridec: savings(sums[0], sums[1]), bisecting: savings(sums[2], sums[3]) };
+    let policy = |sums: &[Sums; 4]| Policy {
+        ridec: savings(sums[0], sums[1]),
+        bisecting: savings(sums[2], sums[3]),
+    };
     Ok(Comparison {
         ci_minutes: totals[0][0].0[0] / runs / experiment.commits as f64,
         wait_minutes: totals[0][1].0[0] / runs,
-        policies: policies.into_iter().map(|(name, _)| name).zip(totals.iter().map(policy)).collect(),
+        policies: policies
+            .into_iter()
+            .map(|(name, _)| name)
+            .zip(totals.iter().map(policy))
+            .collect(),
     })
 }
 
 impl Sums {
     fn of(baseline: f64, policy: f64) -> Self {
-        Self([baseline, policy, baseline * baseline, baseline * policy, policy * policy])
+        Self([
+            baseline,
+            policy,
+            baseline * baseline,
+            baseline * policy,
+            policy * policy,
+        ])
     }
 
     fn add(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, part)| *sum += part);
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(sum, part)| *sum += part);
     }
 
     /// The interval is that of a ratio of paired means, by the delta method.
@@ -120,7 +166,10 @@ impl Sums {
         }
         let ratio = policy / baseline;
         let variance = (pp - 2.0 * ratio * bp + ratio * ratio * bb).max(0.0) / (runs - 1.0);
-        let (saved, margin) = (100.0 * (1.0 - ratio), 196.0 * (variance * runs).sqrt() / baseline);
+        let (saved, margin) = (
+            100.0 * (1.0 - ratio),
+            196.0 * (variance * runs).sqrt() / baseline,
+        );
         (saved, [saved - margin, saved + margin])
     }
 }
@@ -129,14 +178,27 @@ impl Comparison {
     /// The policy to follow, if any is worth it, and that in a sentence. It counts on the savings' lower bounds.
     pub fn recommendation(&self) -> (Option<&str>, String) {
         let pays = |(name, policy): &&(String, Policy)| {
-            let (ci, waiting) =
-                (policy.ridec.ci_interval[0], policy.ridec.wait_interval[0] / 100.0 * self.wait_minutes);
-            name != IDEAL && waiting >= 0.0 && (ci >= WORTHWHILE.0 || (ci >= 0.0 && waiting >= WORTHWHILE.1))
+            let (ci, waiting) = (
+                policy.ridec.ci_interval[0],
+                policy.ridec.wait_interval[0] / 100.0 * self.wait_minutes,
+            );
+            name != IDEAL
+                && waiting >= 0.0
+                && (ci >= WORTHWHILE.0 || (ci >= 0.0 && waiting >= WORTHWHILE.1))
         };
         let merit = |(name, policy): &(String, Policy)| {
-            policy.ridec.ci_saved + if name == SIMPLEST { WORTH_A_PREDICTOR } else { 0.0 }
+            policy.ridec.ci_saved
+                + if name == SIMPLEST {
+                    WORTH_A_PREDICTOR
+                } else {
+                    0.0
+                }
         };
-        let Some((name, policy)) = self.policies.iter().filter(pays).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        let Some((name, policy)) = self
+            .policies
+            .iter()
+            .filter(pays)
+            .max_by(|a, b| merit(a).total_cmp(&merit(b)))
         else {
             let (ci, minutes) = WORTHWHILE;
             return (
@@ -151,11 +213,17 @@ impl Comparison {
             Some(share) => format!("Batch {share}% of the commits that queue up, at random"),
             None => format!("Batch the queued commits that {name} expects to pass"),
         };
-        let Savings { ci_saved, wait_saved, .. } = policy.ridec;
+        let Savings {
+            ci_saved,
+            wait_saved,
+            ..
+        } = policy.ridec;
         let minutes = wait_saved / 100.0 * self.wait_minutes;
         (
             Some(name),
-            format!("{action}: that saves {ci_saved:.0}% of CI time, and {minutes:.1} minutes of waiting a commit."),
+            format!(
+                "{action}: that saves {ci_saved:.0}% of CI time, and {minutes:.1} minutes of waiting a commit."
+            ),
         )
     }
 }

@@ -26,8 +26,15 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn summary(&self) -> String {
-        let advice = if self.should_run { "run it now" } else { "batch it with later commits" };
-        format!("{} chance that CI fails; advice: {advice}", percent(self.probability.into()))
+        let advice = if self.should_run {
+            "run it now"
+        } else {
+            "batch it with later commits"
+        };
+        format!(
+            "{} chance that CI fails; advice: {advice}",
+            percent(self.probability.into())
+        )
     }
 
     pub fn advice(&self) -> &'static str {
@@ -50,7 +57,14 @@ impl<'a> Predictor<'a> {
     /// `builds` are in the order of their starts.
     pub fn new(builds: &'a [Build]) -> Self {
         let (inputs, running, finished, seen) = Default::default();
-        Self { builds, inputs, running, finished, seen, coefficients: PRIOR }
+        Self {
+            builds,
+            inputs,
+            running,
+            finished,
+            seen,
+            coefficients: PRIOR,
+        }
     }
 
     /// Hears of the builds that have finished by then.
@@ -65,7 +79,10 @@ impl<'a> Predictor<'a> {
     pub fn start_next(&mut self) {
         let build = &self.builds[self.inputs.len()];
         self.advance_to(build.started_at);
-        self.running.push(Reverse((build.finished_at().ceil() as i64, self.inputs.len())));
+        self.running.push(Reverse((
+            build.finished_at().ceil() as i64,
+            self.inputs.len(),
+        )));
         self.inputs.push(self.seen.inputs(&build.into()));
     }
 
@@ -75,15 +92,28 @@ impl<'a> Predictor<'a> {
             positive: self.builds[build].failed(),
             weight: 0.5_f32.powf(age as f32 / HALF_LIFE),
         };
-        let samples: Vec<_> = self.finished.iter().rev().take(WINDOW).enumerate().map(sample).collect();
-        let penalty = Penalty { centre: &PRIOR, strength: [RIDGE; INPUTS] };
+        let samples: Vec<_> = self
+            .finished
+            .iter()
+            .rev()
+            .take(WINDOW)
+            .enumerate()
+            .map(sample)
+            .collect();
+        let penalty = Penalty {
+            centre: &PRIOR,
+            strength: [RIDGE; INPUTS],
+        };
         self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, 0.01);
     }
 
     /// The chance of failure, and whether that is high enough to build now.
     pub fn judge(&self, push: &Push) -> (f32, bool) {
         let probability = logistic::probability(&self.coefficients, &self.seen.inputs(push));
-        (probability, probability >= self.seen.usual_rate().clamp(BARS.0, BARS.1))
+        (
+            probability,
+            probability >= self.seen.usual_rate().clamp(BARS.0, BARS.1),
+        )
     }
 }
 
@@ -93,11 +123,19 @@ pub fn forecast(builds: &[Build], push: &Push) -> Forecast {
     // All on record have finished, whatever this machine's clock says.
     predictor.advance_to(i64::MAX);
     predictor.refit();
-    let ((probability, is_likely), mut reasons) = (predictor.judge(push), predictor.seen.reasons(push));
-    let (is_large, is_thin) =
-        (push.change.is_some_and(|change| change.commits >= LARGEST_BATCH), builds.len() < FEW_BUILDS);
+    let ((probability, is_likely), mut reasons) =
+        (predictor.judge(push), predictor.seen.reasons(push));
+    let (is_large, is_thin) = (
+        push.change
+            .is_some_and(|change| change.commits >= LARGEST_BATCH),
+        builds.len() < FEW_BUILDS,
+    );
     reasons.extend(is_large.then(|| "a larger batch would make a failure slow to trace".into()));
     reasons.extend(is_thin.then(|| "too few builds are on record to advise batching".into()));
     let should_run = is_likely || is_large || is_thin || predictor.seen.branch(push).is_red();
-    Forecast { probability, should_run, reasons }
+    Forecast {
+        probability,
+        should_run,
+        reasons,
+    }
 }

@@ -28,18 +28,40 @@ pub struct Cycles {
 
 impl Cycles {
     pub fn of(problem: Problem) -> Self {
-        let (parts, mut homes) = (components(problem.len(), &problem.edges), vec![0; problem.len()]);
-        parts.iter().enumerate().for_each(|(home, part)| part.0.iter().for_each(|class| homes[*class] = home));
+        let (parts, mut homes) = (
+            components(problem.len(), &problem.edges),
+            vec![0; problem.len()],
+        );
+        parts
+            .iter()
+            .enumerate()
+            .for_each(|(home, part)| part.0.iter().for_each(|class| homes[*class] = home));
         let mut lists = incidence(problem.len(), &problem.edges);
-        let is_inside = |edge: &usize| homes[problem.edges[*edge].from] == homes[problem.edges[*edge].to];
-        lists.iter_mut().flatten().for_each(|edges| edges.retain(is_inside));
+        let is_inside =
+            |edge: &usize| homes[problem.edges[*edge].from] == homes[problem.edges[*edge].to];
+        lists
+            .iter_mut()
+            .flatten()
+            .for_each(|edges| edges.retain(is_inside));
         let [leaving, entering] = lists;
-        Self { problem, leaving, entering, largest_tangle: parts.iter().map(|part| part.0.len()).max().unwrap_or(0) }
+        Self {
+            problem,
+            leaving,
+            entering,
+            largest_tangle: parts.iter().map(|part| part.0.len()).max().unwrap_or(0),
+        }
     }
 
     /// For each class from `lowest` up that leads to `target`, the number of steps and the first one.
-    fn ways_to(&self, target: usize, lowest: usize) -> rustc_hash::FxHashMap<usize, (usize, usize)> {
-        let (mut ways, mut queue) = (rustc_hash::FxHashMap::default(), VecDeque::from([(target, 0)]));
+    fn ways_to(
+        &self,
+        target: usize,
+        lowest: usize,
+    ) -> rustc_hash::FxHashMap<usize, (usize, usize)> {
+        let (mut ways, mut queue) = (
+            rustc_hash::FxHashMap::default(),
+            VecDeque::from([(target, 0)]),
+        );
         while let Some((class, steps)) = queue.pop_front() {
             for &edge in &self.entering[class] {
                 let from = self.problem.edges[edge].from;
@@ -56,14 +78,26 @@ impl Cycles {
     pub fn through(&self, class: usize, first: Option<usize>) -> Vec<usize> {
         let ways = self.ways_to(class, 0);
         let onward = |class: usize| ways.get(&class).map(|way| way.1);
-        let next = |edge: &usize| Some(self.problem.edges[*edge].to).filter(|to| *to != class).and_then(onward);
-        std::iter::successors(first.filter(|edge| self.leaving[class].contains(edge)).or(onward(class)), next).collect()
+        let next = |edge: &usize| {
+            Some(self.problem.edges[*edge].to)
+                .filter(|to| *to != class)
+                .and_then(onward)
+        };
+        std::iter::successors(
+            first
+                .filter(|edge| self.leaving[class].contains(edge))
+                .or(onward(class)),
+            next,
+        )
+        .collect()
     }
 
     pub fn census(&self) -> Census {
         let (mut cycles, mut counted, mut length) = (Vec::new(), 0, 2);
         while counted < self.largest_tangle {
-            let Some(found) = self.up_to(length) else { break };
+            let Some(found) = self.up_to(length) else {
+                break;
+            };
             (cycles, counted, length) = (found, length, length + (length / 4).max(1));
         }
         let mut census = Census {
@@ -74,9 +108,15 @@ impl Cycles {
         let edges = &self.problem.edges;
         while !cycles.is_empty() && census.breakers.len() < BREAKERS {
             let mut counts = vec![0; edges.len()];
-            cycles.iter().flatten().for_each(|edge| counts[*edge] += usize::from(!edges[*edge].inherits));
-            let better =
-                |a: &usize, b: &usize| counts[*a].cmp(&counts[*b]).then(edges[*b].cost.total_cmp(&edges[*a].cost));
+            cycles
+                .iter()
+                .flatten()
+                .for_each(|edge| counts[*edge] += usize::from(!edges[*edge].inherits));
+            let better = |a: &usize, b: &usize| {
+                counts[*a]
+                    .cmp(&counts[*b])
+                    .then(edges[*b].cost.total_cmp(&edges[*a].cost))
+            };
             let best = (0..edges.len()).max_by(better).expect("a cycle has edges");
             census.breakers.push((best, counts[best]));
             cycles.retain(|cycle| !cycle.contains(&best));
@@ -99,7 +139,8 @@ impl Cycles {
                         cycles.push([&path[..], &[edge]].concat());
                     }
                     Some((edge, to))
-                        if !on_path[to] && ways.get(&to).is_some_and(|way| path.len() + way.0 < length) =>
+                        if !on_path[to]
+                            && ways.get(&to).is_some_and(|way| path.len() + way.0 < length) =>
                     {
                         on_path[to] = true;
                         path.push(edge);
@@ -108,7 +149,9 @@ impl Cycles {
                     Some(_) => {}
                     None => {
                         choices.pop();
-                        path.pop().into_iter().for_each(|edge| on_path[edges[edge].to] = false);
+                        path.pop()
+                            .into_iter()
+                            .for_each(|edge| on_path[edges[edge].to] = false);
                     }
                 }
             }
@@ -124,10 +167,24 @@ mod tests {
 
     #[test]
     fn a_complete_graph_has_its_known_number_of_cycles() {
-        let pairs = (0..5).flat_map(|from| (0..5).map(move |to| Edge { from, to, cost: 1.0, inherits: false }));
+        let pairs = (0..5).flat_map(|from| {
+            (0..5).map(move |to| Edge {
+                from,
+                to,
+                cost: 1.0,
+                inherits: false,
+            })
+        });
         let edges = pairs.filter(|edge| edge.from != edge.to).collect();
-        let problem = Problem { edges, importance: vec![0.0; 5], fault: vec![0.0; 5] };
+        let problem = Problem {
+            edges,
+            importance: vec![0.0; 5],
+            fault: vec![0.0; 5],
+        };
         let census = Cycles::of(problem).census();
-        assert_eq!((census.cycles, census.longest, census.breakers[0].1), (10 + 20 + 30 + 24, None, 1 + 3 + 6 + 6));
+        assert_eq!(
+            (census.cycles, census.longest, census.breakers[0].1),
+            (10 + 20 + 30 + 24, None, 1 + 3 + 6 + 6)
+        );
     }
 }

@@ -73,8 +73,18 @@ pub struct Solution {
 impl Solution {
     fn new(problem: &Problem, order: Vec<usize>, lower_bound: f64) -> Self {
         let cost = problem.cost(&order);
-        let lower_bound = if cost - lower_bound < TOLERANCE * 10.0 { cost } else { lower_bound };
-        Self { order, cost, lower_bound, timed_out: false, training: None }
+        let lower_bound = if cost - lower_bound < TOLERANCE * 10.0 {
+            cost
+        } else {
+            lower_bound
+        };
+        Self {
+            order,
+            cost,
+            lower_bound,
+            timed_out: false,
+            training: None,
+        }
     }
 
     pub fn is_optimal(&self) -> bool {
@@ -89,12 +99,20 @@ struct Clock<'a> {
 
 impl Clock<'_> {
     fn is_up(&self) -> bool {
-        self.job.check_cancelled().is_err() || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        self.job.check_cancelled().is_err()
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline)
     }
 }
 
 /// Inheritance must have no cycle.
-pub fn solve(problem: &Problem, settings: Settings, backend: &mut Backend, job: &Job) -> Result<Solution> {
+pub fn solve(
+    problem: &Problem,
+    settings: Settings,
+    backend: &mut Backend,
+    job: &Job,
+) -> Result<Solution> {
     if matches!(settings.solver, Solver::Exact | Solver::Greedy) {
         let solution = search(problem, settings, job);
         return job.check_cancelled().map(|()| solution);
@@ -108,27 +126,57 @@ pub fn solve(problem: &Problem, settings: Settings, backend: &mut Backend, job: 
 }
 
 fn search(problem: &Problem, settings: Settings, job: &Job) -> Solution {
-    let clock = Clock { deadline: Instant::now().checked_add(settings.time_limit), job };
+    let clock = Clock {
+        deadline: Instant::now().checked_add(settings.time_limit),
+        job,
+    };
     let (reduced, unavoidable) = problem.reduced();
     let part = |(classes, edges): &(Vec<usize>, Vec<_>)| {
         let (order, bound) = match settings.solver {
             Solver::Exact => exact::solve(classes.len(), edges, &clock),
             _ => (greedy::order(classes.len(), edges), 0.0),
         };
-        (order.into_iter().map(|class| classes[class]).collect::<Vec<_>>(), bound)
+        (
+            order
+                .into_iter()
+                .map(|class| classes[class])
+                .collect::<Vec<_>>(),
+            bound,
+        )
     };
-    let edges = if settings.solver == Solver::Exact { &reduced } else { &problem.edges };
+    let edges = if settings.solver == Solver::Exact {
+        &reduced
+    } else {
+        &problem.edges
+    };
     let parts = problem::components(problem.len(), edges);
     let parts: Vec<_> = parts.par_iter().map(part).collect();
-    let (lower_bound, timed_out) = (unavoidable + parts.iter().map(|part| part.1).sum::<f64>(), clock.is_up());
+    let (lower_bound, timed_out) = (
+        unavoidable + parts.iter().map(|part| part.1).sum::<f64>(),
+        clock.is_up(),
+    );
 
-    let (found, priorities) = (parts.into_iter().flat_map(|part| part.0).collect::<Vec<_>>(), problem.priorities());
+    let (found, priorities) = (
+        parts
+            .into_iter()
+            .flat_map(|part| part.0)
+            .collect::<Vec<_>>(),
+        problem.priorities(),
+    );
     let mut order = moves::pressing_first(&found, edges, &priorities);
     if settings.solver == Solver::Exact || settings.priority_weight > 0.0 {
         let per_place = settings.priority_weight / problem.len().saturating_sub(1).max(1) as f64;
-        moves::improve(&mut order, &problem.edges, Some((&priorities, per_place)), &clock);
+        moves::improve(
+            &mut order,
+            &problem.edges,
+            Some((&priorities, per_place)),
+            &clock,
+        );
     }
-    Solution { timed_out, ..Solution::new(problem, order, lower_bound) }
+    Solution {
+        timed_out,
+        ..Solution::new(problem, order, lower_bound)
+    }
 }
 
 #[cfg(test)]
@@ -144,12 +192,20 @@ mod tests {
             let mut draw = fastrand::Rng::with_seed(seed);
             let mut edges = Vec::new();
             for (from, to) in (0..classes).flat_map(|from| (0..classes).map(move |to| (from, to))) {
-                let edge =
-                    Edge { from, to, cost: f64::from(draw.u8(0..4)) / 3.0, inherits: to < from && draw.u8(..8) == 0 };
+                let edge = Edge {
+                    from,
+                    to,
+                    cost: f64::from(draw.u8(0..4)) / 3.0,
+                    inherits: to < from && draw.u8(..8) == 0,
+                };
                 edges.extend((from != to && draw.f64() < density).then_some(edge));
             }
             let mut shares = || (0..classes).map(|_| draw.f64()).collect();
-            Problem { edges, importance: shares(), fault: shares() }
+            Problem {
+                edges,
+                importance: shares(),
+                fault: shares(),
+            }
         })
     }
 
@@ -158,11 +214,16 @@ mod tests {
         let mut best = vec![0.0; 1 << problem.len()];
         for placed in 1..best.len() {
             let as_last = |class: usize| {
-                let broken = problem.edges.iter().filter(|edge| edge.from == class && placed >> edge.to & 1 == 0);
+                let broken = problem
+                    .edges
+                    .iter()
+                    .filter(|edge| edge.from == class && placed >> edge.to & 1 == 0);
                 best[placed ^ 1 << class] + broken.map(Edge::price).sum::<f64>()
             };
-            best[placed] =
-                (0..problem.len()).filter(|class| placed >> class & 1 == 1).map(as_last).fold(f64::INFINITY, f64::min);
+            best[placed] = (0..problem.len())
+                .filter(|class| placed >> class & 1 == 1)
+                .map(as_last)
+                .fold(f64::INFINITY, f64::min);
         }
         best[best.len() - 1]
     }

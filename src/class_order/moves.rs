@@ -14,15 +14,24 @@ const ROUNDS: usize = 8;
 
 /// Keeps every edge that `order` keeps. From the back, each place gets the least pressing class that may stand there.
 pub fn pressing_first(order: &[usize], edges: &[Edge], priorities: &[f64]) -> Vec<usize> {
-    let (places, mut dependents, mut dependencies) =
-        (places(order), vec![0; order.len()], vec![Vec::new(); order.len()]);
-    for edge in edges.iter().filter(|edge| places[edge.to] < places[edge.from]) {
+    let (places, mut dependents, mut dependencies) = (
+        places(order),
+        vec![0; order.len()],
+        vec![Vec::new(); order.len()],
+    );
+    for edge in edges
+        .iter()
+        .filter(|edge| places[edge.to] < places[edge.from])
+    {
         dependents[edge.to] += 1;
         dependencies[edge.from].push(edge.to);
     }
     // The bits of floats that are not negative sort as the floats do.
     let entry = |class: usize| (Reverse(priorities[class].abs().to_bits()), class);
-    let mut free: BinaryHeap<_> = (0..order.len()).filter(|class| dependents[*class] == 0).map(entry).collect();
+    let mut free: BinaryHeap<_> = (0..order.len())
+        .filter(|class| dependents[*class] == 0)
+        .map(entry)
+        .collect();
     let mut backward = Vec::new();
     while let Some((_, class)) = free.pop() {
         backward.push(class);
@@ -42,26 +51,47 @@ pub fn improve(order: &mut [usize], edges: &[Edge], urgency: Option<(&[f64], f64
     // What it costs for the moving class to pass each other one toward the front.
     let mut tolls = vec![0.0; order.len()];
     let (mut places, mut settled) = (places(order), 0);
-    let turns = if order.len() > REACH { order.len() * ROUNDS } else { usize::MAX };
-    for class in (0..order.len()).cycle().take(turns).take_while(|_| !clock.is_up()) {
+    let turns = if order.len() > REACH {
+        order.len() * ROUNDS
+    } else {
+        usize::MAX
+    };
+    for class in (0..order.len())
+        .cycle()
+        .take(turns)
+        .take_while(|_| !clock.is_up())
+    {
         // A dependency that is free to break still costs a stub.
         let price = |edge: &Edge| edge.price().max(NOISE * 100.0);
-        leaving[class].iter().for_each(|edge| tolls[edges[*edge].to] += price(&edges[*edge]));
-        entering[class].iter().for_each(|edge| tolls[edges[*edge].from] -= price(&edges[*edge]));
+        leaving[class]
+            .iter()
+            .for_each(|edge| tolls[edges[*edge].to] += price(&edges[*edge]));
+        entering[class]
+            .iter()
+            .for_each(|edge| tolls[edges[*edge].from] -= price(&edges[*edge]));
         let at = places[class];
         let mut best = (0.0, 0.0, at);
         for (sign, steps) in [(1.0, at), (-1.0, order.len() - 1 - at)] {
             let (mut cost, mut delay) = (0.0, 0.0);
-            for place in (1..=steps.min(REACH)).map(|step| if sign > 0.0 { at - step } else { at + step }) {
+            for place in
+                (1..=steps.min(REACH)).map(|step| if sign > 0.0 { at - step } else { at + step })
+            {
                 let later = sign * (priorities[order[place]] - priorities[class]);
-                (cost, delay) = (cost + sign * tolls[order[place]] + per_place * later, delay + later);
+                (cost, delay) = (
+                    cost + sign * tolls[order[place]] + per_place * later,
+                    delay + later,
+                );
                 if cost < best.0 - NOISE || (cost < best.0 + NOISE && delay < best.1 - NOISE) {
                     best = (cost, delay, place);
                 }
             }
         }
-        leaving[class].iter().for_each(|edge| tolls[edges[*edge].to] = 0.0);
-        entering[class].iter().for_each(|edge| tolls[edges[*edge].from] = 0.0);
+        leaving[class]
+            .iter()
+            .for_each(|edge| tolls[edges[*edge].to] = 0.0);
+        entering[class]
+            .iter()
+            .for_each(|edge| tolls[edges[*edge].from] = 0.0);
         let passed = at.min(best.2)..=at.max(best.2);
         if best.2 < at {
             order[passed.clone()].rotate_right(1);
@@ -86,9 +116,25 @@ mod tests {
     fn a_class_crosses_a_long_order_in_several_moves_and_stops_at_its_dependency() {
         let last = REACH + 500;
         let mut order: Vec<_> = (0..=last).collect();
-        let priorities: Vec<_> = order.iter().map(|class| f64::from(*class == last)).collect();
-        let edges = [Edge { from: last, to: 0, cost: 1.0, inherits: false }];
-        improve(&mut order, &edges, Some((&priorities, 0.0)), &Clock { deadline: None, job: &Job::default() });
+        let priorities: Vec<_> = order
+            .iter()
+            .map(|class| f64::from(*class == last))
+            .collect();
+        let edges = [Edge {
+            from: last,
+            to: 0,
+            cost: 1.0,
+            inherits: false,
+        }];
+        improve(
+            &mut order,
+            &edges,
+            Some((&priorities, 0.0)),
+            &Clock {
+                deadline: None,
+                job: &Job::default(),
+            },
+        );
         assert_eq!((&order[..2], cost(&order, &edges)), (&[0, last][..], 0.0));
     }
 }

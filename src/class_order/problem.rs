@@ -21,7 +21,11 @@ pub struct Problem {
 
 impl Edge {
     pub fn price(&self) -> f64 {
-        if self.inherits { f64::INFINITY } else { self.cost }
+        if self.inherits {
+            f64::INFINITY
+        } else {
+            self.cost
+        }
     }
 }
 
@@ -48,7 +52,9 @@ impl Problem {
     /// Places in [`Self::edges`].
     pub fn broken(&self, order: &[usize]) -> Vec<usize> {
         let places = places(order);
-        (0..self.edges.len()).filter(|edge| places[self.edges[*edge].from] < places[self.edges[*edge].to]).collect()
+        (0..self.edges.len())
+            .filter(|edge| places[self.edges[*edge].from] < places[self.edges[*edge].to])
+            .collect()
     }
 
     pub fn allows(&self, order: &[usize]) -> bool {
@@ -67,17 +73,28 @@ impl Problem {
     /// Those that are at least as likely to be faulty as the average class.
     pub fn fault_prone(&self) -> Vec<usize> {
         let mean = self.fault.iter().sum::<f64>() / self.len() as f64;
-        (0..self.len()).filter(|class| self.fault[*class] > 0.0 && self.fault[*class] >= mean - 1e-12).collect()
+        (0..self.len())
+            .filter(|class| self.fault[*class] > 0.0 && self.fault[*class] >= mean - 1e-12)
+            .collect()
     }
 
     /// Each class's supertypes, however indirect. A class among its own is on a cycle.
     pub fn ancestors(&self) -> Vec<Vec<usize>> {
         let mut direct = vec![Vec::new(); self.len()];
-        self.edges.iter().filter(|edge| edge.inherits).for_each(|edge| direct[edge.from].push(edge.to));
+        self.edges
+            .iter()
+            .filter(|edge| edge.inherits)
+            .for_each(|edge| direct[edge.from].push(edge.to));
         let all = |own: &Vec<usize>| {
             let (mut found, mut open) = (std::collections::BTreeSet::new(), own.clone());
             while let Some(class) = open.pop() {
-                open.extend(found.insert(class).then_some(&direct[class]).into_iter().flatten());
+                open.extend(
+                    found
+                        .insert(class)
+                        .then_some(&direct[class])
+                        .into_iter()
+                        .flatten(),
+                );
             }
             found.into_iter().collect()
         };
@@ -87,7 +104,11 @@ impl Problem {
     /// Edges that rank all orders as these do, and the cost that every order has beyond them. An edge to a
     /// subtype is always broken, and so is exactly one edge of two between the same classes.
     pub(super) fn reduced(&self) -> (Vec<Edge>, f64) {
-        let costs: FxHashMap<_, _> = self.edges.iter().map(|edge| ((edge.from, edge.to), edge.cost)).collect();
+        let costs: FxHashMap<_, _> = self
+            .edges
+            .iter()
+            .map(|edge| ((edge.from, edge.to), edge.cost))
+            .collect();
         let (ancestors, mut kept, mut unavoidable) = (self.ancestors(), Vec::new(), 0.0);
         let extends = |heir: usize, supertype| ancestors[heir].binary_search(&supertype).is_ok();
         for &edge in &self.edges {
@@ -100,9 +121,10 @@ impl Problem {
                 let shared = back.map_or(0.0, |back| back.min(edge.cost));
                 unavoidable += shared / 2.0;
                 // An edge that is free to break is still kept where nothing speaks against that.
-                kept.extend(
-                    (edge.cost > shared || back.is_none()).then_some(Edge { cost: edge.cost - shared, ..edge }),
-                );
+                kept.extend((edge.cost > shared || back.is_none()).then_some(Edge {
+                    cost: edge.cost - shared,
+                    ..edge
+                }));
             }
         }
         (kept, unavoidable)
@@ -117,14 +139,21 @@ pub fn scaled(values: &[f64]) -> Vec<f64> {
 
 pub fn places(order: &[usize]) -> Vec<usize> {
     let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, class)| places[*class] = place);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(place, class)| places[*class] = place);
     places
 }
 
 /// Infinite if the order breaks inheritance.
 pub fn cost(order: &[usize], edges: &[Edge]) -> f64 {
     let places = places(order);
-    edges.iter().filter(|edge| places[edge.from] < places[edge.to]).map(Edge::price).fold(0.0, |sum, price| sum + price)
+    edges
+        .iter()
+        .filter(|edge| places[edge.from] < places[edge.to])
+        .map(Edge::price)
+        .fold(0.0, |sum, price| sum + price)
 }
 
 /// For each class, the places of the edges that leave it, and of those that enter it.
@@ -144,11 +173,24 @@ pub fn components(classes: usize, edges: &[Edge]) -> Vec<(Vec<usize>, Vec<Edge>)
     graph.extend_with_edges(edges.iter().map(|edge| (edge.from, edge.to)));
     let (mut parts, mut homes) = (Vec::new(), vec![(0, 0); classes]);
     for component in petgraph::algo::kosaraju_scc(&graph) {
-        component.iter().enumerate().for_each(|(number, class)| homes[class.index()] = (parts.len(), number));
-        parts.push((component.iter().map(|class| class.index()).collect(), Vec::new()));
+        component
+            .iter()
+            .enumerate()
+            .for_each(|(number, class)| homes[class.index()] = (parts.len(), number));
+        parts.push((
+            component.iter().map(|class| class.index()).collect(),
+            Vec::new(),
+        ));
     }
-    for edge in edges.iter().filter(|edge| homes[edge.from].0 == homes[edge.to].0) {
-        parts[homes[edge.from].0].1.push(Edge { from: homes[edge.from].1, to: homes[edge.to].1, ..*edge });
+    for edge in edges
+        .iter()
+        .filter(|edge| homes[edge.from].0 == homes[edge.to].0)
+    {
+        parts[homes[edge.from].0].1.push(Edge {
+            from: homes[edge.from].1,
+            to: homes[edge.to].1,
+            ..*edge
+        });
     }
     parts
 }

@@ -37,7 +37,11 @@ impl Console {
     }
 
     /// Prints the value as JSON, or the lines that `text` makes, whichever was asked for.
-    pub fn result(&mut self, json: &impl Serialize, text: impl FnOnce() -> Vec<String>) -> Result<()> {
+    pub fn result(
+        &mut self,
+        json: &impl Serialize,
+        text: impl FnOnce() -> Vec<String>,
+    ) -> Result<()> {
         match self.format {
             Format::Json => self.json(json),
             _ => self.lines(&text()),
@@ -52,7 +56,10 @@ impl Console {
 
     /// Colours are stripped unless stdout is a terminal that wants them.
     pub fn lines(&mut self, lines: &[String]) -> Result<()> {
-        let text: String = lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect();
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [line.trim_end(), "\n"])
+            .collect();
         Ok(anstream::stdout().write_all(text.as_bytes())?)
     }
 
@@ -76,12 +83,19 @@ impl Console {
     pub fn with_progress<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
         let (shown, started) = (bar.clone(), std::time::Instant::now());
-        let (paused, lines_logged, is_log) = (bar.clone(), AtomicU64::new(0), !std::io::stderr().is_terminal());
+        let (paused, lines_logged, is_log) = (
+            bar.clone(),
+            AtomicU64::new(0),
+            !std::io::stderr().is_terminal(),
+        );
         let job = Job::reporting_to(move |progress| {
             let lines_due = started.elapsed().as_secs() / LOG_SECONDS;
             if is_log && lines_logged.swap(lines_due, Ordering::Relaxed) < lines_due {
-                let share =
-                    if progress.total > 0 { format!("{}/{} ", progress.done, progress.total) } else { String::new() };
+                let share = if progress.total > 0 {
+                    format!("{}/{} ", progress.done, progress.total)
+                } else {
+                    String::new()
+                };
                 to_stderr(format_args!("{share}{}", printable(&progress.activity)));
             }
             if started.elapsed() < PROGRESS_DELAY {
@@ -90,26 +104,38 @@ impl Console {
             if shown.is_hidden() {
                 shown.set_draw_target(ProgressDrawTarget::stderr());
             }
-            let template = if progress.total > 0 { "{bar:24} {pos}/{len} {wide_msg}" } else { "{spinner} {wide_msg}" };
+            let template = if progress.total > 0 {
+                "{bar:24} {pos}/{len} {wide_msg}"
+            } else {
+                "{spinner} {wide_msg}"
+            };
             shown.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
             shown.set_length(progress.total);
             shown.set_position(progress.done);
             shown.set_message(printable(&progress.activity));
         });
-        let outcome =
-            work(&job.announcing_to(move |news| paused.suspend(|| to_stderr(painted(FAINT, printable(&news))))));
+        let outcome = work(&job.announcing_to(move |news| {
+            paused.suspend(|| to_stderr(painted(FAINT, printable(&news))))
+        }));
         bar.finish_and_clear();
         outcome
     }
 }
 
 /// Writes the file named by `--out`, unless that would destroy an input.
-pub fn write_out<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>, bytes: &[u8]) -> Result<()> {
-    if out
-        .canonicalize()
-        .is_ok_and(|out| inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == out)))
-    {
-        return Err(Error::input("--out names the input file, which would be lost"));
+pub fn write_out<'a>(
+    out: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    bytes: &[u8],
+) -> Result<()> {
+    if out.canonicalize().is_ok_and(|out| {
+        inputs
+            .into_iter()
+            .any(|input| input.canonicalize().is_ok_and(|input| input == out))
+    }) {
+        return Err(Error::input(
+            "--out names the input file, which would be lost",
+        ));
     }
     std::fs::write(out, bytes).or_input(format_args!("cannot write {}", out.display()))
 }
@@ -127,7 +153,11 @@ pub fn level_style(level: RiskLevel) -> Style {
 }
 
 pub fn print_error(error: &Error) {
-    let message: Vec<String> = error.message.lines().map(|line| printable(&line.replace('\t', "    "))).collect();
+    let message: Vec<String> = error
+        .message
+        .lines()
+        .map(|line| printable(&line.replace('\t', "    ")))
+        .collect();
     to_stderr(format_args!("{BAD}error:{BAD:#} {}", message.join("\n  ")));
     if let Some(hint) = &error.hint {
         to_stderr(format_args!("{BOLD}hint:{BOLD:#} {}", printable(hint)));
@@ -135,7 +165,10 @@ pub fn print_error(error: &Error) {
 }
 
 pub fn warn(warning: &str) {
-    to_stderr(format_args!("{DOUBTFUL}warning:{DOUBTFUL:#} {}", printable(warning)));
+    to_stderr(format_args!(
+        "{DOUBTFUL}warning:{DOUBTFUL:#} {}",
+        printable(warning)
+    ));
 }
 
 pub fn to_stderr(line: impl Display) {

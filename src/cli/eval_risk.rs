@@ -33,9 +33,14 @@ pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result
         let reads_truth = matches!(config.risk.model, RiskModel::Humla | RiskModel::EcoHumla);
         let (settings, backend) = (risk_settings(&config), &mut Backend::new(torch, None, job));
         let backtest = data.backtest(&settings, backend, job)?;
-        let as_many = Settings { strategy: SelectorKind::default(), test_share: backtest.share_tested, ..settings };
-        let peer =
-            (settings.strategy == SelectorKind::Dqn).then(|| data.backtest(&as_many, backend, job)).transpose()?;
+        let as_many = Settings {
+            strategy: SelectorKind::default(),
+            test_share: backtest.share_tested,
+            ..settings
+        };
+        let peer = (settings.strategy == SelectorKind::Dqn)
+            .then(|| data.backtest(&as_many, backend, job))
+            .transpose()?;
         Ok((backtest, peer, reads_truth))
     })?;
     if let Some(out) = &arguments.out {
@@ -44,8 +49,15 @@ pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result
         write_out(out, &arguments.stream, &bytes)?;
     }
     let mut json = as_json(&backtest, reads_truth);
-    if let Some(Backtest { share_tested, defects_tested, fdr, .. }) = peer {
-        json["default_selector"] = json!({"share_tested": share_tested, "defects_tested": defects_tested, "fdr": fdr});
+    if let Some(Backtest {
+        share_tested,
+        defects_tested,
+        fdr,
+        ..
+    }) = peer
+    {
+        json["default_selector"] =
+            json!({"share_tested": share_tested, "defects_tested": defects_tested, "fdr": fdr});
     }
     console.result(&json, || as_text(&backtest, peer.as_ref(), reads_truth))
 }
@@ -87,10 +99,22 @@ fn as_json(backtest: &Backtest, reads_truth: bool) -> Value {
 
 fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> Vec<String> {
     let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
-    let share = |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
-    let row =
-        |name: &str, cells: &[String]| cells.iter().fold(format!("{name:<12}"), |row, cell| format!("{row}{cell:>11}"));
-    let heading = |cells: &[&str]| painted(BOLD, row("", &cells.iter().map(ToString::to_string).collect::<Vec<_>>()));
+    let share =
+        |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
+    let row = |name: &str, cells: &[String]| {
+        cells.iter().fold(format!("{name:<12}"), |row, cell| {
+            format!("{row}{cell:>11}")
+        })
+    };
+    let heading = |cells: &[&str]| {
+        painted(
+            BOLD,
+            row(
+                "",
+                &cells.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            ),
+        )
+    };
     let quality = |name, q: &Quality| {
         row(
             name,
@@ -104,12 +128,20 @@ fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> V
             ],
         )
     };
-    let warm_up =
-        if backtest.warm_up > 0 { format!(", after a warm-up of {}", backtest.warm_up) } else { String::new() };
+    let warm_up = if backtest.warm_up > 0 {
+        format!(", after a warm-up of {}", backtest.warm_up)
+    } else {
+        String::new()
+    };
     let mut lines = vec![
-        format!("{}{warm_up}; {} turned out defective.", pluralize(backtest.judged, "commit"), backtest.defective),
+        format!(
+            "{}{warm_up}; {} turned out defective.",
+            pluralize(backtest.judged, "commit"),
+            backtest.defective
+        ),
         if reads_truth {
-            "A simulated inspector reads the truth about flagged commits, and tells the model.".into()
+            "A simulated inspector reads the truth about flagged commits, and tells the model."
+                .into()
         } else {
             "Each was scored only from what was known at the time.".into()
         },
@@ -120,7 +152,11 @@ fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> V
         String::new(),
         heading(&["commits", "defective"]),
     ];
-    lines.extend(backtest.levels.map(|(level, given, rate)| row(level.into_str(), &[share(given), share(rate)])));
+    lines.extend(
+        backtest
+            .levels
+            .map(|(level, given, rate)| row(level.into_str(), &[share(given), share(rate)])),
+    );
     lines.push(String::new());
     lines.push(format!(
         "Calibration error {}, Brier score {}.",
@@ -128,17 +164,28 @@ fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> V
         figure(backtest.brier)
     ));
     let (tested, defects) = (share(backtest.share_tested), share(backtest.defects_tested));
-    lines.push(format!("Tests were advised for {tested} of commits, which held {defects} of the defects."));
-    lines.extend(
-        backtest.fdr.map(|fdr| format!("Those tests found {} of all defects (FDR {fdr:.3}).", share(Some(fdr)))),
-    );
+    lines.push(format!(
+        "Tests were advised for {tested} of commits, which held {defects} of the defects."
+    ));
+    lines.extend(backtest.fdr.map(|fdr| {
+        format!(
+            "Those tests found {} of all defects (FDR {fdr:.3}).",
+            share(Some(fdr))
+        )
+    }));
     lines.extend(peer.map(|peer| {
-        let fdr = peer.fdr.map(|fdr| format!(" (FDR {fdr:.3})")).unwrap_or_default();
+        let fdr = peer
+            .fdr
+            .map(|fdr| format!(" (FDR {fdr:.3})"))
+            .unwrap_or_default();
         let (tested, defects) = (share(peer.share_tested), share(peer.defects_tested));
         format!("The default selector, testing {tested}, chose {defects} of the defects{fdr}.")
     }));
     if backtest.defective < FEW_DEFECTS {
-        lines.push(painted(FAINT, "So few defects are known that these figures say little."));
+        lines.push(painted(
+            FAINT,
+            "So few defects are known that these figures say little.",
+        ));
     }
     lines
 }

@@ -23,8 +23,13 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
             return Err(Error::input("no test run is on record")
                 .hint("run `forewarn test` or `forewarn import`, or name a data set"));
         }
-        backtest::run(&runs, arguments.ordering.settings(), &mut Backend::new(torch, None, job), job)
-            .map(|backtest| (runs, backtest))
+        backtest::run(
+            &runs,
+            arguments.ordering.settings(),
+            &mut Backend::new(torch, None, job),
+            job,
+        )
+        .map(|backtest| (runs, backtest))
     })?;
     if let Some(out) = &arguments.out {
         let line = |(run, order): (&backtest::RecordedRun, &Vec<usize>)| {
@@ -37,10 +42,19 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
             .data_set
             .iter()
             .flat_map(|folder| {
-                ["runs.csv", "runs.csv.gz", "changes.csv", "changes.csv.gz"].map(|name| folder.join(name))
+                ["runs.csv", "runs.csv.gz", "changes.csv", "changes.csv.gz"]
+                    .map(|name| folder.join(name))
             })
             .collect();
-        write_out(out, &inputs, runs.iter().zip(&backtest.orders).map(line).collect::<String>().as_bytes())?;
+        write_out(
+            out,
+            &inputs,
+            runs.iter()
+                .zip(&backtest.orders)
+                .map(line)
+                .collect::<String>()
+                .as_bytes(),
+        )?;
     }
     let measures = |order: usize| {
         MEASURES
@@ -49,8 +63,9 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
             .map(|(name, mean)| ((*name).into(), json!(mean)))
             .collect::<Map<_, _>>()
     };
-    let baselines: Map<_, _> =
-        (1..ORDERS.len()).map(|order| (ORDERS[order].into(), Value::from(measures(order)))).collect();
+    let baselines: Map<_, _> = (1..ORDERS.len())
+        .map(|order| (ORDERS[order].into(), Value::from(measures(order))))
+        .collect();
     let mut report = measures(0);
     report.extend([
         ("runs".into(), runs.len().into()),
@@ -65,13 +80,17 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
             )];
         }
         let row = |order: usize| {
-            let means =
-                backtest.means(order).map(|mean| mean.map_or(format!("{:>11}", "-"), |mean| format!("{mean:>11.3}")));
+            let means = backtest
+                .means(order)
+                .map(|mean| mean.map_or(format!("{:>11}", "-"), |mean| format!("{mean:>11.3}")));
             format!("{:<18}{}", ORDERS[order], means.concat())
         };
         let heading = painted(
             BOLD,
-            format_args!("{:<18}{:>11}{:>11}{:>11}{:>11}", "order", "APFD", "APFDc", "new APFD", "new APFDc"),
+            format_args!(
+                "{:<18}{:>11}{:>11}{:>11}{:>11}",
+                "order", "APFD", "APFDc", "new APFD", "new APFDc"
+            ),
         );
         let scope = painted(
             FAINT,
@@ -81,14 +100,18 @@ pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Resul
                 runs.len()
             ),
         );
-        [heading].into_iter().chain((0..ORDERS.len()).map(row)).chain([scope]).collect()
+        [heading]
+            .into_iter()
+            .chain((0..ORDERS.len()).map(row))
+            .chain([scope])
+            .collect()
     })
 }
 
 /// For comparing the vectors with another implementation's.
 pub fn embed(file: &std::path::Path, torch: &Torch, console: &mut Console) -> Result<()> {
-    let texts: Vec<String> =
-        serde_json::from_str(&read_text(file)?).or_input("the texts must be a JSON list of strings")?;
+    let texts: Vec<String> = serde_json::from_str(&read_text(file)?)
+        .or_input("the texts must be a JSON list of strings")?;
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();
     let vectors = console.with_progress(|job| Backend::new(torch, None, job).embed(&texts))?;
     console.json(&vectors)

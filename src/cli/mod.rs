@@ -72,14 +72,28 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     if cli.format == Format::Markdown && !matches!(cli.command, Some(Command::Diff(_))) {
         return Err(Error::input("only `diff` has --format markdown").hint("use text or json"));
     }
-    if cli.format == Format::Csv && !matches!(cli.command, Some(Command::Order(Order::Tests(_)) | Command::Export(_))) {
-        return Err(Error::input("only `order tests` and `export` have --format csv").hint("use text or json"));
+    if cli.format == Format::Csv
+        && !matches!(
+            cli.command,
+            Some(Command::Order(Order::Tests(_)) | Command::Export(_))
+        )
+    {
+        return Err(
+            Error::input("only `order tests` and `export` have --format csv")
+                .hint("use text or json"),
+        );
     }
     if cli.plan.is_some() && cli.command.is_some() {
-        return Err(Error::input("--plan comes after `order tests`, or alone for the interactive view"));
+        return Err(Error::input(
+            "--plan comes after `order tests`, or alone for the interactive view",
+        ));
     }
     let workspace = || {
-        let warn = |key| console::warn(&format!("{key} is ignored in .forewarn.toml: only your own config may set it"));
+        let warn = |key| {
+            console::warn(&format!(
+                "{key} is ignored in .forewarn.toml: only your own config may set it"
+            ))
+        };
         let mut workspace = Workspace::open(".".as_ref())?;
         workspace.config.ignored.iter().cloned().for_each(warn);
         workspace.config.torch = cli.neural.over(workspace.config.torch);
@@ -88,12 +102,18 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     // For the commands that also work outside a repository.
     let torch = || {
         let config = Workspace::open(".".as_ref()).map(|workspace| workspace.config);
-        config.or_else(|_| Config::load(None, None)).map(|config| cli.neural.over(config.torch))
+        config
+            .or_else(|_| Config::load(None, None))
+            .map(|config| cli.neural.over(config.torch))
     };
     match cli.command {
         None => {
             let mut workspace = workspace()?;
-            workspace.config.test.plan = cli.plan.map(std::path::absolute).transpose()?.or(workspace.config.test.plan);
+            workspace.config.test.plan = cli
+                .plan
+                .map(std::path::absolute)
+                .transpose()?
+                .or(workspace.config.test.plan);
             workspace.repository.require_head()?;
             if !(std::io::stdin().is_terminal() && std::io::stdout().is_terminal()) {
                 return Err(Error::input("the interactive view needs a terminal")
@@ -101,24 +121,38 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
             }
             open_tui(workspace)?;
         }
-        Some(Command::Index { rebuild, for_hook }) => history::index(&workspace()?, rebuild, for_hook, console)?,
+        Some(Command::Index { rebuild, for_hook }) => {
+            history::index(&workspace()?, rebuild, for_hook, console)?
+        }
         Some(Command::Risk(arguments)) => risk::run(workspace()?, &arguments, console)?,
         Some(Command::Diff(arguments)) => return diff::run(&workspace()?, arguments, console),
         Some(Command::Test(arguments)) => return test::run(workspace()?, arguments, console),
-        Some(Command::Generate(arguments)) => return generate::run(workspace()?, arguments, console),
+        Some(Command::Generate(arguments)) => {
+            return generate::run(workspace()?, arguments, console);
+        }
         Some(Command::Import(arguments)) => import::run(&workspace()?, &arguments, console)?,
         Some(Command::Triage(arguments)) => triage::run(workspace()?, arguments, console)?,
         Some(Command::Culprit(arguments)) => culprit::run(workspace()?, arguments, console)?,
         Some(Command::Eval(Eval::Triage(arguments))) => eval_triage::run(&arguments, console)?,
-        Some(Command::Order(Order::Tests(arguments))) => order_tests::run(&workspace()?, arguments, console)?,
+        Some(Command::Order(Order::Tests(arguments))) => {
+            order_tests::run(&workspace()?, arguments, console)?
+        }
         Some(Command::Order(Order::Classes(arguments))) => {
             return order_classes::run(workspace, &torch()?, &arguments, console);
         }
-        Some(Command::Eval(Eval::Tests(arguments))) => eval_tests::run(&arguments, &torch()?, console)?,
-        Some(Command::Eval(Eval::Embed { texts })) => eval_tests::embed(&texts, &torch()?, console)?,
-        Some(Command::Ci(Ci::Predict { range, branch })) => ci::predict(&workspace()?, range, branch, console)?,
+        Some(Command::Eval(Eval::Tests(arguments))) => {
+            eval_tests::run(&arguments, &torch()?, console)?
+        }
+        Some(Command::Eval(Eval::Embed { texts })) => {
+            eval_tests::embed(&texts, &torch()?, console)?
+        }
+        Some(Command::Ci(Ci::Predict { range, branch })) => {
+            ci::predict(&workspace()?, range, branch, console)?
+        }
         Some(Command::Ci(Ci::Simulate(arguments))) => ci::simulate(workspace, &arguments, console)?,
-        Some(Command::Eval(Eval::Builds(arguments))) => eval_builds::run(workspace, &arguments, console)?,
+        Some(Command::Eval(Eval::Builds(arguments))) => {
+            eval_builds::run(workspace, &arguments, console)?
+        }
         Some(Command::Doctor) => doctor::run(&workspace(), torch(), console)?,
         Some(Command::Label { revision, verdict }) => {
             history::label(&workspace()?, &revision, verdict.into(), console)?
@@ -127,8 +161,12 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
         Some(Command::Hook(Hook::Install)) => hook::install(console)?,
         Some(Command::Hook(Hook::Uninstall)) => hook::uninstall(console)?,
         Some(Command::Hook(Hook::PrePush(_))) => unreachable!("handled above"),
-        Some(Command::Eval(Eval::Risk(arguments))) => eval_risk::run(&arguments, &torch()?, console)?,
-        Some(Command::Eval(Eval::Prior { repositories })) => eval_risk::fit_prior(&repositories, console)?,
+        Some(Command::Eval(Eval::Risk(arguments))) => {
+            eval_risk::run(&arguments, &torch()?, console)?
+        }
+        Some(Command::Eval(Eval::Prior { repositories })) => {
+            eval_risk::fit_prior(&repositories, console)?
+        }
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

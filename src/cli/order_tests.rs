@@ -31,8 +31,14 @@ struct Report<'a> {
 }
 
 pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) -> Result<()> {
-    let question = Question { range: arguments.range, plan: arguments.plan, settings: arguments.ordering.settings() };
-    let mut tests = console.with_progress(|job| order::tests(workspace, &question, job))?.tests;
+    let question = Question {
+        range: arguments.range,
+        plan: arguments.plan,
+        settings: arguments.ordering.settings(),
+    };
+    let mut tests = console
+        .with_progress(|job| order::tests(workspace, &question, job))?
+        .tests;
     tests.retain(|test| test.affected || !arguments.affected);
     let total = tests.len();
     tests.truncate(arguments.limit.unwrap_or(total));
@@ -43,16 +49,35 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
         (Some(runner), _) => console.raw(for_runner(runner, &tests)?.as_bytes()),
         (None, Format::Csv) => console.raw(&csv(&tests)?),
         _ => {
-            let rows = tests.iter().map(|Ordered { id, probability, reasons, seconds, flaky, affected, .. }| Row {
-                id,
-                probability: *probability,
-                reasons,
-                seconds: *seconds,
-                flaky: *flaky,
-                affected: *affected,
-            });
-            let shown = arguments.limit.or(question.plan.as_ref().map(|_| total)).unwrap_or(SHOWN).min(tests.len());
-            console.result(&Report { tests: rows.collect() }, || lines(&tests[..shown], total))
+            let rows = tests.iter().map(
+                |Ordered {
+                     id,
+                     probability,
+                     reasons,
+                     seconds,
+                     flaky,
+                     affected,
+                     ..
+                 }| Row {
+                    id,
+                    probability: *probability,
+                    reasons,
+                    seconds: *seconds,
+                    flaky: *flaky,
+                    affected: *affected,
+                },
+            );
+            let shown = arguments
+                .limit
+                .or(question.plan.as_ref().map(|_| total))
+                .unwrap_or(SHOWN)
+                .min(tests.len());
+            console.result(
+                &Report {
+                    tests: rows.collect(),
+                },
+                || lines(&tests[..shown], total),
+            )
         }
     }
 }
@@ -60,16 +85,35 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
 fn lines(tests: &[Ordered], total: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for test in tests {
-        let title = test.manual.as_ref().map(|manual| format!("  {}", printable(&manual.title))).unwrap_or_default();
-        let flaky = if test.flaky { painted(DOUBTFUL, "  flaky") } else { String::new() };
-        lines.push(format!("{:>4}  {}{title}{flaky}", percent(test.probability.into()), printable(&test.id.0)));
-        lines.push(format!("      {}", painted(FAINT, printable(&test.reasons.join("; ")))));
+        let title = test
+            .manual
+            .as_ref()
+            .map(|manual| format!("  {}", printable(&manual.title)))
+            .unwrap_or_default();
+        let flaky = if test.flaky {
+            painted(DOUBTFUL, "  flaky")
+        } else {
+            String::new()
+        };
+        lines.push(format!(
+            "{:>4}  {}{title}{flaky}",
+            percent(test.probability.into()),
+            printable(&test.id.0)
+        ));
+        lines.push(format!(
+            "      {}",
+            painted(FAINT, printable(&test.reasons.join("; ")))
+        ));
     }
-    lines.extend(
-        (total > tests.len()).then(|| {
-            painted(FAINT, format_args!("and {}; -n shows more", pluralize(total - tests.len(), "more test")))
-        }),
-    );
+    lines.extend((total > tests.len()).then(|| {
+        painted(
+            FAINT,
+            format_args!(
+                "and {}; -n shows more",
+                pluralize(total - tests.len(), "more test")
+            ),
+        )
+    }));
     lines.extend(
         (total == 0).then(|| {
             "No test to order. `forewarn import` takes other runners' results, and --plan a manual plan.".into()
@@ -81,7 +125,10 @@ fn lines(tests: &[Ordered], total: usize) -> Vec<String> {
 /// The status column is for the tester to fill in, and to import afterwards.
 fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
     let row = |(rank, test): (usize, &Ordered)| {
-        let (title, steps) = test.manual.as_ref().map_or(("", ""), |manual| (&manual.title, &manual.steps));
+        let (title, steps) = test
+            .manual
+            .as_ref()
+            .map_or(("", ""), |manual| (&manual.title, &manual.steps));
         let cells = [
             &rank.to_string(),
             &test.id.0,
@@ -93,19 +140,41 @@ fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
         ];
         cells.map(escape_formula).to_vec()
     };
-    csv_bytes(&["rank", "id", "title", "steps", "probability", "reasons", "status"], (1..).zip(tests).map(row))
+    csv_bytes(
+        &[
+            "rank",
+            "id",
+            "title",
+            "steps",
+            "probability",
+            "reasons",
+            "status",
+        ],
+        (1..).zip(tests).map(row),
+    )
 }
 
 /// One argument a line.
 fn for_runner(runner: RunnerKind, tests: &[Ordered]) -> Result<String> {
     let mut seen = HashSet::new();
-    let functions = tests.iter().map(|test| test.id.without_parameters()).filter(|function| seen.insert(*function));
+    let functions = tests
+        .iter()
+        .map(|test| test.id.without_parameters())
+        .filter(|function| seen.insert(*function));
     let arguments: Vec<String> = match runner {
         RunnerKind::Pytest => tests.iter().map(|test| test.id.0.clone()).collect(),
         RunnerKind::Maven if tests.is_empty() => Vec::new(),
-        RunnerKind::Maven => vec![format!("-Dtest={}", functions.collect::<Vec<_>>().join(","))],
-        RunnerKind::Gradle => functions.map(|function| format!("--tests={}", function.replace('#', "."))).collect(),
+        RunnerKind::Maven => vec![format!(
+            "-Dtest={}",
+            functions.collect::<Vec<_>>().join(",")
+        )],
+        RunnerKind::Gradle => functions
+            .map(|function| format!("--tests={}", function.replace('#', ".")))
+            .collect(),
         RunnerKind::Command => return Err(Error::input("--for takes pytest, maven or gradle")),
     };
-    Ok(arguments.iter().map(|argument| printable(argument) + "\n").collect())
+    Ok(arguments
+        .iter()
+        .map(|argument| printable(argument) + "\n")
+        .collect())
 }

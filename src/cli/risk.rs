@@ -53,14 +53,28 @@ impl From<&Scored> for Row {
 pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Console) -> Result<()> {
     workspace.scoring_is_overridden = arguments.predicting.apply(&mut workspace.config);
     let workspace = &workspace;
-    let uncommitted = [(arguments.worktree, Uncommitted::WorkTree), (arguments.staged, Uncommitted::Staged)];
-    let wanted: Vec<_> = uncommitted.into_iter().filter_map(|(asked, what)| asked.then_some(what)).collect();
+    let uncommitted = [
+        (arguments.worktree, Uncommitted::WorkTree),
+        (arguments.staged, Uncommitted::Staged),
+    ];
+    let wanted: Vec<_> = uncommitted
+        .into_iter()
+        .filter_map(|(asked, what)| asked.then_some(what))
+        .collect();
     let scored = console.with_progress(|job| {
         ops::selector::train(workspace, job)?;
         if wanted.is_empty() {
-            return ops::risk::of_revisions(workspace, arguments.revisions.as_deref(), arguments.limit, job);
+            return ops::risk::of_revisions(
+                workspace,
+                arguments.revisions.as_deref(),
+                arguments.limit,
+                job,
+            );
         }
-        wanted.iter().filter_map(|what| ops::risk::of_uncommitted(workspace, *what, job).transpose()).collect()
+        wanted
+            .iter()
+            .filter_map(|what| ops::risk::of_uncommitted(workspace, *what, job).transpose())
+            .collect()
     })?;
     let note = match (&scored[..], &wanted[..]) {
         ([], []) => Some("no commits to score"),
@@ -68,26 +82,52 @@ pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Conso
         ([], _) => Some("no uncommitted changes"),
         ([newest, ..], _) => newest.assessment.thin_history.then_some(THIN_HISTORY),
     };
-    let report = Report { commits: scored.iter().map(Row::from).collect(), notes: note.into_iter().collect() };
-    console.result(&report, || scored.iter().flat_map(lines).chain(note.map(|note| painted(FAINT, note))).collect())
+    let report = Report {
+        commits: scored.iter().map(Row::from).collect(),
+        notes: note.into_iter().collect(),
+    };
+    console.result(&report, || {
+        scored
+            .iter()
+            .flat_map(lines)
+            .chain(note.map(|note| painted(FAINT, note)))
+            .collect()
+    })
 }
 
 fn lines(scored: &Scored) -> Vec<String> {
     let indent = " ".repeat(22);
-    let outputs = scored.outputs().map(|(name, value)| format!("{name}: {value}")).join("; ");
+    let outputs = scored
+        .outputs()
+        .map(|(name, value)| format!("{name}: {value}"))
+        .join("; ");
     let advice = match (scored.assessment.advice, scored.finding) {
         (Advice::Skip, None) => None,
         (_, None | Some(GenerationVerdict::Defect)) => Some(painted(BOLD, outputs)),
         _ => Some(outputs),
     };
-    let remarks = scored.remarks().into_iter().map(|remark| painted(FAINT, printable(&remark)));
+    let remarks = scored
+        .remarks()
+        .into_iter()
+        .map(|remark| painted(FAINT, printable(&remark)));
     let headline = format!("{}  {}", headline(scored), printable(&scored.subject));
-    std::iter::once(headline).chain(remarks.chain(advice).map(|line| format!("{indent}{line}"))).collect()
+    std::iter::once(headline)
+        .chain(remarks.chain(advice).map(|line| format!("{indent}{line}")))
+        .collect()
 }
 
 /// The id, level and probability, always 20 cells wide.
 pub(super) fn headline(scored: &Scored) -> String {
-    let (level, probability) = (scored.assessment.level, percent(scored.assessment.probability.into()));
+    let (level, probability) = (
+        scored.assessment.level,
+        percent(scored.assessment.probability.into()),
+    );
     let id = scored.id.map_or("-".into(), |id| id.short());
-    format!("{id:<8}  {}", painted(level_style(level), format_args!("{:<6} {probability:>3}", level.into_str())))
+    format!(
+        "{id:<8}  {}",
+        painted(
+            level_style(level),
+            format_args!("{:<6} {probability:>3}", level.into_str())
+        )
+    )
 }

@@ -35,15 +35,35 @@ struct Report<'a> {
 
 impl<'a> From<&'a TestResult> for Row<'a> {
     fn from(result: &'a TestResult) -> Self {
-        let TestResult { ref id, outcome, seconds, flaky, ref failure } = *result;
-        let (message, trace) = failure.as_ref().map(|failure| (&*failure.message, &*failure.trace)).unzip();
-        Self { id, outcome, seconds, flaky, message, trace }
+        let TestResult {
+            ref id,
+            outcome,
+            seconds,
+            flaky,
+            ref failure,
+        } = *result;
+        let (message, trace) = failure
+            .as_ref()
+            .map(|failure| (&*failure.message, &*failure.trace))
+            .unzip();
+        Self {
+            id,
+            outcome,
+            seconds,
+            flaky,
+            message,
+            trace,
+        }
     }
 }
 
 pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
     arguments.running.apply(&mut workspace);
-    let choice = Choice { affected: arguments.affected, budget: arguments.budget, shard: arguments.shard };
+    let choice = Choice {
+        affected: arguments.affected,
+        budget: arguments.budget,
+        shard: arguments.shard,
+    };
     let order = Order {
         revision: arguments.commit,
         since: arguments.since,
@@ -58,20 +78,30 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
     let (finished, seen) = (&tested.finished, &tested.finished.observations);
     finished.notes.iter().for_each(|note| warn(note));
     if finished.broken.is_none() || !seen.results.is_empty() {
-        let (tests, complete) =
-            (seen.results.iter().map(Row::from).collect(), finished.broken.is_none() && !finished.cut_short);
+        let (tests, complete) = (
+            seen.results.iter().map(Row::from).collect(),
+            finished.broken.is_none() && !finished.cut_short,
+        );
         console.result(
-            &Report { tests, complete, unaffected: tested.unaffected, left_out: &tested.over_budget },
+            &Report {
+                tests,
+                complete,
+                unaffected: tested.unaffected,
+                left_out: &tested.over_budget,
+            },
             || lines(&tested),
         )?;
     }
-    left_out(&tested).filter(|_| console.format == args::Format::Json).inspect(|said| warn(said));
+    left_out(&tested)
+        .filter(|_| console.format == args::Format::Json)
+        .inspect(|said| warn(said));
     let selects = choice.affected || choice.budget.is_some() || choice.shard.is_some();
     match &finished.broken {
         Some(broken) => Err(broken.clone()),
         None if seen.count(Outcome::Fail) > 0 => Ok(status::FINDING),
         None if seen.results.is_empty() && !selects => {
-            Err(Error::input("the runner found no tests").hint("check the arguments, or see `forewarn doctor`"))
+            Err(Error::input("the runner found no tests")
+                .hint("check the arguments, or see `forewarn doctor`"))
         }
         None => Ok(status::DONE),
     }
@@ -79,33 +109,67 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
 
 fn left_out(Tested { over_budget, .. }: &Tested) -> Option<String> {
     over_budget.first().map(|first| {
-        format!("the budget left out {}, starting with {}", pluralize(over_budget.len(), "test"), printable(&first.0))
+        format!(
+            "the budget left out {}, starting with {}",
+            pluralize(over_budget.len(), "test"),
+            printable(&first.0)
+        )
     })
 }
 
 pub(super) fn lines(tested: &Tested) -> Vec<String> {
     let seen = &tested.finished.observations;
     let (mut lines, failed) = (Vec::new(), seen.count(Outcome::Fail));
-    for result in seen.results.iter().filter(|result| result.is_failure()).take(FAILURES_SHOWN) {
-        lines.push(format!("{} {}", painted(BAD, "FAIL"), printable(&result.id.0)));
-        let Some(failure) = &result.failure else { continue };
-        let message = failure.message.lines().filter(|line| !line.trim().is_empty()).take(MESSAGE_LINES);
+    for result in seen
+        .results
+        .iter()
+        .filter(|result| result.is_failure())
+        .take(FAILURES_SHOWN)
+    {
+        lines.push(format!(
+            "{} {}",
+            painted(BAD, "FAIL"),
+            printable(&result.id.0)
+        ));
+        let Some(failure) = &result.failure else {
+            continue;
+        };
+        let message = failure
+            .message
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .take(MESSAGE_LINES);
         lines.extend(message.map(|line| format!("     {}", clipped(line, MESSAGE_COLUMNS))));
-        let place = failure.frames.first().map(|frame| format!("at {}:{}", printable(&frame.path), frame.line));
+        let place = failure
+            .frames
+            .first()
+            .map(|frame| format!("at {}:{}", printable(&frame.path), frame.line));
         lines.extend(place.map(|place| format!("     {}", painted(FAINT, place))));
     }
     lines.extend(
-        (failed > FAILURES_SHOWN).then(|| format!("and {}", pluralize(failed - FAILURES_SHOWN, "more failure"))),
+        (failed > FAILURES_SHOWN)
+            .then(|| format!("and {}", pluralize(failed - FAILURES_SHOWN, "more failure"))),
     );
     let flaky = seen.results.iter().filter(|result| result.flaky);
     lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
     let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
-    lines.push(format!("{} in {:.1}s", painted(if failed > 0 { BAD } else { GOOD }, seen.tally()), seconds.abs()));
-    lines.extend(
-        (tested.unaffected > 0)
-            .then(|| format!("left out {} that the change does not reach", pluralize(tested.unaffected, "test"))),
-    );
+    lines.push(format!(
+        "{} in {:.1}s",
+        painted(if failed > 0 { BAD } else { GOOD }, seen.tally()),
+        seconds.abs()
+    ));
+    lines.extend((tested.unaffected > 0).then(|| {
+        format!(
+            "left out {} that the change does not reach",
+            pluralize(tested.unaffected, "test")
+        )
+    }));
     lines.extend(left_out(tested));
-    lines.extend((failed > 0).then(|| painted(FAINT, "`forewarn triage` ranks the methods most likely at fault")));
+    lines.extend((failed > 0).then(|| {
+        painted(
+            FAINT,
+            "`forewarn triage` ranks the methods most likely at fault",
+        )
+    }));
     lines
 }

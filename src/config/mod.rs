@@ -137,17 +137,30 @@ impl Config {
         };
         let mut merged = own(user_folder().map(|folder| folder.join("config.toml")))?;
         let mut theirs = checked(repository_file.unwrap_or_default(), REPOSITORY_FILE)?;
-        let mut refuse =
-            |(table, key)| theirs.get_mut(table)?.as_table_mut()?.remove(key).map(|_| format!("{table}.{key}"));
+        let mut refuse = |(table, key)| {
+            theirs
+                .get_mut(table)?
+                .as_table_mut()?
+                .remove(key)
+                .map(|_| format!("{table}.{key}"))
+        };
         let ignored = OWN_KEYS.into_iter().filter_map(&mut refuse).collect();
         overlay(&mut merged, theirs);
         overlay(&mut merged, own(clone_file.map(Into::into))?);
-        Ok(Self { ignored, ..merged.try_into().or_input("bad config")? })
+        Ok(Self {
+            ignored,
+            ..merged.try_into().or_input("bad config")?
+        })
     }
 }
 
 pub fn user_folder() -> Option<PathBuf> {
-    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("forewarn"))
+    Some(
+        etcetera::choose_base_strategy()
+            .ok()?
+            .config_dir()
+            .join("forewarn"),
+    )
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
@@ -158,13 +171,21 @@ pub fn read_text(path: &Path) -> Result<String> {
 fn checked(text: &str, file: &str) -> Result<toml::Table> {
     let parsed = toml::from_str::<Config>(text).and_then(|_| text.parse::<toml::Table>());
     parsed.map_err(|error| {
-        let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count());
+        let line = error
+            .span()
+            .map_or(0, |span| text[..span.start].matches('\n').count());
         let written = text.lines().nth(line).unwrap_or_default().trim();
         // A line that sets a key may be faulty too, and the message may reach a log.
         let name = written.split(['=', ':', ' ']).next().unwrap_or_default();
-        let is_secret = ["key", "token", "secret"].iter().any(|word| written.to_lowercase().contains(word));
+        let is_secret = ["key", "token", "secret"]
+            .iter()
+            .any(|word| written.to_lowercase().contains(word));
         let written = if is_secret { name } else { written };
-        crate::domain::Error::input(format!("{file}, line {}, `{written}`: {}", line + 1, error.message()))
+        crate::domain::Error::input(format!(
+            "{file}, line {}, `{written}`: {}",
+            line + 1,
+            error.message()
+        ))
     })
 }
 
@@ -181,19 +202,28 @@ pub fn checked_share(share: f64) -> std::result::Result<f64, String> {
     if (0.0..=1.0).contains(&share) {
         Ok(share)
     } else {
-        Err(format!("a share lies between 0 and 1, such as 0.2, not {share}"))
+        Err(format!(
+            "a share lies between 0 and 1, such as 0.2, not {share}"
+        ))
     }
 }
 
 fn share<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<f64>, D::Error> {
-    checked_share(f64::deserialize(input)?).map(Some).map_err(serde::de::Error::custom)
+    checked_share(f64::deserialize(input)?)
+        .map(Some)
+        .map_err(serde::de::Error::custom)
 }
 
 fn duration<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Duration, D::Error> {
     time::parse_duration(&String::deserialize(input)?).map_err(serde::de::Error::custom)
 }
 
-fn pattern<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<regex::Regex>, D::Error> {
+fn pattern<'de, D: Deserializer<'de>>(
+    input: D,
+) -> std::result::Result<Option<regex::Regex>, D::Error> {
     let pattern = String::deserialize(input)?;
-    (!pattern.is_empty()).then(|| regex::Regex::new(&pattern)).transpose().map_err(serde::de::Error::custom)
+    (!pattern.is_empty())
+        .then(|| regex::Regex::new(&pattern))
+        .transpose()
+        .map_err(serde::de::Error::custom)
 }

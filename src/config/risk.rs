@@ -14,7 +14,12 @@ pub struct Risk {
 
 impl Default for Risk {
     fn default() -> Self {
-        Self { model: RiskModel::default(), selector: SelectorKind::default(), test_share: None, waiting_days: 15 }
+        Self {
+            model: RiskModel::default(),
+            selector: SelectorKind::default(),
+            test_share: None,
+            waiting_days: 15,
+        }
     }
 }
 

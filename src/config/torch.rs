@@ -37,8 +37,12 @@ impl TryFrom<String> for Device {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let name = text.trim().to_lowercase();
-        let is_numbered = name.strip_prefix("cuda:").is_some_and(|number| number.parse::<u8>().is_ok());
+        let is_numbered = name
+            .strip_prefix("cuda:")
+            .is_some_and(|number| number.parse::<u8>().is_ok());
         let is_known = is_numbered || ["auto", "cpu", "cuda", "mps"].contains(&&*name);
-        is_known.then_some(Self(name)).ok_or("a device is auto, cpu, cuda, cuda:N or mps")
+        is_known
+            .then_some(Self(name))
+            .ok_or("a device is auto, cpu, cuda, cuda:N or mps")
     }
 }

@@ -27,30 +27,59 @@ pub struct Shift {
 
 impl Delta {
     /// With no `diff`, the file is unchanged.
-    pub fn of(diff: Option<&FileDiff>, before: Option<&FileCoverage>, after: &FileCoverage) -> Self {
-        let changed = diff.map(FileDiff::changed).unwrap_or_default().intersection(&after.executable);
+    pub fn of(
+        diff: Option<&FileDiff>,
+        before: Option<&FileCoverage>,
+        after: &FileCoverage,
+    ) -> Self {
+        let changed = diff
+            .map(FileDiff::changed)
+            .unwrap_or_default()
+            .intersection(&after.executable);
         let covered = changed.intersection(&after.covered);
-        let partial = after.branches.iter().filter(|(line, ways)| ways.taken < ways.total && covered.contains(**line));
+        let partial = after
+            .branches
+            .iter()
+            .filter(|(line, ways)| ways.taken < ways.total && covered.contains(**line));
         let partial = partial.map(|(line, ways)| (*line, *ways)).collect();
-        let mut delta = Self { uncovered: changed.difference(&covered), covered, partial, ..Self::default() };
+        let mut delta = Self {
+            uncovered: changed.difference(&covered),
+            covered,
+            partial,
+            ..Self::default()
+        };
         let Some(before) = before else { return delta };
 
         let (mut gained, mut lost) = (Vec::new(), Vec::new());
         for old in before.executable.iter() {
             let new = diff.map_or(Some(old), |diff| diff.new_line(old));
-            let Some(new) = new.filter(|new| after.executable.contains(*new)) else { continue };
+            let Some(new) = new.filter(|new| after.executable.contains(*new)) else {
+                continue;
+            };
             match (before.covered.contains(old), after.covered.contains(new)) {
                 (false, true) => gained.push(new),
                 (true, false) => lost.push(new),
                 (true, true) => {
                     let ways = before.branches.get(&old).zip(after.branches.get(&new));
                     let moved = ways.filter(|(before, after)| before.taken != after.taken);
-                    delta.shifts.extend(moved.map(|(before, after)| (new, Shift { before: *before, after: *after })));
+                    delta.shifts.extend(moved.map(|(before, after)| {
+                        (
+                            new,
+                            Shift {
+                                before: *before,
+                                after: *after,
+                            },
+                        )
+                    }));
                 }
                 (false, false) => {}
             }
         }
-        Self { gained: gained.into_iter().collect(), lost: lost.into_iter().collect(), ..delta }
+        Self {
+            gained: gained.into_iter().collect(),
+            lost: lost.into_iter().collect(),
+            ..delta
+        }
     }
 
     pub fn has_moved(&self) -> bool {

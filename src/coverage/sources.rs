@@ -38,12 +38,30 @@ impl Sources {
         edits: &BTreeMap<String, Option<Vec<u8>>>,
     ) -> Result<Self> {
         let objects = objects.open()?;
-        let stored = objects.files(tree)?.into_iter().filter(|blob| !edits.contains_key(&blob.path));
-        let edited = edits.iter().filter_map(|(path, content)| Some((path.clone(), Content::Edited(content.clone()?))));
-        let files: BTreeMap<_, _> = stored.map(|blob| (blob.path, Content::Stored(blob.id))).chain(edited).collect();
+        let stored = objects
+            .files(tree)?
+            .into_iter()
+            .filter(|blob| !edits.contains_key(&blob.path));
+        let edited = edits
+            .iter()
+            .filter_map(|(path, content)| Some((path.clone(), Content::Edited(content.clone()?))));
+        let files: BTreeMap<_, _> = stored
+            .map(|blob| (blob.path, Content::Stored(blob.id)))
+            .chain(edited)
+            .collect();
         let mut by_name: FxHashMap<String, Vec<String>> = FxHashMap::default();
-        files.keys().for_each(|path| by_name.entry(file_name(path).to_lowercase()).or_default().push(path.clone()));
-        Ok(Self { objects, root: format!("{}/", root.display()), files, by_name })
+        files.keys().for_each(|path| {
+            by_name
+                .entry(file_name(path).to_lowercase())
+                .or_default()
+                .push(path.clone())
+        });
+        Ok(Self {
+            objects,
+            root: format!("{}/", root.display()),
+            files,
+            by_name,
+        })
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -69,28 +87,42 @@ impl Sources {
     /// The files that a path may mean: those that share the longest ending with it.
     pub fn matching(&self, reported: &str) -> Vec<&str> {
         let reported = normalized(reported);
-        let installed = INSTALL_FOLDERS.iter().filter_map(|marker| Some(reported.rsplit_once(marker)?.1)).next();
+        let installed = INSTALL_FOLDERS
+            .iter()
+            .filter_map(|marker| Some(reported.rsplit_once(marker)?.1))
+            .next();
         if let Some(path) = self.relative(&reported).filter(|_| installed.is_none()) {
-            return self.files.get_key_value(path).map(|(path, _)| path.as_str()).into_iter().collect();
+            return self
+                .files
+                .get_key_value(path)
+                .map(|(path, _)| path.as_str())
+                .into_iter()
+                .collect();
         }
         let wanted = installed.unwrap_or(&reported);
         let fit = |path: &str| {
-            let shared =
-                path.rsplit('/').zip(wanted.rsplit('/')).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+            let shared = path
+                .rsplit('/')
+                .zip(wanted.rsplit('/'))
+                .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+                .count();
             let is_whole = |path: &str| shared == path.split('/').count();
             let fits = is_whole(wanted) || (installed.is_none() && is_whole(path));
             // Letter case only breaks ties, since Windows tools change it.
             fits.then(|| (shared, path.ends_with(wanted) || wanted.ends_with(path)))
         };
         let best = self.named(wanted).filter_map(fit).max();
-        self.named(wanted).filter(|path| best.is_some() && fit(path) == best).collect()
+        self.named(wanted)
+            .filter(|path| best.is_some() && fit(path) == best)
+            .collect()
     }
 
     /// As [`Self::matching`], for a package path such as `org/example/A.java`, which folders need not mirror.
     pub fn in_package(&self, reported: &str) -> Vec<&str> {
-        let mirrored = self
-            .named(reported)
-            .filter(|path| path.strip_suffix(reported).is_some_and(|start| start.is_empty() || start.ends_with('/')));
+        let mirrored = self.named(reported).filter(|path| {
+            path.strip_suffix(reported)
+                .is_some_and(|start| start.is_empty() || start.ends_with('/'))
+        });
         let mirrored: Vec<_> = mirrored.collect();
         if !mirrored.is_empty() && reported.contains('/') {
             return mirrored;
@@ -98,14 +130,20 @@ impl Sources {
         let package = folder(reported).replace('/', ".");
         let declares = |path: &&str| {
             let source = String::from_utf8_lossy(&self.read(path).unwrap_or_default()).into_owned();
-            let declared = source.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
+            let declared = source
+                .lines()
+                .find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
             declared.unwrap_or_default().trim() == package
         };
         self.named(reported).filter(declares).collect()
     }
 
     fn named(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {
-        self.by_name.get(&file_name(path).to_lowercase()).into_iter().flatten().map(String::as_str)
+        self.by_name
+            .get(&file_name(path).to_lowercase())
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
     }
 }
 
@@ -119,5 +157,9 @@ pub(super) fn normalized(path: &str) -> String {
             _ => steps.push(step),
         }
     }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, steps.join("/"))
+    format!(
+        "{}{}",
+        if path.starts_with('/') { "/" } else { "" },
+        steps.join("/")
+    )
 }

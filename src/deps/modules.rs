@@ -13,30 +13,53 @@ pub struct Modules<'a> {
 
 /// `a/b` for `a/b.py` and for `a/b/__init__.py`.
 pub fn stem(path: &str) -> &str {
-    path.strip_suffix("/__init__.py").or(path.strip_suffix(".py")).unwrap_or(path)
+    path.strip_suffix("/__init__.py")
+        .or(path.strip_suffix(".py"))
+        .unwrap_or(path)
 }
 
 impl<'a> Modules<'a> {
     /// Files are named by their place in `paths`. Those of other languages are passed over.
     pub fn new(paths: Vec<&'a str>) -> Self {
-        let packages: FxHashSet<_> = paths.iter().filter_map(|path| path.strip_suffix("/__init__.py")).collect();
+        let packages: FxHashSet<_> = paths
+            .iter()
+            .filter_map(|path| path.strip_suffix("/__init__.py"))
+            .collect();
         let mut by_ending = FxHashMap::<_, Vec<usize>>::default();
-        for (index, whole) in
-            paths.iter().enumerate().filter(|(_, path)| path.ends_with(".py")).map(|(index, path)| (index, stem(path)))
+        for (index, whole) in paths
+            .iter()
+            .enumerate()
+            .filter(|(_, path)| path.ends_with(".py"))
+            .map(|(index, path)| (index, stem(path)))
         {
             // Inside a package, `json.py` is not `json`.
-            let starts =
-                whole.match_indices('/').filter(|(at, _)| !packages.contains(&whole[..*at])).map(|(at, _)| at + 1);
-            [0].into_iter().chain(starts).for_each(|start| by_ending.entry(&whole[start..]).or_default().push(index));
+            let starts = whole
+                .match_indices('/')
+                .filter(|(at, _)| !packages.contains(&whole[..*at]))
+                .map(|(at, _)| at + 1);
+            [0].into_iter()
+                .chain(starts)
+                .for_each(|start| by_ending.entry(&whole[start..]).or_default().push(index));
         }
-        Self { paths, by_ending, packages }
+        Self {
+            paths,
+            by_ending,
+            packages,
+        }
     }
 
     /// From its outermost package. Outside any, from the root or from `src`.
     pub fn name_of(&self, path: &str) -> String {
-        let folders = std::iter::successors(Some(folder(path)), |path| (!path.is_empty()).then(|| folder(path)));
-        let root = folders.filter(|path| self.packages.contains(path)).last().map(folder);
-        let inside = root.map_or(path.trim_start_matches("src/"), |root| path[root.len()..].trim_start_matches('/'));
+        let folders = std::iter::successors(Some(folder(path)), |path| {
+            (!path.is_empty()).then(|| folder(path))
+        });
+        let root = folders
+            .filter(|path| self.packages.contains(path))
+            .last()
+            .map(folder);
+        let inside = root.map_or(path.trim_start_matches("src/"), |root| {
+            path[root.len()..].trim_start_matches('/')
+        });
         stem(inside).replace('/', ".")
     }
 
@@ -47,7 +70,12 @@ impl<'a> Modules<'a> {
         if name.len() < dotted.len() {
             let base = (name.len()..dotted.len()).fold(importer, |path, _| folder(path));
             wanted = format!("{base}/{wanted}").trim_matches('/').to_owned();
-            return self.by_ending.get(&*wanted)?.iter().copied().find(|file| stem(self.paths[*file]) == wanted);
+            return self
+                .by_ending
+                .get(&*wanted)?
+                .iter()
+                .copied()
+                .find(|file| stem(self.paths[*file]) == wanted);
         }
         let shared = |file: &usize| common_prefix_depth(self.paths[*file], importer);
         self.by_ending
@@ -58,10 +86,25 @@ impl<'a> Modules<'a> {
     }
 
     /// The modules that importing this name runs, innermost first, each with the rest of the name.
-    pub fn along<'n>(&self, from: usize, dotted: &'n str) -> impl Iterator<Item = (usize, &'n str)> {
+    pub fn along<'n>(
+        &self,
+        from: usize,
+        dotted: &'n str,
+    ) -> impl Iterator<Item = (usize, &'n str)> {
         let dots = dotted.len() - dotted.trim_start_matches('.').len();
-        let inner = dotted.rmatch_indices('.').map(|(at, _)| at).filter(move |at| *at > dots);
-        let ends = [dotted.len()].into_iter().chain(inner).chain((dots > 0).then_some(dots));
-        ends.filter_map(move |end| Some((self.find(from, &dotted[..end])?, dotted[end..].trim_start_matches('.'))))
+        let inner = dotted
+            .rmatch_indices('.')
+            .map(|(at, _)| at)
+            .filter(move |at| *at > dots);
+        let ends = [dotted.len()]
+            .into_iter()
+            .chain(inner)
+            .chain((dots > 0).then_some(dots));
+        ends.filter_map(move |end| {
+            Some((
+                self.find(from, &dotted[..end])?,
+                dotted[end..].trim_start_matches('.'),
+            ))
+        })
     }
 }

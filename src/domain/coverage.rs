@@ -33,11 +33,17 @@ impl FileCoverage {
 
 impl Branches {
     pub fn raise_to(&mut self, other: Self) {
-        *self = Self { taken: self.taken.max(other.taken), total: self.total.max(other.total) };
+        *self = Self {
+            taken: self.taken.max(other.taken),
+            total: self.total.max(other.total),
+        };
     }
 }
 
-pub fn merge_coverage(total: &mut Coverage, more: impl IntoIterator<Item = (String, FileCoverage)>) {
+pub fn merge_coverage(
+    total: &mut Coverage,
+    more: impl IntoIterator<Item = (String, FileCoverage)>,
+) {
     for (path, file) in more {
         match total.get_mut(&path) {
             Some(known) => known.add(&file),

@@ -28,7 +28,11 @@ pub struct Error {
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string().trim_end().to_owned();
-        Self { kind, message, hint: None }
+        Self {
+            kind,
+            message,
+            hint: None,
+        }
     }
 
     pub fn input(message: impl Display) -> Self {
@@ -40,12 +44,20 @@ impl Error {
     }
 
     pub fn hint(self, hint: impl Display) -> Self {
-        Self { hint: Some(hint.to_string()), ..self }
+        Self {
+            hint: Some(hint.to_string()),
+            ..self
+        }
     }
 
     /// The cause and the next step, where there is room for one line only.
     pub fn one_line(&self) -> String {
-        let cause = self.message.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let cause = self
+            .message
+            .lines()
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ");
         match &self.hint {
             Some(hint) => format!("{cause} ({hint})"),
             None => cause,

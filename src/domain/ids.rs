@@ -30,7 +30,8 @@ impl FromStr for CommitId {
 
     fn from_str(hex: &str) -> Result<Self, Error> {
         let id = ObjectId::from_hex(hex.as_bytes());
-        id.map(Self).or_input(format_args!("`{hex}` is not a full commit id"))
+        id.map(Self)
+            .or_input(format_args!("`{hex}` is not a full commit id"))
     }
 }
 

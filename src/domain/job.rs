@@ -25,41 +25,65 @@ pub struct Job {
 
 impl Job {
     pub fn reporting_to(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), ..Self::default() }
+        Self {
+            listener: Some(Arc::new(listener)),
+            ..Self::default()
+        }
     }
 
     pub fn report(&self, activity: &str, done: usize, total: usize) {
         if let Some(listener) = &self.listener {
-            listener(Progress { activity: activity.into(), done: done as u64, total: total as u64 });
+            listener(Progress {
+                activity: activity.into(),
+                done: done as u64,
+                total: total as u64,
+            });
         }
     }
 
     pub fn announcing_to(self, audience: impl Fn(String) + Send + Sync + 'static) -> Self {
-        Self { audience: Some(Arc::new(audience)), ..self }
+        Self {
+            audience: Some(Arc::new(audience)),
+            ..self
+        }
     }
 
     /// The same job, with these words before each activity.
     pub fn prefixed(&self, prefix: String) -> Self {
         let outer = self.clone();
         let relay = move |step: Progress| {
-            outer.report(&format!("{prefix}{}", step.activity), step.done as usize, step.total as usize)
+            outer.report(
+                &format!("{prefix}{}", step.activity),
+                step.done as usize,
+                step.total as usize,
+            )
         };
-        Self { listener: Some(Arc::new(relay)), ..self.clone() }
+        Self {
+            listener: Some(Arc::new(relay)),
+            ..self.clone()
+        }
     }
 
     /// Unlike progress, this must be seen.
     pub fn announce(&self, news: &str) {
-        self.audience.iter().for_each(|audience| audience(news.into()));
+        self.audience
+            .iter()
+            .for_each(|audience| audience(news.into()));
     }
 
     pub fn sending_results_to(&self, witness: Sender<TestResult>) -> Self {
-        Self { witness: Some(witness), ..self.clone() }
+        Self {
+            witness: Some(witness),
+            ..self.clone()
+        }
     }
 
     /// Passes on the results of tests that have just ended.
     pub fn send_results(&self, results: &[TestResult]) {
         if let Some(witness) = &self.witness {
-            let _nobody_is_looking = results.iter().try_for_each(|result| witness.send(result.clone()));
+            let _nobody_is_looking = results
+                .iter()
+                .try_for_each(|result| witness.send(result.clone()));
         }
     }
 

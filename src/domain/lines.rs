@@ -47,7 +47,11 @@ impl LineSet {
             [first, .., last] => format!("{first}-{last}"),
             _ => run[0].to_string(),
         };
-        self.0.chunk_by(|a, b| a + 1 == *b).map(run).collect::<Vec<_>>().join(", ")
+        self.0
+            .chunk_by(|a, b| a + 1 == *b)
+            .map(run)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 

@@ -21,5 +21,7 @@ pub use job::{Job, Progress};
 pub use lines::LineSet;
 pub use role::Role;
 pub use testing::{Failure, Frame, Observations, Outcome, TestId, TestResult};
-pub use trial::{BehaviourDifference, GeneratedFile, GeneratedTest, GenerationResult, GenerationVerdict};
+pub use trial::{
+    BehaviourDifference, GeneratedFile, GeneratedTest, GenerationResult, GenerationVerdict,
+};
 pub use verdict::{Advice, CommitLabel, Feedback, RiskLevel};

@@ -44,7 +44,8 @@ static TEST_FOLDERS: Words = Words::of(
 );
 static TEST_STEM_ENDINGS: Words = Words::of("_test _tests _spec .test .spec -test _unittest");
 static DOCS_FOLDERS: Words = Words::of("doc docs documentation javadoc changelog.d");
-static DOCS_EXTENSIONS: Words = Words::of("md markdown mdx rst txt adoc asciidoc rdoc org tex pod po pot 1");
+static DOCS_EXTENSIONS: Words =
+    Words::of("md markdown mdx rst txt adoc asciidoc rdoc org tex pod po pot 1");
 static DOCS_NAMES: Words = Words::of(
     "readme license licence copying notice authors contributors changes \
     changelog news history todo install thanks credits maintainers unlicense",
@@ -84,7 +85,9 @@ impl Role {
         let lower = path.to_ascii_lowercase();
         let (name, extension) = (file_name(&lower), extension(&lower));
         // Below src/main, folders are package names: `org/example/test` is production code.
-        let layout = lower.find("src/main/").map_or(folder(&lower), |start| &lower[..start]);
+        let layout = lower
+            .find("src/main/")
+            .map_or(folder(&lower), |start| &lower[..start]);
         let under = |list: &Words| layout.split('/').any(|folder| list.has(folder));
 
         if under(&IGNORED_FOLDERS)
@@ -110,7 +113,10 @@ impl Role {
             || (extension.is_empty() && DOCS_NAMES.has(name.split('-').next().unwrap_or(name)))
         {
             Self::Docs
-        } else if CONFIG_EXTENSIONS.has(&extension) || lower.starts_with('.') || name.starts_with('.') {
+        } else if CONFIG_EXTENSIONS.has(&extension)
+            || lower.starts_with('.')
+            || name.starts_with('.')
+        {
             Self::Config
         } else {
             Self::Code

@@ -15,10 +15,16 @@ impl TestId {
     /// A Python file, or the class in a Java file.
     pub fn of_file(path: &str) -> Self {
         let class = || {
-            let below_root = path.rsplit_once("/java/").map_or(super::text::file_name(path), |(_, rest)| rest);
+            let below_root = path
+                .rsplit_once("/java/")
+                .map_or(super::text::file_name(path), |(_, rest)| rest);
             below_root.trim_end_matches(".java").replace('/', ".")
         };
-        Self(if path.ends_with(".java") { class() } else { path.into() })
+        Self(if path.ends_with(".java") {
+            class()
+        } else {
+            path.into()
+        })
     }
 
     pub fn is_python(&self) -> bool {
@@ -28,7 +34,9 @@ impl TestId {
     /// Whether `name` is this id, or that of the function, class or file around the test.
     pub fn is_within(&self, name: &str) -> bool {
         match self.0.strip_prefix(name) {
-            Some(rest) => rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$']),
+            Some(rest) => {
+                rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$'])
+            }
             None => false,
         }
     }
@@ -36,12 +44,17 @@ impl TestId {
     /// The id that all parameter sets of the test share.
     pub fn without_parameters(&self) -> &str {
         let suite = self.suite().len();
-        self.0[suite..].find('[').map_or(&self.0, |at| &self.0[..suite + at])
+        self.0[suite..]
+            .find('[')
+            .map_or(&self.0, |at| &self.0[..suite + at])
     }
 
     /// The Python file, or the Java class.
     pub fn suite(&self) -> &str {
-        let end = [self.0.find("::"), self.0.find('#')].into_iter().flatten().min();
+        let end = [self.0.find("::"), self.0.find('#')]
+            .into_iter()
+            .flatten()
+            .min();
         &self.0[..end.unwrap_or(self.0.len())]
     }
 }
@@ -82,7 +95,10 @@ pub struct Failure {
 impl Failure {
     /// A runner that is told to always colour its output colours these too.
     pub fn drop_colours(&mut self) {
-        for text in [&mut self.message, &mut self.trace].into_iter().filter(|text| text.contains('\u{1b}')) {
+        for text in [&mut self.message, &mut self.trace]
+            .into_iter()
+            .filter(|text| text.contains('\u{1b}'))
+        {
             *text = anstream::adapter::strip_str(text).to_string();
         }
     }
@@ -96,11 +112,20 @@ pub struct Frame {
 
 impl TestResult {
     pub fn new(id: TestId, outcome: Outcome, seconds: f64) -> Self {
-        Self { id, outcome, seconds, flaky: false, failure: None }
+        Self {
+            id,
+            outcome,
+            seconds,
+            flaky: false,
+            failure: None,
+        }
     }
 
     pub fn failed(id: TestId, seconds: f64, failure: Failure) -> Self {
-        Self { failure: Some(Box::new(failure)), ..Self::new(id, Outcome::Fail, seconds) }
+        Self {
+            failure: Some(Box::new(failure)),
+            ..Self::new(id, Outcome::Fail, seconds)
+        }
     }
 
     pub fn is_failure(&self) -> bool {
@@ -128,14 +153,26 @@ impl Observations {
         }
         self.results.extend(other.results);
         merge_coverage(&mut self.coverage, other.coverage);
-        other.footprints.into_iter().for_each(|(id, footprint)| self.footprints.entry(id).or_default().add(&footprint));
+        other
+            .footprints
+            .into_iter()
+            .for_each(|(id, footprint)| self.footprints.entry(id).or_default().add(&footprint));
         self.outside_tests.add(&other.outside_tests);
     }
 
     /// Adds what an older run of the same code knows of tests that this one left out.
     pub fn fill_from(&mut self, older: Self) {
-        let known: BTreeSet<_> = self.results.iter().map(|result| result.id.clone()).collect();
-        self.results.extend(older.results.into_iter().filter(|result| !known.contains(&result.id)));
+        let known: BTreeSet<_> = self
+            .results
+            .iter()
+            .map(|result| result.id.clone())
+            .collect();
+        self.results.extend(
+            older
+                .results
+                .into_iter()
+                .filter(|result| !known.contains(&result.id)),
+        );
         for (id, footprint) in older.footprints {
             self.footprints.entry(id).or_insert(footprint);
         }
@@ -144,14 +181,29 @@ impl Observations {
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.results.iter().filter(|result| result.outcome == outcome).count()
+        self.results
+            .iter()
+            .filter(|result| result.outcome == outcome)
+            .count()
     }
 
     /// `12 passed, 1 failed`.
     pub fn tally(&self) -> String {
-        let counts = [(Outcome::Pass, "passed"), (Outcome::Fail, "failed"), (Outcome::Skip, "skipped")];
+        let counts = [
+            (Outcome::Pass, "passed"),
+            (Outcome::Fail, "failed"),
+            (Outcome::Skip, "skipped"),
+        ];
         let counts = counts.map(|(outcome, word)| (self.count(outcome), word));
-        let said: Vec<_> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
-        if said.is_empty() { "no tests".into() } else { said.join(", ") }
+        let said: Vec<_> = counts
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, word)| format!("{n} {word}"))
+            .collect();
+        if said.is_empty() {
+            "no tests".into()
+        } else {
+            said.join(", ")
+        }
     }
 }

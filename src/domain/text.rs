@@ -23,7 +23,11 @@ pub fn printable_source(line: &str, mut column: usize) -> String {
     const TAB_STOP: usize = 4;
     let mut shown = String::with_capacity(line.len());
     for (index, piece) in line.trim_end_matches(['\n', '\r']).split('\t').enumerate() {
-        let gap = if index == 0 { 0 } else { TAB_STOP - column % TAB_STOP };
+        let gap = if index == 0 {
+            0
+        } else {
+            TAB_STOP - column % TAB_STOP
+        };
         let piece = printable(piece);
         column += gap + piece.width();
         shown.extend(std::iter::repeat_n(' ', gap));
@@ -43,12 +47,19 @@ pub fn clipped(text: &str, columns: usize) -> String {
         used += c.width().unwrap_or(0);
         used <= columns
     };
-    text.chars().take_while(fits).chain((columns > 0).then_some('…')).collect()
+    text.chars()
+        .take_while(fits)
+        .chain((columns > 0).then_some('…'))
+        .collect()
 }
 
 /// Text for a CSV cell, which a spreadsheet would otherwise run as a formula.
 pub fn escape_formula(text: &str) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// `1 file`, `2 files`.
@@ -66,14 +77,19 @@ pub fn percent(probability: f64) -> String {
 
 /// The words of names and prose, in lower case: `parseHTTPDate_v2` has `parse`, `http`, `date` and `v`.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\p{Lu}*[\p{Ll}\p{Lo}]+|\p{Lu}+").expect("the pattern is valid"));
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\p{Lu}*[\p{Ll}\p{Lo}]+|\p{Lu}+").expect("the pattern is valid")
+    });
     let parts = |word: regex::Match<'_>| {
-        let last_capital =
-            word.as_str().rfind(char::is_uppercase).filter(|_| !word.as_str().ends_with(char::is_uppercase));
+        let last_capital = word
+            .as_str()
+            .rfind(char::is_uppercase)
+            .filter(|_| !word.as_str().ends_with(char::is_uppercase));
         <[&str; 2]>::from(word.as_str().split_at(last_capital.unwrap_or(0))).map(str::to_lowercase)
     };
-    WORD.find_iter(text).flat_map(parts).filter(|word| !word.is_empty())
+    WORD.find_iter(text)
+        .flat_map(parts)
+        .filter(|word| !word.is_empty())
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -86,7 +102,10 @@ pub fn folder(path: &str) -> &str {
 
 /// How many leading steps two paths have in common.
 pub fn common_prefix_depth(a: &str, b: &str) -> usize {
-    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+    a.split('/')
+        .zip(b.split('/'))
+        .take_while(|(a, b)| a == b)
+        .count()
 }
 
 /// In lower case; empty for `Makefile` and `.gitignore`.
@@ -103,12 +122,18 @@ mod tests {
 
     #[test]
     fn control_characters_become_text() {
-        assert_eq!(printable("a\x1b[2J\r\u{9b}\u{202e}é"), r"a\u{1b}[2J\r\u{9b}\u{202e}é");
+        assert_eq!(
+            printable("a\x1b[2J\r\u{9b}\u{202e}é"),
+            r"a\u{1b}[2J\r\u{9b}\u{202e}é"
+        );
     }
 
     #[test]
     fn names_split_into_words() {
-        assert_eq!(words("parseHTTPDate_v2 URL").collect::<Vec<_>>(), ["parse", "http", "date", "v", "url"]);
+        assert_eq!(
+            words("parseHTTPDate_v2 URL").collect::<Vec<_>>(),
+            ["parse", "http", "date", "v", "url"]
+        );
     }
 
     #[test]

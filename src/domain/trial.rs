@@ -59,8 +59,11 @@ pub struct BehaviourDifference {
 impl GenerationResult {
     /// Those that fail come first, and then those that reach the change.
     pub fn tests(&self) -> Vec<(&GeneratedFile, &GeneratedTest)> {
-        let mut tests: Vec<_> =
-            self.files.iter().flat_map(|file| file.tests.iter().map(move |test| (file, test))).collect();
+        let mut tests: Vec<_> = self
+            .files
+            .iter()
+            .flat_map(|file| file.tests.iter().map(move |test| (file, test)))
+            .collect();
         tests.sort_by_key(|(_, test)| (test.difference.is_none(), !test.reaches_change));
         tests
     }
@@ -78,16 +81,25 @@ impl GenerationResult {
         let tests = self.tests();
         let kept = super::text::pluralize(tests.len(), "kept test");
         let (failing, reaching) = (
-            tests.iter().filter(|(_, test)| test.difference.is_some()).count(),
+            tests
+                .iter()
+                .filter(|(_, test)| test.difference.is_some())
+                .count(),
             tests.iter().filter(|(_, test)| test.reaches_change).count(),
         );
         match self.verdict() {
-            GenerationVerdict::Defect => format!("defect: behaviour changed for {failing} of {kept}"),
+            GenerationVerdict::Defect => {
+                format!("defect: behaviour changed for {failing} of {kept}")
+            }
             GenerationVerdict::NoDefectFound => {
                 format!("no defect found: {reaching} of {kept} ran the change, and none fails")
             }
-            GenerationVerdict::Inconclusive if tests.is_empty() => "inconclusive: no test was kept".into(),
-            GenerationVerdict::Inconclusive => format!("inconclusive: {kept}, and none ran a changed line"),
+            GenerationVerdict::Inconclusive if tests.is_empty() => {
+                "inconclusive: no test was kept".into()
+            }
+            GenerationVerdict::Inconclusive => {
+                format!("inconclusive: {kept}, and none ran a changed line")
+            }
         }
     }
 }

@@ -61,12 +61,17 @@ pub fn kind_for(language: LegacyLanguage, settings: &config::Generate) -> Genera
 pub fn can_serve(kind: GeneratorKind, language: LegacyLanguage) -> bool {
     !matches!(
         (kind, language),
-        (GeneratorKind::Pynguin, LegacyLanguage::Java) | (GeneratorKind::Evosuite, LegacyLanguage::Python)
+        (GeneratorKind::Pynguin, LegacyLanguage::Java)
+            | (GeneratorKind::Evosuite, LegacyLanguage::Python)
     )
 }
 
 /// Fails at once if what the generator needs is missing. `runner` is the project's interpreter or build tool.
-pub fn open(kind: GeneratorKind, settings: &config::Generate, runner: &std::path::Path) -> Result<Box<dyn Generator>> {
+pub fn open(
+    kind: GeneratorKind,
+    settings: &config::Generate,
+    runner: &std::path::Path,
+) -> Result<Box<dyn Generator>> {
     Ok(match kind {
         GeneratorKind::Pynguin => Box::new(pynguin::Pynguin::find(settings, runner)?),
         GeneratorKind::Evosuite => Box::new(evosuite::EvoSuite::find(settings)?),
@@ -76,5 +81,7 @@ pub fn open(kind: GeneratorKind, settings: &config::Generate, runner: &std::path
 }
 
 fn random_input_warning(name: &str) -> String {
-    format!("{name} calls your code with random input. It runs in a scratch checkout, but with your rights")
+    format!(
+        "{name} calls your code with random input. It runs in a scratch checkout, but with your rights"
+    )
 }

@@ -31,7 +31,11 @@ impl<'a> Middle<'a> {
         if offsets.last() != Some(&bytes.end) {
             offsets.push(bytes.end);
         }
-        Self { text, first_line, offsets }
+        Self {
+            text,
+            first_line,
+            offsets,
+        }
     }
 
     /// Where a line of some hunk lies in the text.
@@ -51,7 +55,9 @@ impl<'a> Middle<'a> {
     }
 
     fn lines(&self) -> impl Iterator<Item = &'a [u8]> {
-        self.offsets.windows(2).map(|pair| &self.text[pair[0]..pair[1]])
+        self.offsets
+            .windows(2)
+            .map(|pair| &self.text[pair[0]..pair[1]])
     }
 }
 
@@ -66,10 +72,17 @@ impl<'a> LineDiff<'a> {
         let same = common_length(old.chunks(64).zip(new.chunks(64)), |a, b| {
             a.iter().zip(b).take_while(|(a, b)| a == b).count()
         });
-        let head = memrchr_iter(b'\n', &old[..same]).nth(SLIDING_ROOM).map_or(0, |at| at + 1);
+        let head = memrchr_iter(b'\n', &old[..same])
+            .nth(SLIDING_ROOM)
+            .map_or(0, |at| at + 1);
         let backwards = old[same..].rchunks(64).zip(new[same..].rchunks(64));
-        let mut tail =
-            common_length(backwards, |a, b| a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count());
+        let mut tail = common_length(backwards, |a, b| {
+            a.iter()
+                .rev()
+                .zip(b.iter().rev())
+                .take_while(|(a, b)| a == b)
+                .count()
+        });
         for _ in 0..=SLIDING_ROOM {
             tail -= memchr(b'\n', &old[old.len() - tail..]).map_or(tail, |at| at + 1);
         }
@@ -89,7 +102,10 @@ impl<'a> LineDiff<'a> {
         self.hunks_by(line_hash)
     }
 
-    fn hunks_by<K: std::hash::Hash + Eq + Default>(&self, key: impl Fn(&'a [u8]) -> K) -> Vec<Hunk> {
+    fn hunks_by<K: std::hash::Hash + Eq + Default>(
+        &self,
+        key: impl Fn(&'a [u8]) -> K,
+    ) -> Vec<Hunk> {
         let mut input = InternedInput::default();
         input.reserve(self.old.offsets.len() as u32, self.new.offsets.len() as u32);
         input.update_before(self.old.lines().map(&key));
@@ -97,29 +113,46 @@ impl<'a> LineDiff<'a> {
         let mut diff = Diff::compute(Algorithm::Myers, &input);
 
         let mut examples = vec![&b""[..]; input.interner.num_tokens() as usize];
-        for (token, line) in input.before.iter().zip(self.old.lines()).chain(input.after.iter().zip(self.new.lines())) {
+        for (token, line) in input
+            .before
+            .iter()
+            .zip(self.old.lines())
+            .chain(input.after.iter().zip(self.new.lines()))
+        {
             examples[token.0 as usize] = line;
         }
-        let indent =
-            |token: gix_diff::blob::Token| IndentLevel::for_ascii_line(examples[token.0 as usize].iter().copied(), 8);
+        let indent = |token: gix_diff::blob::Token| {
+            IndentLevel::for_ascii_line(examples[token.0 as usize].iter().copied(), 8)
+        };
         diff.postprocess_with_heuristic(&input, IndentHeuristic::new(indent));
 
-        let shift = |lines: Range<u32>| lines.start + self.old.first_line..lines.end + self.old.first_line;
-        diff.hunks().map(|hunk| Hunk { old: shift(hunk.before), new: shift(hunk.after) }).collect()
+        let shift =
+            |lines: Range<u32>| lines.start + self.old.first_line..lines.end + self.old.first_line;
+        diff.hunks()
+            .map(|hunk| Hunk {
+                old: shift(hunk.before),
+                new: shift(hunk.after),
+            })
+            .collect()
     }
 }
 
 /// Hashes a line without its whitespace. Stored patch ids depend on it, so it must never change.
 pub fn line_hash(line: &[u8]) -> u64 {
-    let visible = line.trim_ascii().iter().filter(|byte| !byte.is_ascii_whitespace());
-    let fnv =
-        visible.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let visible = line
+        .trim_ascii()
+        .iter()
+        .filter(|byte| !byte.is_ascii_whitespace());
+    let fnv = visible.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
     // Patch ids add these up, and sums of plain FNV values collide on lines that differ late.
     xxhash_rust::xxh3::xxh3_64(&fnv.to_le_bytes())
 }
 
 fn count_lines(text: &[u8]) -> u32 {
-    memchr_iter(b'\n', text).count() as u32 + u32::from(text.last().is_some_and(|&last| last != b'\n'))
+    memchr_iter(b'\n', text).count() as u32
+        + u32::from(text.last().is_some_and(|&last| last != b'\n'))
 }
 
 /// Compares whole chunks, which is fast, and bytes only in the first chunk that differs.
@@ -166,7 +199,19 @@ mod tests {
     #[test]
     fn whitespace_can_be_ignored() {
         let diff = LineDiff::new(b"if a:\n  f(1,2)\nx\n", b"if a:\r\n\tf(1, 2)\r\ny\r\n");
-        assert_eq!(diff.hunks(), [Hunk { old: 0..3, new: 0..3 }]);
-        assert_eq!(diff.hunks_ignoring_whitespace(), [Hunk { old: 2..3, new: 2..3 }]);
+        assert_eq!(
+            diff.hunks(),
+            [Hunk {
+                old: 0..3,
+                new: 0..3
+            }]
+        );
+        assert_eq!(
+            diff.hunks_ignoring_whitespace(),
+            [Hunk {
+                old: 2..3,
+                new: 2..3
+            }]
+        );
     }
 }

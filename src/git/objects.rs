@@ -42,8 +42,16 @@ pub(super) struct Database {
 }
 
 impl Find for Database {
-    fn try_find<'a>(&self, id: &gix_hash::oid, buffer: &'a mut Vec<u8>) -> gix_error::Result<Option<Data<'a>>> {
-        self.layers.iter().find(|layer| layer.exists(id)).unwrap_or(&self.own).try_find(id, buffer)
+    fn try_find<'a>(
+        &self,
+        id: &gix_hash::oid,
+        buffer: &'a mut Vec<u8>,
+    ) -> gix_error::Result<Option<Data<'a>>> {
+        self.layers
+            .iter()
+            .find(|layer| layer.exists(id))
+            .unwrap_or(&self.own)
+            .try_find(id, buffer)
     }
 }
 
@@ -70,7 +78,10 @@ impl Commit {
     /// The first paragraph on one line, as git shows it.
     pub fn subject(&self) -> String {
         let lines = self.message.trim_start().lines().map(str::trim_end);
-        lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+        lines
+            .take_while(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -87,23 +98,41 @@ impl ObjectStore {
             folder,
             layers: Vec::new(),
             temporary: None,
-            hash: if sha256 { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 },
+            hash: if sha256 {
+                gix_hash::Kind::Sha256
+            } else {
+                gix_hash::Kind::Sha1
+            },
             shallow: Arc::new(edges.lines().map(str::parse).collect::<Result<_>>()?),
         })
     }
 
     pub fn open(&self) -> Result<Objects> {
         let open = |folder: &PathBuf| gix_odb::at(folder, self.hash).or_environment(UNREADABLE);
-        let cache = || Box::new(gix_pack::cache::lru::MemoryCappedHashmap::new(DELTA_CACHE_BYTES)) as _;
+        let cache = || {
+            Box::new(gix_pack::cache::lru::MemoryCappedHashmap::new(
+                DELTA_CACHE_BYTES,
+            )) as _
+        };
         let layers = self.layers.iter().map(open).collect::<Result<_>>()?;
-        let database = Database { own: open(&self.folder)?.with_pack_cache(cache), layers };
-        Ok(Objects { store: self.clone(), database, buffer: Vec::new() })
+        let database = Database {
+            own: open(&self.folder)?.with_pack_cache(cache),
+            layers,
+        };
+        Ok(Objects {
+            store: self.clone(),
+            database,
+            buffer: Vec::new(),
+        })
     }
 
     /// With the objects in `folder` too, if it exists.
     pub fn with_layer(&self, folder: &Path) -> Self {
         let mut store = self.clone();
-        store.layers.extend(Some(folder.to_owned()).filter(|folder| folder.is_dir() && !self.layers.contains(folder)));
+        store.layers.extend(
+            Some(folder.to_owned())
+                .filter(|folder| folder.is_dir() && !self.layers.contains(folder)),
+        );
         store
     }
 
@@ -123,8 +152,14 @@ impl ObjectStore {
     }
 
     pub(super) fn missing(&self, id: ObjectId) -> Error {
-        let packs = std::fs::read_dir(self.folder.join("pack")).into_iter().flatten().flatten();
-        if packs.into_iter().any(|pack| pack.path().extension().is_some_and(|e| e == "promisor")) {
+        let packs = std::fs::read_dir(self.folder.join("pack"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        if packs
+            .into_iter()
+            .any(|pack| pack.path().extension().is_some_and(|e| e == "promisor"))
+        {
             return Error::environment(format!("this partial clone lacks old file contents (object {id})"))
                 .hint("get them with `git config --unset remote.origin.partialclonefilter && git fetch --refetch`");
         }
@@ -142,17 +177,32 @@ impl Objects {
         if id == self.store.empty_tree() {
             return Ok(Data::new(&[], Kind::Tree, self.store.hash));
         }
-        let found = self.database.try_find(&id, buffer).or_environment(UNREADABLE)?;
+        let found = self
+            .database
+            .try_find(&id, buffer)
+            .or_environment(UNREADABLE)?;
         found.ok_or_else(|| self.store.missing(id))
     }
 
     /// Follows tags to a commit. `None` if the object is absent or leads to something else.
     pub fn peel(&mut self, mut id: ObjectId) -> Result<Option<CommitId>> {
         while id.kind() == self.store.hash {
-            match self.database.try_find(&id, &mut self.buffer).or_environment(UNREADABLE)? {
-                Some(Data { kind: Kind::Commit, .. }) => return Ok(Some(CommitId(id))),
-                Some(Data { kind: Kind::Tag, data, .. }) => {
-                    id = TagRefIter::from_bytes(data, self.store.hash).target_id().or_environment(UNREADABLE)?;
+            match self
+                .database
+                .try_find(&id, &mut self.buffer)
+                .or_environment(UNREADABLE)?
+            {
+                Some(Data {
+                    kind: Kind::Commit, ..
+                }) => return Ok(Some(CommitId(id))),
+                Some(Data {
+                    kind: Kind::Tag,
+                    data,
+                    ..
+                }) => {
+                    id = TagRefIter::from_bytes(data, self.store.hash)
+                        .target_id()
+                        .or_environment(UNREADABLE)?;
                 }
                 _ => break,
             }
@@ -171,25 +221,43 @@ impl Objects {
 
     pub fn tree_of(&self, id: CommitId) -> Result<ObjectId> {
         let mut buffer = Vec::new();
-        let mut commit = CommitRefIter::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash);
-        commit.tree_id().or_environment(format_args!("commit {id} is malformed"))
+        let mut commit =
+            CommitRefIter::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash);
+        commit
+            .tree_id()
+            .or_environment(format_args!("commit {id} is malformed"))
     }
 
     pub fn commit(&self, id: CommitId) -> Result<Commit> {
         let mut buffer = Vec::new();
         let commit = CommitRef::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash)
             .or_environment(format_args!("commit {id} is malformed"))?;
-        let encoding = commit.encoding.and_then(|label| encoding_rs::Encoding::for_label(label));
-        let text = |bytes: &[u8]| encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes).0.into_owned();
+        let encoding = commit
+            .encoding
+            .and_then(|label| encoding_rs::Encoding::for_label(label));
+        let text = |bytes: &[u8]| {
+            encoding
+                .unwrap_or(encoding_rs::UTF_8)
+                .decode(bytes)
+                .0
+                .into_owned()
+        };
         // Old imports have signatures that do not parse, and git accepts them.
         let author = commit.author().unwrap_or_default();
         let at_shallow_edge = self.store.is_shallow_edge(id) && !commit.parents.is_empty();
         Ok(Commit {
             id,
             tree: commit.tree(),
-            parents: commit.parents().filter(|_| !at_shallow_edge).map(CommitId).collect(),
+            parents: commit
+                .parents()
+                .filter(|_| !at_shallow_edge)
+                .map(CommitId)
+                .collect(),
             at_shallow_edge,
-            author: Person { name: text(author.name.trim()), email: text(author.email.trim()) },
+            author: Person {
+                name: text(author.name.trim()),
+                email: text(author.email.trim()),
+            },
             authored_at: author.seconds(),
             committed_at: commit.committer().unwrap_or_default().seconds(),
             message: text(commit.message),
@@ -205,13 +273,15 @@ impl Objects {
 
     pub fn content(&self, id: ObjectId) -> Result<Content> {
         let bytes = self.blob(id)?;
-        Ok(if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
-            Content::Binary
-        } else if bytes.len() > MAX_TEXT_BYTES {
-            Content::Oversized
-        } else {
-            Content::Text(bytes)
-        })
+        Ok(
+            if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
+                Content::Binary
+            } else if bytes.len() > MAX_TEXT_BYTES {
+                Content::Oversized
+            } else {
+                Content::Text(bytes)
+            },
+        )
     }
 
     pub fn file_at(&self, commit: CommitId, path: &str) -> Result<Option<Vec<u8>>> {
@@ -221,11 +291,23 @@ impl Objects {
     pub fn file_in(&self, tree: ObjectId, path: &str) -> Result<Option<Vec<u8>>> {
         let (mut root, mut scratch) = (Vec::new(), Vec::new());
         let tree = self.tree_entries(tree, &mut root)?;
-        let entry = tree.lookup_entry_by_path(&self.database, &mut scratch, path).or_environment(UNREADABLE)?;
-        entry.filter(|entry| entry.mode.is_blob()).map(|entry| self.blob(entry.oid)).transpose()
+        let entry = tree
+            .lookup_entry_by_path(&self.database, &mut scratch, path)
+            .or_environment(UNREADABLE)?;
+        entry
+            .filter(|entry| entry.mode.is_blob())
+            .map(|entry| self.blob(entry.oid))
+            .transpose()
     }
 
-    pub(super) fn tree_entries<'b>(&self, id: ObjectId, buffer: &'b mut Vec<u8>) -> Result<TreeRefIter<'b>> {
-        Ok(TreeRefIter::from_bytes(self.read(id, buffer)?.data, self.store.hash))
+    pub(super) fn tree_entries<'b>(
+        &self,
+        id: ObjectId,
+        buffer: &'b mut Vec<u8>,
+    ) -> Result<TreeRefIter<'b>> {
+        Ok(TreeRefIter::from_bytes(
+            self.read(id, buffer)?.data,
+            self.store.hash,
+        ))
     }
 }

@@ -15,9 +15,14 @@ impl PathPatterns {
     pub fn not_handwritten(attributes: &str) -> Self {
         let mut patterns = Vec::new();
         for (kind, assignments, _) in gix_attributes::parse(attributes.as_bytes()).flatten() {
-            let Kind::Pattern(pattern) = kind else { continue };
+            let Kind::Pattern(pattern) = kind else {
+                continue;
+            };
             for assignment in assignments.flatten() {
-                if matches!(assignment.name.as_str(), "linguist-generated" | "linguist-vendored" | "binary") {
+                if matches!(
+                    assignment.name.as_str(),
+                    "linguist-generated" | "linguist-vendored" | "binary"
+                ) {
                     let marked = match assignment.state {
                         StateRef::Set => true,
                         StateRef::Value(value) => value.as_bstr() != "false",
@@ -51,8 +56,16 @@ impl PathPatterns {
                 Mode::NO_MATCH_SLASH_LITERAL,
             )
         };
-        let ends = || path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-        let last = self.0.iter().rev().find(|(pattern, _)| ends().any(|end| matches(pattern, end)));
+        let ends = || {
+            path.match_indices('/')
+                .map(|(at, _)| at)
+                .chain([path.len()])
+        };
+        let last = self
+            .0
+            .iter()
+            .rev()
+            .find(|(pattern, _)| ends().any(|end| matches(pattern, end)));
         last.is_some_and(|(_, inside)| *inside)
     }
 }
@@ -63,11 +76,18 @@ mod tests {
 
     #[test]
     fn attributes_and_patterns_mark_paths() {
-        let attributes = "api/** linguist-generated=true\napi/hand.py -linguist-generated\n*.py text\n";
-        let patterns =
-            PathPatterns::not_handwritten(attributes).with_ignore_patterns(&["legacy/".into(), "*.inc".into()]);
-        let marked = ["api/v1/user.py", "api/hand.py", "src/legacy/a.c", "src/table.inc", "src/app.py"]
-            .map(|path| patterns.contains(path));
+        let attributes =
+            "api/** linguist-generated=true\napi/hand.py -linguist-generated\n*.py text\n";
+        let patterns = PathPatterns::not_handwritten(attributes)
+            .with_ignore_patterns(&["legacy/".into(), "*.inc".into()]);
+        let marked = [
+            "api/v1/user.py",
+            "api/hand.py",
+            "src/legacy/a.c",
+            "src/table.inc",
+            "src/app.py",
+        ]
+        .map(|path| patterns.contains(path));
         assert_eq!(marked, [true, false, true, true, false]);
     }
 }

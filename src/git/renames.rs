@@ -16,8 +16,14 @@ pub(super) fn pair(objects: &Objects, changes: Vec<FileChange>) -> Result<Vec<Fi
     let (mut paired, mut deleted, mut added) = (Vec::new(), Vec::new(), Vec::new());
     for change in changes {
         match change {
-            FileChange { old: Some(old), new: None } => deleted.push(Some(old)),
-            FileChange { old: None, new: Some(new) } => added.push(Some(new)),
+            FileChange {
+                old: Some(old),
+                new: None,
+            } => deleted.push(Some(old)),
+            FileChange {
+                old: None,
+                new: Some(new),
+            } => added.push(Some(new)),
             edit => paired.push(edit),
         }
     }
@@ -27,12 +33,21 @@ pub(super) fn pair(objects: &Objects, changes: Vec<FileChange>) -> Result<Vec<Fi
         }
         for (from, to) in matcher(objects, &deleted, &added)? {
             if deleted[from].is_some() && added[to].is_some() {
-                paired.push(FileChange { old: deleted[from].take(), new: added[to].take() });
+                paired.push(FileChange {
+                    old: deleted[from].take(),
+                    new: added[to].take(),
+                });
             }
         }
     }
-    paired.extend(deleted.into_iter().flatten().map(|old| FileChange { old: Some(old), new: None }));
-    paired.extend(added.into_iter().flatten().map(|new| FileChange { old: None, new: Some(new) }));
+    paired.extend(deleted.into_iter().flatten().map(|old| FileChange {
+        old: Some(old),
+        new: None,
+    }));
+    paired.extend(added.into_iter().flatten().map(|new| FileChange {
+        old: None,
+        new: Some(new),
+    }));
     Ok(paired)
 }
 
@@ -40,7 +55,10 @@ pub(super) fn pair(objects: &Objects, changes: Vec<FileChange>) -> Result<Vec<Fi
 type Matches = Result<Vec<(usize, usize)>>;
 
 fn unpaired(blobs: &[Option<Blob>]) -> impl Iterator<Item = (usize, &Blob)> {
-    blobs.iter().enumerate().filter_map(|(index, blob)| Some((index, blob.as_ref()?)))
+    blobs
+        .iter()
+        .enumerate()
+        .filter_map(|(index, blob)| Some((index, blob.as_ref()?)))
 }
 
 fn identical(_: &Objects, deleted: &[Option<Blob>], added: &[Option<Blob>]) -> Matches {
@@ -52,21 +70,34 @@ fn identical(_: &Objects, deleted: &[Option<Blob>], added: &[Option<Blob>]) -> M
             sources.entry(key(blob)).or_default().push(from);
         }
         sources.values_mut().for_each(|sources| sources.reverse());
-        matches.extend(unpaired(added).filter_map(|(to, blob)| Some((sources.get_mut(&key(blob))?.pop()?, to))));
+        matches.extend(
+            unpaired(added)
+                .filter_map(|(to, blob)| Some((sources.get_mut(&key(blob))?.pop()?, to))),
+        );
     }
     Ok(matches)
 }
 
 fn similar(objects: &Objects, deleted: &[Option<Blob>], added: &[Option<Blob>]) -> Matches {
-    let (sources, targets) = (Sketch::of_all(objects, deleted)?, Sketch::of_all(objects, added)?);
+    let (sources, targets) = (
+        Sketch::of_all(objects, deleted)?,
+        Sketch::of_all(objects, added)?,
+    );
     let compare_all = sources.len() * targets.len() <= MAX_PAIRS;
     let mut groups: FxHashMap<&str, Vec<&Sketch>> = FxHashMap::default();
     for source in &sources {
-        groups.entry(if compare_all { "" } else { source.name }).or_default().push(source);
+        groups
+            .entry(if compare_all { "" } else { source.name })
+            .or_default()
+            .push(source);
     }
     let mut scored = Vec::new();
     for target in &targets {
-        for source in groups.get(if compare_all { "" } else { target.name }).into_iter().flatten() {
+        for source in groups
+            .get(if compare_all { "" } else { target.name })
+            .into_iter()
+            .flatten()
+        {
             let similarity = source.similarity(target);
             if similarity >= MIN_SIMILARITY {
                 scored.push((similarity, source.index, target.index));
@@ -88,13 +119,20 @@ struct Sketch<'a> {
 impl<'a> Sketch<'a> {
     fn of_all(objects: &Objects, blobs: &'a [Option<Blob>]) -> Result<Vec<Self>> {
         let mut sketches = Vec::new();
-        for (index, blob) in unpaired(blobs).filter(|(_, blob)| Role::of(&blob.path) != Role::Ignored) {
+        for (index, blob) in
+            unpaired(blobs).filter(|(_, blob)| Role::of(&blob.path) != Role::Ignored)
+        {
             if let Content::Text(text) = objects.content(blob.id)? {
                 let hashed = |line: &[u8]| (xxhash_rust::xxh3::xxh3_64(line), line.len() + 1);
                 let mut lines: Vec<_> = text.lines().map(hashed).collect();
                 lines.sort_unstable();
                 let bytes = lines.iter().map(|line| line.1).sum();
-                sketches.push(Self { index, name: file_name(&blob.path), bytes, lines });
+                sketches.push(Self {
+                    index,
+                    name: file_name(&blob.path),
+                    bytes,
+                    lines,
+                });
             }
         }
         Ok(sketches)

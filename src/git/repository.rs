@@ -35,17 +35,40 @@ impl Repository {
     }
 
     fn discover_with(mut git: Command, start: &Path) -> Result<Self> {
-        let start = start.canonicalize().or_input(format_args!("cannot enter {}", start.display()))?;
-        git.arg("-C").arg(&start).env("LC_ALL", "C").arg("rev-parse");
-        git.args(["--show-object-format", "--is-inside-work-tree", "--path-format=absolute"]);
+        let start = start
+            .canonicalize()
+            .or_input(format_args!("cannot enter {}", start.display()))?;
+        git.arg("-C")
+            .arg(&start)
+            .env("LC_ALL", "C")
+            .arg("rev-parse");
+        git.args([
+            "--show-object-format",
+            "--is-inside-work-tree",
+            "--path-format=absolute",
+        ]);
         git.args(["--git-dir", "--git-common-dir", "--git-path", "objects"]);
         git.args(["--git-path", "hooks", "--git-path", "index", "--show-cdup"]);
         let output = run(git.args(["--quiet", "--verify", "HEAD^{commit}"]))?;
 
         let mut lines: Vec<&[u8]> = output.stdout.split(|&byte| byte == b'\n').collect();
         lines.pop();
-        let head = if output.status.success() { lines.pop() } else { None };
-        let [format, inside, git_dir, common_dir, objects, hooks, index, up @ ..] = &lines[..] else {
+        let head = if output.status.success() {
+            lines.pop()
+        } else {
+            None
+        };
+        let [
+            format,
+            inside,
+            git_dir,
+            common_dir,
+            objects,
+            hooks,
+            index,
+            up @ ..,
+        ] = &lines[..]
+        else {
             return Err(not_a_repository(&start, &output));
         };
         if git_dir.starts_with(b"--") {
@@ -61,7 +84,9 @@ impl Repository {
             work_tree,
             git_dir: path(git_dir),
             hooks_dir: path(hooks),
-            head: head.map(|id| String::from_utf8_lossy(id).parse()).transpose()?,
+            head: head
+                .map(|id| String::from_utf8_lossy(id).parse())
+                .transpose()?,
             objects: ObjectStore::new(path(objects), &common_dir, *format == b"sha256")?,
             index_file: path(index),
             common_dir,
@@ -75,7 +100,8 @@ impl Repository {
 
     pub fn require_head(&self) -> Result<CommitId> {
         self.head.ok_or_else(|| {
-            Error::input("the current branch has no commits yet").hint("make a first commit, then try again")
+            Error::input("the current branch has no commits yet")
+                .hint("make a first commit, then try again")
         })
     }
 
@@ -90,7 +116,10 @@ impl Repository {
             (Some(work_tree), _) => {
                 let path = work_tree.join(name);
                 // A cloned symlink could point at any file of the user's, or at a device.
-                if !path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+                if !path
+                    .symlink_metadata()
+                    .is_ok_and(|metadata| metadata.is_file())
+                {
                     return Ok(None);
                 }
                 Some(std::fs::read(&path).or_input(format_args!("cannot read {name}"))?)
@@ -103,12 +132,19 @@ impl Repository {
 
     /// Whether the index has this path, or any below it. Links on the way there are followed.
     pub fn tracks(&self, path: &Path) -> bool {
-        let Some((folder, name)) = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name())
+        let Some((folder, name)) = path
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok())
+            .zip(path.file_name())
         else {
             return false;
         };
-        output(self.git().args(["--literal-pathspecs", "ls-files", "--"]).arg(folder.join(name)))
-            .is_ok_and(|listed| !listed.is_empty())
+        output(
+            self.git()
+                .args(["--literal-pathspecs", "ls-files", "--"])
+                .arg(folder.join(name)),
+        )
+        .is_ok_and(|listed| !listed.is_empty())
     }
 
     /// Sets or removes a key in this clone's own git config.
@@ -126,9 +162,23 @@ impl Repository {
     pub(super) fn git(&self) -> Command {
         let mut git = process::command("git");
         git.current_dir(self.root()).env("GIT_DIR", &self.git_dir);
-        git.envs(self.work_tree.iter().map(|work_tree| ("GIT_WORK_TREE", work_tree)));
-        git.envs([("LC_ALL", "C"), ("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")]);
-        git.args(["--no-replace-objects", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"]);
+        git.envs(
+            self.work_tree
+                .iter()
+                .map(|work_tree| ("GIT_WORK_TREE", work_tree)),
+        );
+        git.envs([
+            ("LC_ALL", "C"),
+            ("GIT_OPTIONAL_LOCKS", "0"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+        ]);
+        git.args([
+            "--no-replace-objects",
+            "-c",
+            "core.hooksPath=/dev/null",
+            "-c",
+            "core.fsmonitor=false",
+        ]);
         git
     }
 }
@@ -136,18 +186,26 @@ impl Repository {
 fn not_a_repository(start: &Path, output: &Output) -> Error {
     let complaint = complaint(output);
     if complaint.starts_with("not a git repository") {
-        return Error::input(format!("{} is not a git repository, nor inside one", start.display()))
-            .hint("run forewarn in a clone, or name one with -C DIR");
+        return Error::input(format!(
+            "{} is not a git repository, nor inside one",
+            start.display()
+        ))
+        .hint("run forewarn in a clone, or name one with -C DIR");
     }
     Error::input(format!("git cannot open this repository: {complaint}"))
 }
 
 pub(super) fn complaint(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("fatal: ").to_owned()
+    String::from_utf8_lossy(&output.stderr)
+        .trim()
+        .trim_start_matches("fatal: ")
+        .to_owned()
 }
 
 pub(super) fn run(git: &mut Command) -> Result<Output> {
-    git.output().or_environment("cannot run git").map_err(|error| error.hint("install git 2.31 or later"))
+    git.output()
+        .or_environment("cannot run git")
+        .map_err(|error| error.hint("install git 2.31 or later"))
 }
 
 pub(super) fn stdout(git: &mut Command) -> Result<String> {
@@ -157,7 +215,10 @@ pub(super) fn stdout(git: &mut Command) -> Result<String> {
 pub(super) fn output(git: &mut Command) -> Result<Vec<u8>> {
     let output = run(git)?;
     if !output.status.success() {
-        return Err(Error::environment(format!("git failed: {}", complaint(&output))));
+        return Err(Error::environment(format!(
+            "git failed: {}",
+            complaint(&output)
+        )));
     }
     Ok(output.stdout)
 }

@@ -34,10 +34,20 @@ impl Repository {
         keep_in: Option<&Path>,
         is_leftover: &dyn Fn(&str) -> bool,
     ) -> Result<Snapshot> {
-        let touched = if what == Uncommitted::WorkTree { self.touched_paths(is_leftover)? } else { Vec::new() };
-        if let Some(head) = self.head.filter(|_| what == Uncommitted::WorkTree && touched.is_empty()) {
+        let touched = if what == Uncommitted::WorkTree {
+            self.touched_paths(is_leftover)?
+        } else {
+            Vec::new()
+        };
+        if let Some(head) = self
+            .head
+            .filter(|_| what == Uncommitted::WorkTree && touched.is_empty())
+        {
             let tree = self.objects.open()?.tree_of(head)?;
-            return Ok(Snapshot { tree, objects: self.objects.clone() });
+            return Ok(Snapshot {
+                tree,
+                objects: self.objects.clone(),
+            });
         }
         self.require_work_tree()?;
         let folder = WorkFolder::new()?;
@@ -47,13 +57,27 @@ impl Repository {
         if let Ok(original) = self.index_file.metadata() {
             fs::copy(&self.index_file, &index)?;
             // Git rereads files that are as new as the index; a newer copy would hide their edits.
-            File::options().write(true).open(&index)?.set_modified(original.modified()?)?;
+            File::options()
+                .write(true)
+                .open(&index)?
+                .set_modified(original.modified()?)?;
         }
         let git = |arguments: &[&str]| {
             let mut git = self.git();
-            git.env("GIT_INDEX_FILE", &index).env("GIT_OBJECT_DIRECTORY", &layer);
-            git.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", quoted(&self.objects.folder));
-            git.args(["-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.fsync=none"]);
+            git.env("GIT_INDEX_FILE", &index)
+                .env("GIT_OBJECT_DIRECTORY", &layer);
+            git.env(
+                "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                quoted(&self.objects.folder),
+            );
+            git.args([
+                "-c",
+                "core.splitIndex=false",
+                "-c",
+                "core.safecrlf=false",
+                "-c",
+                "core.fsync=none",
+            ]);
             git.args(arguments);
             git
         };
@@ -61,11 +85,25 @@ impl Repository {
             let mut paths = tempfile::tempfile()?;
             paths.write_all(&touched)?;
             paths.rewind()?;
-            stdout(git(&["update-index", "--add", "--remove", "--replace", "-z", "--stdin"]).stdin(paths))?;
+            stdout(
+                git(&[
+                    "update-index",
+                    "--add",
+                    "--remove",
+                    "--replace",
+                    "-z",
+                    "--stdin",
+                ])
+                .stdin(paths),
+            )?;
         } else if !stdout(&mut git(&["ls-files", "--unmerged"]))?.is_empty() {
-            return Err(Error::input("the index has unresolved conflicts").hint("resolve them, or use --worktree"));
+            return Err(Error::input("the index has unresolved conflicts")
+                .hint("resolve them, or use --worktree"));
         }
-        let tree = stdout(&mut git(&["write-tree"]))?.trim().parse::<CommitId>()?.0;
+        let tree = stdout(&mut git(&["write-tree"]))?
+            .trim()
+            .parse::<CommitId>()?
+            .0;
         let mut objects = self.objects.with_layer(&layer);
         objects.temporary = Some(folder.into());
         Ok(Snapshot { tree, objects })
@@ -74,9 +112,17 @@ impl Repository {
     /// The paths that differ from HEAD, each ended by a NUL.
     fn touched_paths(&self, is_leftover: &dyn Fn(&str) -> bool) -> Result<Vec<u8>> {
         self.require_work_tree()?;
-        let flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty"];
+        let flags = [
+            "--porcelain",
+            "-z",
+            "--untracked-files=all",
+            "--no-renames",
+            "--ignore-submodules=dirty",
+        ];
         let status = output(self.git().arg("status").args(flags))?;
-        let entries = status.split_inclusive(|byte| *byte == 0).filter_map(|entry| entry.split_at_checked(3));
+        let entries = status
+            .split_inclusive(|byte| *byte == 0)
+            .filter_map(|entry| entry.split_at_checked(3));
         let is_junk = |path: &[u8]| is_leftover(path[..path.len() - 1].to_str_lossy().as_ref());
         Ok(entries
             .filter(|(state, path)| *state != b"?? " || !is_junk(path))
@@ -95,7 +141,10 @@ impl Repository {
             tree,
             parents: self.head.into_iter().collect(),
             at_shallow_edge: false,
-            author: Person { name: name.into(), email: email.into() },
+            author: Person {
+                name: name.into(),
+                email: email.into(),
+            },
             authored_at: time::now(),
             committed_at: time::now(),
             message: String::new(),
@@ -105,6 +154,11 @@ impl Repository {
 
 /// As git reads a path in a list, where a bare colon would split it.
 fn quoted(path: &Path) -> String {
-    let escaped: String = path.as_os_str().as_bytes().iter().map(|byte| format!("\\{byte:03o}")).collect();
+    let escaped: String = path
+        .as_os_str()
+        .as_bytes()
+        .iter()
+        .map(|byte| format!("\\{byte:03o}"))
+        .collect();
     format!("\"{escaped}\"")
 }

@@ -22,11 +22,19 @@ pub struct FileChange {
 
 impl FileChange {
     pub fn path(&self) -> &str {
-        &self.new.as_ref().or(self.old.as_ref()).expect("a change has a side").path
+        &self
+            .new
+            .as_ref()
+            .or(self.old.as_ref())
+            .expect("a change has a side")
+            .path
     }
 
     pub fn renamed_from(&self) -> Option<&str> {
-        self.old.as_ref().map(|old| old.path.as_str()).filter(|old| *old != self.path())
+        self.old
+            .as_ref()
+            .map(|old| old.path.as_str())
+            .filter(|old| *old != self.path())
     }
 }
 
@@ -49,7 +57,11 @@ impl Objects {
     }
 
     /// Symlinks, submodules and changes of mode alone are left out: they have no lines.
-    pub fn changes_without_renames(&self, old_tree: ObjectId, new_tree: ObjectId) -> Result<Vec<FileChange>> {
+    pub fn changes_without_renames(
+        &self,
+        old_tree: ObjectId,
+        new_tree: ObjectId,
+    ) -> Result<Vec<FileChange>> {
         let (mut old_buffer, mut new_buffer) = (Vec::new(), Vec::new());
         let old = self.tree_entries(old_tree, &mut old_buffer)?;
         let new = self.tree_entries(new_tree, &mut new_buffer)?;
@@ -57,18 +69,41 @@ impl Objects {
         gix_diff::tree(old, new, State::default(), &self.database, &mut recorder)
             .map_err(|_| self.store().missing(old_tree))?;
 
-        let blob =
-            |mode: EntryMode, id, path: &bstr::BString| mode.is_blob().then(|| Blob { path: path.to_string(), id });
+        let blob = |mode: EntryMode, id, path: &bstr::BString| {
+            mode.is_blob().then(|| Blob {
+                path: path.to_string(),
+                id,
+            })
+        };
         let changes = recorder.records.iter().map(|record| match record {
-            Change::Addition { entry_mode, oid, path, .. } => {
-                FileChange { old: None, new: blob(*entry_mode, *oid, path) }
-            }
-            Change::Deletion { entry_mode, oid, path, .. } => {
-                FileChange { old: blob(*entry_mode, *oid, path), new: None }
-            }
-            Change::Modification { previous_entry_mode, previous_oid, entry_mode, oid, path } => {
-                FileChange { old: blob(*previous_entry_mode, *previous_oid, path), new: blob(*entry_mode, *oid, path) }
-            }
+            Change::Addition {
+                entry_mode,
+                oid,
+                path,
+                ..
+            } => FileChange {
+                old: None,
+                new: blob(*entry_mode, *oid, path),
+            },
+            Change::Deletion {
+                entry_mode,
+                oid,
+                path,
+                ..
+            } => FileChange {
+                old: blob(*entry_mode, *oid, path),
+                new: None,
+            },
+            Change::Modification {
+                previous_entry_mode,
+                previous_oid,
+                entry_mode,
+                oid,
+                path,
+            } => FileChange {
+                old: blob(*previous_entry_mode, *previous_oid, path),
+                new: blob(*entry_mode, *oid, path),
+            },
         });
         Ok(changes.filter(|change| change.old != change.new).collect())
     }

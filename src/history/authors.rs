@@ -9,7 +9,11 @@ use crate::git::Person;
 
 /// The address identifies a person, since names are spelled many ways.
 pub(super) fn author_key(person: &Person) -> u64 {
-    let identity = if person.email.is_empty() { &person.name } else { &person.email };
+    let identity = if person.email.is_empty() {
+        &person.name
+    } else {
+        &person.email
+    };
     xxhash_rust::xxh3::xxh3_64(identity.to_lowercase().as_bytes())
 }
 
@@ -44,11 +48,18 @@ impl Experience {
     }
 
     pub fn within(&self, subsystems: &BTreeSet<String>) -> u32 {
-        self.subsystems.iter().filter(|(touched, _)| !touched.is_disjoint(subsystems)).map(|(_, commits)| commits).sum()
+        self.subsystems
+            .iter()
+            .filter(|(touched, _)| !touched.is_disjoint(subsystems))
+            .map(|(_, commits)| commits)
+            .sum()
     }
 
     pub fn add(&mut self, time: i64, subsystems: BTreeSet<String>) {
-        self.days.insert(self.days.partition_point(|&then| then <= day(time)), day(time));
+        self.days.insert(
+            self.days.partition_point(|&then| then <= day(time)),
+            day(time),
+        );
         *self.subsystems.entry(subsystems).or_default() += 1;
     }
 }

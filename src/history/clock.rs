@@ -44,7 +44,10 @@ mod tests {
 
     fn read(years: &[i64]) -> Vec<i64> {
         let mut clock = Clock::default();
-        years.iter().map(|year| clock.advance(year * YEAR) / YEAR).collect()
+        years
+            .iter()
+            .map(|year| clock.advance(year * YEAR) / YEAR)
+            .collect()
     }
 
     #[test]
@@ -54,7 +57,10 @@ mod tests {
 
     #[test]
     fn an_outlier_is_ignored_and_a_revival_is_followed() {
-        assert_eq!(read(&[30, 45, 31, 900, 900, 900, 32]), [30, 30, 31, 31, 31, 31, 32]);
+        assert_eq!(
+            read(&[30, 45, 31, 900, 900, 900, 32]),
+            [30, 30, 31, 31, 31, 31, 32]
+        );
         assert_eq!(read(&[30, 40, 40, 40, 41]), [30, 30, 30, 40, 41]);
     }
 }

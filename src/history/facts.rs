@@ -32,7 +32,11 @@ pub(super) struct Facts<V> {
 
 impl<V: Default + Serialize + DeserializeOwned> Facts<V> {
     pub fn new(topic: Topic) -> Self {
-        Self { topic, loaded: FxHashMap::default(), changed: FxHashSet::default() }
+        Self {
+            topic,
+            loaded: FxHashMap::default(),
+            changed: FxHashSet::default(),
+        }
     }
 
     pub fn get(&mut self, past: Past, key: u64) -> Result<&V> {
@@ -46,7 +50,9 @@ impl<V: Default + Serialize + DeserializeOwned> Facts<V> {
     }
 
     pub fn save(&mut self, cache: &Cache, length: u32) -> Result<()> {
-        self.changed.drain().try_for_each(|key| cache.put_fact(key, length, &self.loaded[&key]))
+        self.changed
+            .drain()
+            .try_for_each(|key| cache.put_fact(key, length, &self.loaded[&key]))
     }
 
     fn stored_key(&self, key: u64) -> i64 {
@@ -57,7 +63,9 @@ impl<V: Default + Serialize + DeserializeOwned> Facts<V> {
         Ok(match self.loaded.entry(key) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) if past.length == 0 => entry.insert(V::default()),
-            Entry::Vacant(entry) => entry.insert(past.cache.fact(key, past.length)?.unwrap_or_default()),
+            Entry::Vacant(entry) => {
+                entry.insert(past.cache.fact(key, past.length)?.unwrap_or_default())
+            }
         })
     }
 }

@@ -16,8 +16,9 @@ pub(super) const MAX_COMPANY: usize = 20;
 const MAX_MISSING: usize = 3;
 
 /// The numeric ones of Kamei's 14 features, in the order of [`Features::kamei`].
-pub const KAMEI_NAMES: [&str; 13] =
-    ["ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp", "sexp"];
+pub const KAMEI_NAMES: [&str; 13] = [
+    "ns", "nd", "nf", "entropy", "la", "ld", "lt", "ndev", "age", "nuc", "exp", "rexp", "sexp",
+];
 
 /// Kamei's features under their usual names (docs/risk.md defines them), and three of our own.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -44,14 +45,45 @@ pub struct Features {
 
 impl Features {
     pub fn kamei(&self) -> [f32; 13] {
-        let Self { ns, nd, nf, entropy, la, ld, lt, ndev, age, nuc, exp, rexp, sexp, .. } = *self;
-        [ns, nd, nf, entropy, la, ld, lt, ndev, age, nuc, exp, rexp, sexp]
+        let Self {
+            ns,
+            nd,
+            nf,
+            entropy,
+            la,
+            ld,
+            lt,
+            ndev,
+            age,
+            nuc,
+            exp,
+            rexp,
+            sexp,
+            ..
+        } = *self;
+        [
+            ns, nd, nf, entropy, la, ld, lt, ndev, age, nuc, exp, rexp, sexp,
+        ]
     }
 
     /// For data sets, which do not say which lines are production code: all are taken to be.
     pub fn from_kamei(
         fix: bool,
-        [ns, nd, nf, entropy, la, ld, lt, ndev, age, nuc, exp, rexp, sexp]: [f32; 13],
+        [
+            ns,
+            nd,
+            nf,
+            entropy,
+            la,
+            ld,
+            lt,
+            ndev,
+            age,
+            nuc,
+            exp,
+            rexp,
+            sexp,
+        ]: [f32; 13],
     ) -> Self {
         Self {
             fix,
@@ -109,11 +141,21 @@ pub(super) struct Change<'c> {
 
 impl Change<'_> {
     pub fn subsystems(&self) -> BTreeSet<String> {
-        let top_folder = |file: &Touched| file.diff.path.split_once('/').map_or("", |(top, _)| top).to_owned();
+        let top_folder = |file: &Touched| {
+            file.diff
+                .path
+                .split_once('/')
+                .map_or("", |(top, _)| top)
+                .to_owned()
+        };
         self.touched.iter().map(top_folder).collect()
     }
 
-    pub fn features(&self, files: &mut Files, experience: &Experience) -> Result<(Features, Option<Hotspot>)> {
+    pub fn features(
+        &self,
+        files: &mut Files,
+        experience: &Experience,
+    ) -> Result<(Features, Option<Hotspot>)> {
         let (mut authors, mut idle_days, mut hotspots) = (BTreeSet::new(), 0.0, Vec::new());
         let (mut seen, mut earlier_changes) = (vec![0_u64; self.position as usize / 64 + 1], 0);
         for file in self.touched {
@@ -127,28 +169,44 @@ impl Change<'_> {
             if !history.changes.is_empty() {
                 idle_days += days_between(history.last_changed, self.time);
             }
-            let LineCounts { code_added: added, code_deleted: deleted, .. } = file.diff.lines;
+            let LineCounts {
+                code_added: added,
+                code_deleted: deleted,
+                ..
+            } = file.diff.lines;
             if added + deleted > 0 {
                 hotspots.push(Hotspot {
                     path: file.diff.path.clone(),
                     added,
                     deleted,
                     is_new: file.diff.sources.is_empty(),
-                    recent_fixes: history.fixed_at.iter().filter(|&&time| time > self.time.saturating_sub(YEAR)).count()
-                        as u32,
-                    new_to_author: !history.authors.is_empty() && !history.authors.contains(&self.author),
+                    recent_fixes: history
+                        .fixed_at
+                        .iter()
+                        .filter(|&&time| time > self.time.saturating_sub(YEAR))
+                        .count() as u32,
+                    new_to_author: !history.authors.is_empty()
+                        && !history.authors.contains(&self.author),
                 });
             }
         }
         let authors: BTreeSet<u64> = authors;
         let total = |count: fn(&LineCounts) -> u32| {
-            self.touched.iter().map(|file| u64::from(count(&file.diff.lines))).sum::<u64>() as f32
+            self.touched
+                .iter()
+                .map(|file| u64::from(count(&file.diff.lines)))
+                .sum::<u64>() as f32
         };
         let (subsystems, file_count) = (self.subsystems(), self.touched.len() as f32);
         let features = Features {
             fix: self.is_fix,
             ns: subsystems.len() as f32,
-            nd: self.touched.iter().map(|file| folder(&file.diff.path)).collect::<BTreeSet<_>>().len() as f32,
+            nd: self
+                .touched
+                .iter()
+                .map(|file| folder(&file.diff.path))
+                .collect::<BTreeSet<_>>()
+                .len() as f32,
             nf: file_count,
             entropy: self.entropy(total(|lines| lines.added + lines.deleted)),
             la: total(|lines| lines.added),
@@ -162,26 +220,44 @@ impl Change<'_> {
             sexp: experience.within(&subsystems) as f32,
             code_added: total(|lines| lines.code_added),
             code_deleted: total(|lines| lines.code_deleted),
-            recent_fixes: hotspots.iter().map(|file| file.recent_fixes).max().unwrap_or(0) as f32,
+            recent_fixes: hotspots
+                .iter()
+                .map(|file| file.recent_fixes)
+                .max()
+                .unwrap_or(0) as f32,
         };
-        let heat = |file: &Hotspot| u64::from(2 * file.added + file.deleted) * u64::from(2 + file.recent_fixes);
+        let heat = |file: &Hotspot| {
+            u64::from(2 * file.added + file.deleted) * u64::from(2 + file.recent_fixes)
+        };
         Ok((features, hotspots.into_iter().max_by_key(heat)))
     }
 
     fn entropy(&self, changed_lines: f32) -> f32 {
-        let shares =
-            self.touched.iter().map(|file| (file.diff.lines.added + file.diff.lines.deleted) as f32 / changed_lines);
-        shares.filter(|share| *share > 0.0).fold(0.0, |sum, share| sum - share * share.log2())
+        let shares = self
+            .touched
+            .iter()
+            .map(|file| (file.diff.lines.added + file.diff.lines.deleted) as f32 / changed_lines);
+        shares
+            .filter(|share| *share > 0.0)
+            .fold(0.0, |sum, share| sum - share * share.log2())
     }
 
     pub fn missing_companions(&self, files: &mut Files) -> Result<Vec<Companion>> {
         let mut missing: Vec<Companion> = Vec::new();
-        let edited =
-            |file: &&Touched| file.diff.role != Role::Test && file.diff.lines.added + file.diff.lines.deleted > 0;
-        let matters = |file: &&Touched| {
-            file.diff.role != Role::Code || file.diff.lines.code_added + file.diff.lines.code_deleted > 0
+        let edited = |file: &&Touched| {
+            file.diff.role != Role::Test && file.diff.lines.added + file.diff.lines.deleted > 0
         };
-        for file in self.touched.iter().filter(|_| self.touched.len() <= MAX_COMPANY).filter(edited).filter(matters) {
+        let matters = |file: &&Touched| {
+            file.diff.role != Role::Code
+                || file.diff.lines.code_added + file.diff.lines.code_deleted > 0
+        };
+        for file in self
+            .touched
+            .iter()
+            .filter(|_| self.touched.len() <= MAX_COMPANY)
+            .filter(edited)
+            .filter(matters)
+        {
             let history = files.get(file.id)?;
             let out_of = history.company.len() as u8;
             for (other, together) in history.habitual_company() {

@@ -46,8 +46,12 @@ impl FileHistory {
         for &file in self.company.iter().flatten() {
             *counts.entry(file).or_insert(0) += 1;
         }
-        let needed = HABIT_MIN_TOGETHER.max((HABIT_MIN_SHARE * self.company.len() as f64).ceil() as usize);
-        counts.into_iter().filter(|(_, together)| *together >= needed).collect()
+        let needed =
+            HABIT_MIN_TOGETHER.max((HABIT_MIN_SHARE * self.company.len() as f64).ceil() as usize);
+        counts
+            .into_iter()
+            .filter(|(_, together)| *together >= needed)
+            .collect()
     }
 }
 
@@ -80,7 +84,13 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(past: Past<'a>, count: u32) -> Self {
-        Self { past, histories: Facts::new(Topic::File), by_path: Facts::new(Topic::Path), shadowed: Vec::new(), count }
+        Self {
+            past,
+            histories: Facts::new(Topic::File),
+            by_path: Facts::new(Topic::Path),
+            shadowed: Vec::new(),
+            count,
+        }
     }
 
     pub fn get(&mut self, id: FileId) -> Result<&FileHistory> {
@@ -100,14 +110,31 @@ impl<'a> Files<'a> {
         let previous = diff
             .sources
             .iter()
-            .map(|source| self.latest_version(source.renamed_from.as_ref().unwrap_or(&diff.path), source.content))
+            .map(|source| {
+                self.latest_version(
+                    source.renamed_from.as_ref().unwrap_or(&diff.path),
+                    source.content,
+                )
+            })
             .collect::<Result<Vec<_>>>()?;
-        let old_path = diff.sources.first().and_then(|source| source.renamed_from.as_ref()).unwrap_or(&diff.path);
-        let latest_there = self.by_path.get(self.past, xxh3_64(old_path.as_bytes()))?.last().copied();
+        let old_path = diff
+            .sources
+            .first()
+            .and_then(|source| source.renamed_from.as_ref())
+            .unwrap_or(&diff.path);
+        let latest_there = self
+            .by_path
+            .get(self.past, xxh3_64(old_path.as_bytes()))?
+            .last()
+            .copied();
         let id = match (previous.iter().flatten().next(), latest_there) {
             (Some(version), _) => version.file,
             // A file that is added where one still stands was added on two branches.
-            (None, Some(id)) if !diff.sources.is_empty() || self.get(id)?.path.as_ref() == Some(&diff.path) => id,
+            (None, Some(id))
+                if !diff.sources.is_empty() || self.get(id)?.path.as_ref() == Some(&diff.path) =>
+            {
+                id
+            }
             (None, _) => {
                 self.count += 1;
                 self.count
@@ -118,10 +145,21 @@ impl<'a> Files<'a> {
 
     /// Versions are found by content, so a branch needs no state of its own however long ago it forked.
     fn latest_version(&mut self, path: &str, content: ContentKey) -> Result<Option<VersionId>> {
-        for &file in self.by_path.get(self.past, xxh3_64(path.as_bytes()))?.iter().rev() {
+        for &file in self
+            .by_path
+            .get(self.past, xxh3_64(path.as_bytes()))?
+            .iter()
+            .rev()
+        {
             let versions = &self.histories.get(self.past, file.into())?.versions;
-            if let Some(index) = versions.iter().rposition(|version| version.content == content) {
-                return Ok(Some(VersionId { file, index: index as u32 }));
+            if let Some(index) = versions
+                .iter()
+                .rposition(|version| version.content == content)
+            {
+                return Ok(Some(VersionId {
+                    file,
+                    index: index as u32,
+                }));
             }
         }
         Ok(None)
@@ -136,10 +174,22 @@ impl<'a> Files<'a> {
         let path_key = xxh3_64(diff.path.as_bytes());
         if let (Some(content), Role::Code) = (diff.content, diff.role) {
             if let Some(version) = self.latest_version(&diff.path, content)? {
-                self.shadowed.push(Shadowed { version, path_key, since: position });
+                self.shadowed.push(Shadowed {
+                    version,
+                    path_key,
+                    since: position,
+                });
             }
-            let parents = previous.iter().zip(&diff.sources).map(|(version, source)| (*version, source.hunks.clone()));
-            self.edit(*id)?.versions.push(Version { content, writer, position, parents: parents.collect() });
+            let parents = previous
+                .iter()
+                .zip(&diff.sources)
+                .map(|(version, source)| (*version, source.hunks.clone()));
+            self.edit(*id)?.versions.push(Version {
+                content,
+                writer,
+                position,
+                parents: parents.collect(),
+            });
         }
         self.edit(*id)?.path = diff.content.map(|_| diff.path.clone());
         self.place(*id, path_key)
@@ -148,11 +198,22 @@ impl<'a> Files<'a> {
     /// Where the commits in `merged` repeated what the first parent has (a cherry-pick, a second
     /// import), the first parent's version counts from here on, as it does for `git blame`.
     pub fn prefer_first_parent(&mut self, merged: Range<u32>) -> Result<()> {
-        for index in self.shadowed.partition_point(|shadowed| shadowed.since < merged.start)..self.shadowed.len() {
-            let Shadowed { version, path_key, .. } = self.shadowed[index];
+        for index in self
+            .shadowed
+            .partition_point(|shadowed| shadowed.since < merged.start)
+            ..self.shadowed.len()
+        {
+            let Shadowed {
+                version, path_key, ..
+            } = self.shadowed[index];
             let versions = &self.get(version.file)?.versions;
-            if versions.partition_point(|version| version.position < merged.start) == version.index as usize + 1 {
-                let (content, parents) = (versions[version.index as usize].content, vec![(Some(version), Vec::new())]);
+            if versions.partition_point(|version| version.position < merged.start)
+                == version.index as usize + 1
+            {
+                let (content, parents) = (
+                    versions[version.index as usize].content,
+                    vec![(Some(version), Vec::new())],
+                );
                 self.edit(version.file)?.versions.push(Version {
                     content,
                     writer: Writer::Unknown,

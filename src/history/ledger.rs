@@ -81,13 +81,31 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn resume(cache: &'a Cache, state: LedgerState, rules: &'a Rules) -> Self {
-        let past = Past { cache, length: state.length };
-        let (files, authors) = (Files::new(past, state.file_count), Facts::new(Topic::Author));
-        Self { rules, past, length: state.length, clock: state.clock, files, authors, positions: BTreeMap::new() }
+        let past = Past {
+            cache,
+            length: state.length,
+        };
+        let (files, authors) = (
+            Files::new(past, state.file_count),
+            Facts::new(Topic::Author),
+        );
+        Self {
+            rules,
+            past,
+            length: state.length,
+            clock: state.clock,
+            files,
+            authors,
+            positions: BTreeMap::new(),
+        }
     }
 
     pub fn state(&self) -> LedgerState {
-        LedgerState { length: self.length, clock: self.clock, file_count: self.files.count }
+        LedgerState {
+            length: self.length,
+            clock: self.clock,
+            file_count: self.files.count,
+        }
     }
 
     pub fn save_facts(&mut self) -> Result<()> {
@@ -101,7 +119,13 @@ impl<'a> Ledger<'a> {
         for id in 1..=self.files.count {
             let history = self.files.get(id)?;
             let fixes = history.fixed_at.len();
-            fixed.extend(history.path.as_ref().filter(|_| fixes > 0).map(|path| (path.clone(), fixes)));
+            fixed.extend(
+                history
+                    .path
+                    .as_ref()
+                    .filter(|_| fixes > 0)
+                    .map(|path| (path.clone(), fixes)),
+            );
         }
         Ok(fixed)
     }
@@ -109,9 +133,15 @@ impl<'a> Ledger<'a> {
     /// `brings_in` is as in [`super::stream::Step`].
     pub fn read(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<MinedCommit> {
         let (commit, position) = (&diff.commit, self.length);
-        self.files.prefer_first_parent(position - brings_in..position)?;
-        let counted = diff.files.iter().filter(|file| !self.rules.ignores(&file.path));
-        let touched = counted.map(|file| self.files.identify(file)).collect::<Result<Vec<_>>>()?;
+        self.files
+            .prefer_first_parent(position - brings_in..position)?;
+        let counted = diff
+            .files
+            .iter()
+            .filter(|file| !self.rules.ignores(&file.path));
+        let touched = counted
+            .map(|file| self.files.identify(file))
+            .collect::<Result<Vec<_>>>()?;
         let clock = self.clock.advance(commit.committed_at);
         let mut mined = MinedCommit {
             id: commit.id,
@@ -121,7 +151,11 @@ impl<'a> Ledger<'a> {
             authored_at: commit.authored_at,
             made_at: commit.committed_at.min(clock),
             clock,
-            landed_at: if Clock::is_absurd(commit.committed_at) { clock } else { clock.max(commit.committed_at) },
+            landed_at: if Clock::is_absurd(commit.committed_at) {
+                clock
+            } else {
+                clock.max(commit.committed_at)
+            },
             features: Features::default(),
             changes_tests: touched.iter().any(|file| file.diff.role == Role::Test),
             hotspot: None,
@@ -132,16 +166,28 @@ impl<'a> Ledger<'a> {
         let mut writer = Writer::Unknown;
         if matches!(mined.kind, Kind::Ordinary | Kind::Import) {
             let is_reformat = self.rules.ignored_revisions.contains(&commit.id);
-            writer = if is_reformat { Writer::Reformat } else { Writer::Commit(position) };
+            writer = if is_reformat {
+                Writer::Reformat
+            } else {
+                Writer::Commit(position)
+            };
             let fix = fixes::recognize(&commit.message, self.rules.fix_pattern.as_ref());
             let author = author_key(&self.rules.mailmap.resolve(&commit.author));
-            let change =
-                Change { touched: &touched, author, time: commit.authored_at, position, is_fix: fix.is_some() };
-            (mined.features, mined.hotspot) = change.features(&mut self.files, self.authors.get(self.past, author)?)?;
+            let change = Change {
+                touched: &touched,
+                author,
+                time: commit.authored_at,
+                position,
+                is_fix: fix.is_some(),
+            };
+            (mined.features, mined.hotspot) =
+                change.features(&mut self.files, self.authors.get(self.past, author)?)?;
             mined.missing = change.missing_companions(&mut self.files)?;
 
-            let sweeping = touched.len() > SWEEPING_FILES || mined.features.ld > SWEEPING_DELETED_LINES;
-            let telling = fix.filter(|_| mined.features.changes_code() && !sweeping && !is_reformat);
+            let sweeping =
+                touched.len() > SWEEPING_FILES || mined.features.ld > SWEEPING_DELETED_LINES;
+            let telling =
+                fix.filter(|_| mined.features.changes_code() && !sweeping && !is_reformat);
             if let Some(fix) = &telling {
                 mined.indicts = self.culprits(fix, &touched)?.into_iter().collect();
             }
@@ -176,13 +222,23 @@ impl<'a> Ledger<'a> {
         let digits = self.rules.id_digits;
         let padded = |digit: &str| {
             ObjectId::from_hex(
-                (abbreviation.to_owned() + &digit.repeat(digits.checked_sub(abbreviation.len())?)).as_bytes(),
+                (abbreviation.to_owned() + &digit.repeat(digits.checked_sub(abbreviation.len())?))
+                    .as_bytes(),
             )
             .ok()
         };
-        let (Some(first), Some(last)) = (padded("0"), padded("f")) else { return Ok(None) };
-        let mut matches = self.past.cache.positions_between(first, last, self.past.length)?;
-        matches.extend(self.positions.range(first..=last).map(|(_, position)| position));
+        let (Some(first), Some(last)) = (padded("0"), padded("f")) else {
+            return Ok(None);
+        };
+        let mut matches = self
+            .past
+            .cache
+            .positions_between(first, last, self.past.length)?;
+        matches.extend(
+            self.positions
+                .range(first..=last)
+                .map(|(_, position)| position),
+        );
         Ok(matches.pop().filter(|_| matches.is_empty()))
     }
 
@@ -202,13 +258,18 @@ impl<'a> Ledger<'a> {
                 history.remember_company(&company);
             }
         }
-        self.authors.edit(self.past, change.author)?.add(change.time, change.subsystems());
+        self.authors
+            .edit(self.past, change.author)?
+            .add(change.time, change.subsystems());
         Ok(())
     }
 }
 
 fn kind_of(diff: &CommitDiff, touched: &[Touched]) -> Kind {
-    let new_files = touched.iter().filter(|file| file.diff.sources.is_empty()).count();
+    let new_files = touched
+        .iter()
+        .filter(|file| file.diff.sources.is_empty())
+        .count();
     match diff.commit.parents.len() {
         0 if diff.commit.at_shallow_edge => Kind::ShallowEdge,
         0 => Kind::Import,

@@ -36,18 +36,28 @@ pub(super) struct Version {
 }
 
 /// Adds the positions of the commits that wrote these lines of a version.
-pub(super) fn trace(files: &mut Files, version: VersionId, lines: Vec<u32>, writers: &mut BTreeSet<u32>) -> Result<()> {
+pub(super) fn trace(
+    files: &mut Files,
+    version: VersionId,
+    lines: Vec<u32>,
+    writers: &mut BTreeSet<u32>,
+) -> Result<()> {
     let mut pending = vec![(version, lines)];
     while let Some((id, mut lines)) = pending.pop() {
         let version = &files.get(id.file)?.versions[id.index as usize];
         for (parent, hunks) in &version.parents {
             let mut inherited = Vec::with_capacity(lines.len());
             lines.retain(|&line| {
-                let earlier = line_in_parent(hunks, line, matches!(version.writer, Writer::Reformat));
+                let earlier =
+                    line_in_parent(hunks, line, matches!(version.writer, Writer::Reformat));
                 inherited.extend(earlier);
                 earlier.is_none()
             });
-            pending.extend(parent.filter(|_| !inherited.is_empty()).map(|parent| (parent, inherited)));
+            pending.extend(
+                parent
+                    .filter(|_| !inherited.is_empty())
+                    .map(|parent| (parent, inherited)),
+            );
         }
         if let (Writer::Commit(position), false) = (version.writer, lines.is_empty()) {
             writers.insert(position);

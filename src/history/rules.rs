@@ -20,15 +20,26 @@ pub struct Rules {
 impl Rules {
     pub fn load(repository: &Repository, config: &config::History) -> Result<Self> {
         let read = |name| repository.root_file(name).map(Option::unwrap_or_default);
-        let (mailmap, revisions, attributes) =
-            (read(".mailmap")?, read(".git-blame-ignore-revs")?, read(".gitattributes")?);
+        let (mailmap, revisions, attributes) = (
+            read(".mailmap")?,
+            read(".git-blame-ignore-revs")?,
+            read(".gitattributes")?,
+        );
         let listed = |line: &str| line.split('#').next()?.trim().parse().ok();
         let pattern = config.fix_pattern.as_ref().map(Regex::as_str);
-        let sources = (&mailmap, &revisions, &attributes, pattern, &config.ignore, repository.objects.shallow_edges());
+        let sources = (
+            &mailmap,
+            &revisions,
+            &attributes,
+            pattern,
+            &config.ignore,
+            repository.objects.shallow_edges(),
+        );
         Ok(Self {
             mailmap: Mailmap::parse(&mailmap),
             ignored_revisions: revisions.lines().filter_map(listed).collect(),
-            ignored_paths: PathPatterns::not_handwritten(&attributes).with_ignore_patterns(&config.ignore),
+            ignored_paths: PathPatterns::not_handwritten(&attributes)
+                .with_ignore_patterns(&config.ignore),
             fix_pattern: config.fix_pattern.clone(),
             id_digits: repository.objects.empty_tree().kind().len_in_hex(),
             digest: crate::store::digest(&sources),

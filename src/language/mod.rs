@@ -60,7 +60,8 @@ impl dyn Language {
 
     /// Whether the file has the extension of ordinary source, which a file of type stubs lacks.
     pub fn is_source_file(&self, path: &str) -> bool {
-        path.rsplit_once('.').is_some_and(|(_, extension)| extension == self.extensions()[0])
+        path.rsplit_once('.')
+            .is_some_and(|(_, extension)| extension == self.extensions()[0])
     }
 }
 

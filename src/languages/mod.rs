@@ -16,17 +16,23 @@ pub const ALL: &[&dyn Language] = &[&python::Python, &java::Java];
 /// The language of a file, judged by its extension.
 pub fn of_path(path: &str) -> Option<&'static dyn Language> {
     let extension = extension(path);
-    ALL.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
+    ALL.iter()
+        .copied()
+        .find(|language| language.extensions().contains(&extension.as_str()))
 }
 
 /// The language of an ordinary source file. Unlike [`of_path`], this passes over type stubs.
 pub fn of_source_file(path: &str) -> Option<&'static dyn Language> {
-    ALL.iter().copied().find(|language| language.is_source_file(path))
+    ALL.iter()
+        .copied()
+        .find(|language| language.is_source_file(path))
 }
 
 /// The language of a test. An imported test may be of none that forewarn understands.
 pub fn of_test(test: &TestId) -> Option<&'static dyn Language> {
-    ALL.iter().copied().find(|language| language.test_ids().owns(test))
+    ALL.iter()
+        .copied()
+        .find(|language| language.test_ids().owns(test))
 }
 
 /// The names of all languages for a message, in alphabetical order and joined by "or".

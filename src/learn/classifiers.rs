@@ -25,9 +25,16 @@ pub enum Classifier {
 
 impl Classifier {
     /// Fits the examples, of which both classes must have some, and gives each query's chance of being positive.
-    pub fn probabilities(self, examples: &[Vec<f32>], labels: &[bool], queries: &[Vec<f32>]) -> Result<Vec<f32>> {
+    pub fn probabilities(
+        self,
+        examples: &[Vec<f32>],
+        labels: &[bool],
+        queries: &[Vec<f32>],
+    ) -> Result<Vec<f32>> {
         let matrix = |rows: &[Vec<f32>]| {
-            Array2::from_shape_fn((rows.len(), examples[0].len()), |(row, column)| f64::from(rows[row][column]))
+            Array2::from_shape_fn((rows.len(), examples[0].len()), |(row, column)| {
+                f64::from(rows[row][column])
+            })
         };
         match self {
             Self::Logistic => logistic(matrix(examples), labels, &matrix(queries)),
@@ -47,14 +54,25 @@ fn logistic(examples: Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Re
         .or_environment(UNFIT)?;
     // linfa's positive class is whichever is the larger.
     let ours = |chance: &f64| if model.labels().pos.class { *chance } else { 1.0 - chance } as f32;
-    Ok(model.predict_probabilities(queries).iter().map(ours).collect())
+    Ok(model
+        .predict_probabilities(queries)
+        .iter()
+        .map(ours)
+        .collect())
 }
 
 fn nearest(examples: &Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Result<Vec<f32>> {
-    let index = LinearSearch::new().from_batch(examples, L2Dist).or_environment(UNFIT)?;
+    let index = LinearSearch::new()
+        .from_batch(examples, L2Dist)
+        .or_environment(UNFIT)?;
     let share = |query: usize| {
-        let found = index.k_nearest(queries.row(query), NEIGHBOURS.min(labels.len())).or_environment(UNFIT)?;
-        Ok(found.iter().filter(|(_, example)| labels[*example]).count() as f32 / found.len() as f32)
+        let found = index
+            .k_nearest(queries.row(query), NEIGHBOURS.min(labels.len()))
+            .or_environment(UNFIT)?;
+        Ok(
+            found.iter().filter(|(_, example)| labels[*example]).count() as f32
+                / found.len() as f32,
+        )
     };
     (0..queries.nrows()).into_par_iter().map(share).collect()
 }
@@ -63,16 +81,29 @@ fn nearest(examples: &Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Re
 fn forest(examples: &Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Result<Vec<f32>> {
     let votes = |seed| {
         let mut random = fastrand::Rng::with_seed(seed);
-        let rows: Vec<_> = labels.iter().map(|_| random.usize(..labels.len())).collect();
+        let rows: Vec<_> = labels
+            .iter()
+            .map(|_| random.usize(..labels.len()))
+            .collect();
         let columns = random.choose_multiple(0..examples.ncols(), examples.ncols().div_ceil(4));
         // linfa breaks a tie between classes at random, and uneven weights leave none.
         let weights = rows.iter().map(|_| 1.0 + random.f32() / 100.0).collect();
         let bag = examples.select(Axis(1), &columns).select(Axis(0), &rows);
-        let data = Dataset::new(bag, rows.iter().map(|row| labels[*row]).collect::<Array1<_>>()).with_weights(weights);
-        let tree = linfa_trees::DecisionTree::params().max_depth(Some(12)).fit(&data).or_environment(UNFIT)?;
+        let data = Dataset::new(
+            bag,
+            rows.iter().map(|row| labels[*row]).collect::<Array1<_>>(),
+        )
+        .with_weights(weights);
+        let tree = linfa_trees::DecisionTree::params()
+            .max_depth(Some(12))
+            .fit(&data)
+            .or_environment(UNFIT)?;
         Ok(tree.predict(&queries.select(Axis(1), &columns)))
     };
-    let votes: Vec<Array1<bool>> = (0..TREES).into_par_iter().map(votes).collect::<Result<_>>()?;
+    let votes: Vec<Array1<bool>> = (0..TREES)
+        .into_par_iter()
+        .map(votes)
+        .collect::<Result<_>>()?;
     Ok((0..queries.nrows())
         .map(|query| votes.iter().filter(|tree| tree[query]).count() as f32 / TREES as f32)
         .collect())
@@ -91,7 +122,12 @@ fn boosting(examples: &[Vec<f32>], labels: &[bool], queries: &[Vec<f32>]) -> Vec
     };
     let mut model = GBDT::new(&settings);
     model.fit(&mut examples.iter().zip(labels).map(example).collect());
-    model.predict(&queries.iter().map(|query| Data::new_test_data(query.clone(), None)).collect())
+    model.predict(
+        &queries
+            .iter()
+            .map(|query| Data::new_test_data(query.clone(), None))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -101,12 +137,21 @@ mod tests {
     #[test]
     fn each_learns_a_threshold_whichever_class_is_larger_and_repeats_itself() {
         let examples: Vec<_> = (0..100).map(|n| vec![n as f32 / 20.0]).collect();
-        for (classifier, threshold) in
-            [Logistic, Knn, Forest, Boosting].into_iter().flat_map(|one| [(one, 25), (one, 75)])
+        for (classifier, threshold) in [Logistic, Knn, Forest, Boosting]
+            .into_iter()
+            .flat_map(|one| [(one, 25), (one, 75)])
         {
             let labels: Vec<_> = (0..100).map(|n| n >= threshold).collect();
-            let chances = || classifier.probabilities(&examples, &labels, &[vec![0.1], vec![4.9]]).unwrap();
-            assert!(chances()[0] < 0.3 && chances()[1] > 0.7, "{classifier:?}: {:?}", chances());
+            let chances = || {
+                classifier
+                    .probabilities(&examples, &labels, &[vec![0.1], vec![4.9]])
+                    .unwrap()
+            };
+            assert!(
+                chances()[0] < 0.3 && chances()[1] > 0.7,
+                "{classifier:?}: {:?}",
+                chances()
+            );
             assert_eq!(chances(), chances());
         }
     }

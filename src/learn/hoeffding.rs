@@ -52,7 +52,9 @@ impl Spread {
         let gap = value - self.mean;
         self.mean += gap * weight / self.weight;
         self.squares += weight * gap * (value - self.mean);
-        self.range = Some(self.range.map_or((value, value), |(low, high)| (low.min(value), high.max(value))));
+        self.range = Some(self.range.map_or((value, value), |(low, high)| {
+            (low.min(value), high.max(value))
+        }));
     }
 
     pub fn z_score(&self, value: f64) -> f64 {
@@ -60,13 +62,17 @@ impl Spread {
     }
 
     fn deviation(&self) -> f64 {
-        (self.squares / (self.weight - 1.0).max(1.0)).sqrt().max(SMALLEST_DEVIATION)
+        (self.squares / (self.weight - 1.0).max(1.0))
+            .sqrt()
+            .max(SMALLEST_DEVIATION)
     }
 
     fn weight_up_to(&self, cut: f64) -> f64 {
         match self.range {
             Some((_, high)) if cut >= high => self.weight,
-            Some((low, _)) if cut >= low => self.weight * libm::erfc(-self.z_score(cut) / 2_f64.sqrt()) / 2.0,
+            Some((low, _)) if cut >= low => {
+                self.weight * libm::erfc(-self.z_score(cut) / 2_f64.sqrt()) / 2.0
+            }
             _ => 0.0,
         }
     }
@@ -80,13 +86,21 @@ impl Default for Tree {
 
 impl Tree {
     pub fn probability(&self, inputs: &[f64]) -> f64 {
-        let Node::Leaf(leaf) = &self.0[self.leaf_of(inputs)] else { unreachable!("paths end in leaves") };
-        if leaf.bayes_lead >= 0.0 { leaf.bayes(inputs) } else { leaf.share() }
+        let Node::Leaf(leaf) = &self.0[self.leaf_of(inputs)] else {
+            unreachable!("paths end in leaves")
+        };
+        if leaf.bayes_lead >= 0.0 {
+            leaf.bayes(inputs)
+        } else {
+            leaf.share()
+        }
     }
 
     pub fn learn(&mut self, inputs: &[f64], positive: bool, weight: f64) {
         let (place, first_child) = (self.leaf_of(inputs), self.0.len());
-        let Node::Leaf(leaf) = &mut self.0[place] else { unreachable!("paths end in leaves") };
+        let Node::Leaf(leaf) = &mut self.0[place] else {
+            unreachable!("paths end in leaves")
+        };
         let is_right = |probability: f64| f64::from(u8::from((probability > 0.5) == positive));
         leaf.bayes_lead += weight * (is_right(leaf.bayes(inputs)) - is_right(leaf.share()));
         leaf.classes[usize::from(positive)] += weight;
@@ -98,16 +112,34 @@ impl Tree {
             return;
         }
         leaf.weight_at_last_try = total(leaf.classes);
-        if let Some(Candidate { input, cut, sides, .. }) = leaf.sure_split() {
-            self.0[place] = Node::Split { input, cut, first_child };
-            let child = |classes| Node::Leaf(Leaf { classes, weight_at_last_try: total(classes), ..Leaf::default() });
+        if let Some(Candidate {
+            input, cut, sides, ..
+        }) = leaf.sure_split()
+        {
+            self.0[place] = Node::Split {
+                input,
+                cut,
+                first_child,
+            };
+            let child = |classes| {
+                Node::Leaf(Leaf {
+                    classes,
+                    weight_at_last_try: total(classes),
+                    ..Leaf::default()
+                })
+            };
             self.0.extend(sides.map(child));
         }
     }
 
     fn leaf_of(&self, inputs: &[f64]) -> usize {
         let mut place = 0;
-        while let Node::Split { input, cut, first_child } = self.0[place] {
+        while let Node::Split {
+            input,
+            cut,
+            first_child,
+        } = self.0[place]
+        {
             place = first_child + usize::from(inputs[input] > cut);
         }
         place
@@ -123,42 +155,72 @@ struct Candidate {
 
 impl Leaf {
     fn share(&self) -> f64 {
-        if total(self.classes) > 0.0 { self.classes[1] / total(self.classes) } else { 0.5 }
+        if total(self.classes) > 0.0 {
+            self.classes[1] / total(self.classes)
+        } else {
+            0.5
+        }
     }
 
     fn bayes(&self, inputs: &[f64]) -> f64 {
-        if self.inputs.first().is_none_or(|spreads| spreads.iter().any(|spread| spread.weight < 2.0)) {
+        if self
+            .inputs
+            .first()
+            .is_none_or(|spreads| spreads.iter().any(|spread| spread.weight < 2.0))
+        {
             return self.share();
         }
-        let log_density = |spread: &Spread, value| -spread.z_score(value).powi(2) / 2.0 - spread.deviation().ln();
-        let evidence = self.inputs.iter().zip(inputs).map(|([no, yes], x)| log_density(yes, *x) - log_density(no, *x));
+        let log_density =
+            |spread: &Spread, value| -spread.z_score(value).powi(2) / 2.0 - spread.deviation().ln();
+        let evidence = self
+            .inputs
+            .iter()
+            .zip(inputs)
+            .map(|([no, yes], x)| log_density(yes, *x) - log_density(no, *x));
         1.0 / (1.0 + (-(self.classes[1] / self.classes[0]).ln() - evidence.sum::<f64>()).exp())
     }
 
     /// The best split, once the Hoeffding bound shows that more data would hardly choose another.
     fn sure_split(&self) -> Option<Candidate> {
-        let mut candidates: Vec<_> = (0..self.inputs.len()).filter_map(|input| self.best_cut(input)).collect();
+        let mut candidates: Vec<_> = (0..self.inputs.len())
+            .filter_map(|input| self.best_cut(input))
+            .collect();
         candidates.sort_by(|a, b| a.gain.total_cmp(&b.gain));
         let best = candidates.pop().filter(|best| best.gain > 0.0)?;
         let bound = (-DOUBT.ln() / (2.0 * total(self.classes))).sqrt();
-        (best.gain - candidates.last().map_or(0.0, |second| second.gain) > bound || bound < TIE).then_some(best)
+        (best.gain - candidates.last().map_or(0.0, |second| second.gain) > bound || bound < TIE)
+            .then_some(best)
     }
 
     fn best_cut(&self, input: usize) -> Option<Candidate> {
         let spreads = self.inputs[input];
-        let (low, high) =
-            spreads.iter().filter_map(|spread| spread.range).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let (low, high) = spreads
+            .iter()
+            .filter_map(|spread| spread.range)
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let seen = spreads.map(|spread| spread.weight);
         let candidate = |step: u8| {
             let cut = low + (high - low) * f64::from(step) / f64::from(CUTS + 1);
             let below = spreads.map(|spread| spread.weight_up_to(cut));
             let sides = [below, [seen[0] - below[0], seen[1] - below[1]]];
-            let gain =
-                entropy(seen) - sides.iter().map(|side| entropy(*side) * total(*side) / total(seen)).sum::<f64>();
-            let is_balanced = sides.iter().all(|side| total(*side) > SMALLEST_BRANCH * total(seen));
-            is_balanced.then_some(Candidate { input, cut, sides, gain })
+            let gain = entropy(seen)
+                - sides
+                    .iter()
+                    .map(|side| entropy(*side) * total(*side) / total(seen))
+                    .sum::<f64>();
+            let is_balanced = sides
+                .iter()
+                .all(|side| total(*side) > SMALLEST_BRANCH * total(seen));
+            is_balanced.then_some(Candidate {
+                input,
+                cut,
+                sides,
+                gain,
+            })
         };
-        (1..=CUTS).filter_map(candidate).max_by(|a, b| a.gain.total_cmp(&b.gain))
+        (1..=CUTS)
+            .filter_map(candidate)
+            .max_by(|a, b| a.gain.total_cmp(&b.gain))
     }
 }
 
@@ -167,7 +229,10 @@ fn total([no, yes]: Weights) -> f64 {
 }
 
 fn entropy(classes: Weights) -> f64 {
-    let shares = classes.iter().filter(|weight| **weight > 0.0).map(|weight| weight / total(classes));
+    let shares = classes
+        .iter()
+        .filter(|weight| **weight > 0.0)
+        .map(|weight| weight / total(classes));
     shares.map(|share| -share * share.log2()).sum()
 }
 
@@ -177,7 +242,11 @@ mod tests {
 
     #[test]
     fn it_splits_on_the_input_that_matters_and_not_on_noise() {
-        let (mut tree, mut noisy, mut random) = (Tree::default(), Tree::default(), fastrand::Rng::with_seed(1));
+        let (mut tree, mut noisy, mut random) = (
+            Tree::default(),
+            Tree::default(),
+            fastrand::Rng::with_seed(1),
+        );
         for _ in 0..2000 {
             let inputs = [random.f64(), random.f64()];
             tree.learn(&inputs, inputs[1] > 0.6, 1.0);

@@ -27,7 +27,9 @@ pub fn ratio(part: usize, whole: usize) -> Option<f64> {
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    let (sum, count) = values
+        .into_iter()
+        .fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
     (count > 0).then(|| sum / f64::from(count))
 }
 
@@ -36,7 +38,8 @@ pub fn quality(run: &[Prediction]) -> Quality {
     let mut rates = Vec::new();
     for prediction in run {
         let class = usize::from(prediction.actual);
-        right[class] = FADING * right[class] + f64::from(u8::from(prediction.actual == prediction.flagged));
+        right[class] =
+            FADING * right[class] + f64::from(u8::from(prediction.actual == prediction.flagged));
         seen[class] = FADING * seen[class] + 1.0;
         if seen[0] > 0.0 && seen[1] > 0.0 {
             rates.push((right[1] / seen[1], 1.0 - right[0] / seen[0]));
@@ -44,12 +47,20 @@ pub fn quality(run: &[Prediction]) -> Quality {
     }
     let mcc = |&(hit, alarm): &(f64, f64)| {
         let spread = ((hit + alarm) * (2.0 - hit - alarm)).sqrt();
-        if spread > 0.0 { (hit - alarm) / spread } else { 0.0 }
+        if spread > 0.0 {
+            (hit - alarm) / spread
+        } else {
+            0.0
+        }
     };
     let count = |wanted: fn(&&Prediction) -> bool| run.iter().filter(wanted).count();
     let (caught, flagged) = (count(|p| p.actual && p.flagged), count(|p| p.flagged));
     Quality {
-        g_mean: mean(rates.iter().map(|(hit, alarm)| (hit * (1.0 - alarm)).sqrt())),
+        g_mean: mean(
+            rates
+                .iter()
+                .map(|(hit, alarm)| (hit * (1.0 - alarm)).sqrt()),
+        ),
         mcc: mean(rates.iter().map(mcc)),
         precision: ratio(caught, flagged),
         recall: ratio(caught, count(|p| p.actual)),
@@ -76,13 +87,27 @@ fn auc(run: &[Prediction]) -> Option<f64> {
 }
 
 pub fn brier(run: &[Prediction]) -> Option<f64> {
-    mean(run.iter().map(|p| (p.score - f64::from(u8::from(p.actual))).powi(2)))
+    mean(
+        run.iter()
+            .map(|p| (p.score - f64::from(u8::from(p.actual))).powi(2)),
+    )
 }
 
 /// The mean gap between the predicted and the observed share, over ten equal groups by score.
 pub fn calibration_error(run: &[Prediction]) -> Option<f64> {
-    let gap = |group: &[Prediction]| mean(group.iter().map(|p| p.score - f64::from(u8::from(p.actual))));
-    mean(by_score(run).chunks(run.len().div_ceil(10).max(1)).filter_map(gap).map(f64::abs))
+    let gap = |group: &[Prediction]| {
+        mean(
+            group
+                .iter()
+                .map(|p| p.score - f64::from(u8::from(p.actual))),
+        )
+    };
+    mean(
+        by_score(run)
+            .chunks(run.len().div_ceil(10).max(1))
+            .filter_map(gap)
+            .map(f64::abs),
+    )
 }
 
 #[cfg(test)]
@@ -91,10 +116,22 @@ mod tests {
 
     #[test]
     fn figures_match_a_case_worked_by_hand() {
-        let run = [(true, true, 0.9), (false, false, 0.2), (false, true, 0.9), (true, false, 0.4)]
-            .map(|(actual, flagged, score)| Prediction { actual, flagged, score });
+        let run = [
+            (true, true, 0.9),
+            (false, false, 0.2),
+            (false, true, 0.9),
+            (true, false, 0.4),
+        ]
+        .map(|(actual, flagged, score)| Prediction {
+            actual,
+            flagged,
+            score,
+        });
         let quality = quality(&run);
-        assert_eq!((quality.precision, quality.recall, quality.auc), (Some(0.5), Some(0.5), Some(0.625)));
+        assert_eq!(
+            (quality.precision, quality.recall, quality.auc),
+            (Some(0.5), Some(0.5), Some(0.625))
+        );
         let faded: f64 = 0.99 / 1.99;
         assert!((quality.g_mean.unwrap() - (1.0 + faded.sqrt() + faded) / 3.0).abs() < 1e-12);
         assert!((brier(&run).unwrap() - 0.305).abs() < 1e-12);
@@ -102,7 +139,14 @@ mod tests {
 
     #[test]
     fn one_class_leaves_figures_undefined() {
-        let quality = quality(&[Prediction { actual: false, flagged: false, score: 0.1 }]);
-        assert_eq!((quality.g_mean, quality.auc, quality.precision), (None, None, None));
+        let quality = quality(&[Prediction {
+            actual: false,
+            flagged: false,
+            score: 0.1,
+        }]);
+        assert_eq!(
+            (quality.g_mean, quality.auc, quality.precision),
+            (None, None, None)
+        );
     }
 }

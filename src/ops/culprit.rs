@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Workspace, label};
 use crate::domain::text::pluralize;
-use crate::domain::{CommitId, CommitLabel, Error, Job, ObjectId, Observations, Outcome, Result, Role, TestId};
+use crate::domain::{
+    CommitId, CommitLabel, Error, Job, ObjectId, Observations, Outcome, Result, Role, TestId,
+};
 use crate::languages::role_of;
 use crate::runner::FinishedRun;
 use crate::store::RunOrigin;
@@ -55,11 +57,13 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
     let revisions = workspace.repository.revisions(&question.range)?;
     let ([bad], [good]) = (&revisions.tips[..], &revisions.hidden[..]) else {
         return Err(
-            Error::input(format!("`{}` is not a range GOOD..BAD", question.range)).hint("try one such as main..HEAD")
+            Error::input(format!("`{}` is not a range GOOD..BAD", question.range))
+                .hint("try one such as main..HEAD"),
         );
     };
     if workspace.repository.first_parents(*good, *bad)?.is_empty() {
-        return Err(Error::input(format!("`{}` has no commits", question.range)).hint("the good commit comes first"));
+        return Err(Error::input(format!("`{}` has no commits", question.range))
+            .hint("the good commit comes first"));
     }
     let end = TestedCode::of_commit(workspace, *bad)?;
     let lab = RecordingRunner::open(workspace, end, &question.arguments)?;
@@ -79,24 +83,38 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
     let as_it_was = hunt.verdicts(*good, &rest, None)?;
     let (rewritten, older) = split(rest, &as_it_was);
     if as_it_was.iter().any(Option::is_none) && regressed.is_empty() && rewritten.is_empty() {
-        return Err(hunt
-            .lab
-            .pointing_to_log(Error::environment(format!("the good commit {} does not build", good.short()))));
+        return Err(hunt.lab.pointing_to_log(Error::environment(format!(
+            "the good commit {} does not build",
+            good.short()
+        ))));
     }
-    hunt.answer.notes.extend(
-        older.iter().map(|test| format!("{test} does not pass at {} either; try an older good commit", good.short())),
-    );
+    hunt.answer.notes.extend(older.iter().map(|test| {
+        format!(
+            "{test} does not pass at {} either; try an older good commit",
+            good.short()
+        )
+    }));
     hunt.search(*good, *bad, &regressed, Some(source))?;
     hunt.search(*good, *bad, &rewritten, None)?;
 
     let order = workspace.repository.list(&revisions, None)?;
-    let mut answer = Answer { runs: hunt.lab.runs, ..hunt.answer };
-    answer.culprits.sort_by_key(|culprit| std::cmp::Reverse(order.iter().position(|commit| *commit == culprit.commit)));
+    let mut answer = Answer {
+        runs: hunt.lab.runs,
+        ..hunt.answer
+    };
+    answer.culprits.sort_by_key(|culprit| {
+        std::cmp::Reverse(order.iter().position(|commit| *commit == culprit.commit))
+    });
     let labels = label::Labels::load(workspace)?;
-    for culprit in
-        answer.culprits.iter_mut().filter(|culprit| culprit.unbuilt.is_empty() && order.contains(&culprit.commit))
+    for culprit in answer
+        .culprits
+        .iter_mut()
+        .filter(|culprit| culprit.unbuilt.is_empty() && order.contains(&culprit.commit))
     {
-        if labels.verdicts.latest(culprit.commit, None).is_none_or(|label| label.value != Some(CommitLabel::Defective))
+        if labels
+            .verdicts
+            .latest(culprit.commit, None)
+            .is_none_or(|label| label.value != Some(CommitLabel::Defective))
         {
             label::record(workspace, culprit.commit, Some(CommitLabel::Defective))?;
         }
@@ -108,7 +126,9 @@ pub fn find(workspace: &Workspace, question: &Question, job: &Job) -> Result<Ans
 /// Those that pass, and the others.
 fn split(tests: Vec<TestId>, verdicts: &Verdicts) -> (Vec<TestId>, Vec<TestId>) {
     let mut verdicts = verdicts.iter();
-    tests.into_iter().partition(|_| verdicts.next() == Some(&Some(false)))
+    tests
+        .into_iter()
+        .partition(|_| verdicts.next() == Some(&Some(false)))
 }
 
 impl CulpritSearch<'_> {
@@ -120,10 +140,10 @@ impl CulpritSearch<'_> {
         };
         let unknown = |seen: &Observations| {
             names.iter().find(|name| {
-                !seen
-                    .results
-                    .iter()
-                    .any(|result| crate::languages::test_is_named(&result.id, &name.0) || name.suite() == result.id.0)
+                !seen.results.iter().any(|result| {
+                    crate::languages::test_is_named(&result.id, &name.0)
+                        || name.suite() == result.id.0
+                })
             })
         };
         let mut source = end.tree;
@@ -131,100 +151,180 @@ impl CulpritSearch<'_> {
         if unknown(&self.at_bad.observations).is_some() {
             source = TestedCode::resolve(self.workspace, None)?.tree;
             self.at_bad =
-                run_with_tests_of(&mut self.lab, self.workspace, source, &experiment, self.job)?.or_broken()?;
+                run_with_tests_of(&mut self.lab, self.workspace, source, &experiment, self.job)?
+                    .or_broken()?;
         }
         if let Some(name) = unknown(&self.at_bad.observations) {
-            return Err(
-                Error::input(format!("there is no test `{name}`")).hint("name tests as `forewarn test` prints them")
-            );
+            return Err(Error::input(format!("there is no test `{name}`"))
+                .hint("name tests as `forewarn test` prints them"));
         }
         let is_named = |id: &TestId| {
             names.is_empty()
-                || names.iter().any(|name| crate::languages::test_is_named(id, &name.0) || name.suite() == id.0)
+                || names.iter().any(|name| {
+                    crate::languages::test_is_named(id, &name.0) || name.suite() == id.0
+                })
         };
-        let failed =
-            self.at_bad.observations.results.iter().filter(|result| result.is_failure() && is_named(&result.id));
-        let failed: Vec<_> = failed.map(|result| result.id.clone()).collect::<BTreeSet<_>>().into_iter().collect();
+        let failed = self
+            .at_bad
+            .observations
+            .results
+            .iter()
+            .filter(|result| result.is_failure() && is_named(&result.id));
+        let failed: Vec<_> = failed
+            .map(|result| result.id.clone())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         if failed.is_empty() {
-            self.answer.notes.push("no test fails at the end of the range".into());
+            self.answer
+                .notes
+                .push("no test fails at the end of the range".into());
             return Ok((failed, source));
         }
-        let again = RunSpec { only: Some(failed.clone()), coverage: false, attempt: 1, ..experiment };
+        let again = RunSpec {
+            only: Some(failed.clone()),
+            coverage: false,
+            attempt: 1,
+            ..experiment
+        };
         let again = run_with_tests_of(&mut self.lab, self.workspace, source, &again, self.job)?;
-        let (flaky, steady): (Vec<_>, Vec<_>) =
-            failed.into_iter().partition(|test| again.outcome_of(test) == Some(Outcome::Pass));
-        self.answer.notes.extend(flaky.iter().map(|test| format!("{test} is flaky: it passed when run again")));
+        let (flaky, steady): (Vec<_>, Vec<_>) = failed
+            .into_iter()
+            .partition(|test| again.outcome_of(test) == Some(Outcome::Pass));
+        self.answer.notes.extend(
+            flaky
+                .iter()
+                .map(|test| format!("{test} is flaky: it passed when run again")),
+        );
         Ok((steady, source))
     }
 
     /// With no `source`, the commit's own tests run, and one that it lacks has not failed yet.
-    fn verdicts(&mut self, commit: CommitId, tests: &[TestId], source: Option<ObjectId>) -> Result<Verdicts> {
+    fn verdicts(
+        &mut self,
+        commit: CommitId,
+        tests: &[TestId],
+        source: Option<ObjectId>,
+    ) -> Result<Verdicts> {
         if tests.is_empty() {
             return Ok(Vec::new());
         }
         let subject = TestedCode::of_commit(self.workspace, commit)?;
-        let experiment =
-            RunSpec { only: Some(tests.to_vec()), coverage: false, ..RunSpec::on(subject, RunOrigin::Probe) };
-        let job = self.job.prefixed(format!("{} on {}: ", pluralize(self.lab.runs + 1, "run"), commit.short()));
-        let finished =
-            run_with_tests_of(&mut self.lab, self.workspace, source.unwrap_or(subject.tree), &experiment, &job)?;
+        let experiment = RunSpec {
+            only: Some(tests.to_vec()),
+            coverage: false,
+            ..RunSpec::on(subject, RunOrigin::Probe)
+        };
+        let job = self.job.prefixed(format!(
+            "{} on {}: ",
+            pluralize(self.lab.runs + 1, "run"),
+            commit.short()
+        ));
+        let finished = run_with_tests_of(
+            &mut self.lab,
+            self.workspace,
+            source.unwrap_or(subject.tree),
+            &experiment,
+            &job,
+        )?;
         let verdict = |test: &TestId| match finished.outcome_of(test) {
             Some(Outcome::Skip) if source.is_some() => None,
             Some(outcome) => Some(outcome == Outcome::Fail),
-            None => (finished.broken.is_none() && !finished.cut_short && (source.is_none() || test.0 == test.suite()))
-                .then_some(false),
+            None => (finished.broken.is_none()
+                && !finished.cut_short
+                && (source.is_none() || test.0 == test.suite()))
+            .then_some(false),
         };
         Ok(tests.iter().map(verdict).collect())
     }
 
-    fn search(&mut self, good: CommitId, bad: CommitId, tests: &[TestId], source: Option<ObjectId>) -> Result<()> {
+    fn search(
+        &mut self,
+        good: CommitId,
+        bad: CommitId,
+        tests: &[TestId],
+        source: Option<ObjectId>,
+    ) -> Result<()> {
         if tests.is_empty() {
             return Ok(());
         }
         let (repository, objects) = (&self.workspace.repository, self.workspace.objects().open()?);
-        let line: Vec<_> = [good].into_iter().chain(repository.first_parents(good, bad)?).collect();
-        let trees = line.iter().map(|commit| objects.tree_of(*commit)).collect::<Result<Vec<_>>>()?;
+        let line: Vec<_> = [good]
+            .into_iter()
+            .chain(repository.first_parents(good, bad)?)
+            .collect();
+        let trees = line
+            .iter()
+            .map(|commit| objects.tree_of(*commit))
+            .collect::<Result<Vec<_>>>()?;
         let touched = trees
             .windows(2)
             .map(|pair| objects.changes_without_renames(pair[0], pair[1]))
             .collect::<Result<Vec<_>>>()?;
         let seen = &self.at_bad.observations;
         let weights = |test: &TestId| {
-            let ran = seen.footprints.get(test).filter(|footprint| !footprint.incomplete);
+            let ran = seen
+                .footprints
+                .get(test)
+                .filter(|footprint| !footprint.incomplete);
             let matters = |path: &str| match role_of(path) {
                 Role::Docs => false,
-                Role::Code | Role::Test => {
-                    ran.is_none_or(|ran| ran.files.contains_key(path) || seen.outside_tests.files.contains_key(path))
-                }
+                Role::Code | Role::Test => ran.is_none_or(|ran| {
+                    ran.files.contains_key(path) || seen.outside_tests.files.contains_key(path)
+                }),
                 _ => true,
             };
             let weight = |changes: &Vec<crate::git::FileChange>| {
-                if changes.iter().any(|change| matters(change.path())) { 1.0 } else { UNLIKELY }
+                if changes.iter().any(|change| matters(change.path())) {
+                    1.0
+                } else {
+                    UNLIKELY
+                }
             };
-            [0.0].into_iter().chain(touched.iter().map(weight)).collect()
+            [0.0]
+                .into_iter()
+                .chain(touched.iter().map(weight))
+                .collect()
         };
         let suspicion: Vec<_> = tests.iter().map(weights).collect();
 
         // Whole runs on record cost nothing, where the tests are the commit's own.
         let mut known = BTreeMap::new();
-        let recorded = if self.strategy == Strategy::Auto { self.lab.recorded_trees()? } else { BTreeSet::new() };
+        let recorded = if self.strategy == Strategy::Auto {
+            self.lab.recorded_trees()?
+        } else {
+            BTreeSet::new()
+        };
         for index in (1..line.len() - 1).filter(|index| recorded.contains(&trees[*index])) {
-            let newer = objects.changes_without_renames(trees[index], source.unwrap_or(trees[index]))?;
-            if newer.iter().all(|change| role_of(change.path()) != Role::Test) {
+            let newer =
+                objects.changes_without_renames(trees[index], source.unwrap_or(trees[index]))?;
+            if newer
+                .iter()
+                .all(|change| role_of(change.path()) != Role::Test)
+            {
                 known.insert(index, self.verdicts(line[index], tests, source)?);
             }
         }
-        let breaks =
-            search::search(self.strategy, &suspicion, known, &mut |index| self.verdicts(line[index], tests, source))?;
+        let breaks = search::search(self.strategy, &suspicion, known, &mut |index| {
+            self.verdicts(line[index], tests, source)
+        })?;
 
         let mut by_commit = BTreeMap::<_, Vec<TestId>>::new();
         tests.iter().zip(breaks).for_each(|(test, found)| {
-            by_commit.entry((found.first_bad, found.last_good)).or_default().push(test.clone())
+            by_commit
+                .entry((found.first_bad, found.last_good))
+                .or_default()
+                .push(test.clone())
         });
         for ((first_bad, last_good), tests) in by_commit {
             let tests = self.follow_merge(line[first_bad], tests, source)?;
             let (commit, unbuilt) = (line[first_bad], line[last_good + 1..first_bad].to_vec());
-            match self.answer.culprits.iter_mut().find(|known| known.commit == commit) {
+            match self
+                .answer
+                .culprits
+                .iter_mut()
+                .find(|known| known.commit == commit)
+            {
                 _ if tests.is_empty() => {}
                 Some(known) => known.tests.extend(tests),
                 None => self.answer.culprits.push(Culprit {
@@ -249,11 +349,17 @@ impl CulpritSearch<'_> {
         let repository = &self.workspace.repository;
         let parents = repository.objects.open()?.parents(merge)?;
         for branch in parents.iter().skip(1) {
-            let Some(fork) = repository.merge_base(parents[0], &[branch.to_string()])? else { continue };
-            let (at_tip, at_fork) = (self.verdicts(*branch, &tests, source)?, self.verdicts(fork, &tests, source)?);
+            let Some(fork) = repository.merge_base(parents[0], &[branch.to_string()])? else {
+                continue;
+            };
+            let (at_tip, at_fork) = (
+                self.verdicts(*branch, &tests, source)?,
+                self.verdicts(fork, &tests, source)?,
+            );
             let mut ends = at_tip.into_iter().zip(at_fork);
-            let broke_there: Vec<_> =
-                tests.extract_if(.., |_| ends.next() == Some((Some(true), Some(false)))).collect();
+            let broke_there: Vec<_> = tests
+                .extract_if(.., |_| ends.next() == Some((Some(true), Some(false))))
+                .collect();
             self.search(fork, *branch, &broke_there, source)?;
         }
         Ok(tests)

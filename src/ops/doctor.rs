@@ -23,14 +23,23 @@ pub struct Findings {
 pub fn examine(workspace: &Result<Workspace>, torch: Result<Torch>) -> Findings {
     let workspace = workspace.as_ref().map_err(Clone::clone);
     let tools = match &workspace {
-        Ok(workspace) => {
-            Tool::all(&workspace.config.test, workspace.repository.root(), |folder| workspace.repository.tracks(folder))
-        }
+        Ok(workspace) => Tool::all(
+            &workspace.config.test,
+            workspace.repository.root(),
+            |folder| workspace.repository.tracks(folder),
+        ),
         Err(_) => Tool::all(&Default::default(), Path::new("."), |_| false),
     };
     let runner = workspace.clone().and_then(|workspace| {
-        let (span, root) = (ChangeRange::between(workspace, None, None)?, workspace.repository.root());
-        DetectedRunner::detect(&workspace.config.test, &Sources::of(&span.objects, span.new_tree, root)?, root)
+        let (span, root) = (
+            ChangeRange::between(workspace, None, None)?,
+            workspace.repository.root(),
+        );
+        DetectedRunner::detect(
+            &workspace.config.test,
+            &Sources::of(&span.objects, span.new_tree, root)?,
+            root,
+        )
     });
     let record = workspace.and_then(|workspace| Record::open_if_present(&workspace.state_dir));
     let torch = torch.and_then(|config| {

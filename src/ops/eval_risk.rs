@@ -52,31 +52,60 @@ pub(super) struct Judged {
 
 impl DataSet {
     pub fn read(path: &Path) -> Result<Self> {
-        let required = [&["commit", "time", "fix", "found_after_days"][..], &KAMEI_NAMES].concat();
+        let required = [
+            &["commit", "time", "fix", "found_after_days"][..],
+            &KAMEI_NAMES,
+        ]
+        .concat();
         let table = Table::read(path, &required)?;
         let column = |name| table.column(name).expect("required columns are present");
-        let [commit, time, fix, found_after] = ["commit", "time", "fix", "found_after_days"].map(column);
-        let (kamei, defective, test_finds) =
-            (KAMEI_NAMES.map(column), table.column("defective"), table.column("test_finds"));
+        let [commit, time, fix, found_after] =
+            ["commit", "time", "fix", "found_after_days"].map(column);
+        let (kamei, defective, test_finds) = (
+            KAMEI_NAMES.map(column),
+            table.column("defective"),
+            table.column("test_finds"),
+        );
 
-        let mut data = Self { stream: Vec::new(), ids: Vec::new(), first_scored: 0, first_tested: WARM_UP };
-        let (mut clock, mut seen, mut dates, mut clocks, mut found) =
-            (Clock::default(), FxHashSet::default(), Vec::new(), Vec::new(), Vec::new());
+        let mut data = Self {
+            stream: Vec::new(),
+            ids: Vec::new(),
+            first_scored: 0,
+            first_tested: WARM_UP,
+        };
+        let (mut clock, mut seen, mut dates, mut clocks, mut found) = (
+            Clock::default(),
+            FxHashSet::default(),
+            Vec::new(),
+            Vec::new(),
+            Vec::new(),
+        );
         for row in table.rows() {
             let id = row.text(&commit).to_owned();
             if id.is_empty() || !seen.insert(id.clone()) {
-                return Err(row.error(format!("each row needs a commit id of its own, and this one has `{id}`")));
+                return Err(row.error(format!(
+                    "each row needs a commit id of its own, and this one has `{id}`"
+                )));
             }
             let mut values = [0.0; 13];
             for (value, column) in values.iter_mut().zip(&kamei) {
                 *value = row.amount(column)?.min(1e12) as f32;
             }
             let optional_flag = |column: &Option<_>| {
-                column.as_ref().filter(|column| !row.is_blank(column)).map(|column| row.flag(column)).transpose()
+                column
+                    .as_ref()
+                    .filter(|column| !row.is_blank(column))
+                    .map(|column| row.flag(column))
+                    .transpose()
             };
             let date = row.time(&time)?;
-            let days = (!row.is_blank(&found_after)).then(|| row.amount(&found_after)).transpose()?;
-            let (now, pause) = (clock.advance(date), dates.last().map_or(0, |last| date - last));
+            let days = (!row.is_blank(&found_after))
+                .then(|| row.amount(&found_after))
+                .transpose()?;
+            let (now, pause) = (
+                clock.advance(date),
+                dates.last().map_or(0, |last| date - last),
+            );
             data.stream.push(Recorded {
                 example: Example::new(
                     &Features::from_kamei(row.flag(&fix)?, values),
@@ -87,7 +116,11 @@ impl DataSet {
                 clock: now,
                 heard_before: None,
                 tests_find: optional_flag(&test_finds)?.or(test_finds.as_ref().map(|_| false)),
-                truth: if defective.is_some() { optional_flag(&defective)? } else { Some(days.is_some()) },
+                truth: if defective.is_some() {
+                    optional_flag(&defective)?
+                } else {
+                    Some(days.is_some())
+                },
             });
             data.ids.push(id);
             found.push(days.map(|days| date as f64 + days * DAY as f64));
@@ -95,31 +128,50 @@ impl DataSet {
             clocks.push(now);
         }
         if dates.is_empty() {
-            return Err(Error::input(format!("{} has no rows below its header", path.display())));
+            return Err(Error::input(format!(
+                "{} has no rows below its header",
+                path.display()
+            )));
         }
         if 2 * dates.windows(2).filter(|pair| pair[0] > pair[1]).count() > dates.len() {
-            return Err(Error::input(format!("{} runs backwards in time", path.display())).hint("sort it oldest first"));
+            return Err(
+                Error::input(format!("{} runs backwards in time", path.display()))
+                    .hint("sort it oldest first"),
+            );
         }
         for (commit, found) in data.stream.iter_mut().zip(found) {
-            commit.heard_before = found.map(|found| clocks.partition_point(|&clock| (clock as f64) < found));
+            commit.heard_before =
+                found.map(|found| clocks.partition_point(|&clock| (clock as f64) < found));
         }
         data.first_scored = if dates.len() > WARM_UP { WARM_UP } else { 0 };
         Ok(data)
     }
 
     pub fn of_repository(workspace: &Workspace, job: &Job) -> Result<Self> {
-        Ok(Self::of_history(&export::history(workspace, Locking::IfFree, job)?, workspace))
+        Ok(Self::of_history(
+            &export::history(workspace, Locking::IfFree, job)?,
+            workspace,
+        ))
     }
 
     pub(super) fn of_history(history: &[Reviewed], workspace: &Workspace) -> Self {
-        let truth = |Reviewed { entry, found_at, .. }: &Reviewed| {
-            let waited = days_between(entry.commit.made_at, time::now()) >= workspace.config.risk.waiting_days.into();
-            (entry.commit.kind == Kind::Ordinary && (waited || found_at.is_some())).then_some(found_at.is_some())
+        let truth = |Reviewed {
+                         entry, found_at, ..
+                     }: &Reviewed| {
+            let waited = days_between(entry.commit.made_at, time::now())
+                >= workspace.config.risk.waiting_days.into();
+            (entry.commit.kind == Kind::Ordinary && (waited || found_at.is_some()))
+                .then_some(found_at.is_some())
         };
         let recorded = |commit: &Reviewed| {
-            let by_time = |found| history.partition_point(|later| later.entry.commit.clock <= found);
-            let heard_before =
-                commit.found_at.map(|found| commit.fixed_by.first().map_or_else(|| by_time(found), |fix| fix.0 + 1));
+            let by_time =
+                |found| history.partition_point(|later| later.entry.commit.clock <= found);
+            let heard_before = commit.found_at.map(|found| {
+                commit
+                    .fixed_by
+                    .first()
+                    .map_or_else(|| by_time(found), |fix| fix.0 + 1)
+            });
             Recorded {
                 example: commit.entry.example(),
                 clock: commit.entry.commit.clock,
@@ -130,19 +182,38 @@ impl DataSet {
         };
         Self {
             stream: history.iter().map(recorded).collect(),
-            ids: history.iter().map(|commit| commit.entry.commit.id.to_string()).collect(),
-            first_scored: if history.len() > 2 * WARM_UP { WARM_UP } else { 0 },
+            ids: history
+                .iter()
+                .map(|commit| commit.entry.commit.id.to_string())
+                .collect(),
+            first_scored: if history.len() > 2 * WARM_UP {
+                WARM_UP
+            } else {
+                0
+            },
             first_tested: 0,
         }
     }
 
-    pub fn backtest(&self, settings: &Settings, backend: &mut Backend, job: &Job) -> Result<Backtest> {
+    pub fn backtest(
+        &self,
+        settings: &Settings,
+        backend: &mut Backend,
+        job: &Job,
+    ) -> Result<Backtest> {
         let mut run = |settings| replay(&self.stream, self.first_tested, settings, backend, job);
         let assessments = run(settings)?;
-        let baseline = run(&Settings { model: RiskModel::LinesAdded, strategy: SelectorKind::None, ..*settings })?;
+        let baseline = run(&Settings {
+            model: RiskModel::LinesAdded,
+            strategy: SelectorKind::None,
+            ..*settings
+        })?;
         let scored = self.first_scored..self.stream.len();
         let judged = |assessments: &[Option<Assessment>]| -> Vec<(usize, Assessment, bool)> {
-            scored.clone().filter_map(|i| Some((i, assessments[i]?, self.stream[i].truth?))).collect()
+            scored
+                .clone()
+                .filter_map(|i| Some((i, assessments[i]?, self.stream[i].truth?)))
+                .collect()
         };
         let predictions = |judged: &[(usize, Assessment, bool)]| -> Vec<Prediction> {
             let prediction = |&(_, said, actual): &(usize, Assessment, bool)| Prediction {
@@ -155,13 +226,18 @@ impl DataSet {
         let (rows, baseline) = (judged(&assessments), predictions(&judged(&baseline)));
         let run = predictions(&rows);
         let count = |wanted: &dyn Fn(usize, &Assessment, bool) -> bool| {
-            rows.iter().filter(|row| wanted(row.0, &row.1, row.2)).count()
+            rows.iter()
+                .filter(|row| wanted(row.0, &row.1, row.2))
+                .count()
         };
         let tested = |said: &Assessment| said.advice == Advice::GenerateTests;
         let defective = count(&|_, _, actual| actual);
         let found = count(&|i, said, _| tested(said) && self.stream[i].tests_find == Some(true));
         Ok(Backtest {
-            predictions: scored.clone().filter_map(|i| Some((self.ids[i].clone(), assessments[i]?))).collect(),
+            predictions: scored
+                .clone()
+                .filter_map(|i| Some((self.ids[i].clone(), assessments[i]?)))
+                .collect(),
             timeline: (rows.iter().zip(&run).zip(&baseline))
                 .map(|((row, model), baseline)| Judged {
                     time: self.stream[row.0].clock,
@@ -182,11 +258,17 @@ impl DataSet {
                 (
                     level,
                     metrics::ratio(given, rows.len()),
-                    metrics::ratio(count(&|_, said, actual| said.level == level && actual), given),
+                    metrics::ratio(
+                        count(&|_, said, actual| said.level == level && actual),
+                        given,
+                    ),
                 )
             }),
             share_tested: metrics::ratio(count(&|_, said, _| tested(said)), rows.len()),
-            defects_tested: metrics::ratio(count(&|_, said, actual| tested(said) && actual), defective),
+            defects_tested: metrics::ratio(
+                count(&|_, said, actual| tested(said) && actual),
+                defective,
+            ),
             fdr: metrics::ratio(found, defective)
                 .filter(|_| self.stream.iter().any(|commit| commit.tests_find.is_some())),
         })
@@ -199,15 +281,34 @@ pub fn fit_prior(repositories: &[impl AsRef<Path>], job: &Job) -> Result<Prior> 
         let workspace = Workspace::open(path)?;
         let history = export::history(&workspace, Locking::Wait, job)?;
         let end = history.last().map_or(0, |last| last.entry.commit.clock);
-        let past = |Reviewed { entry, found_at, .. }: &Reviewed| PastCommit {
+        let past = |Reviewed {
+                        entry, found_at, ..
+                    }: &Reviewed| PastCommit {
             features: entry.commit.features,
             pause: entry.pause,
             observed_days: days_between(entry.commit.made_at, end),
             found_after_days: found_at.map(|found| days_between(entry.commit.made_at, found)),
         };
-        let name = workspace.repository.root().file_name().unwrap_or_default().to_string_lossy();
+        let name = workspace
+            .repository
+            .root()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
         let name = format!("{name} at {}", workspace.repository.require_head()?.short());
-        Ok((name, history.iter().filter(|commit| commit.entry.commit.kind == Kind::Ordinary).map(past).collect()))
+        Ok((
+            name,
+            history
+                .iter()
+                .filter(|commit| commit.entry.commit.kind == Kind::Ordinary)
+                .map(past)
+                .collect(),
+        ))
     };
-    Ok(Prior::fit(&repositories.iter().map(|path| mine(path.as_ref())).collect::<Result<Vec<_>>>()?))
+    Ok(Prior::fit(
+        &repositories
+            .iter()
+            .map(|path| mine(path.as_ref()))
+            .collect::<Result<Vec<_>>>()?,
+    ))
 }

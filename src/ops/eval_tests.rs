@@ -12,15 +12,29 @@ use crate::test_order::backtest::RecordedRun;
 /// From `runs.csv` and, if it is there, `changes.csv`. Either may be gzipped.
 pub fn data_set(folder: &Path) -> Result<Vec<RecordedRun>> {
     let file = |name: &str| {
-        ["csv.gz", "csv"].map(|ending| folder.join(format!("{name}.{ending}"))).into_iter().find(|path| path.exists())
+        ["csv.gz", "csv"]
+            .map(|ending| folder.join(format!("{name}.{ending}")))
+            .into_iter()
+            .find(|path| path.exists())
     };
-    let runs =
-        file("runs").ok_or_else(|| Error::input(format!("{} has no runs.csv.gz or runs.csv", folder.display())))?;
+    let runs = file("runs").ok_or_else(|| {
+        Error::input(format!(
+            "{} has no runs.csv.gz or runs.csv",
+            folder.display()
+        ))
+    })?;
     let mut changes = HashMap::new();
-    if let Some(table) = file("changes").map(|path| Table::read(&path, &["run", "message", "files"])).transpose()? {
-        let [run, message, files] = ["run", "message", "files"].map(|name| table.column(name).expect("it is required"));
+    if let Some(table) = file("changes")
+        .map(|path| Table::read(&path, &["run", "message", "files"]))
+        .transpose()?
+    {
+        let [run, message, files] =
+            ["run", "message", "files"].map(|name| table.column(name).expect("it is required"));
         changes.extend(table.rows().map(|row| {
-            (row.text(&run).to_owned(), Change::of(&format!("{}\n{}", row.text(&message), row.text(&files))))
+            (
+                row.text(&run).to_owned(),
+                Change::of(&format!("{}\n{}", row.text(&message), row.text(&files))),
+            )
         }));
     }
     let read = read_results(&runs)?;

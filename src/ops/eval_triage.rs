@@ -52,8 +52,14 @@ pub fn rank(paths: &[PathBuf], technique: Technique, job: &Job) -> Result<Vec<Ra
         }
         let case = case_of(&recorded).or_input(path.display())?;
         let ranked = triage::rank(&case, &case.failing.iter().collect::<Vec<_>>(), technique);
-        let suspects = ranked.iter().map(|ranked| (recorded.methods[ranked.method].id.clone(), ranked.score)).collect();
-        rankings.push(Ranking { case: recorded.id, suspects });
+        let suspects = ranked
+            .iter()
+            .map(|ranked| (recorded.methods[ranked.method].id.clone(), ranked.score))
+            .collect();
+        rankings.push(Ranking {
+            case: recorded.id,
+            suspects,
+        });
     }
     Ok(rankings)
 }
@@ -62,12 +68,23 @@ pub fn rank(paths: &[PathBuf], technique: Technique, job: &Job) -> Result<Vec<Ra
 pub fn quality_by_bug(rankings: &[Ranking], truth: &Path) -> Result<Vec<Quality>> {
     let truth: HashMap<String, Vec<String>> = read_json(truth)?;
     let mut bugs = BTreeMap::<_, Vec<Quality>>::new();
-    for (ranking, faulty) in rankings.iter().filter_map(|ranking| Some((ranking, truth.get(&ranking.case)?))) {
-        let marked: Vec<_> = ranking.suspects.iter().map(|(method, score)| (*score, faulty.contains(method))).collect();
-        bugs.entry(ranking.case.split('.').next()).or_default().push(quality(&marked, faulty.len().max(1)));
+    for (ranking, faulty) in rankings
+        .iter()
+        .filter_map(|ranking| Some((ranking, truth.get(&ranking.case)?)))
+    {
+        let marked: Vec<_> = ranking
+            .suspects
+            .iter()
+            .map(|(method, score)| (*score, faulty.contains(method)))
+            .collect();
+        bugs.entry(ranking.case.split('.').next())
+            .or_default()
+            .push(quality(&marked, faulty.len().max(1)));
     }
     let mean = |cases: Vec<Quality>| {
-        std::array::from_fn(|at| cases.iter().map(|case| case[at]).sum::<f64>() / cases.len() as f64)
+        std::array::from_fn(|at| {
+            cases.iter().map(|case| case[at]).sum::<f64>() / cases.len() as f64
+        })
     };
     Ok(bugs.into_values().map(mean).collect())
 }
@@ -78,20 +95,41 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 fn case_of(recorded: &Recorded) -> std::result::Result<Case, String> {
-    let places: HashMap<_, _> =
-        recorded.methods.iter().enumerate().map(|(place, method)| (&method.id, place)).collect();
-    let place = |id: &String| places.get(id).copied().ok_or_else(|| format!("{id} is not among the methods"));
+    let places: HashMap<_, _> = recorded
+        .methods
+        .iter()
+        .enumerate()
+        .map(|(place, method)| (&method.id, place))
+        .collect();
+    let place = |id: &String| {
+        places
+            .get(id)
+            .copied()
+            .ok_or_else(|| format!("{id} is not among the methods"))
+    };
     let set = |lines: &Vec<u32>| lines.iter().copied().collect::<LineSet>();
     let ran = |lines: &Lines| -> std::result::Result<_, String> {
         lines
             .iter()
-            .map(|(id, lines)| Ok((place(id)?, ExecutedLines { lines: set(lines), ..ExecutedLines::default() })))
+            .map(|(id, lines)| {
+                Ok((
+                    place(id)?,
+                    ExecutedLines {
+                        lines: set(lines),
+                        ..ExecutedLines::default()
+                    },
+                ))
+            })
             .collect()
     };
     let unqualified = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
     let method = |method: &RecordedMethod| {
         let (class, name) = method.id.split_once('#').unwrap_or(("", &method.id));
-        let changed = recorded.changed.get(&method.id).map(set).unwrap_or_default();
+        let changed = recorded
+            .changed
+            .get(&method.id)
+            .map(set)
+            .unwrap_or_default();
         Method {
             name: name.into(),
             owner: unqualified(class),
@@ -100,15 +138,28 @@ fn case_of(recorded: &Recorded) -> std::result::Result<Case, String> {
             ..Method::default()
         }
     };
-    let mut case = Case { methods: recorded.methods.iter().map(method).collect(), ..Case::default() };
+    let mut case = Case {
+        methods: recorded.methods.iter().map(method).collect(),
+        ..Case::default()
+    };
     for test in &recorded.tests {
         if !test.failed {
             case.passing.push(ran(&test.covered)?);
             continue;
         }
-        let trace = test.trace.iter().flatten().filter_map(|id| Some((place(id).ok()?, None))).collect();
+        let trace = test
+            .trace
+            .iter()
+            .flatten()
+            .filter_map(|id| Some((place(id).ok()?, None)))
+            .collect();
         let before = test.covered_before.as_ref().map(ran).transpose()?;
-        case.failing.push(Trial { name: unqualified(&test.id), ran: ran(&test.covered)?, before, trace });
+        case.failing.push(Trial {
+            name: unqualified(&test.id),
+            ran: ran(&test.covered)?,
+            before,
+            trace,
+        });
     }
     Ok(case)
 }

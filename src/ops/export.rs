@@ -27,7 +27,8 @@ pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec
                 let culprit = &mut history[culprit as usize];
                 culprit.fixed_by.push((position, fix.id));
                 if index.labels.verdict_on(&culprit.entry.commit) != Some(CommitLabel::Clean) {
-                    culprit.found_at = Some(culprit.found_at.unwrap_or(i64::MAX).min(fix.landed_at));
+                    culprit.found_at =
+                        Some(culprit.found_at.unwrap_or(i64::MAX).min(fix.landed_at));
                 }
             }
             let label = index
@@ -35,8 +36,16 @@ pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec
                 .verdicts
                 .latest(fix.id, fix.patch)
                 .filter(|label| label.value == Some(CommitLabel::Defective));
-            let (scored, found_at) = (Scored::of(&entry, index), label.map(|label| label.recorded_at));
-            history.push(Reviewed { entry, scored, fixed_by: Vec::new(), found_at });
+            let (scored, found_at) = (
+                Scored::of(&entry, index),
+                label.map(|label| label.recorded_at),
+            );
+            history.push(Reviewed {
+                entry,
+                scored,
+                fixed_by: Vec::new(),
+                found_at,
+            });
         }
         Ok(history)
     })

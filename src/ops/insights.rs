@@ -38,14 +38,20 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
         &mut workspace.backend(job),
         job,
     )?;
-    let tried: Vec<_> =
-        history.iter().filter_map(|commit| commit.scored.as_ref()).filter(|scored| scored.finding.is_some()).collect();
+    let tried: Vec<_> = history
+        .iter()
+        .filter_map(|commit| commit.scored.as_ref())
+        .filter(|scored| scored.finding.is_some())
+        .collect();
     let finds = tried.iter().filter(|scored| {
-        scored.finding == Some(GenerationVerdict::Defect) && scored.label == Some(CommitLabel::Defective)
+        scored.finding == Some(GenerationVerdict::Defect)
+            && scored.label == Some(CommitLabel::Defective)
     });
 
     let head = workspace.repository.require_head()?;
-    let mut fixed_files = Index::with(workspace, Locking::Wait, job, |index| index.stream_to(head)?.fixed_files())?;
+    let mut fixed_files = Index::with(workspace, Locking::Wait, job, |index| {
+        index.stream_to(head)?.fixed_files()
+    })?;
     fixed_files.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(&b.0)));
     Ok(Insights {
         points: points(&backtest.timeline),
@@ -58,12 +64,17 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
 
 fn points(timeline: &[Judged]) -> Vec<Point> {
     let window = SHORTEST_WINDOW.max(timeline.len() / 10);
-    let mut ends: Vec<_> =
-        (1..=POINTS).map(|step| (timeline.len() * step).div_ceil(POINTS)).filter(|end| *end > 0).collect();
+    let mut ends: Vec<_> = (1..=POINTS)
+        .map(|step| (timeline.len() * step).div_ceil(POINTS))
+        .filter(|end| *end > 0)
+        .collect();
     ends.dedup();
     let point = |end: usize| {
         let (so_far, recent) = (&timeline[..end], &timeline[end.saturating_sub(window)..end]);
-        let (model, baseline) = (figures(recent, |commit| commit.model), figures(recent, |commit| commit.baseline));
+        let (model, baseline) = (
+            figures(recent, |commit| commit.model),
+            figures(recent, |commit| commit.baseline),
+        );
         let count = |wanted: fn(&&Judged) -> bool| so_far.iter().filter(wanted).count();
         Point {
             time: timeline[end - 1].time,
@@ -78,12 +89,22 @@ fn points(timeline: &[Judged]) -> Vec<Point> {
 }
 
 fn figures(commits: &[Judged], said: fn(&Judged) -> Prediction) -> [Option<f64>; 3] {
-    let count =
-        |actual, flagged| commits.iter().map(said).filter(|p| (p.actual, p.flagged) == (actual, flagged)).count();
-    let (caught, missed, alarms, cleared) =
-        (count(true, true), count(true, false), count(false, true), count(false, false));
+    let count = |actual, flagged| {
+        commits
+            .iter()
+            .map(said)
+            .filter(|p| (p.actual, p.flagged) == (actual, flagged))
+            .count()
+    };
+    let (caught, missed, alarms, cleared) = (
+        count(true, true),
+        count(true, false),
+        count(false, true),
+        count(false, false),
+    );
     let recall = ratio(caught, caught + missed);
-    let g_mean =
-        recall.zip(ratio(cleared, cleared + alarms)).map(|(recall, specificity)| (recall * specificity).sqrt());
+    let g_mean = recall
+        .zip(ratio(cleared, cleared + alarms))
+        .map(|(recall, specificity)| (recall * specificity).sqrt());
     [g_mean, ratio(caught, caught + alarms), recall]
 }

@@ -38,12 +38,19 @@ impl Scored {
             reasons: risk::reasons(commit, assessment.level),
             missing: commit.missing.clone(),
             label: labels.verdict_on(commit),
-            finding: labels.trials.latest(commit.id, commit.patch).map(|trial| trial.value.0),
+            finding: labels
+                .trials
+                .latest(commit.id, commit.patch)
+                .map(|trial| trial.value.0),
         })
     }
 
     pub fn prediction(&self) -> CommitLabel {
-        if self.assessment.level > RiskLevel::Low { CommitLabel::Defective } else { CommitLabel::Clean }
+        if self.assessment.level > RiskLevel::Low {
+            CommitLabel::Defective
+        } else {
+            CommitLabel::Clean
+        }
     }
 
     /// The prediction, unless a find or a person has overruled it.
@@ -55,7 +62,9 @@ impl Scored {
     pub fn outputs(&self) -> [(&'static str, &'static str); 4] {
         let tests = match self.finding {
             None => "not generated",
-            Some(GenerationVerdict::Defect) if self.label == Some(CommitLabel::Clean) => "found an intended change",
+            Some(GenerationVerdict::Defect) if self.label == Some(CommitLabel::Clean) => {
+                "found an intended change"
+            }
             Some(GenerationVerdict::Defect) => "found a defect",
             Some(GenerationVerdict::NoDefectFound) => "found no defect",
             Some(GenerationVerdict::Inconclusive) => "inconclusive",
@@ -66,25 +75,47 @@ impl Scored {
             (None, CommitLabel::Clean) => "presumed clean",
         };
         let prediction = self.prediction().into_str();
-        [("result", result), ("prediction", prediction), ("advice", self.assessment.advice.phrase()), ("tests", tests)]
+        [
+            ("result", result),
+            ("prediction", prediction),
+            ("advice", self.assessment.advice.phrase()),
+            ("tests", tests),
+        ]
     }
 
     /// The reasons, the files left out and the label.
     pub fn remarks(&self) -> Vec<String> {
-        let label = self.label.map(|verdict| format!("labelled {}", verdict.into_str()));
-        self.reasons.iter().cloned().chain(self.missing.iter().map(risk::missing_file)).chain(label).collect()
+        let label = self
+            .label
+            .map(|verdict| format!("labelled {}", verdict.into_str()));
+        self.reasons
+            .iter()
+            .cloned()
+            .chain(self.missing.iter().map(risk::missing_file))
+            .chain(label)
+            .collect()
     }
 }
 
 /// One commit for a revision, all for a range, and the latest few for neither. Newest first.
-pub fn of_revisions(workspace: &Workspace, spec: Option<&str>, limit: Option<usize>, job: &Job) -> Result<Vec<Scored>> {
+pub fn of_revisions(
+    workspace: &Workspace,
+    spec: Option<&str>,
+    limit: Option<usize>,
+    job: &Job,
+) -> Result<Vec<Scored>> {
     let repository = &workspace.repository;
     let mut revisions = repository.revisions(spec.unwrap_or("HEAD"))?;
     if let (Some(_), None, [tip], []) = (spec, limit, &revisions.tips[..], &revisions.hidden[..]) {
         // For a merge, this leaves the commits that it brings in.
-        revisions.hidden.extend(repository.objects.open()?.parents(*tip)?.first());
+        revisions
+            .hidden
+            .extend(repository.objects.open()?.parents(*tip)?.first());
     }
-    let commits = repository.list(&revisions, limit.or(spec.is_none().then_some(DEFAULT_COUNT)))?;
+    let commits = repository.list(
+        &revisions,
+        limit.or(spec.is_none().then_some(DEFAULT_COUNT)),
+    )?;
     of_commits(workspace, &revisions, &commits, job)
 }
 
@@ -107,15 +138,25 @@ pub fn of_commits(
             }
             wanted.retain(|id| !found.contains_key(id));
         }
-        Ok(commits.iter().filter_map(|id| Scored::of(found.get(id)?, index)).collect())
+        Ok(commits
+            .iter()
+            .filter_map(|id| Scored::of(found.get(id)?, index))
+            .collect())
     })
 }
 
 /// As if it were committed now. `None` if there is no such change.
-pub fn of_uncommitted(workspace: &Workspace, what: Uncommitted, job: &Job) -> Result<Option<Scored>> {
+pub fn of_uncommitted(
+    workspace: &Workspace,
+    what: Uncommitted,
+    job: &Job,
+) -> Result<Option<Scored>> {
     let repository = &workspace.repository;
     let snapshot = workspace.snapshot(what, None)?;
-    let diff = CommitDiff::of(&snapshot.objects.open()?, repository.pending_commit(snapshot.tree))?;
+    let diff = CommitDiff::of(
+        &snapshot.objects.open()?,
+        repository.pending_commit(snapshot.tree),
+    )?;
     if diff.patch.is_none() {
         return Ok(None);
     }
@@ -124,7 +165,12 @@ pub fn of_uncommitted(workspace: &Workspace, what: Uncommitted, job: &Job) -> Re
         Uncommitted::WorkTree => "Uncommitted changes",
     };
     Index::with(workspace, Locking::IfFree, job, |index| {
-        let mut stream = repository.head.map_or_else(|| index.empty_stream(), |head| index.stream_to(head))?;
-        Ok(Scored::of(stream.push(&diff)?, index).map(|scored| Scored { subject: subject.into(), ..scored }))
+        let mut stream = repository
+            .head
+            .map_or_else(|| index.empty_stream(), |head| index.stream_to(head))?;
+        Ok(Scored::of(stream.push(&diff)?, index).map(|scored| Scored {
+            subject: subject.into(),
+            ..scored
+        }))
     })
 }

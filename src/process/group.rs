@@ -26,10 +26,19 @@ pub struct ProcessGroup {
 impl ProcessGroup {
     /// Output goes to a file, so that a child that lingers holds no pipe of ours.
     pub fn start(command: &mut Command, folder: &WorkFolder, log: &File) -> Result<Self> {
-        command.process_group(0).env(MARK, folder.path()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        command
+            .process_group(0)
+            .env(MARK, folder.path())
+            .stdout(log.try_clone()?)
+            .stderr(log.try_clone()?);
         let program = command.get_program().display().to_string();
-        let child = command.spawn().or_environment(format_args!("cannot run {program}"))?;
-        Ok(Self { child, folder: folder.path().into() })
+        let child = command
+            .spawn()
+            .or_environment(format_args!("cannot run {program}"))?;
+        Ok(Self {
+            child,
+            folder: folder.path().into(),
+        })
     }
 
     pub fn status(&mut self) -> Result<Option<ExitStatus>> {
@@ -46,7 +55,8 @@ impl Drop for ProcessGroup {
         self.signal(Signal::TERM);
         let asked = Instant::now();
         while asked.elapsed() < GRACE
-            && (matches!(self.status(), Ok(None)) || test_kill_process_group(Pid::from_child(&self.child)).is_ok())
+            && (matches!(self.status(), Ok(None))
+                || test_kill_process_group(Pid::from_child(&self.child)).is_ok())
         {
             std::thread::sleep(POLL_INTERVAL);
         }
@@ -59,10 +69,18 @@ impl Drop for ProcessGroup {
 pub(super) fn kill_marked(folder: &Path) {
     let mut mark = OsString::from(format!("{MARK}="));
     mark.push(folder);
-    let Ok(mut system) = System::new() else { return };
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+    let Ok(mut system) = System::new() else {
+        return;
+    };
+    let wanted = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_environ(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-    for process in system.processes().values().filter(|process| process.environ().contains(&mark)) {
+    for process in system
+        .processes()
+        .values()
+        .filter(|process| process.environ().contains(&mark))
+    {
         process.kill();
     }
 }

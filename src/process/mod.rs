@@ -44,6 +44,12 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 /// Starts work that outlives us. It holds none of our pipes, so nobody waits for it.
 pub fn detach(command: &mut Command, log: Option<&File>) -> Result<()> {
     let output = || log.map_or(Ok(Stdio::null()), |log| log.try_clone().map(Stdio::from));
-    let started = command.stdout(output()?).stderr(output()?).process_group(0).spawn();
-    started.map(drop).or_environment("cannot start a background process")
+    let started = command
+        .stdout(output()?)
+        .stderr(output()?)
+        .process_group(0)
+        .spawn();
+    started
+        .map(drop)
+        .or_environment("cannot start a background process")
 }

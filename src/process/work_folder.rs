@@ -30,7 +30,10 @@ impl WorkFolder {
                 return held.map(|held| Self { path, _held: held });
             }
         };
-        create().or_environment(format_args!("cannot write to {}", std::env::temp_dir().display()))
+        create().or_environment(format_args!(
+            "cannot write to {}",
+            std::env::temp_dir().display()
+        ))
     }
 
     pub fn path(&self) -> &Path {
@@ -45,10 +48,16 @@ impl Drop for WorkFolder {
 }
 
 fn sweep() {
-    let Ok(entries) = std::env::temp_dir().canonicalize().and_then(fs::read_dir) else { return };
-    for entry in entries.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
-        let is_ours =
-            entry.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == rustix::process::getuid().as_raw());
+    let Ok(entries) = std::env::temp_dir().canonicalize().and_then(fs::read_dir) else {
+        return;
+    };
+    for entry in entries
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
+    {
+        let is_ours = entry.metadata().is_ok_and(|folder| {
+            folder.is_dir() && folder.uid() == rustix::process::getuid().as_raw()
+        });
         if is_ours
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
@@ -62,7 +71,10 @@ fn sweep() {
 fn remove(folder: &Path) {
     if fs::remove_dir_all(folder).is_err() {
         // Tests leave read-only folders behind.
-        let _left_for_the_next_sweep = super::command("chmod").args(["-R", "u+rwX"]).arg(folder).output();
+        let _left_for_the_next_sweep = super::command("chmod")
+            .args(["-R", "u+rwX"])
+            .arg(folder)
+            .output();
         let _left_for_the_next_sweep = fs::remove_dir_all(folder);
     }
 }

@@ -29,7 +29,11 @@ pub(super) fn read(path: &Path) -> Result<Report> {
                 let (path, context) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_str()?);
                 match row.get(3)? {
                     Some(to) => add(path, context, &mut [(row.get(2)?, to)].into_iter()),
-                    None => add(path, context, &mut set_bits(row.get_ref(2)?.as_blob()?).map(|line| (line, 0))),
+                    None => add(
+                        path,
+                        context,
+                        &mut set_bits(row.get_ref(2)?.as_blob()?).map(|line| (line, 0)),
+                    ),
                 }
             }
         }
@@ -40,5 +44,7 @@ pub(super) fn read(path: &Path) -> Result<Report> {
 }
 
 fn set_bits(bytes: &[u8]) -> impl Iterator<Item = i32> {
-    (0..bytes.len() * 8).filter(|bit| bytes[bit / 8] & (1 << (bit % 8)) != 0).map(|bit| bit as i32)
+    (0..bytes.len() * 8)
+        .filter(|bit| bytes[bit / 8] & (1 << (bit % 8)) != 0)
+        .map(|bit| bit as i32)
 }

@@ -11,7 +11,11 @@ pub struct CaseName<'a> {
     pub file: &'a str,
 }
 
-pub(super) fn read(xml: &mut Xml, root: Tag, name: &mut dyn FnMut(&CaseName) -> TestId) -> Result<Report> {
+pub(super) fn read(
+    xml: &mut Xml,
+    root: Tag,
+    name: &mut dyn FnMut(&CaseName) -> TestId,
+) -> Result<Report> {
     let (mut report, mut suites) = (Report::new(Kind::Junit), Vec::<String>::new());
     let mut next = Some(Step::Open(root));
     while let Some(step) = next {
@@ -22,12 +26,24 @@ pub(super) fn read(xml: &mut Xml, root: Tag, name: &mut dyn FnMut(&CaseName) -> 
                 "testcase" => {
                     let class = tag.attribute("classname").filter(|class| !class.is_empty());
                     let (case, file) = (tag.text("name"), tag.text("file"));
-                    let id = name(&CaseName { class: class.as_deref().unwrap_or(suite), name: &case, file: &file });
+                    let id = name(&CaseName {
+                        class: class.as_deref().unwrap_or(suite),
+                        name: &case,
+                        file: &file,
+                    });
                     report.cases.push(read_case(xml, &tag, id)?);
                 }
                 "error" | "failure" => {
-                    let id = name(&CaseName { class: suite, name: "initializationError", file: "" });
-                    report.broken_suites.push(TestResult::failed(id, 0.0, read_failure(xml, &tag)?));
+                    let id = name(&CaseName {
+                        class: suite,
+                        name: "initializationError",
+                        file: "",
+                    });
+                    report.broken_suites.push(TestResult::failed(
+                        id,
+                        0.0,
+                        read_failure(xml, &tag)?,
+                    ));
                 }
                 _ => suites.push(match (tag.text("package"), tag.text("name")) {
                     (package, name) if package.is_empty() || name.contains('.') => name.into(),
@@ -42,7 +58,10 @@ pub(super) fn read(xml: &mut Xml, root: Tag, name: &mut dyn FnMut(&CaseName) -> 
 
 fn read_case(xml: &mut Xml, tag: &Tag, id: TestId) -> Result<TestResult> {
     let mut case = TestResult::new(id, Outcome::Pass, seconds(&tag.text("time")));
-    if matches!(&*tag.text("status").to_lowercase(), "notrun" | "disabled" | "skipped") {
+    if matches!(
+        &*tag.text("status").to_lowercase(),
+        "notrun" | "disabled" | "skipped"
+    ) {
         case.outcome = Outcome::Skip;
     }
     while let Some(child) = xml.child()? {
@@ -62,9 +81,17 @@ fn read_case(xml: &mut Xml, tag: &Tag, id: TestId) -> Result<TestResult> {
 
 fn read_failure(xml: &mut Xml, tag: &Tag) -> Result<Failure> {
     let trace = xml.content()?;
-    let said = [&*tag.text("message"), trace.lines().next().unwrap_or_default(), &tag.text("type")].map(str::to_owned);
+    let said = [
+        &*tag.text("message"),
+        trace.lines().next().unwrap_or_default(),
+        &tag.text("type"),
+    ]
+    .map(str::to_owned);
     let mut failure = Failure {
-        message: said.into_iter().find(|text| !text.is_empty()).unwrap_or_default(),
+        message: said
+            .into_iter()
+            .find(|text| !text.is_empty())
+            .unwrap_or_default(),
         trace,
         frames: Vec::new(),
     };
@@ -75,16 +102,28 @@ fn read_failure(xml: &mut Xml, tag: &Tag) -> Result<Failure> {
 /// Tools wrote times in their locale: `2,503.1`, `0,03`, `1.234,5`. The last mark is the decimal one.
 fn seconds(text: &str) -> f64 {
     let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
-    let number = format!("{}.{fraction}", whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}', '\''], ""));
-    let parsed = text.trim().parse().or_else(|_| number.trim().parse::<f64>());
-    parsed.ok().filter(|seconds| seconds.is_finite() && *seconds >= 0.0).unwrap_or(0.0)
+    let number = format!(
+        "{}.{fraction}",
+        whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}', '\''], "")
+    );
+    let parsed = text
+        .trim()
+        .parse()
+        .or_else(|_| number.trim().parse::<f64>());
+    parsed
+        .ok()
+        .filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
+        .unwrap_or(0.0)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn times_are_read_in_any_locale() {
-        let read = ["2,503.1", "0,03", "1.234,5", "1 234,5", "1e-3", "7", "", "NaN"].map(super::seconds);
+        let read = [
+            "2,503.1", "0,03", "1.234,5", "1 234,5", "1e-3", "7", "", "NaN",
+        ]
+        .map(super::seconds);
         assert_eq!(read, [2503.1, 0.03, 1234.5, 1234.5, 0.001, 7.0, 0.0, 0.0]);
     }
 }

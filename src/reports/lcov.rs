@@ -31,7 +31,12 @@ pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<Report>> 
             }
             _ => {}
         }
-        let damaged = || Error::input(format!("is damaged at line {number}: `{}`", clipped(line.trim(), 80)));
+        let damaged = || {
+            Error::input(format!(
+                "is damaged at line {number}: `{}`",
+                clipped(line.trim(), 80)
+            ))
+        };
         let (key, value) = line.trim().split_once(':').unwrap_or((line.trim(), ""));
         let mut fields = value.split(',');
         match (key, &mut open) {
@@ -44,21 +49,36 @@ pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<Report>> 
                 is_lcov = true;
             }
             ("DA", Some((_, lines))) => {
-                fields.next().zip(fields.next()).and_then(|(line, hits)| lines.add(line, hits)).ok_or_else(damaged)?;
+                fields
+                    .next()
+                    .zip(fields.next())
+                    .and_then(|(line, hits)| lines.add(line, hits))
+                    .ok_or_else(damaged)?;
             }
             ("BRDA", Some((_, lines))) => {
-                let line = fields.next().and_then(|line| line.trim().parse().ok()).ok_or_else(damaged)?;
-                let taken =
-                    fields.next_back().is_some_and(|hits| hits.trim().parse::<f64>().is_ok_and(|hits| hits > 0.0));
+                let line = fields
+                    .next()
+                    .and_then(|line| line.trim().parse().ok())
+                    .ok_or_else(damaged)?;
+                let taken = fields
+                    .next_back()
+                    .is_some_and(|hits| hits.trim().parse::<f64>().is_ok_and(|hits| hits > 0.0));
                 let ways = lines.branches.entry(line).or_default();
-                (ways.taken, ways.total) = (ways.taken.saturating_add(taken.into()), ways.total.saturating_add(1));
+                (ways.taken, ways.total) = (
+                    ways.taken.saturating_add(taken.into()),
+                    ways.total.saturating_add(1),
+                );
             }
-            ("DA" | "BRDA", None) => return Err(damaged().hint("a record starts with SF: and a path")),
+            ("DA" | "BRDA", None) => {
+                return Err(damaged().hint("a record starts with SF: and a path"));
+            }
             _ => {}
         }
     }
     match open {
-        Some((path, _)) => Err(Error::input(format!("is cut short: the record of {path} has no end_of_record"))),
+        Some((path, _)) => Err(Error::input(format!(
+            "is cut short: the record of {path} has no end_of_record"
+        ))),
         None => Ok(is_lcov.then_some(report)),
     }
 }

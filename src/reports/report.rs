@@ -69,27 +69,40 @@ impl Report {
     pub fn read(path: &Path, name: &mut dyn FnMut(&CaseName) -> TestId, job: &Job) -> Result<Self> {
         let mut read = || {
             let mut start = Vec::new();
-            File::open(path).and_then(|file| file.take(16).read_to_end(&mut start)).or_input("cannot be read")?;
+            File::open(path)
+                .and_then(|file| file.take(16).read_to_end(&mut start))
+                .or_input("cannot be read")?;
             if path.metadata()?.len() > MAX_GIGABYTES << 30 {
-                return Err(Error::input(format!("is over the limit of {MAX_GIGABYTES} GB")).hint("import it in parts"));
+                return Err(
+                    Error::input(format!("is over the limit of {MAX_GIGABYTES} GB"))
+                        .hint("import it in parts"),
+                );
             }
             if start.starts_with(b"SQLite format 3") {
                 return coverage_py::read(path);
             }
             if start.starts_with(b"\x01\xc0\xc0") {
-                return Err(
-                    Error::input("is JaCoCo's binary data").hint("import the jacoco.xml that its report task writes")
-                );
+                return Err(Error::input("is JaCoCo's binary data")
+                    .hint("import the jacoco.xml that its report task writes"));
             }
             let mut text = DecodingReader::new(std::io::BufReader::new(File::open(path)?));
-            let first = text.fill_buf().or_input("is not text")?.trim_ascii_start().first().copied();
+            let first = text
+                .fill_buf()
+                .or_input("is not text")?
+                .trim_ascii_start()
+                .first()
+                .copied();
             match first {
                 Some(b'<') => Self::from_xml(&mut Xml::new(text, job), name),
-                Some(_) => lcov::read(text, job)?.ok_or_else(|| Error::input("is not a report").hint(KINDS)),
+                Some(_) => lcov::read(text, job)?
+                    .ok_or_else(|| Error::input("is not a report").hint(KINDS)),
                 None => Err(Error::input("is empty")),
             }
         };
-        read().map_err(|error| Error { message: format!("{} {}", path.display(), error.message), ..error })
+        read().map_err(|error| Error {
+            message: format!("{} {}", path.display(), error.message),
+            ..error
+        })
     }
 
     fn from_xml(xml: &mut Xml, name: &mut dyn FnMut(&CaseName) -> TestId) -> Result<Self> {
@@ -97,25 +110,49 @@ impl Report {
         match root.name() {
             "testsuite" | "testsuites" | "testrun" | "testcase" => junit::read(xml, root, name),
             "report" => jacoco::read(xml, &root),
-            "coverage" if root.attribute("clover").is_none() && root.attribute("generated").is_none() => {
+            "coverage"
+                if root.attribute("clover").is_none() && root.attribute("generated").is_none() =>
+            {
                 cobertura::read(xml)
             }
             "coverage" => Err(Error::input("is a Clover report").hint(KINDS)),
-            other => Err(Error::input(format!("is not a report: it starts with <{other}>")).hint(KINDS)),
+            other => {
+                Err(Error::input(format!("is not a report: it starts with <{other}>")).hint(KINDS))
+            }
         }
     }
 
     pub(super) fn new(kind: Kind) -> Self {
         let (files, traces) = Default::default();
-        Self { kind, cases: Vec::new(), broken_suites: Vec::new(), files, roots: Vec::new(), traces }
+        Self {
+            kind,
+            cases: Vec::new(),
+            broken_suites: Vec::new(),
+            files,
+            roots: Vec::new(),
+            traces,
+        }
     }
 
     pub(super) fn add_file(&mut self, group: &str, path: &str, lines: Lines) {
         if !lines.all.is_empty() {
-            let (executable, covered) = (lines.all.into_iter().collect(), lines.hit.into_iter().collect());
-            let file = ReportedFile { path: path.trim().replace('\\', "/"), group: group.into() };
-            let found = FileCoverage { executable, covered, branches: lines.branches };
-            self.files.entry(file).and_modify(|known| known.add(&found)).or_insert(found);
+            let (executable, covered) = (
+                lines.all.into_iter().collect(),
+                lines.hit.into_iter().collect(),
+            );
+            let file = ReportedFile {
+                path: path.trim().replace('\\', "/"),
+                group: group.into(),
+            };
+            let found = FileCoverage {
+                executable,
+                covered,
+                branches: lines.branches,
+            };
+            self.files
+                .entry(file)
+                .and_modify(|known| known.add(&found))
+                .or_insert(found);
         }
     }
 }

@@ -36,8 +36,17 @@ impl Tag {
     }
 
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
-        let found = self.0.attributes().with_checks(false).flatten().find(|attribute| attribute.key.0 == name)?;
-        Some(found.normalized_value(XmlVersion::Implicit1_0).unwrap_or(found.value))
+        let found = self
+            .0
+            .attributes()
+            .with_checks(false)
+            .flatten()
+            .find(|attribute| attribute.key.0 == name)?;
+        Some(
+            found
+                .normalized_value(XmlVersion::Implicit1_0)
+                .unwrap_or(found.value),
+        )
     }
 
     pub fn text(&self, name: &str) -> Cow<'_, str> {
@@ -49,7 +58,12 @@ impl Xml {
     pub fn new(text: Text, job: &Job) -> Self {
         let mut reader = Reader::from_reader(text);
         reader.config_mut().expand_empty_elements = true;
-        Self { reader, buffer: Vec::new(), depth: 0, job: job.clone() }
+        Self {
+            reader,
+            buffer: Vec::new(),
+            depth: 0,
+            job: job.clone(),
+        }
     }
 
     pub fn root(&mut self) -> Result<Tag> {
@@ -86,7 +100,10 @@ impl Xml {
     }
 
     pub fn error(&self, what: impl std::fmt::Display) -> Error {
-        Error::input(format!("is damaged near byte {}: {what}", self.reader.buffer_position()))
+        Error::input(format!(
+            "is damaged near byte {}: {what}",
+            self.reader.buffer_position()
+        ))
     }
 
     fn step(&mut self, mut text: Option<&mut String>) -> Result<Option<Step>> {
@@ -96,7 +113,9 @@ impl Xml {
             let at_start = self.reader.buffer_position() == 0;
             let piece = match self.reader.read_event_into(&mut self.buffer) {
                 Ok(Event::Start(_)) if self.depth == MAX_DEPTH => {
-                    return Err(Error::input(format!("nests deeper than the limit of {MAX_DEPTH} elements")));
+                    return Err(Error::input(format!(
+                        "nests deeper than the limit of {MAX_DEPTH} elements"
+                    )));
                 }
                 Ok(Event::Start(tag)) => {
                     self.depth += 1;
@@ -107,11 +126,16 @@ impl Xml {
                     return Ok(Some(Step::Close));
                 }
                 Ok(Event::Eof) if self.depth == 0 => return Ok(None),
-                Ok(Event::Eof) => return Err(Error::input("is cut short: its last element is not closed")),
+                Ok(Event::Eof) => {
+                    return Err(Error::input("is cut short: its last element is not closed"));
+                }
                 Ok(Event::Decl(declaration)) if at_start => {
                     // A declaration read as UTF-8 cannot be true if it says UTF-16, and a byte order mark outranks it.
                     let source = self.reader.get_mut();
-                    if let Some(encoding) = declaration.encoder().filter(|_| source.encoding() == encoding_rs::UTF_8) {
+                    if let Some(encoding) = declaration
+                        .encoder()
+                        .filter(|_| source.encoding() == encoding_rs::UTF_8)
+                    {
                         source.set_encoding(encoding.output_encoding());
                     }
                     continue;
@@ -120,15 +144,19 @@ impl Xml {
                 _ if text.is_none() => continue,
                 Ok(Event::Text(piece)) => piece.xml10_content(),
                 Ok(Event::CData(piece)) => piece.xml10_content(),
-                Ok(Event::GeneralRef(name)) => match (name.resolve_char_ref(), resolve_predefined_entity(&name)) {
-                    (Ok(Some(character)), _) => character.to_string().into(),
-                    (_, Some(known)) => known.into(),
-                    _ => format!("&{};", &*name).into(),
-                },
+                Ok(Event::GeneralRef(name)) => {
+                    match (name.resolve_char_ref(), resolve_predefined_entity(&name)) {
+                        (Ok(Some(character)), _) => character.to_string().into(),
+                        (_, Some(known)) => known.into(),
+                        _ => format!("&{};", &*name).into(),
+                    }
+                }
                 Ok(_) => continue,
             };
             if let Some(text) = &mut text {
-                text.push_str(&piece[..piece.floor_char_boundary(MAX_TEXT_BYTES.saturating_sub(text.len()))]);
+                text.push_str(
+                    &piece[..piece.floor_char_boundary(MAX_TEXT_BYTES.saturating_sub(text.len()))],
+                );
             }
         }
     }

@@ -61,7 +61,9 @@ impl Example {
             _ if !self.is_learned_from() => None,
             Some(verdict) => Some(verdict == CommitLabel::Defective),
             None if self.indicted || self.tests_found == Some(true) => Some(true),
-            None => self.has_waited(now, waiting_days, commits_since).then_some(false),
+            None => self
+                .has_waited(now, waiting_days, commits_since)
+                .then_some(false),
         }
     }
 
@@ -76,7 +78,11 @@ impl Example {
     /// Young commits look cleaner than they are, so the model is told how long each has had to
     /// show a defect. A person's verdict is taken as final.
     pub(super) fn training_inputs(&self, now: i64) -> Inputs {
-        let days = if self.verdict.is_some() { HORIZON_DAYS } else { days_between(self.time, now) };
+        let days = if self.verdict.is_some() {
+            HORIZON_DAYS
+        } else {
+            days_between(self.time, now)
+        };
         with_maturity(self.inputs, days)
     }
 }
@@ -94,7 +100,21 @@ pub(super) fn is_standardized(input: usize) -> bool {
 
 pub(super) fn raw_inputs(features: &Features, pause: i64) -> Inputs {
     let flag = |on: bool| f32::from(u8::from(on));
-    let [ns, nd, nf, entropy, la, ld, lt, ndev, age, nuc, exp, rexp, sexp] = features.kamei().map(f32::ln_1p);
+    let [
+        ns,
+        nd,
+        nf,
+        entropy,
+        la,
+        ld,
+        lt,
+        ndev,
+        age,
+        nuc,
+        exp,
+        rexp,
+        sexp,
+    ] = features.kamei().map(f32::ln_1p);
     let code_added = features.code_added.ln_1p();
     [
         1.0,

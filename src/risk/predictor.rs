@@ -67,7 +67,11 @@ pub struct Predictor {
 impl Predictor {
     pub fn new(settings: &Settings) -> Self {
         let prior = Prior::built_in();
-        let typical = if settings.model == RiskModel::LinesAdded { &[] } else { &prior.typical_scores[..] };
+        let typical = if settings.model == RiskModel::LinesAdded {
+            &[]
+        } else {
+            &prior.typical_scores[..]
+        };
         Self {
             coefficients: prior.coefficients,
             odasc: settings.model.is_odasc().then(Odasc::new),
@@ -86,7 +90,14 @@ impl Predictor {
     }
 
     /// `past` is the end of a stream of `length` commits, and holds only what was known at `now`.
-    pub fn learn(&mut self, past: &[Example], length: usize, now: i64, has_feedback: bool, settings: &Settings) {
+    pub fn learn(
+        &mut self,
+        past: &[Example],
+        length: usize,
+        now: i64,
+        has_feedback: bool,
+        settings: &Settings,
+    ) {
         let past = &past[past.len().saturating_sub(WINDOW)..];
         if let Some(odasc) = &mut self.odasc {
             odasc.catch_up(past, length, now, settings);
@@ -108,11 +119,19 @@ impl Predictor {
             return;
         }
         let (mut weight, fading) = (1.0, 0.5_f32.powf(1.0 / HALF_LIFE));
-        let (mut samples, mut inferred) = (Vec::with_capacity(past.len()), Vec::with_capacity(past.len()));
+        let (mut samples, mut inferred) = (
+            Vec::with_capacity(past.len()),
+            Vec::with_capacity(past.len()),
+        );
         for (commits_since, example) in past.iter().rev().enumerate() {
-            if let Some(positive) = example.label(now, settings.waiting_days.into(), commits_since) {
+            if let Some(positive) = example.label(now, settings.waiting_days.into(), commits_since)
+            {
                 inferred.push(example.verdict.is_none());
-                samples.push(Sample { inputs: example.training_inputs(now), positive, weight });
+                samples.push(Sample {
+                    inputs: example.training_inputs(now),
+                    positive,
+                    weight,
+                });
             }
             weight *= fading;
         }
@@ -120,24 +139,37 @@ impl Predictor {
         // Few traceable fixes more often mean terse messages than flawless code, so such a
         // history must not talk the model out of the prior. People's verdicts are no such guess.
         let defects = samples.iter().filter(|sample| sample.positive).count() as f32;
-        let trust = (defects / SOLID_DEFECTS).min(samples.len() as f32 / SOLID_COMMITS).min(1.0);
-        for (sample, _) in samples.iter_mut().zip(inferred).filter(|(_, inferred)| *inferred) {
+        let trust = (defects / SOLID_DEFECTS)
+            .min(samples.len() as f32 / SOLID_COMMITS)
+            .min(1.0);
+        for (sample, _) in samples
+            .iter_mut()
+            .zip(inferred)
+            .filter(|(_, inferred)| *inferred)
+        {
             sample.weight *= trust;
         }
 
         let prior = Prior::built_in();
-        let mut penalty = Penalty { centre: &prior.coefficients, strength: [RIDGE; INPUTS] };
+        let mut penalty = Penalty {
+            centre: &prior.coefficients,
+            strength: [RIDGE; INPUTS],
+        };
         // In one history a label's age goes hand in hand with its era, and a fit confuses the two.
         penalty.strength[MATURITY] = HELD;
         self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, TOLERANCE);
-        self.base_rate = trust * defects / (samples.len() as f32).max(1.0) + (1.0 - trust) * prior.base_rate;
+        self.base_rate =
+            trust * defects / (samples.len() as f32).max(1.0) + (1.0 - trust) * prior.base_rate;
         self.thin_history = trust < 1.0;
     }
 
     /// `testing` is off where advice could not be followed, so that no budget is spent or saved.
     pub fn assess(&mut self, example: &Example, settings: &Settings, testing: bool) -> Assessment {
         self.scored += 1;
-        let vote = self.odasc.as_ref().and_then(|odasc| Some((odasc.probability(example)?, odasc.base_rate())));
+        let vote = self
+            .odasc
+            .as_ref()
+            .and_then(|odasc| Some((odasc.probability(example)?, odasc.base_rate())));
         if let Some((_, base_rate)) = vote {
             (self.base_rate, self.thin_history) = (base_rate, (self.scored as f32) < SOLID_COMMITS);
         }
@@ -145,7 +177,10 @@ impl Predictor {
             _ if example.kind == Kind::ShallowEdge => (self.base_rate, self.base_rate),
             _ if let Some((share_of_votes, _)) = vote => (share_of_votes, 0.5),
             RiskModel::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
-            _ => (logistic::probability(&self.coefficients, &example.inputs), self.base_rate),
+            _ => (
+                logistic::probability(&self.coefficients, &example.inputs),
+                self.base_rate,
+            ),
         };
         let stands_out = example.changes_code && probability > floor;
         let level = match self.recent.rank(probability) {
@@ -154,8 +189,18 @@ impl Predictor {
             _ => RiskLevel::Low,
         };
         let test = testing && self.selector.selects(example, probability, level, settings);
-        let advice = if test { Advice::GenerateTests } else { Advice::Skip };
-        Assessment { probability, level, advice, base_rate: self.base_rate, thin_history: self.thin_history }
+        let advice = if test {
+            Advice::GenerateTests
+        } else {
+            Advice::Skip
+        };
+        Assessment {
+            probability,
+            level,
+            advice,
+            base_rate: self.base_rate,
+            thin_history: self.thin_history,
+        }
     }
 
     /// Counts a test that was run though the advice was to skip.

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::example::{HORIZON_DAYS, INPUT_NAMES, INPUTS, Inputs, is_standardized, raw_inputs, with_maturity};
+use super::example::{
+    HORIZON_DAYS, INPUT_NAMES, INPUTS, Inputs, is_standardized, raw_inputs, with_maturity,
+};
 use crate::history::Features;
 use crate::learn::logistic::{self, Penalty, Sample};
 
@@ -38,7 +40,8 @@ impl Prior {
     pub const SOURCE: &str = include_str!("prior.json");
 
     pub(super) fn built_in() -> &'static Self {
-        static PRIOR: LazyLock<Prior> = LazyLock::new(|| serde_json::from_str(Prior::SOURCE).expect("tests read it"));
+        static PRIOR: LazyLock<Prior> =
+            LazyLock::new(|| serde_json::from_str(Prior::SOURCE).expect("tests read it"));
         &PRIOR
     }
 
@@ -49,13 +52,27 @@ impl Prior {
     pub fn fit(histories: &[(String, Vec<PastCommit>)]) -> Self {
         let rows: Vec<(&PastCommit, Inputs, f32)> = histories
             .iter()
-            .flat_map(|(_, commits)| commits.iter().map(|commit| (commit, COMMITS_PER_HISTORY / commits.len() as f32)))
+            .flat_map(|(_, commits)| {
+                commits
+                    .iter()
+                    .map(|commit| (commit, COMMITS_PER_HISTORY / commits.len() as f32))
+            })
             .map(|(commit, weight)| (commit, raw_inputs(&commit.features, commit.pause), weight))
             .collect();
         let total: f32 = rows.iter().map(|row| row.2).sum();
-        let mean =
-            |of: &dyn Fn(&Inputs) -> f32| rows.iter().map(|(_, raw, weight)| of(raw) * weight).sum::<f32>() / total;
-        let means: Inputs = std::array::from_fn(|i| if is_standardized(i) { mean(&|raw| raw[i]) } else { 0.0 });
+        let mean = |of: &dyn Fn(&Inputs) -> f32| {
+            rows.iter()
+                .map(|(_, raw, weight)| of(raw) * weight)
+                .sum::<f32>()
+                / total
+        };
+        let means: Inputs = std::array::from_fn(|i| {
+            if is_standardized(i) {
+                mean(&|raw| raw[i])
+            } else {
+                0.0
+            }
+        });
         let spread = |i: usize| mean(&|raw| (raw[i] - means[i]).powi(2)).sqrt().max(0.1);
         let mut prior = Self {
             fitted_on: histories.iter().map(|history| history.0.clone()).collect(),
@@ -71,29 +88,43 @@ impl Prior {
         let ages = [30.0, 180.0, HORIZON_DAYS];
         let mut samples = Vec::new();
         for (commit, raw, weight) in &rows {
-            samples.extend(ages.into_iter().filter(|age| *age <= commit.observed_days).map(|age| Sample {
-                inputs: with_maturity(prior.standardized(*raw), age),
-                positive: commit.found_after_days.is_some_and(|days| days <= age),
-                weight: weight / ages.len() as f32,
-            }));
+            samples.extend(
+                ages.into_iter()
+                    .filter(|age| *age <= commit.observed_days)
+                    .map(|age| Sample {
+                        inputs: with_maturity(prior.standardized(*raw), age),
+                        positive: commit.found_after_days.is_some_and(|days| days <= age),
+                        weight: weight / ages.len() as f32,
+                    }),
+            );
         }
         prior.coefficients = logistic::fit(
             &samples,
-            &Penalty { centre: &[0.0; INPUTS], strength: [10.0; INPUTS] },
+            &Penalty {
+                centre: &[0.0; INPUTS],
+                strength: [10.0; INPUTS],
+            },
             &[0.0; INPUTS],
             1e-4,
         );
 
-        let score = |raw: &Inputs| logistic::probability(&prior.coefficients, &prior.standardized(*raw));
+        let score =
+            |raw: &Inputs| logistic::probability(&prior.coefficients, &prior.standardized(*raw));
         let of_code = || rows.iter().filter(|row| row.0.features.changes_code());
-        let base_rate =
-            of_code().map(|row| score(&row.1) * row.2).sum::<f32>() / of_code().map(|row| row.2).sum::<f32>();
+        let base_rate = of_code().map(|row| score(&row.1) * row.2).sum::<f32>()
+            / of_code().map(|row| row.2).sum::<f32>();
         let mut scores: Vec<f32> = rows.iter().map(|row| score(&row.1)).collect();
         scores.sort_by(f32::total_cmp);
         // Interleaved, so that any run of them is spread out while real scores push them out.
-        let quantile =
-            |i: usize| scores.get((2 * (i * 17 % TYPICAL_SCORES) + 1) * scores.len() / (2 * TYPICAL_SCORES)).copied();
-        (prior.base_rate, prior.typical_scores) = (base_rate, (0..TYPICAL_SCORES).filter_map(quantile).collect());
+        let quantile = |i: usize| {
+            scores
+                .get((2 * (i * 17 % TYPICAL_SCORES) + 1) * scores.len() / (2 * TYPICAL_SCORES))
+                .copied()
+        };
+        (prior.base_rate, prior.typical_scores) = (
+            base_rate,
+            (0..TYPICAL_SCORES).filter_map(quantile).collect(),
+        );
         prior
     }
 }

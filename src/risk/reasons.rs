@@ -12,17 +12,25 @@ const SPREAD_FILES: f32 = 4.0;
 pub fn reasons(commit: &MinedCommit, level: RiskLevel) -> Vec<String> {
     let features = &commit.features;
     let hotspot = match (commit.kind, &commit.hotspot) {
-        (Kind::ShallowEdge, _) => return vec!["the edge of a shallow clone: what it changed is unknown".into()],
+        (Kind::ShallowEdge, _) => {
+            return vec!["the edge of a shallow clone: what it changed is unknown".into()];
+        }
         (_, None) => return vec!["changes no production code".into()],
         (_, Some(hotspot)) => hotspot,
     };
     let mut reasons = vec![describe(hotspot, features.exp > 0.0)];
     if commit.kind == Kind::Import && features.nf >= SPREAD_FILES {
-        reasons.push(format!("brings in {} at once", pluralize(features.nf as usize, "file")));
+        reasons.push(format!(
+            "brings in {} at once",
+            pluralize(features.nf as usize, "file")
+        ));
     } else if features.nf >= SPREAD_FILES {
         reasons.push(format!(
             "spreads {} of code over {} in {}",
-            pluralize((features.code_added + features.code_deleted) as usize, "changed line"),
+            pluralize(
+                (features.code_added + features.code_deleted) as usize,
+                "changed line"
+            ),
             pluralize(features.nf as usize, "file"),
             pluralize(features.nd as usize, "folder"),
         ));
@@ -37,7 +45,9 @@ pub fn reasons(commit: &MinedCommit, level: RiskLevel) -> Vec<String> {
 }
 
 fn describe(file: &Hotspot, known_author: bool) -> String {
-    let (name, lines) = (file_name(&file.path), |lines: u32| pluralize(lines as usize, "line"));
+    let (name, lines) = (file_name(&file.path), |lines: u32| {
+        pluralize(lines as usize, "line")
+    });
     let mut reason = match (file.added, file.deleted) {
         (added, _) if file.is_new => format!("adds {name}, {} of new code", lines(added)),
         (added, 0) => format!("adds {} to {name}", lines(added)),
@@ -59,6 +69,14 @@ fn describe(file: &Hotspot, known_author: bool) -> String {
 }
 
 pub fn missing_file(companion: &Companion) -> String {
-    let Companion { path, follows, together, out_of } = companion;
-    format!("leaves out {path}, which changed with {} {together} of the last {out_of} times", file_name(follows))
+    let Companion {
+        path,
+        follows,
+        together,
+        out_of,
+    } = companion;
+    format!(
+        "leaves out {path}, which changed with {} {together} of the last {out_of} times",
+        file_name(follows)
+    )
 }

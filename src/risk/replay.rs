@@ -42,22 +42,37 @@ pub fn replay(
 ) -> Result<Vec<Option<Assessment>>> {
     let mut news = vec![Vec::new(); stream.len()];
     for (index, commit) in stream.iter().enumerate() {
-        if let Some(due) = commit.heard_before.and_then(|before| news.get_mut(before.max(index + 1))) {
+        if let Some(due) = commit
+            .heard_before
+            .and_then(|before| news.get_mut(before.max(index + 1)))
+        {
             due.push(index);
         }
     }
     let (mut predictor, mut lot) = (Predictor::new(settings), fastrand::Rng::with_seed(1));
     let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::<Option<Assessment>>::new());
-    let mut learner =
-        (settings.strategy == SelectorKind::Dqn).then(|| backend.require()).transpose()?.map(|_| Learner::default());
+    let mut learner = (settings.strategy == SelectorKind::Dqn)
+        .then(|| backend.require())
+        .transpose()?
+        .map(|_| Learner::default());
     let mut policy = None;
     for (index, (commit, news)) in stream.iter().zip(news).enumerate() {
-        news.into_iter().for_each(|defective: usize| past[defective].indicted = true);
+        news.into_iter()
+            .for_each(|defective: usize| past[defective].indicted = true);
         if let Some(learner) = learner.as_mut().filter(|_| index % TEACH_EVERY == 0) {
-            let step =
-                |at: usize| Some(Step { key: at as u64, example: &past[at], risk: assessments[at]?.probability });
-            let steps: Vec<_> = (index.saturating_sub(WINDOW)..index).filter_map(step).collect();
-            policy = learner.catch_up(&steps, commit.clock, settings, backend)?.or(policy);
+            let step = |at: usize| {
+                Some(Step {
+                    key: at as u64,
+                    example: &past[at],
+                    risk: assessments[at]?.probability,
+                })
+            };
+            let steps: Vec<_> = (index.saturating_sub(WINDOW)..index)
+                .filter_map(step)
+                .collect();
+            policy = learner
+                .catch_up(&steps, commit.clock, settings, backend)?
+                .or(policy);
         }
         let mut example = commit.example.clone();
         let mut assessment = None;
@@ -69,7 +84,9 @@ pub fn replay(
             }
             let testing = index >= first_tested;
             let assessment = assessment.insert(predictor.assess(&example, settings, testing));
-            let explores = testing && settings.strategy == SelectorKind::Adaptive && commit.tests_find.is_some();
+            let explores = testing
+                && settings.strategy == SelectorKind::Adaptive
+                && commit.tests_find.is_some();
             if lot.f64() < EXPLORATION * settings.share()
                 && explores
                 && example.changes_code
@@ -86,9 +103,13 @@ pub fn replay(
                     false => policy.advice(&example, assessment.probability),
                 };
             }
-            example.tests_found = commit.tests_find.filter(|_| assessment.advice == Advice::GenerateTests);
-            example.inspected =
-                commit.truth.filter(|_| testing).and_then(|truth| inspect(truth, assessment, settings.model, &mut lot));
+            example.tests_found = commit
+                .tests_find
+                .filter(|_| assessment.advice == Advice::GenerateTests);
+            example.inspected = commit
+                .truth
+                .filter(|_| testing)
+                .and_then(|truth| inspect(truth, assessment, settings.model, &mut lot));
         }
         past.push(example);
         assessments.push(assessment);
@@ -97,7 +118,12 @@ pub fn replay(
 }
 
 /// What a person would say of a commit, if the model asks one.
-fn inspect(truth: bool, said: &Assessment, model: RiskModel, lot: &mut fastrand::Rng) -> Option<bool> {
+fn inspect(
+    truth: bool,
+    said: &Assessment,
+    model: RiskModel,
+    lot: &mut fastrand::Rng,
+) -> Option<bool> {
     let (effort, noise) = match model {
         RiskModel::Humla => (HUMLA_EFFORT, HUMLA_NOISE),
         RiskModel::EcoHumla => (f64::from(2.0 * said.probability - 1.0), ECO_HUMLA_NOISE),

@@ -14,20 +14,30 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
             .hint("split the tests with the command's own options"));
     }
     let script = settings.command.as_deref().unwrap_or_default().trim_end();
-    let mut shell =
-        session.shell(&if session.arguments().next().is_some() { format!("{script} \"$@\"") } else { script.into() });
+    let mut shell = session.shell(&if session.arguments().next().is_some() {
+        format!("{script} \"$@\"")
+    } else {
+        script.into()
+    });
     let end = session.watch(shell.args(session.arguments()), &mut |_| {
         session.job.report(script, 0, 0);
         Ok(false)
     })?;
 
-    let named = settings.reports.iter().map(|pattern| pattern.trim_start_matches("./").to_owned()).collect::<Vec<_>>();
+    let named = settings
+        .reports
+        .iter()
+        .map(|pattern| pattern.trim_start_matches("./").to_owned())
+        .collect::<Vec<_>>();
     let patterns = PathPatterns::default().with_ignore_patterns(&named);
     let is_report = |path: &str| match &named[..] {
         [] => matches!(&*extension(path), "xml" | "info" | "lcov"),
         _ => patterns.contains(path),
     };
-    let mut finished = FinishedRun { cut_short: !matches!(end, ProcessEnd::Exited(_)), ..FinishedRun::default() };
+    let mut finished = FinishedRun {
+        cut_short: !matches!(end, ProcessEnd::Exited(_)),
+        ..FinishedRun::default()
+    };
     finished.notes.extend(
         session
             .request
@@ -50,7 +60,8 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
         finished.broken = Some(session.failure("the test command", &end));
     } else if seen.results.is_empty() {
         let hint = "have it write JUnit XML, and name the files in test.reports";
-        finished.broken = Some(Error::environment("the test command wrote no test results").hint(hint));
+        finished.broken =
+            Some(Error::environment("the test command wrote no test results").hint(hint));
     }
     Ok(finished)
 }

@@ -80,7 +80,10 @@ pub struct Events {
 
 impl Events {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { file: BufReader::new(File::create_new(path)?), line: Vec::new() })
+        Ok(Self {
+            file: BufReader::new(File::create_new(path)?),
+            line: Vec::new(),
+        })
     }
 
     /// `None` until another whole line is there.
@@ -90,6 +93,8 @@ impl Events {
             return Ok(None);
         }
         let event = serde_json::from_slice(&std::mem::take(&mut self.line));
-        Ok(Some(event.unwrap_or_else(|error| Event::Note { text: format!("a test could not be recorded: {error}") })))
+        Ok(Some(event.unwrap_or_else(|error| Event::Note {
+            text: format!("a test could not be recorded: {error}"),
+        })))
     }
 }

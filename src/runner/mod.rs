@@ -77,12 +77,18 @@ impl FinishedRun {
             .max_by_key(|result| result.is_failure())
             .map(|result| result.outcome);
         let is_suite = test.0 == test.suite() || test.0.ends_with("#initializationError");
-        own.or((is_suite && results().any(|result| result.id.suite() == test.suite())).then_some(Outcome::Pass))
+        own.or(
+            (is_suite && results().any(|result| result.id.suite() == test.suite()))
+                .then_some(Outcome::Pass),
+        )
     }
 
     /// An error if the build is so broken that there is no result at all.
     pub fn or_broken(self) -> Result<Self> {
-        self.broken.clone().filter(|_| self.observations.results.is_empty()).map_or(Ok(self), Err)
+        self.broken
+            .clone()
+            .filter(|_| self.observations.results.is_empty())
+            .map_or(Ok(self), Err)
     }
 }
 
@@ -91,24 +97,43 @@ impl DetectedRunner {
     pub fn run(&self, request: &RunRequest, job: &Job) -> Result<FinishedRun> {
         let session = Session::new(self, request, job)?;
         if let Some(broken) = session.set_up()? {
-            return Ok(FinishedRun { broken: Some(broken), cut_short: true, ..FinishedRun::default() });
+            return Ok(FinishedRun {
+                broken: Some(broken),
+                cut_short: true,
+                ..FinishedRun::default()
+            });
         }
         let finished = match self.kind {
             RunnerKind::Pytest => python::run(&session),
             RunnerKind::Maven | RunnerKind::Gradle => java::run(&session),
             RunnerKind::Command => command::run(&session),
         }?;
-        Ok(FinishedRun { output: finished.broken.as_ref().map(|_| session.output()).unwrap_or_default(), ..finished })
+        Ok(FinishedRun {
+            output: finished
+                .broken
+                .as_ref()
+                .map(|_| session.output())
+                .unwrap_or_default(),
+            ..finished
+        })
     }
 
     /// The shell commands that a run would take from the settings, which may be a stranger's.
     pub fn configured_commands(&self, in_scratch: bool) -> Vec<String> {
         let setup = self.settings.setup.iter().filter(|_| in_scratch).cloned();
-        let command = self.settings.command.iter().filter(|_| self.kind == RunnerKind::Command).cloned();
+        let command = self
+            .settings
+            .command
+            .iter()
+            .filter(|_| self.kind == RunnerKind::Command)
+            .cloned();
         let arguments = Some(&self.settings.arguments).filter(|arguments| !arguments.is_empty());
         setup
             .chain(command)
-            .chain(arguments.map(|arguments| format!("{} {}", self.kind.into_str(), arguments.join(" "))))
+            .chain(
+                arguments
+                    .map(|arguments| format!("{} {}", self.kind.into_str(), arguments.join(" "))),
+            )
             .collect()
     }
 }

@@ -35,6 +35,10 @@ impl ShardAssignment {
     pub fn has(&self, test: &TestId) -> bool {
         let (function, mut checksum) = (test.without_parameters(), flate2::Crc::new());
         checksum.update(function.as_bytes());
-        self.dealt.get(function).copied().unwrap_or(checksum.sum() as usize % self.count) == self.index
+        self.dealt
+            .get(function)
+            .copied()
+            .unwrap_or(checksum.sum() as usize % self.count)
+            == self.index
     }
 }

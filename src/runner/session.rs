@@ -39,15 +39,34 @@ pub enum ProcessEnd {
 
 impl ProcessEnd {
     pub fn code(&self) -> Option<i32> {
-        if let Self::Exited(status) = self { status.code() } else { None }
+        if let Self::Exited(status) = self {
+            status.code()
+        } else {
+            None
+        }
     }
 }
 
 impl<'a> Session<'a> {
-    pub fn new(runner: &'a DetectedRunner, request: &'a RunRequest<'a>, job: &'a Job) -> Result<Self> {
+    pub fn new(
+        runner: &'a DetectedRunner,
+        request: &'a RunRequest<'a>,
+        job: &'a Job,
+    ) -> Result<Self> {
         let folder = WorkFolder::new()?;
-        let log = File::options().create(true).append(true).open(folder.path().join("log"))?;
-        Ok(Self { runner, request, job, started: log.metadata()?.modified()?, folder, log, timed: Cell::new(true) })
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .open(folder.path().join("log"))?;
+        Ok(Self {
+            runner,
+            request,
+            job,
+            started: log.metadata()?.modified()?,
+            folder,
+            log,
+            timed: Cell::new(true),
+        })
     }
 
     /// Frees the next command from the deadline and from a short timeout: it is ours, and not the project's.
@@ -61,16 +80,26 @@ impl<'a> Session<'a> {
     }
 
     pub fn directory(&self) -> PathBuf {
-        self.request.root.join(&self.runner.directory).components().collect()
+        self.request
+            .root
+            .join(&self.runner.directory)
+            .components()
+            .collect()
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = &String> {
-        self.runner.settings.arguments.iter().chain(self.request.arguments)
+        self.runner
+            .settings
+            .arguments
+            .iter()
+            .chain(self.request.arguments)
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = process::command(program);
-        command.current_dir(self.directory()).env("PWD", self.directory());
+        command
+            .current_dir(self.directory())
+            .env("PWD", self.directory());
         command
     }
 
@@ -82,8 +111,15 @@ impl<'a> Session<'a> {
 
     /// Runs the configured command that makes a scratch checkout ready, and says what went wrong, if anything.
     pub fn set_up(&self) -> Result<Option<Error>> {
-        let setup = self.runner.settings.setup.as_ref().filter(|_| self.request.root != self.runner.origin);
-        setup.map_or(Ok(None), |setup| self.step(&mut self.shell(setup), "the set-up command"))
+        let setup = self
+            .runner
+            .settings
+            .setup
+            .as_ref()
+            .filter(|_| self.request.root != self.runner.origin);
+        setup.map_or(Ok(None), |setup| {
+            self.step(&mut self.shell(setup), "the set-up command")
+        })
     }
 
     /// Runs something that reports no tests.
@@ -119,7 +155,10 @@ impl<'a> Session<'a> {
                 tally.take(event).into_iter().for_each(&mut *measure);
             }
             if report {
-                tally.report(&format!("starting {}", self.runner.kind.into_str()), self.job);
+                tally.report(
+                    &format!("starting {}", self.runner.kind.into_str()),
+                    self.job,
+                );
             }
             Ok(heard)
         };
@@ -128,11 +167,20 @@ impl<'a> Session<'a> {
     }
 
     /// `poll` is told when to report progress, and says whether there was any.
-    pub fn watch(&self, command: &mut Command, poll: &mut dyn FnMut(bool) -> Result<bool>) -> Result<ProcessEnd> {
+    pub fn watch(
+        &self,
+        command: &mut Command,
+        poll: &mut dyn FnMut(bool) -> Result<bool>,
+    ) -> Result<ProcessEnd> {
         self.job.check_cancelled()?;
         let mut family = ProcessGroup::start(command, &self.folder, &self.log)?;
-        let (mut heard, mut reported, timed) = (Instant::now(), Instant::now(), self.timed.replace(true));
-        let timeout = self.runner.settings.timeout.max(if timed { Duration::ZERO } else { OWN_TIMEOUT });
+        let (mut heard, mut reported, timed) =
+            (Instant::now(), Instant::now(), self.timed.replace(true));
+        let timeout =
+            self.runner
+                .settings
+                .timeout
+                .max(if timed { Duration::ZERO } else { OWN_TIMEOUT });
         loop {
             let report = reported.elapsed() > REPORT_INTERVAL;
             reported = if report { Instant::now() } else { reported };
@@ -142,7 +190,12 @@ impl<'a> Session<'a> {
             if let Some(status) = family.status()? {
                 return Ok(ProcessEnd::Exited(status));
             }
-            if timed && self.request.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            if timed
+                && self
+                    .request
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() > deadline)
+            {
                 return Ok(ProcessEnd::OutOfTime);
             }
             if heard.elapsed() > timeout {
@@ -167,21 +220,44 @@ impl<'a> Session<'a> {
         let headline = match end {
             ProcessEnd::Exited(status) => format!("{what} failed ({status})"),
             ProcessEnd::Hung(limit) => {
-                format!("{what} timed out after {}s; --timeout or test.timeout allows longer", limit.as_secs_f32())
+                format!(
+                    "{what} timed out after {}s; --timeout or test.timeout allows longer",
+                    limit.as_secs_f32()
+                )
             }
             ProcessEnd::OutOfTime => format!("{what} ran out of time"),
         };
         let output = self.output();
-        let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
-        let marks = ["[ERROR] COMPILATION ERROR", ": error: ", "[ERROR] Failed to execute", "FAILURE: ", "[ERROR] "];
-        let start = marks.iter().find_map(|mark| lines.iter().position(|line| line.contains(mark)));
-        let excerpt = lines[start.unwrap_or(lines.len().saturating_sub(EXCERPT_LINES))..].iter().take(EXCERPT_LINES);
-        let message = [headline.as_str()].into_iter().chain(excerpt.copied()).collect::<Vec<_>>().join("\n");
+        let lines: Vec<_> = output
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
+        let marks = [
+            "[ERROR] COMPILATION ERROR",
+            ": error: ",
+            "[ERROR] Failed to execute",
+            "FAILURE: ",
+            "[ERROR] ",
+        ];
+        let start = marks
+            .iter()
+            .find_map(|mark| lines.iter().position(|line| line.contains(mark)));
+        let excerpt = lines[start.unwrap_or(lines.len().saturating_sub(EXCERPT_LINES))..]
+            .iter()
+            .take(EXCERPT_LINES);
+        let message = [headline.as_str()]
+            .into_iter()
+            .chain(excerpt.copied())
+            .collect::<Vec<_>>()
+            .join("\n");
         self.pointing_to_log(Error::environment(message))
     }
 
     pub fn pointing_to_log(&self, error: Error) -> Error {
-        error.hint(format!("the whole output is in {}", self.request.log.display()))
+        error.hint(format!(
+            "the whole output is in {}",
+            self.request.log.display()
+        ))
     }
 }
 

@@ -44,8 +44,11 @@ impl Record {
     /// The newest `limit`, in the order of their starts.
     pub fn builds(&self, limit: u32) -> Result<Vec<Build>> {
         let build = |row: &Row| {
-            let (ending, commit, change): (String, Option<String>, Option<String>) =
-                (row.get("ending")?, row.get("commit_id")?, row.get("change")?);
+            let (ending, commit, change): (String, Option<String>, Option<String>) = (
+                row.get("ending")?,
+                row.get("commit_id")?,
+                row.get("change")?,
+            );
             Ok(Build {
                 source: row.get("source")?,
                 id: row.get("id")?,
@@ -65,7 +68,8 @@ impl Record {
             })
         };
         let sql = "SELECT * FROM builds ORDER BY started_at DESC, rowid DESC LIMIT ?";
-        let mut builds: Vec<_> = self.with(|database| database.prepare(sql)?.query_map([limit], build)?.collect())?;
+        let mut builds: Vec<_> =
+            self.with(|database| database.prepare(sql)?.query_map([limit], build)?.collect())?;
         builds.reverse();
         Ok(builds)
     }

@@ -49,12 +49,20 @@ pub struct Cache {
 
 impl Cache {
     /// `fresh` starts from nothing, as does a cache of another `version`.
-    pub fn open(folder: &Path, version: i32, locking: Locking, fresh: bool, job: &Job) -> Result<Self> {
+    pub fn open(
+        folder: &Path,
+        version: i32,
+        locking: Locking,
+        fresh: bool,
+        job: &Job,
+    ) -> Result<Self> {
         let lock = acquire(folder, locking, job)?;
         let path = folder.join(FILE);
         if !fresh && path.exists() {
             let database = connect(&path)?;
-            if database.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == version {
+            if database.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))?
+                == version
+            {
                 return Ok(Self { database, lock });
             }
         }
@@ -68,7 +76,9 @@ impl Cache {
         } else {
             connect(Path::new(":memory:"))?
         };
-        database.execute_batch(&format!("{SCHEMA} PRAGMA user_version = {version}; COMMIT; BEGIN"))?;
+        database.execute_batch(&format!(
+            "{SCHEMA} PRAGMA user_version = {version}; COMMIT; BEGIN"
+        ))?;
         Ok(Self { database, lock })
     }
 
@@ -81,38 +91,64 @@ impl Cache {
     }
 
     pub fn has_diff(&self, id: CommitId) -> Result<bool> {
-        Ok(self.database.prepare_cached("SELECT 1 FROM diffs WHERE id = ?")?.exists([id.0.as_slice()])?)
+        Ok(self
+            .database
+            .prepare_cached("SELECT 1 FROM diffs WHERE id = ?")?
+            .exists([id.0.as_slice()])?)
     }
 
     pub fn diff<T: DeserializeOwned>(&self, id: CommitId) -> Result<T> {
-        self.value("SELECT data FROM diffs WHERE id = ?", [id.0.as_slice()])?.ok_or_else(damaged)
+        self.value("SELECT data FROM diffs WHERE id = ?", [id.0.as_slice()])?
+            .ok_or_else(damaged)
     }
 
     pub fn put_diff(&self, id: CommitId, diff: &impl Serialize) -> Result<()> {
-        self.run("INSERT OR REPLACE INTO diffs VALUES (?, ?)", params![id.0.as_slice(), seal(diff)])
+        self.run(
+            "INSERT OR REPLACE INTO diffs VALUES (?, ?)",
+            params![id.0.as_slice(), seal(diff)],
+        )
     }
 
     pub fn position(&self, id: CommitId) -> Result<Option<u32>> {
-        let mut query = self.database.prepare_cached("SELECT position FROM stream WHERE id = ?")?;
-        Ok(query.query_row([id.0.as_slice()], |row| row.get(0)).optional()?)
+        let mut query = self
+            .database
+            .prepare_cached("SELECT position FROM stream WHERE id = ?")?;
+        Ok(query
+            .query_row([id.0.as_slice()], |row| row.get(0))
+            .optional()?)
     }
 
     /// The positions, below `length`, of the commits whose ids lie between the two.
-    pub fn positions_between(&self, first: ObjectId, last: ObjectId, length: u32) -> Result<Vec<u32>> {
-        let mut query =
-            self.database.prepare_cached("SELECT position FROM stream WHERE id BETWEEN ? AND ? AND +position < ?")?;
-        let rows = query.query_map(params![first.as_slice(), last.as_slice(), length], |row| row.get(0))?;
+    pub fn positions_between(
+        &self,
+        first: ObjectId,
+        last: ObjectId,
+        length: u32,
+    ) -> Result<Vec<u32>> {
+        let mut query = self.database.prepare_cached(
+            "SELECT position FROM stream WHERE id BETWEEN ? AND ? AND +position < ?",
+        )?;
+        let rows = query.query_map(params![first.as_slice(), last.as_slice(), length], |row| {
+            row.get(0)
+        })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
     pub fn entries<T: DeserializeOwned>(&self, positions: Range<u32>) -> Result<Vec<T>> {
         let sql = "SELECT data FROM stream WHERE position >= ? AND position < ? ORDER BY position";
         let entries = self.values(sql, [positions.start, positions.end])?;
-        if entries.len() == positions.len() { Ok(entries) } else { Err(damaged()) }
+        if entries.len() == positions.len() {
+            Ok(entries)
+        } else {
+            Err(damaged())
+        }
     }
 
     pub fn put_entry(&self, position: u32, id: CommitId, entry: &impl Serialize) -> Result<()> {
-        self.run("INSERT INTO stream VALUES (?, ?, ?)", params![position, id.0.as_slice(), seal(entry)])
+        self.run(
+            "INSERT INTO stream VALUES (?, ?, ?)",
+            params![position, id.0.as_slice(), seal(entry)],
+        )
     }
 
     pub fn fact<T: DeserializeOwned>(&self, key: i64, length: u32) -> Result<Option<T>> {
@@ -123,7 +159,10 @@ impl Cache {
     }
 
     pub fn put_fact(&self, key: i64, length: u32, fact: &impl Serialize) -> Result<()> {
-        self.run("INSERT INTO facts VALUES (?, ?, ?)", params![key, length, seal(fact)])
+        self.run(
+            "INSERT INTO facts VALUES (?, ?, ?)",
+            params![key, length, seal(fact)],
+        )
     }
 
     /// Oldest first.
@@ -132,11 +171,18 @@ impl Cache {
     }
 
     pub fn state<T: DeserializeOwned>(&self, checkpoint: &Checkpoint) -> Result<T> {
-        self.value("SELECT data FROM checkpoints WHERE length = ?", [checkpoint.length])?.ok_or_else(damaged)
+        self.value(
+            "SELECT data FROM checkpoints WHERE length = ?",
+            [checkpoint.length],
+        )?
+        .ok_or_else(damaged)
     }
 
     pub fn put_checkpoint(&self, checkpoint: &Checkpoint, state: &impl Serialize) -> Result<()> {
-        self.run("INSERT INTO checkpoints VALUES (?, ?, ?)", params![checkpoint.length, seal(checkpoint), seal(state)])
+        self.run(
+            "INSERT INTO checkpoints VALUES (?, ?, ?)",
+            params![checkpoint.length, seal(checkpoint), seal(state)],
+        )
     }
 
     /// Drops the middle one of three neighbours, and the facts that only it could see.
@@ -166,8 +212,9 @@ impl Cache {
 
     fn values<T: DeserializeOwned>(&self, sql: &str, parameters: impl Params) -> Result<Vec<T>> {
         let mut query = self.database.prepare_cached(sql)?;
-        let values =
-            query.query_and_then(parameters, |row| unseal(row.get_ref(0)?.as_blob().map_err(|_| damaged())?))?;
+        let values = query.query_and_then(parameters, |row| {
+            unseal(row.get_ref(0)?.as_blob().map_err(|_| damaged())?)
+        })?;
         values.collect()
     }
 }
@@ -194,7 +241,9 @@ fn acquire(folder: &Path, locking: Locking, job: &Job) -> Result<Option<File>> {
                 job.check_cancelled()?;
                 std::thread::sleep(Duration::from_millis(50));
             }
-            Err(TryLockError::Error(error)) => return Err(error).or_environment("cannot lock the cache"),
+            Err(TryLockError::Error(error)) => {
+                return Err(error).or_environment("cannot lock the cache");
+            }
         }
     }
 }
@@ -214,7 +263,8 @@ fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Result<T> {
 }
 
 fn damaged() -> Error {
-    Error::new(ErrorKind::DamagedCache, "the cache is damaged").hint("run `forewarn index --rebuild`")
+    Error::new(ErrorKind::DamagedCache, "the cache is damaged")
+        .hint("run `forewarn index --rebuild`")
 }
 
 /// For the cache only. The record words its own errors, so that it is never taken for rebuildable.
@@ -223,7 +273,8 @@ impl From<rusqlite::Error> for Error {
         use ErrorCode::*;
         match error.sqlite_error_code() {
             Some(
-                DiskFull | SystemIoFailure | CannotOpen | ReadOnly | DatabaseBusy | PermissionDenied | OutOfMemory,
+                DiskFull | SystemIoFailure | CannotOpen | ReadOnly | DatabaseBusy
+                | PermissionDenied | OutOfMemory,
             ) => Self::environment(format!("cannot use the cache: {error}")),
             _ => damaged(),
         }

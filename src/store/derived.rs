@@ -11,7 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub fn load<T: DeserializeOwned>(path: &Path, version: u64) -> Option<T> {
     let bytes = std::fs::read(path).ok()?;
     let (checksum, body) = bytes.split_first_chunk()?;
-    (u64::from_le_bytes(*checksum) == xxh3_64_with_seed(body, version)).then(|| postcard::from_bytes(body).ok())?
+    (u64::from_le_bytes(*checksum) == xxh3_64_with_seed(body, version))
+        .then(|| postcard::from_bytes(body).ok())?
 }
 
 pub fn save(path: &Path, version: u64, value: &impl Serialize) {

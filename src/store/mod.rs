@@ -25,7 +25,12 @@ pub fn digest(sources: &impl serde::Serialize) -> u64 {
 
 /// A file to take a lock on. The kernel releases the lock however its holder dies.
 fn lock_file(folder: &Path, name: &str) -> Result<File> {
-    let open = || File::options().create(true).append(true).open(folder.join(name));
+    let open = || {
+        File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join(name))
+    };
     let opened = std::fs::create_dir_all(folder).and_then(|()| open());
     opened
         .or_environment(format_args!("cannot write to {}", folder.display()))

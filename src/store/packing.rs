@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::domain::{
-    Branches, Context, Coverage, ExecutedLines, FileCoverage, Footprint, LineSet, Outcome, Result, TestId, TestResult,
+    Branches, Context, Coverage, ExecutedLines, FileCoverage, Footprint, LineSet, Outcome, Result,
+    TestId, TestResult,
 };
 
 /// Each line as its distance from the one before.
@@ -38,56 +39,117 @@ fn extended(plain: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
 
 fn deflated(plain: &[u8]) -> Vec<u8> {
     let mut packer = DeflateEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(plain).and_then(|()| packer.finish()).expect("memory takes every write")
+    packer
+        .write_all(plain)
+        .and_then(|()| packer.finish())
+        .expect("memory takes every write")
 }
 
 pub fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Result<T> {
     let mut plain = Vec::new();
-    DeflateDecoder::new(packed).read_to_end(&mut plain).or_environment(DAMAGED)?;
+    DeflateDecoder::new(packed)
+        .read_to_end(&mut plain)
+        .or_environment(DAMAGED)?;
     postcard::from_bytes(&plain).or_environment(DAMAGED)
 }
 
 pub fn pack_result(test: i64, result: &TestResult) -> PackedResult {
-    let outcome = OUTCOMES.iter().position(|known| *known == result.outcome).expect("every outcome is listed");
-    (test, outcome as u8, result.flaky, (result.seconds * 1e6).round() as u64)
+    let outcome = OUTCOMES
+        .iter()
+        .position(|known| *known == result.outcome)
+        .expect("every outcome is listed");
+    (
+        test,
+        outcome as u8,
+        result.flaky,
+        (result.seconds * 1e6).round() as u64,
+    )
 }
 
 pub fn unpack_result(id: TestId, (_, outcome, flaky, micros): PackedResult) -> TestResult {
-    TestResult { flaky, ..TestResult::new(id, OUTCOMES[usize::from(outcome).min(2)], micros as f64 / 1e6) }
+    TestResult {
+        flaky,
+        ..TestResult::new(
+            id,
+            OUTCOMES[usize::from(outcome).min(2)],
+            micros as f64 / 1e6,
+        )
+    }
 }
 
 pub fn pack_coverage(coverage: &Coverage) -> Vec<u8> {
     let file = |(path, file): (&String, &FileCoverage)| -> PackedFile {
-        let branches = file.branches.iter().map(|(line, ways)| (*line, ways.taken, ways.total)).collect();
-        (path.clone(), gaps(&file.executable), gaps(&file.covered), branches)
+        let branches = file
+            .branches
+            .iter()
+            .map(|(line, ways)| (*line, ways.taken, ways.total))
+            .collect();
+        (
+            path.clone(),
+            gaps(&file.executable),
+            gaps(&file.covered),
+            branches,
+        )
     };
     // The bytes of the whole list, made a file at a time so that a large report is not held twice.
-    let plain =
-        coverage.iter().map(file).fold(extended(Vec::new(), &coverage.len()), |plain, file| extended(plain, &file));
+    let plain = coverage
+        .iter()
+        .map(file)
+        .fold(extended(Vec::new(), &coverage.len()), |plain, file| {
+            extended(plain, &file)
+        });
     deflated(&plain)
 }
 
 pub fn unpack_coverage(packed: &[u8]) -> Result<Coverage> {
     let file = |(path, executable, covered, branches): PackedFile| {
-        let branches = branches.into_iter().map(|(line, taken, total)| (line, Branches { taken, total })).collect();
-        (path, FileCoverage { executable: lines(executable), covered: lines(covered), branches })
+        let branches = branches
+            .into_iter()
+            .map(|(line, taken, total)| (line, Branches { taken, total }))
+            .collect();
+        (
+            path,
+            FileCoverage {
+                executable: lines(executable),
+                covered: lines(covered),
+                branches,
+            },
+        )
     };
-    Ok(unpack::<Vec<PackedFile>>(packed)?.into_iter().map(file).collect())
+    Ok(unpack::<Vec<PackedFile>>(packed)?
+        .into_iter()
+        .map(file)
+        .collect())
 }
 
 pub fn pack_footprints(ambient: &Footprint, tests: &BTreeMap<TestId, Footprint>) -> Vec<u8> {
-    let paths: std::collections::BTreeSet<_> =
-        tests.values().chain([ambient]).flat_map(|test| test.files.keys()).collect();
+    let paths: std::collections::BTreeSet<_> = tests
+        .values()
+        .chain([ambient])
+        .flat_map(|test| test.files.keys())
+        .collect();
     let paths: Vec<String> = paths.into_iter().cloned().collect();
     let footprint = |footprint: &Footprint| -> PackedFootprint {
         let file = |(path, touched): (&String, &ExecutedLines)| {
             let place = paths.binary_search(path).expect("every path is listed");
-            (place, gaps(&touched.lines), touched.branches.clone().into_iter().collect())
+            (
+                place,
+                gaps(&touched.lines),
+                touched.branches.clone().into_iter().collect(),
+            )
         };
-        (footprint.incomplete, footprint.files.iter().map(file).collect())
+        (
+            footprint.incomplete,
+            footprint.files.iter().map(file).collect(),
+        )
     };
-    let (ambient, tests) =
-        (footprint(ambient), tests.iter().map(|(id, test)| (id.0.clone(), footprint(test))).collect());
+    let (ambient, tests) = (
+        footprint(ambient),
+        tests
+            .iter()
+            .map(|(id, test)| (id.0.clone(), footprint(test)))
+            .collect(),
+    );
     let packed: PackedFootprints = (paths, ambient, tests);
     pack(&packed)
 }
@@ -98,16 +160,31 @@ pub fn unpack_footprints(packed: &[u8]) -> Result<(Footprint, BTreeMap<TestId, F
         let file = |(place, ran, branches): (usize, Gaps, Vec<(u32, u32)>)| {
             Some((
                 paths.get(place)?.clone(),
-                ExecutedLines { lines: lines(ran), branches: branches.into_iter().collect() },
+                ExecutedLines {
+                    lines: lines(ran),
+                    branches: branches.into_iter().collect(),
+                },
             ))
         };
-        Footprint { incomplete, files: files.into_iter().filter_map(file).collect() }
+        Footprint {
+            incomplete,
+            files: files.into_iter().filter_map(file).collect(),
+        }
     };
-    Ok((footprint(ambient), tests.into_iter().map(|(id, test)| (TestId(id), footprint(test))).collect()))
+    Ok((
+        footprint(ambient),
+        tests
+            .into_iter()
+            .map(|(id, test)| (TestId(id), footprint(test)))
+            .collect(),
+    ))
 }
 
 fn gaps(lines: &LineSet) -> Gaps {
-    lines.iter().scan(0, |last, line| Some(line - std::mem::replace(last, line))).collect()
+    lines
+        .iter()
+        .scan(0, |last, line| Some(line - std::mem::replace(last, line)))
+        .collect()
 }
 
 fn lines(gaps: Gaps) -> LineSet {
@@ -127,8 +204,14 @@ mod tests {
     use super::*;
 
     fn footprint() -> impl Strategy<Value = Footprint> {
-        let touched = (vec(any::<u32>(), 0..9), btree_map(any::<u32>(), any::<u32>(), 0..3))
-            .prop_map(|(lines, branches)| ExecutedLines { lines: lines.into_iter().collect(), branches });
+        let touched = (
+            vec(any::<u32>(), 0..9),
+            btree_map(any::<u32>(), any::<u32>(), 0..3),
+        )
+            .prop_map(|(lines, branches)| ExecutedLines {
+                lines: lines.into_iter().collect(),
+                branches,
+            });
         (btree_map("[aé/]{1,3}", touched, 0..4), any::<bool>())
             .prop_map(|(files, incomplete)| Footprint { files, incomplete })
     }

@@ -29,7 +29,8 @@ impl Record {
         if !path.exists() {
             super::lock_file(folder, "record.lock")?;
         }
-        let database = Connection::open(&path).or_environment(format_args!("cannot open {}", path.display()))?;
+        let database = Connection::open(&path)
+            .or_environment(format_args!("cannot open {}", path.display()))?;
         let mut record = Self { database, path };
         let version: u32 = record.with(|database| {
             database.busy_timeout(Duration::from_secs(60))?;
@@ -37,7 +38,9 @@ impl Record {
         })?;
         if version as usize > MIGRATIONS.len() {
             let message = format!("{} was written by a newer forewarn", record.path.display());
-            return Err(Error::environment(message).hint("upgrade forewarn; the file was left untouched"));
+            return Err(
+                Error::environment(message).hint("upgrade forewarn; the file was left untouched")
+            );
         }
         if (version as usize) < MIGRATIONS.len() {
             // Two processes that both saw the old version would both run the migration.
@@ -58,11 +61,18 @@ impl Record {
 
     /// For readers, who should not leave a file behind.
     pub fn open_if_present(folder: &Path) -> Result<Option<Self>> {
-        folder.join(Self::FILE).exists().then(|| Self::open(folder)).transpose()
+        folder
+            .join(Self::FILE)
+            .exists()
+            .then(|| Self::open(folder))
+            .transpose()
     }
 
     /// All or nothing. The write lock is taken first, since SQLite does not wait to upgrade a read lock.
-    pub(super) fn change<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    pub(super) fn change<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
         self.with(|database| {
             let transaction = Transaction::new_unchecked(database, TransactionBehavior::Immediate)?;
             let done = work(&transaction)?;
@@ -70,7 +80,10 @@ impl Record {
         })
     }
 
-    pub(super) fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+    pub(super) fn with<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
         work(&self.database).or_environment(format_args!("cannot use {}", self.path.display()))
     }
 }

@@ -5,7 +5,9 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::Record;
 use super::packing::{self, PackedResult};
-use crate::domain::{CommitId, Coverage, Failure, Frame, ObjectId, Observations, Outcome, Result, TestId, TestResult};
+use crate::domain::{
+    CommitId, Coverage, Failure, Frame, ObjectId, Observations, Outcome, Result, TestId, TestResult,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RunOrigin {
@@ -53,7 +55,9 @@ pub struct StoredRun {
 impl StoredRun {
     /// We ran every test, so a test that it lacks is gone.
     pub fn is_complete(&self) -> bool {
-        self.conditions.is_full_run && self.conditions.origin == RunOrigin::Test && self.conditions.arguments.is_empty()
+        self.conditions.is_full_run
+            && self.conditions.origin == RunOrigin::Test
+            && self.conditions.arguments.is_empty()
     }
 
     pub fn has_automated_results(&self) -> bool {
@@ -63,7 +67,12 @@ impl StoredRun {
 
 impl Record {
     /// `reports` are the digests of the files that it came from.
-    pub fn add_run(&self, setting: &RunConditions, seen: &Observations, reports: &[String]) -> Result<i64> {
+    pub fn add_run(
+        &self,
+        setting: &RunConditions,
+        seen: &Observations,
+        reports: &[String],
+    ) -> Result<i64> {
         self.put_run(None, setting, seen, reports)
     }
 
@@ -76,8 +85,8 @@ impl Record {
         reports: &[String],
     ) -> Result<i64> {
         let coverage = (!seen.coverage.is_empty()).then(|| packing::pack_coverage(&seen.coverage));
-        let footprints =
-            (!seen.footprints.is_empty()).then(|| packing::pack_footprints(&seen.outside_tests, &seen.footprints));
+        let footprints = (!seen.footprints.is_empty())
+            .then(|| packing::pack_footprints(&seen.outside_tests, &seen.footprints));
         self.change(|database| {
             let RunConditions {
                 origin,
@@ -131,27 +140,48 @@ impl Record {
     /// The runs that a report with these bytes went into.
     pub fn runs_from(&self, digest: &str) -> Result<Vec<i64>> {
         let sql = "SELECT run FROM reports WHERE digest = ?";
-        self.with(|database| database.prepare(sql)?.query_map([digest], |row| row.get(0))?.collect())
+        self.with(|database| {
+            database
+                .prepare(sql)?
+                .query_map([digest], |row| row.get(0))?
+                .collect()
+        })
     }
 
     /// In the order run.
     pub fn results(&self, run: i64) -> Result<Vec<TestResult>> {
-        let packed: Vec<PackedResult> =
-            self.blob("results", run)?.map_or(Ok(Vec::new()), |blob| packing::unpack(&blob))?;
+        let packed: Vec<PackedResult> = self
+            .blob("results", run)?
+            .map_or(Ok(Vec::new()), |blob| packing::unpack(&blob))?;
         self.with(|database| {
             let _one_lock_for_all_reads = database.unchecked_transaction()?;
             let mut name = database.prepare("SELECT name FROM tests WHERE id = ?")?;
             let named = |packed: PackedResult| {
-                Ok(packing::unpack_result(TestId(name.query_row([packed.0], |row| row.get(0))?), packed))
+                Ok(packing::unpack_result(
+                    TestId(name.query_row([packed.0], |row| row.get(0))?),
+                    packed,
+                ))
             };
-            let mut results = packed.into_iter().map(named).collect::<rusqlite::Result<Vec<_>>>()?;
-            let mut query = database.prepare("SELECT position, message, trace, frames FROM failures WHERE run = ?")?;
+            let mut results = packed
+                .into_iter()
+                .map(named)
+                .collect::<rusqlite::Result<Vec<_>>>()?;
+            let mut query = database
+                .prepare("SELECT position, message, trace, frames FROM failures WHERE run = ?")?;
             for row in query.query_map([run], |row| row.try_into())? {
                 let (position, message, trace, frames): (u32, String, String, String) = row?;
-                let frames: Vec<(String, u32)> = serde_json::from_str(&frames).map_err(unreadable)?;
-                let frames = frames.into_iter().map(|(path, line)| Frame { path, line }).collect();
+                let frames: Vec<(String, u32)> =
+                    serde_json::from_str(&frames).map_err(unreadable)?;
+                let frames = frames
+                    .into_iter()
+                    .map(|(path, line)| Frame { path, line })
+                    .collect();
                 if let Some(result) = results.get_mut(position as usize) {
-                    result.failure = Some(Box::new(Failure { message, trace, frames }));
+                    result.failure = Some(Box::new(Failure {
+                        message,
+                        trace,
+                        frames,
+                    }));
                 }
             }
             Ok(results)
@@ -159,11 +189,14 @@ impl Record {
     }
 
     pub fn coverage(&self, run: i64) -> Result<Coverage> {
-        self.blob("coverage", run)?.map_or(Ok(Coverage::new()), |blob| packing::unpack_coverage(&blob))
+        self.blob("coverage", run)?
+            .map_or(Ok(Coverage::new()), |blob| packing::unpack_coverage(&blob))
     }
 
     pub fn observations(&self, run: i64) -> Result<Observations> {
-        let footprints = self.blob("footprints", run)?.map(|blob| packing::unpack_footprints(&blob));
+        let footprints = self
+            .blob("footprints", run)?
+            .map(|blob| packing::unpack_footprints(&blob));
         let (ambient, footprints) = footprints.transpose()?.unwrap_or_default();
         Ok(Observations {
             results: self.results(run)?,
@@ -202,10 +235,19 @@ fn add_results(database: &Connection, run: i64, results: &[TestResult]) -> rusql
     let mut fail = database.prepare("INSERT INTO failures VALUES (?, ?, ?, ?, ?)")?;
     let mut packed = Vec::with_capacity(results.len());
     for (position, result) in (0u32..).zip(results) {
-        let known = find.query_row([&result.id.0], |row| row.get(0)).optional()?;
-        packed.push(packing::pack_result(known.map_or_else(|| name.insert([&result.id.0]), Ok)?, result));
+        let known = find
+            .query_row([&result.id.0], |row| row.get(0))
+            .optional()?;
+        packed.push(packing::pack_result(
+            known.map_or_else(|| name.insert([&result.id.0]), Ok)?,
+            result,
+        ));
         if let Some(failure) = &result.failure {
-            let frames: Vec<_> = failure.frames.iter().map(|frame| (&frame.path, frame.line)).collect();
+            let frames: Vec<_> = failure
+                .frames
+                .iter()
+                .map(|frame| (&frame.path, frame.line))
+                .collect();
             fail.execute(params![
                 run,
                 position,
@@ -215,15 +257,31 @@ fn add_results(database: &Connection, run: i64, results: &[TestResult]) -> rusql
             ])?;
         }
     }
-    database.execute("INSERT INTO results VALUES (?, ?)", params![run, packing::pack(&packed)]).map(drop)
+    database
+        .execute(
+            "INSERT INTO results VALUES (?, ?)",
+            params![run, packing::pack(&packed)],
+        )
+        .map(drop)
 }
 
 fn run_of(row: &Row) -> rusqlite::Result<StoredRun> {
     let origin: String = row.get("origin")?;
     let setting = RunConditions {
-        origin: ORIGINS.iter().find(|(_, word)| *word == origin).map_or(RunOrigin::Probe, |(origin, _)| *origin),
-        tree: row.get::<_, String>("tree")?.parse::<CommitId>().map_err(unreadable)?.0,
-        commit: row.get::<_, Option<String>>("commit_id")?.map(|id| id.parse()).transpose().map_err(unreadable)?,
+        origin: ORIGINS
+            .iter()
+            .find(|(_, word)| *word == origin)
+            .map_or(RunOrigin::Probe, |(origin, _)| *origin),
+        tree: row
+            .get::<_, String>("tree")?
+            .parse::<CommitId>()
+            .map_err(unreadable)?
+            .0,
+        commit: row
+            .get::<_, Option<String>>("commit_id")?
+            .map(|id| id.parse())
+            .transpose()
+            .map_err(unreadable)?,
         dirty: row.get("dirty")?,
         is_full_run: row.get("whole")?,
         environment_hash: row.get::<_, i64>("recipe")?.cast_unsigned(),

@@ -27,9 +27,15 @@ pub fn highlight(parsed: &Parsed) -> Vec<Highlight> {
     fn query(language: GrammarKind, source: &str) -> Query {
         Query::new(&language.grammar(), source).expect("a grammar's own query is valid")
     }
-    static JAVA: LazyLock<Query> = LazyLock::new(|| query(GrammarKind::Java, tree_sitter_java::HIGHLIGHTS_QUERY));
-    static PYTHON: LazyLock<Query> = LazyLock::new(|| query(GrammarKind::Python, tree_sitter_python::HIGHLIGHTS_QUERY));
-    let query: &Query = if parsed.language == GrammarKind::Java { &JAVA } else { &PYTHON };
+    static JAVA: LazyLock<Query> =
+        LazyLock::new(|| query(GrammarKind::Java, tree_sitter_java::HIGHLIGHTS_QUERY));
+    static PYTHON: LazyLock<Query> =
+        LazyLock::new(|| query(GrammarKind::Python, tree_sitter_python::HIGHLIGHTS_QUERY));
+    let query: &Query = if parsed.language == GrammarKind::Java {
+        &JAVA
+    } else {
+        &PYTHON
+    };
 
     let (mut cursor, mut found) = (QueryCursor::new(), Vec::<Highlight>::new());
     let mut captures = cursor.captures(query, parsed.tree.root_node(), parsed.source);
@@ -47,7 +53,10 @@ pub fn highlight(parsed: &Parsed) -> Vec<Highlight> {
         let bytes = capture.node.byte_range();
         // Of two patterns for the same piece, the later is the more specific.
         found.pop_if(|last| last.bytes == bytes);
-        if found.last().is_none_or(|last| last.bytes.end <= bytes.start) {
+        if found
+            .last()
+            .is_none_or(|last| last.bytes.end <= bytes.start)
+        {
             found.push(Highlight { bytes, token });
         }
     }

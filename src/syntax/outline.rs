@@ -39,7 +39,10 @@ impl Unit {
     }
 
     pub fn simple_name(&self) -> &str {
-        self.name_without_parameters().rsplit('.').next().unwrap_or_default()
+        self.name_without_parameters()
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
     }
 }
 
@@ -89,12 +92,27 @@ impl Outline {
         let root = parsed.tree.root_node();
         let lines = last_line(root) as usize + 1;
         let whole = 1..=last_line(root);
-        let file =
-            Unit { kind: UnitKind::File, name: "<module>".into(), line: 1, lines: whole, fingerprint: 0, tokens: 0 };
+        let file = Unit {
+            kind: UnitKind::File,
+            name: "<module>".into(),
+            line: 1,
+            lines: whole,
+            fingerprint: 0,
+            tokens: 0,
+        };
         let mut builder = Builder {
             parsed,
-            outline: Self { units: vec![file], owners: vec![0; lines], has_code: vec![false; lines] },
-            open: vec![Open { unit: 0, node: root.id(), name: None, prefix: String::new() }],
+            outline: Self {
+                units: vec![file],
+                owners: vec![0; lines],
+                has_code: vec![false; lines],
+            },
+            open: vec![Open {
+                unit: 0,
+                node: root.id(),
+                name: None,
+                prefix: String::new(),
+            }],
             ancestors: Vec::new(),
         };
         walk(root, |step| builder.visit(step));
@@ -103,7 +121,9 @@ impl Outline {
 
     /// The index of the innermost unit on that line.
     pub fn owner(&self, line: u32) -> usize {
-        self.owners.get(line as usize).map_or(0, |unit| *unit as usize)
+        self.owners
+            .get(line as usize)
+            .map_or(0, |unit| *unit as usize)
     }
 
     /// Whether the line has more than space, comments and docstrings.
@@ -138,10 +158,14 @@ impl<'t> Builder<'_, 't> {
             return false;
         }
         let (opening, meaning) = match self.parsed.language {
-            GrammarKind::Java => (java::opening(self.parsed, node, parent), java::meaning(node)),
-            GrammarKind::Python => {
-                (python::opening(self.parsed, node, parent), python::meaning(self.parsed, node, parent))
-            }
+            GrammarKind::Java => (
+                java::opening(self.parsed, node, parent),
+                java::meaning(node),
+            ),
+            GrammarKind::Python => (
+                python::opening(self.parsed, node, parent),
+                python::meaning(self.parsed, node, parent),
+            ),
         };
         if let Some(opening) = opening {
             self.start_unit(node, opening);
@@ -170,7 +194,9 @@ impl<'t> Builder<'_, 't> {
     }
 
     fn current(&self) -> &Open {
-        self.open.last().expect("the file's unit is open throughout")
+        self.open
+            .last()
+            .expect("the file's unit is open throughout")
     }
 
     fn mix(&mut self, bytes: &[u8]) {
@@ -179,16 +205,37 @@ impl<'t> Builder<'_, 't> {
         *fingerprint = xxh3_64_with_seed(bytes, *fingerprint);
     }
 
-    fn start_unit(&mut self, node: Node, Opening { kind, label, parameters, name: name_node }: Opening) {
+    fn start_unit(
+        &mut self,
+        node: Node,
+        Opening {
+            kind,
+            label,
+            parameters,
+            name: name_node,
+        }: Opening,
+    ) {
         let outer = self.current().prefix.clone();
         let name = format!("{outer}{label}{parameters}");
-        let prefix = if kind == UnitKind::Initializer { outer } else { format!("{outer}{label}.") };
+        let prefix = if kind == UnitKind::Initializer {
+            outer
+        } else {
+            format!("{outer}{label}.")
+        };
         let (units, lines) = (&mut self.outline.units, first_line(node)..=last_line(node));
         // A class's fields and blocks lie apart, and run as one method.
-        let earlier = (kind == UnitKind::Initializer).then(|| units.iter().rposition(|unit| unit.name == name));
+        let earlier = (kind == UnitKind::Initializer)
+            .then(|| units.iter().rposition(|unit| unit.name == name));
         let unit = earlier.flatten().unwrap_or_else(|| {
             let line = first_line(name_node.unwrap_or(node));
-            units.push(Unit { kind, name, line, lines: lines.clone(), fingerprint: 0, tokens: 0 });
+            units.push(Unit {
+                kind,
+                name,
+                line,
+                lines: lines.clone(),
+                fingerprint: 0,
+                tokens: 0,
+            });
             units.len() - 1
         });
         units[unit].lines = *units[unit].lines.start()..=*lines.end();
@@ -196,6 +243,11 @@ impl<'t> Builder<'_, 't> {
         if kind != UnitKind::Class || name_node.is_some() {
             self.outline.owners[*lines.start() as usize..=*lines.end() as usize].fill(unit as u32);
         }
-        self.open.push(Open { unit, node: node.id(), name: name_node.map(|name| name.id()), prefix });
+        self.open.push(Open {
+            unit,
+            node: node.id(),
+            name: name_node.map(|name| name.id()),
+            prefix,
+        });
     }
 }

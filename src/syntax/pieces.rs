@@ -39,7 +39,9 @@ fn inside(parsed: &Parsed, body: Node) -> Vec<Piece> {
         let kind = match definition.kind() {
             "package_declaration" => PieceKind::Package,
             kind if kind.contains("import_") => PieceKind::Import,
-            kind if kind == "class_definition" || java::TYPE_DECLARATIONS.contains(&kind) => PieceKind::Class,
+            kind if kind == "class_definition" || java::TYPE_DECLARATIONS.contains(&kind) => {
+                PieceKind::Class
+            }
             "function_definition" | "method_declaration" => PieceKind::Function,
             _ => PieceKind::Other,
         };
@@ -47,11 +49,15 @@ fn inside(parsed: &Parsed, body: Node) -> Vec<Piece> {
             PieceKind::Class | PieceKind::Function => parsed.field(definition, "name"),
             PieceKind::Other => match node.child_by_field_name("declarator") {
                 Some(declarator) => parsed.field(declarator, "name"),
-                None => node.named_child(0).and_then(|assignment| parsed.field(assignment, "left")),
+                None => node
+                    .named_child(0)
+                    .and_then(|assignment| parsed.field(assignment, "left")),
             },
             _ => None,
         };
-        let body = definition.child_by_field_name("body").filter(|_| kind == PieceKind::Class);
+        let body = definition
+            .child_by_field_name("body")
+            .filter(|_| kind == PieceKind::Class);
         Piece {
             kind,
             name: name.map(Into::into),

@@ -54,11 +54,21 @@ pub(super) enum Step<'t> {
 impl<'a> Parsed<'a> {
     /// Source that is past a limit reads as empty, and as having errors.
     pub fn new(language: GrammarKind, source: &'a [u8]) -> Self {
-        let is_refused = source.len() > MAX_TEXT_BYTES || nests_deeper_than(MAX_DEPTH, language, source);
+        let is_refused =
+            source.len() > MAX_TEXT_BYTES || nests_deeper_than(MAX_DEPTH, language, source);
         let source = if is_refused { &[] } else { source };
         let mut parser = Parser::new();
-        parser.set_language(&language.grammar()).expect("the grammar fits the library");
-        Self { language, source, is_refused, tree: parser.parse(source, None).expect("nothing cancels the parser") }
+        parser
+            .set_language(&language.grammar())
+            .expect("the grammar fits the library");
+        Self {
+            language,
+            source,
+            is_refused,
+            tree: parser
+                .parse(source, None)
+                .expect("nothing cancels the parser"),
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -95,7 +105,9 @@ pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Step<'t>) -> bool) 
 
 /// Named children, without comments.
 pub(super) fn children(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| !child.is_extra())
+        .collect()
 }
 
 pub(super) fn first_line(node: Node) -> u32 {

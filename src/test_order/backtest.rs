@@ -10,7 +10,13 @@ use crate::learn::metrics::mean;
 
 /// How many times over a history the model is fitted again: ours, and the paper's slower ones.
 const REFITS: [usize; 2] = [400, 12];
-pub const ORDERS: [&str; 5] = ["forewarn", "recorded", "random", "last-failed-first", "optimal"];
+pub const ORDERS: [&str; 5] = [
+    "forewarn",
+    "recorded",
+    "random",
+    "last-failed-first",
+    "optimal",
+];
 
 pub struct RecordedRun {
     pub name: String,
@@ -33,15 +39,26 @@ impl Backtest {
     }
 
     pub fn means(&self, order: usize) -> [Option<f64>; 4] {
-        std::array::from_fn(|measure| mean(self.scores.iter().filter_map(|run| run[order][measure])))
+        std::array::from_fn(|measure| {
+            mean(self.scores.iter().filter_map(|run| run[order][measure]))
+        })
     }
 }
 
 /// The failing runs among the newest 30% are scored.
-pub fn run(runs: &[RecordedRun], settings: Settings, backend: &mut Backend, job: &Job) -> Result<Backtest> {
+pub fn run(
+    runs: &[RecordedRun],
+    settings: Settings,
+    backend: &mut Backend,
+    job: &Job,
+) -> Result<Backtest> {
     settings.check(backend)?;
     let (mut history, mut backtest) = (History::default(), Backtest::default());
-    for block in runs.chunks(runs.len().div_ceil(REFITS[usize::from(settings.model != Model::Default)]).max(1)) {
+    for block in runs.chunks(
+        runs.len()
+            .div_ceil(REFITS[usize::from(settings.model != Model::Default)])
+            .max(1),
+    ) {
         job.check_cancelled()?;
         job.report("replaying", backtest.orders.len(), runs.len());
         let listed: Vec<_> = block.iter().map(candidates).collect();
@@ -62,10 +79,16 @@ pub fn run(runs: &[RecordedRun], settings: Settings, backend: &mut Backend, job:
                     tests,
                 ),
             };
-            let ours: Vec<_> =
-                order(&history, tests, &chances, settings.objective).into_iter().map(|test| places[test]).collect();
-            if backtest.orders.len() >= runs.len() * 7 / 10 && run.results.iter().any(TestResult::is_failure) {
-                backtest.scores.push(score(&run.results, &ours, places, &history));
+            let ours: Vec<_> = order(&history, tests, &chances, settings.objective)
+                .into_iter()
+                .map(|test| places[test])
+                .collect();
+            if backtest.orders.len() >= runs.len() * 7 / 10
+                && run.results.iter().any(TestResult::is_failure)
+            {
+                backtest
+                    .scores
+                    .push(score(&run.results, &ours, places, &history));
             }
             backtest.orders.push(ours);
             history.add_run(&run.results, &run.change, run.code);
@@ -79,13 +102,25 @@ fn candidates(run: &RecordedRun) -> (Vec<usize>, Vec<Candidate>) {
     let mut places: Vec<_> = (0..run.results.len()).collect();
     places.sort_by_key(|place| (&run.results[*place].id, !run.results[*place].is_failure()));
     places.dedup_by_key(|place| &run.results[*place].id);
-    let tests =
-        places.iter().map(|place| &run.results[*place].id).map(|id| Candidate::new(id.clone(), id.0.clone())).collect();
+    let tests = places
+        .iter()
+        .map(|place| &run.results[*place].id)
+        .map(|id| Candidate::new(id.clone(), id.0.clone()))
+        .collect();
     (places, tests)
 }
 
-fn score(results: &[TestResult], ours: &[usize], by_id: &[usize], history: &History) -> [[Option<f64>; 4]; 5] {
-    let recent = |place: usize| history.past(&results[place].id).map_or(0, |past| past.recent);
+fn score(
+    results: &[TestResult],
+    ours: &[usize],
+    by_id: &[usize],
+    history: &History,
+) -> [[Option<f64>; 4]; 5] {
+    let recent = |place: usize| {
+        history
+            .past(&results[place].id)
+            .map_or(0, |past| past.recent)
+    };
     let sorted = |key: &dyn Fn(usize) -> f64| {
         let mut order = by_id.to_vec();
         order.sort_by(|a, b| key(*a).total_cmp(&key(*b)));
@@ -93,27 +128,55 @@ fn score(results: &[TestResult], ours: &[usize], by_id: &[usize], history: &Hist
     };
     let measure = |order: &[usize]| {
         [(false, false), (false, true), (true, false), (true, true)].map(|(new_only, timed)| {
-            let ran = order.iter().filter(|place| results[**place].outcome != Outcome::Skip);
-            let is_fault = |place: usize| results[place].is_failure() && !(new_only && recent(place) & 1 == 1);
+            let ran = order
+                .iter()
+                .filter(|place| results[**place].outcome != Outcome::Skip);
+            let is_fault =
+                |place: usize| results[place].is_failure() && !(new_only && recent(place) & 1 == 1);
             area(
-                &ran.map(|place| (if timed { results[*place].seconds } else { 1.0 }, is_fault(*place)))
-                    .collect::<Vec<_>>(),
+                &ran.map(|place| {
+                    (
+                        if timed { results[*place].seconds } else { 1.0 },
+                        is_fault(*place),
+                    )
+                })
+                .collect::<Vec<_>>(),
             )
         })
     };
-    let last_failed =
-        sorted(&|place| history.past(&results[place].id).map_or(f64::MAX, |past| past.runs_since_failure()));
-    let optimal = sorted(&|place| if results[place].is_failure() { results[place].seconds } else { f64::MAX });
+    let last_failed = sorted(&|place| {
+        history
+            .past(&results[place].id)
+            .map_or(f64::MAX, |past| past.runs_since_failure())
+    });
+    let optimal = sorted(&|place| {
+        if results[place].is_failure() {
+            results[place].seconds
+        } else {
+            f64::MAX
+        }
+    });
     let recorded = measure(&sorted(&|place| place as f64));
     // Over all orders, a test starts halfway on average.
-    [measure(ours), recorded, recorded.map(|found| found.and(Some(0.5))), measure(&last_failed), measure(&optimal)]
+    [
+        measure(ours),
+        recorded,
+        recorded.map(|found| found.and(Some(0.5))),
+        measure(&last_failed),
+        measure(&optimal),
+    ]
 }
 
 /// The mean share of the cost that is still unspent halfway through a failing test. With equal costs, this is APFD.
 fn area(tests: &[(f64, bool)]) -> Option<f64> {
     let total: f64 = tests.iter().map(|(cost, _)| cost).sum();
     if total == 0.0 && !tests.is_empty() {
-        return area(&tests.iter().map(|(_, fails)| (1.0, *fails)).collect::<Vec<_>>());
+        return area(
+            &tests
+                .iter()
+                .map(|(_, fails)| (1.0, *fails))
+                .collect::<Vec<_>>(),
+        );
     }
     let mut spent = 0.0;
     mean(tests.iter().filter_map(|(cost, fails)| {
@@ -127,7 +190,10 @@ mod tests {
     #[test]
     fn the_area_with_equal_costs_is_rothermels_apfd() {
         let order = [true, false, false, true].map(|fails| (1.0, fails));
-        assert_eq!(super::area(&order), Some(1.0 - (1.0 + 4.0) / (4.0 * 2.0) + 1.0 / 8.0));
+        assert_eq!(
+            super::area(&order),
+            Some(1.0 - (1.0 + 4.0) / (4.0 * 2.0) + 1.0 / 8.0)
+        );
         assert_eq!(super::area(&[(3.0, false), (1.0, true)]), Some(0.125));
     }
 }

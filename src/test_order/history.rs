@@ -66,11 +66,16 @@ impl Past {
     }
 
     pub(super) fn runs_since_failure(&self) -> f64 {
-        if self.failures == 0 { f64::MAX } else { self.since_failure.into() }
+        if self.failures == 0 {
+            f64::MAX
+        } else {
+            self.since_failure.into()
+        }
     }
 
     pub fn is_flaky(&self) -> bool {
-        self.flaky_at.is_some_and(|run| self.runs - run < STEADY_RUNS)
+        self.flaky_at
+            .is_some_and(|run| self.runs - run < STEADY_RUNS)
     }
 
     pub(super) fn resemblance(&self, change: &Terms) -> f32 {
@@ -89,7 +94,8 @@ impl Past {
             flag(self.failures > 0) / (1.0 + self.since_failure as f32).sqrt(),
             flag(self.runs == 0),
             1.0 / (1.0 + runs).sqrt(),
-            self.seconds.map_or(0.0, |seconds| (seconds + 0.1).ln() / 2.0),
+            self.seconds
+                .map_or(0.0, |seconds| (seconds + 0.1).ln() / 2.0),
             flag(self.runs > 0) * ((runs_so_far - self.seen_in) as f32).ln_1p() / 2.0,
             self.resemblance(change),
         ]
@@ -98,25 +104,43 @@ impl Past {
     fn add(&mut self, result: &TestResult, change: &Terms, code: Option<Code>) {
         let failed = result.is_failure();
         if let Some(Code { id, is_certain }) = code {
-            let flips =
-                if self.code.0 == id { self.code.1.saturating_add(u8::from(failed != self.failed_last())) } else { 0 };
-            self.flaky_at =
-                (failed != self.failed_last() && flips > u8::from(!is_certain)).then_some(self.runs).or(self.flaky_at);
+            let flips = if self.code.0 == id {
+                self.code
+                    .1
+                    .saturating_add(u8::from(failed != self.failed_last()))
+            } else {
+                0
+            };
+            self.flaky_at = (failed != self.failed_last() && flips > u8::from(!is_certain))
+                .then_some(self.runs)
+                .or(self.flaky_at);
             self.code = (id, flips);
         }
         self.flaky_at = result.flaky.then_some(self.runs).or(self.flaky_at);
         if failed && !self.failed_last() {
-            self.failed_after =
-                change.0.iter().take(TERMS_KEPT / 2).chain(&self.failed_after.0).take(TERMS_KEPT).copied().collect();
+            self.failed_after = change
+                .0
+                .iter()
+                .take(TERMS_KEPT / 2)
+                .chain(&self.failed_after.0)
+                .take(TERMS_KEPT)
+                .copied()
+                .collect();
         }
         for (rate, fading) in self.rates.iter_mut().zip(FADING) {
             *rate += fading * (f32::from(u8::from(failed)) - *rate);
         }
         let seconds = result.seconds as f32;
-        self.seconds = Some(self.seconds.map_or(seconds, |usual| usual + 0.3 * (seconds - usual)));
+        self.seconds = Some(
+            self.seconds
+                .map_or(seconds, |usual| usual + 0.3 * (seconds - usual)),
+        );
         self.since_failure = if failed { 0 } else { self.since_failure + 1 };
-        (self.runs, self.failures, self.recent) =
-            (self.runs + 1, self.failures + u32::from(failed), self.recent << 1 | u32::from(failed));
+        (self.runs, self.failures, self.recent) = (
+            self.runs + 1,
+            self.failures + u32::from(failed),
+            self.recent << 1 | u32::from(failed),
+        );
     }
 }
 
@@ -140,8 +164,9 @@ impl History {
     pub fn add_run(&mut self, results: &[TestResult], change: &Change, code: Option<Code>) {
         let (unknown, kept) = (Past::default(), self.examples.len());
         for outcome in [Outcome::Fail, Outcome::Pass] {
-            let draw =
-                |result: &'_ TestResult| xxhash_rust::xxh3::xxh3_64_with_seed(result.id.0.as_bytes(), self.runs.into());
+            let draw = |result: &'_ TestResult| {
+                xxhash_rust::xxh3::xxh3_64_with_seed(result.id.0.as_bytes(), self.runs.into())
+            };
             let mut drawn: Vec<_> = results
                 .iter()
                 .filter(|result| result.outcome == outcome)
@@ -154,31 +179,70 @@ impl History {
             }
             drawn.sort_unstable();
             self.examples.extend(drawn.into_iter().map(|(_, test)| {
-                let inputs = self.tests.get(test).unwrap_or(&unknown).inputs(&change.terms, self.runs);
-                Example { inputs, failed: outcome == Outcome::Fail, weight, run: self.runs, test: test.clone() }
+                let inputs = self
+                    .tests
+                    .get(test)
+                    .unwrap_or(&unknown)
+                    .inputs(&change.terms, self.runs);
+                Example {
+                    inputs,
+                    failed: outcome == Outcome::Fail,
+                    weight,
+                    run: self.runs,
+                    test: test.clone(),
+                }
             }));
         }
-        self.changes.extend((self.examples.len() > kept).then(|| (self.runs, change.clone())));
-        self.examples.drain(..self.examples.len().saturating_sub(EXAMPLES_KEPT));
-        self.changes.retain(|(run, _)| self.examples.front().is_some_and(|oldest| oldest.run <= *run));
+        self.changes
+            .extend((self.examples.len() > kept).then(|| (self.runs, change.clone())));
+        self.examples
+            .drain(..self.examples.len().saturating_sub(EXAMPLES_KEPT));
+        self.changes.retain(|(run, _)| {
+            self.examples
+                .front()
+                .is_some_and(|oldest| oldest.run <= *run)
+        });
 
         self.runs += 1;
         // Failures come first, so that of two results for one test a failure is the one that counts.
-        for result in results.iter().filter(|result| result.is_failure()).chain(results) {
+        for result in results
+            .iter()
+            .filter(|result| result.is_failure())
+            .chain(results)
+        {
             if !self.tests.contains_key(&result.id) {
-                self.tests.insert(result.id.clone(), Past { arrival: self.tests.len() as u32, ..Past::default() });
+                self.tests.insert(
+                    result.id.clone(),
+                    Past {
+                        arrival: self.tests.len() as u32,
+                        ..Past::default()
+                    },
+                );
             }
             let past = self.tests.get_mut(&result.id).expect("just inserted");
-            if std::mem::replace(&mut past.seen_in, self.runs) < self.runs && result.outcome != Outcome::Skip {
+            if std::mem::replace(&mut past.seen_in, self.runs) < self.runs
+                && result.outcome != Outcome::Skip
+            {
                 past.add(result, &change.terms, code);
             }
         }
     }
 
     pub(super) fn coefficients(&self) -> [f32; INPUTS] {
-        let sample =
-            |example: &Example| Sample { inputs: example.inputs, positive: example.failed, weight: example.weight };
+        let sample = |example: &Example| Sample {
+            inputs: example.inputs,
+            positive: example.failed,
+            weight: example.weight,
+        };
         let samples: Vec<_> = self.examples.iter().map(sample).collect();
-        logistic::fit(&samples, &Penalty { centre: &PRIOR, strength: [PRIOR_STRENGTH; INPUTS] }, &PRIOR, 1e-3)
+        logistic::fit(
+            &samples,
+            &Penalty {
+                centre: &PRIOR,
+                strength: [PRIOR_STRENGTH; INPUTS],
+            },
+            &PRIOR,
+            1e-3,
+        )
     }
 }

@@ -28,16 +28,34 @@ impl<'a> Matcher<'a> {
         let mut meanings = None;
         if encoder == Encoder::Sbert && !change.prose.is_empty() {
             let tests: Vec<_> = candidates.iter().map(|test| prose(&test.text)).collect();
-            let vectors =
-                backend.embed(&[&change.prose].into_iter().chain(&tests).map(String::as_str).collect::<Vec<_>>())?;
-            let cosines: Vec<f32> =
-                vectors[1..].iter().map(|test| test.iter().zip(&*vectors[0]).map(|(a, b)| a * b).sum()).collect();
+            let vectors = backend.embed(
+                &[&change.prose]
+                    .into_iter()
+                    .chain(&tests)
+                    .map(String::as_str)
+                    .collect::<Vec<_>>(),
+            )?;
+            let cosines: Vec<f32> = vectors[1..]
+                .iter()
+                .map(|test| test.iter().zip(&*vectors[0]).map(|(a, b)| a * b).sum())
+                .collect();
             let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
             meanings = Some((cosines, mean));
         }
         let change = &change.terms;
-        let rarity = Rarity::among(candidates.iter().map(|candidate| &candidate.terms).filter(|_| !change.is_empty()));
-        Ok(Self { change, candidates, length: rarity.length(change), rarity, meanings })
+        let rarity = Rarity::among(
+            candidates
+                .iter()
+                .map(|candidate| &candidate.terms)
+                .filter(|_| !change.is_empty()),
+        );
+        Ok(Self {
+            change,
+            candidates,
+            length: rarity.length(change),
+            rarity,
+            meanings,
+        })
     }
 
     /// Zero for an unrelated test, and at most one.
@@ -48,7 +66,11 @@ impl<'a> Matcher<'a> {
         }
         let terms = &self.candidates[candidate].terms;
         let shared = self.rarity.shared(terms, self.change);
-        if shared > 0.0 { shared / self.rarity.length(terms) / self.length } else { 0.0 }
+        if shared > 0.0 {
+            shared / self.rarity.length(terms) / self.length
+        } else {
+            0.0
+        }
     }
 
     pub fn reason(&self, candidate: usize) -> Option<String> {
@@ -56,7 +78,9 @@ impl<'a> Matcher<'a> {
             Some((cosines, mean)) => (cosines[candidate] >= mean.max(CLOSE_MEANING))
                 .then(|| format!("close in meaning to the change ({:.2})", cosines[candidate])),
             None => (self.similarity(candidate) > SHARED_WORDS).then(|| {
-                let words = self.rarity.shared_words(&self.candidates[candidate].text, self.change);
+                let words = self
+                    .rarity
+                    .shared_words(&self.candidates[candidate].text, self.change);
                 format!("shares words with the change: {}", words.join(", "))
             }),
         }

@@ -32,9 +32,16 @@ pub fn probabilities(
     if !labels.contains(&true) || !labels.contains(&false) {
         return Ok(None);
     }
-    let mut texts: FxHashMap<_, _> = examples.iter().map(|example| (&example.test, &*example.test.0)).collect();
+    let mut texts: FxHashMap<_, _> = examples
+        .iter()
+        .map(|example| (&example.test, &*example.test.0))
+        .collect();
     texts.extend(queries.iter().map(|(_, test)| (&test.id, &*test.text)));
-    let past: FxHashMap<_, _> = history.changes.iter().map(|(run, change)| (*run, change)).collect();
+    let past: FxHashMap<_, _> = history
+        .changes
+        .iter()
+        .map(|(run, change)| (*run, change))
+        .collect();
     let mut changes: Vec<_> = queries.iter().map(|(change, _)| *change).collect();
     changes.dedup_by(|a, b| std::ptr::eq(*a, *b));
     changes.extend(examples.iter().map(|example| past[&example.run]));
@@ -42,19 +49,32 @@ pub fn probabilities(
     let (of_changes, of_tests) = match settings.encoder {
         Encoder::Tfidf => {
             let in_changes = Rarity::among(past.values().map(|change| &change.terms));
-            let of_changes = changes.iter().map(|change| in_changes.vector(&change.terms, CHANGE_SIZE).into());
+            let of_changes = changes
+                .iter()
+                .map(|change| in_changes.vector(&change.terms, CHANGE_SIZE).into());
             (of_changes.collect(), word_vectors(&texts))
         }
         Encoder::Sbert => {
             let tests: Vec<_> = texts.values().map(|text| prose(text)).collect();
             let of_tests = backend.embed(&tests.iter().map(String::as_str).collect::<Vec<_>>())?;
-            (backend.embed(&changes.iter().map(|change| &*change.prose).collect::<Vec<_>>())?, of_tests)
+            (
+                backend.embed(
+                    &changes
+                        .iter()
+                        .map(|change| &*change.prose)
+                        .collect::<Vec<_>>(),
+                )?,
+                of_tests,
+            )
         }
     };
     let of_changes: FxHashMap<_, _> = changes.into_iter().zip(of_changes).collect();
     let of_tests: FxHashMap<_, _> = texts.keys().copied().zip(of_tests).collect();
     let joined = |change: &Change, test: &TestId| [&*of_changes[change], &*of_tests[test]].concat();
-    let inputs: Vec<_> = examples.iter().map(|example| joined(past[&example.run], &example.test)).collect();
+    let inputs: Vec<_> = examples
+        .iter()
+        .map(|example| joined(past[&example.run], &example.test))
+        .collect();
 
     let (mut places, mut distinct, mut wanted) = (FxHashMap::default(), Vec::new(), Vec::new());
     for &(change, test) in queries {
@@ -70,7 +90,10 @@ pub fn probabilities(
 
     // Passes were sampled more thinly than failures, which the odds are corrected for.
     let mean_weight = |failed| {
-        let weights = examples.iter().filter(|example| example.failed == failed).map(|example| example.weight);
+        let weights = examples
+            .iter()
+            .filter(|example| example.failed == failed)
+            .map(|example| example.weight);
         weights.clone().sum::<f32>() / weights.count() as f32
     };
     let thinning = mean_weight(false) / mean_weight(true);
@@ -88,9 +111,13 @@ fn word_vectors(texts: &FxHashMap<&TestId, &str>) -> Vec<Embedding> {
     let rarity = Rarity::among(terms.iter());
     let vector = |(test, terms): (&&TestId, &Terms)| {
         // An id such as C1234 has no words, and is then all that tells tests apart.
-        let nameless: Terms = [xxhash_rust::xxh3::xxh3_64(test.0.as_bytes()) as u32].into_iter().collect();
+        let nameless: Terms = [xxhash_rust::xxh3::xxh3_64(test.0.as_bytes()) as u32]
+            .into_iter()
+            .collect();
         match terms.is_empty() {
-            true => Rarity::among([&nameless].into_iter()).vector(&nameless, TEST_SIZE).into(),
+            true => Rarity::among([&nameless].into_iter())
+                .vector(&nameless, TEST_SIZE)
+                .into(),
             false => rarity.vector(terms, TEST_SIZE).into(),
         }
     };

@@ -100,7 +100,12 @@ pub struct Ranked {
 
 impl Candidate {
     pub fn new(id: TestId, text: String) -> Self {
-        Self { terms: Terms::of(&text), id, text, links: Vec::new() }
+        Self {
+            terms: Terms::of(&text),
+            id,
+            text,
+            links: Vec::new(),
+        }
     }
 }
 
@@ -120,7 +125,9 @@ impl Link {
         match self {
             Self::Edited => "the test is new or changed".into(),
             Self::Covers(method, 1, _) => format!("covers changed {method}"),
-            Self::Covers(method, methods, _) => format!("covers changed {method} and {} more", methods - 1),
+            Self::Covers(method, methods, _) => {
+                format!("covers changed {method} and {} more", methods - 1)
+            }
             Self::Misses => "covers no changed method".into(),
             Self::Names(method) => format!("names changed {method}"),
             Self::Imports(0, _) => "its file changed".into(),
@@ -147,19 +154,40 @@ pub fn rank(
     backend: &mut Backend,
 ) -> Result<Vec<Ranked>> {
     settings.check(backend)?;
-    let (matcher, unknown) = (Matcher::new(change, candidates, settings.encoder, backend)?, Past::default());
-    let queries: Vec<_> = candidates.iter().map(|candidate| (change, candidate)).collect();
+    let (matcher, unknown) = (
+        Matcher::new(change, candidates, settings.encoder, backend)?,
+        Past::default(),
+    );
+    let queries: Vec<_> = candidates
+        .iter()
+        .map(|candidate| (change, candidate))
+        .collect();
     let by_paper = paper::probabilities(settings, history, &queries, backend)?;
     let is_unfit = by_paper.is_none() && settings.model != Model::Default;
-    let chances = by_paper.unwrap_or_else(|| chances(history, &history.coefficients(), &matcher, candidates));
+    let chances =
+        by_paper.unwrap_or_else(|| chances(history, &history.coefficients(), &matcher, candidates));
     let ranked = |candidate: usize| {
         let test = &candidates[candidate];
-        let mut reasons =
-            reasons(test, history.past(&test.id).unwrap_or(&unknown), matcher.reason(candidate), matcher.change);
-        reasons.extend(is_unfit.then(|| "by the default model, until a failure and a pass are on record".into()));
-        Ranked { candidate, probability: chances[candidate], reasons }
+        let mut reasons = reasons(
+            test,
+            history.past(&test.id).unwrap_or(&unknown),
+            matcher.reason(candidate),
+            matcher.change,
+        );
+        reasons.extend(
+            is_unfit
+                .then(|| "by the default model, until a failure and a pass are on record".into()),
+        );
+        Ranked {
+            candidate,
+            probability: chances[candidate],
+            reasons,
+        }
     };
-    Ok(order(history, candidates, &chances, settings.objective).into_par_iter().map(ranked).collect())
+    Ok(order(history, candidates, &chances, settings.objective)
+        .into_par_iter()
+        .map(ranked)
+        .collect())
 }
 
 pub(super) fn chances(
@@ -171,35 +199,72 @@ pub(super) fn chances(
     let unknown = Past::default();
     let by_history = |test: &Candidate| {
         let past = history.past(&test.id).unwrap_or(&unknown);
-        (past, logistic::probability(coefficients, &past.inputs(matcher.change, history.runs)).clamp(1e-6, 0.999))
+        (
+            past,
+            logistic::probability(coefficients, &past.inputs(matcher.change, history.runs))
+                .clamp(1e-6, 0.999),
+        )
     };
-    let by_history: Vec<_> = candidates.par_iter().with_min_len(PARALLEL_FROM).map(by_history).collect();
-    let spotless = by_history.iter().filter(|(past, _)| past.runs > 0 && past.failures == 0).map(|(_, own)| own * 1.01);
+    let by_history: Vec<_> = candidates
+        .par_iter()
+        .with_min_len(PARALLEL_FROM)
+        .map(by_history)
+        .collect();
+    let spotless = by_history
+        .iter()
+        .filter(|(past, _)| past.runs > 0 && past.failures == 0)
+        .map(|(_, own)| own * 1.01);
     let ceiling = spotless.reduce(f32::min).unwrap_or(0.0).max(FLAKY_CEILING);
     let chance = |(index, (test, (past, own))): (usize, (&Candidate, (&Past, f32)))| {
-        let own = if past.is_flaky() { own.min(ceiling) } else { own };
-        let text = TEXT_WEIGHT * matcher.similarity(index) / (1.0 + past.runs as f32 / TEXT_HALVED_AFTER);
+        let own = if past.is_flaky() {
+            own.min(ceiling)
+        } else {
+            own
+        };
+        let text =
+            TEXT_WEIGHT * matcher.similarity(index) / (1.0 + past.runs as f32 / TEXT_HALVED_AFTER);
         // A test that is failing goes on failing if nothing that it runs has changed.
-        let links = test.links.iter().filter(|link| **link != Link::Misses || !past.failed_last() || past.is_flaky());
+        let links = test
+            .links
+            .iter()
+            .filter(|link| **link != Link::Misses || !past.failed_last() || past.is_flaky());
         let odds = own / (1.0 - own) * (text + links.map(Link::weight).sum::<f32>()).exp();
         odds / (1.0 + odds)
     };
-    candidates.par_iter().zip(by_history).enumerate().with_min_len(PARALLEL_FROM).map(chance).collect()
+    candidates
+        .par_iter()
+        .zip(by_history)
+        .enumerate()
+        .with_min_len(PARALLEL_FROM)
+        .map(chance)
+        .collect()
 }
 
 /// A test that has never run is taken to last as long as the median one.
 pub fn durations<'a>(history: &History, tests: impl Iterator<Item = &'a TestId>) -> Vec<f32> {
-    let known: Vec<_> = tests.map(|test| history.past(test).and_then(|past| past.seconds)).collect();
+    let known: Vec<_> = tests
+        .map(|test| history.past(test).and_then(|past| past.seconds))
+        .collect();
     let mut sorted: Vec<_> = known.iter().flatten().copied().collect();
     sorted.sort_by(f32::total_cmp);
     let median = sorted.get(sorted.len() / 2).copied().unwrap_or(0.0);
-    known.into_iter().map(|seconds| seconds.unwrap_or(median) + OVERHEAD_SECONDS).collect()
+    known
+        .into_iter()
+        .map(|seconds| seconds.unwrap_or(median) + OVERHEAD_SECONDS)
+        .collect()
 }
 
-pub(super) fn order(history: &History, candidates: &[Candidate], chances: &[f32], objective: Objective) -> Vec<usize> {
-    let costs =
-        (objective == Objective::Time).then(|| durations(history, candidates.iter().map(|candidate| &candidate.id)));
-    let worth = |candidate: usize| chances[candidate] / costs.as_ref().map_or(1.0, |costs| costs[candidate]);
+pub(super) fn order(
+    history: &History,
+    candidates: &[Candidate],
+    chances: &[f32],
+    objective: Objective,
+) -> Vec<usize> {
+    let costs = (objective == Objective::Time)
+        .then(|| durations(history, candidates.iter().map(|candidate| &candidate.id)));
+    let worth = |candidate: usize| {
+        chances[candidate] / costs.as_ref().map_or(1.0, |costs| costs[candidate])
+    };
     let mut order: Vec<_> = (0..candidates.len()).collect();
     order.sort_by(|a, b| worth(*b).total_cmp(&worth(*a)));
     order
@@ -214,12 +279,25 @@ fn reasons(test: &Candidate, past: &Past, likeness: Option<String>, change: &Ter
         1 if past.failed_last() => "failed in its last run".into(),
         _ => format!(
             "failed {failed} of its last {recent} runs{}",
-            if past.failed_last() { ", the latest too" } else { "" }
+            if past.failed_last() {
+                ", the latest too"
+            } else {
+                ""
+            }
         ),
     };
     let mut reasons: Vec<_> = test.links.iter().map(Link::in_words).collect();
     reasons.extend(likeness);
-    reasons.extend((past.resemblance(change) > 0.25).then(|| "has failed after a similar change".into()));
-    reasons.insert(if failed > 0 || past.is_flaky() { 0 } else { reasons.len() }, record);
+    reasons.extend(
+        (past.resemblance(change) > 0.25).then(|| "has failed after a similar change".into()),
+    );
+    reasons.insert(
+        if failed > 0 || past.is_flaky() {
+            0
+        } else {
+            reasons.len()
+        },
+        record,
+    );
     reasons
 }

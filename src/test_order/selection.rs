@@ -6,9 +6,14 @@ pub use super::ranking::durations;
 pub fn shards(seconds: &[f32], count: usize) -> Vec<usize> {
     let mut longest_first: Vec<_> = (0..seconds.len()).collect();
     longest_first.sort_by(|a, b| seconds[*b].total_cmp(&seconds[*a]));
-    let (mut loads, mut shards) = (vec![0.0_f64; count.min(seconds.len())], vec![0; seconds.len()]);
+    let (mut loads, mut shards) = (
+        vec![0.0_f64; count.min(seconds.len())],
+        vec![0; seconds.len()],
+    );
     for test in longest_first {
-        shards[test] = (0..loads.len()).min_by(|a, b| loads[*a].total_cmp(&loads[*b])).expect("there is a shard");
+        shards[test] = (0..loads.len())
+            .min_by(|a, b| loads[*a].total_cmp(&loads[*b]))
+            .expect("there is a shard");
         loads[shards[test]] += f64::from(seconds[test]);
     }
     shards

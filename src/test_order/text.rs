@@ -14,7 +14,8 @@ const COMMON: &str = "the and for with that this from are was not has have when 
 /// The sentence models read no further.
 const PROSE_WORDS: usize = 384;
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"</?[a-zA-Z][^<>]*>|&\w+;|https?://\S+|(?m)^[\w-]+-by: .*").expect("the pattern is valid")
+    Regex::new(r"</?[a-zA-Z][^<>]*>|&\w+;|https?://\S+|(?m)^[\w-]+-by: .*")
+        .expect("the pattern is valid")
 });
 
 /// The hashes of a text's distinct word stems, sorted.
@@ -30,20 +31,33 @@ pub struct Change {
 
 impl Change {
     pub fn of(text: &str) -> Self {
-        Self { terms: Terms::of(text), prose: prose(text) }
+        Self {
+            terms: Terms::of(text),
+            prose: prose(text),
+        }
     }
 }
 
 /// For a sentence model, which knows words better than it knows paths and identifiers.
 pub(super) fn prose(text: &str) -> String {
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[a-z][A-Z]|\w[_/.#:]+[a-zA-Z]").expect("the pattern is valid"));
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[a-z][A-Z]|\w[_/.#:]+[a-zA-Z]").expect("the pattern is valid")
+    });
     let spelled = |token: &str| match token.is_ascii() && NAME.is_match(token) {
         true => cleaned(token).into_iter().map(|(_, word)| word).collect(),
         false => vec![token.to_owned()],
     };
-    let spoken: Vec<_> = NOISE.replace_all(text, " ").split_whitespace().flat_map(spelled).take(PROSE_WORDS).collect();
-    if spoken.is_empty() { text.trim().into() } else { spoken.join(" ") }
+    let spoken: Vec<_> = NOISE
+        .replace_all(text, " ")
+        .split_whitespace()
+        .flat_map(spelled)
+        .take(PROSE_WORDS)
+        .collect();
+    if spoken.is_empty() {
+        text.trim().into()
+    } else {
+        spoken.join(" ")
+    }
 }
 
 /// Without markup, links, numbers and words that every text has. Each comes with its stem's hash.
@@ -53,11 +67,21 @@ fn cleaned(text: &str) -> Vec<(u32, String)> {
         let stem = ["ing", "ed", "es", "s", "e"]
             .iter()
             .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
-        (xxhash_rust::xxh3::xxh3_64(stem.unwrap_or(&word).as_bytes()) as u32, word)
+        (
+            xxhash_rust::xxh3::xxh3_64(stem.unwrap_or(&word).as_bytes()) as u32,
+            word,
+        )
     };
     let plain = NOISE.replace_all(text, " ");
-    let plain = if plain.is_ascii() { plain } else { plain.nfkc().collect() };
-    words(&plain).filter(|word| word.len() > 1 && !IGNORED.contains(&**word)).map(term).collect()
+    let plain = if plain.is_ascii() {
+        plain
+    } else {
+        plain.nfkc().collect()
+    };
+    words(&plain)
+        .filter(|word| word.len() > 1 && !IGNORED.contains(&**word))
+        .map(term)
+        .collect()
 }
 
 impl Terms {
@@ -97,33 +121,53 @@ pub struct Rarity {
 
 impl Rarity {
     pub fn among<'a>(texts: impl Iterator<Item = &'a Terms>) -> Self {
-        let mut rarity = Self { counts: FxHashMap::default(), texts: 0.0 };
+        let mut rarity = Self {
+            counts: FxHashMap::default(),
+            texts: 0.0,
+        };
         for text in texts {
             rarity.texts += 1.0;
-            text.0.iter().for_each(|term| *rarity.counts.entry(*term).or_default() += 1);
+            text.0
+                .iter()
+                .for_each(|term| *rarity.counts.entry(*term).or_default() += 1);
         }
         rarity
     }
 
     /// Zero for a term that none of the texts has, and nearly so for one that all have.
     pub fn weight(&self, term: u32) -> f32 {
-        self.counts.get(&term).map_or(0.0, |count| ((self.texts + 0.5) / *count as f32).ln())
+        self.counts
+            .get(&term)
+            .map_or(0.0, |count| ((self.texts + 0.5) / *count as f32).ln())
     }
 
     pub fn length(&self, text: &Terms) -> f32 {
-        text.0.iter().map(|term| self.weight(*term).powi(2)).sum::<f32>().sqrt().max(f32::EPSILON)
+        text.0
+            .iter()
+            .map(|term| self.weight(*term).powi(2))
+            .sum::<f32>()
+            .sqrt()
+            .max(f32::EPSILON)
     }
 
     /// The dot product of the two texts' weights.
     pub fn shared(&self, text: &Terms, other: &Terms) -> f32 {
-        text.0.iter().filter(|term| other.has(**term)).map(|term| self.weight(*term).powi(2)).sum()
+        text.0
+            .iter()
+            .filter(|term| other.has(**term))
+            .map(|term| self.weight(*term).powi(2))
+            .sum()
     }
 
     /// The rarest few words of `text` that `other` has too.
     pub fn shared_words(&self, text: &str, other: &Terms) -> Vec<String> {
         let mut shared = cleaned(text);
         shared.retain(|(term, _)| other.has(*term));
-        shared.sort_by(|a, b| self.weight(b.0).total_cmp(&self.weight(a.0)).then(a.0.cmp(&b.0)));
+        shared.sort_by(|a, b| {
+            self.weight(b.0)
+                .total_cmp(&self.weight(a.0))
+                .then(a.0.cmp(&b.0))
+        });
         shared.dedup_by_key(|(term, _)| *term);
         shared.into_iter().take(3).map(|(_, word)| word).collect()
     }

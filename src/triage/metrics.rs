@@ -11,12 +11,17 @@ pub fn quality(ranking: &[(f64, bool)], faulty: usize) -> Quality {
     // `none_yet` is the chance that no faulty method stands before this place.
     let (mut place, mut found, mut none_yet) = (0, 0.0, 1.0);
     for tie in ranking.chunk_by(|a, b| a.0 == b.0) {
-        let (size, hits) = (tie.len() as f64, tie.iter().filter(|method| method.1).count() as f64);
+        let (size, hits) = (
+            tie.len() as f64,
+            tie.iter().filter(|method| method.1).count() as f64,
+        );
         for before in (0..tie.len()).map(|before| before as f64) {
             place += 1;
             let first_here = none_yet * (hits / (size - before)).min(1.0);
             none_yet -= first_here;
-            (0..TOPS.len()).filter(|top| place <= TOPS[*top]).for_each(|top| quality[top] += first_here);
+            (0..TOPS.len())
+                .filter(|top| place <= TOPS[*top])
+                .for_each(|top| quality[top] += first_here);
             let faulty_so_far = found + 1.0 + before * (hits - 1.0) / (size - 1.0).max(1.0);
             quality[4] += hits / size * faulty_so_far / place as f64 / faulty as f64;
             quality[5] += first_here / place as f64;

@@ -35,26 +35,41 @@ pub fn search(
     for (test, weights) in suspicion.iter().enumerate() {
         loop {
             let with = |fails| {
-                known.iter().filter(move |(_, verdicts)| verdicts[test] == Some(fails)).map(|(commit, _)| *commit)
+                known
+                    .iter()
+                    .filter(move |(_, verdicts)| verdicts[test] == Some(fails))
+                    .map(|(commit, _)| *commit)
             };
             let last_good = with(false).next_back().unwrap_or(0);
-            let first_bad = with(true).find(|commit| *commit > last_good).unwrap_or(weights.len() - 1);
+            let first_bad = with(true)
+                .find(|commit| *commit > last_good)
+                .unwrap_or(weights.len() - 1);
             let next = match strategy {
-                Strategy::Ridec => (last_good + 1..weights.len() - 1).rfind(|commit| !known.contains_key(commit)),
+                Strategy::Ridec => {
+                    (last_good + 1..weights.len() - 1).rfind(|commit| !known.contains_key(commit))
+                }
                 Strategy::Auto => {
                     let half = weights[last_good + 1..=first_bad].iter().sum::<f64>() / 2.0;
                     let balance = |sum: &mut f64, commit: usize| {
                         *sum += weights[commit];
                         Some((commit, (*sum - half).abs()))
                     };
-                    let splits =
-                        (last_good + 1..first_bad).scan(0.0, balance).filter(|(commit, _)| !known.contains_key(commit));
-                    splits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(commit, _)| commit)
+                    let splits = (last_good + 1..first_bad)
+                        .scan(0.0, balance)
+                        .filter(|(commit, _)| !known.contains_key(commit));
+                    splits
+                        .min_by(|a, b| a.1.total_cmp(&b.1))
+                        .map(|(commit, _)| commit)
                 }
             };
             match next {
                 Some(commit) => drop(known.insert(commit, probe(commit)?)),
-                None => break breaks.push(Break { last_good, first_bad }),
+                None => {
+                    break breaks.push(Break {
+                        last_good,
+                        first_bad,
+                    });
+                }
             }
         }
     }
@@ -71,9 +86,21 @@ mod tests {
         let mut probes = 0;
         let mut probe = |commit| {
             probes += 1;
-            Ok(culprits.iter().map(|culprit| (!unbuilt.contains(&commit)).then_some(commit >= *culprit)).collect())
+            Ok(culprits
+                .iter()
+                .map(|culprit| (!unbuilt.contains(&commit)).then_some(commit >= *culprit))
+                .collect())
         };
-        (search(strategy, &vec![vec![1.0; 25]; culprits.len()], BTreeMap::new(), &mut probe).unwrap(), probes)
+        (
+            search(
+                strategy,
+                &vec![vec![1.0; 25]; culprits.len()],
+                BTreeMap::new(),
+                &mut probe,
+            )
+            .unwrap(),
+            probes,
+        )
     }
 
     proptest! {

@@ -48,7 +48,9 @@ type Size = fn(&Case, usize, &Signals) -> usize;
 const CODE_CHANGE: Size = |case, id, _| case.methods[id].changed.len();
 const COVERAGE_CHANGE: Size = |_, _, signals| signals.new_to_test.len();
 const COVERAGE_EXECUTION: Size = |_, _, signals| {
-    signals.new_to_test.iter().next().map_or(0, |first| signals.ran.iter().filter(|line| *line >= first).count())
+    signals.new_to_test.iter().next().map_or(0, |first| {
+        signals.ran.iter().filter(|line| *line >= first).count()
+    })
 };
 
 /// Best first. Methods that the technique sees nothing in are left out.
@@ -58,7 +60,10 @@ pub fn rank(case: &Case, failing: &[&Trial], technique: Technique) -> Vec<Ranked
         signals.retain(|id, _| !case.methods[*id].is_test);
     }
     let each = |score: &dyn Fn(usize, &Signals) -> f64| {
-        signals.iter().map(|(id, signals)| (*id, score(*id, signals))).collect()
+        signals
+            .iter()
+            .map(|(id, signals)| (*id, score(*id, signals)))
+            .collect()
     };
     let alone = |size: Size| each(&|id, signals| size(case, id, signals) as f64);
     let boosted = |sizes: &[Size]| {
@@ -66,7 +71,9 @@ pub fn rank(case: &Case, failing: &[&Trial], technique: Technique) -> Vec<Ranked
         each(&|id, signals| signals.ochiai + boosts.iter().map(|boost| boost[&id]).sum::<f64>())
     };
     let scores: BTreeMap<usize, f64> = match technique {
-        Technique::Default => each(&|id, signals| ours(signals, !case.methods[id].changed.is_empty())),
+        Technique::Default => {
+            each(&|id, signals| ours(signals, !case.methods[id].changed.is_empty()))
+        }
         Technique::Ochiai => boosted(&[]),
         Technique::CodeChange => alone(CODE_CHANGE),
         Technique::CoverageChange => alone(COVERAGE_CHANGE),
@@ -81,9 +88,20 @@ pub fn rank(case: &Case, failing: &[&Trial], technique: Technique) -> Vec<Ranked
         let (signals, changed): (&Signals, _) = (&signals[&method], &case.methods[method].changed);
         let evidence = evidence::in_words(signals, changed, failing.len(), case.passing.len());
         let (gained, lost) = (signals.gained.difference(changed), signals.lost.clone());
-        Ranked { method, score, evidence, lines: evidence::lines(signals, changed), gained, lost }
+        Ranked {
+            method,
+            score,
+            evidence,
+            lines: evidence::lines(signals, changed),
+            gained,
+            lost,
+        }
     };
-    let mut ranking: Vec<_> = scores.into_iter().filter(|(_, score)| *score > 0.0).map(ranked).collect();
+    let mut ranking: Vec<_> = scores
+        .into_iter()
+        .filter(|(_, score)| *score > 0.0)
+        .map(ranked)
+        .collect();
     ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranking
 }
@@ -93,14 +111,19 @@ fn boost(sizes: BTreeMap<usize, f64>) -> BTreeMap<usize, f64> {
     let mut sorted: Vec<f64> = sizes.values().copied().collect();
     sorted.sort_by(|a, b| b.total_cmp(a));
     let rank = |size: f64| sorted.partition_point(|other| *other > size) as f64 + 1.0;
-    sizes.into_iter().map(|(id, size)| (id, if size > 0.0 { 1.0 / rank(size) } else { 0.0 })).collect()
+    sizes
+        .into_iter()
+        .map(|(id, size)| (id, if size > 0.0 { 1.0 / rank(size) } else { 0.0 }))
+        .collect()
 }
 
 /// A plain sum with two weights. Fitted weights did no better on bugs that they had not seen.
 fn ours(signals: &Signals, is_changed: bool) -> f64 {
     let flag = |holds: bool| f64::from(u8::from(holds));
-    let strong = signals.ochiai + flag(!signals.changed_and_ran.is_empty()) + signals.changed_ochiai;
-    let moved = flag(!signals.gained.is_empty() || !signals.lost.is_empty() || !signals.turned.is_empty());
+    let strong =
+        signals.ochiai + flag(!signals.changed_and_ran.is_empty()) + signals.changed_ochiai;
+    let moved =
+        flag(!signals.gained.is_empty() || !signals.lost.is_empty() || !signals.turned.is_empty());
     // The fault often lies where the test first took another way, and what ran after it only follows.
     let turned = flag(!signals.turned.is_empty()) / 2.0;
     let in_trace = signals.frame.map_or(0.0, |(depth, _)| 1.0 / depth as f64);
@@ -127,14 +150,23 @@ mod tests {
         methods
             .iter()
             .map(|(id, lines)| {
-                (*id, ExecutedLines { lines: lines.iter().copied().collect(), ..ExecutedLines::default() })
+                (
+                    *id,
+                    ExecutedLines {
+                        lines: lines.iter().copied().collect(),
+                        ..ExecutedLines::default()
+                    },
+                )
             })
             .collect()
     }
 
     #[test]
     fn the_papers_formulas_give_the_values_worked_out_on_paper() {
-        let changed = |lines: &[u32]| Method { changed: lines.iter().copied().collect(), ..Method::default() };
+        let changed = |lines: &[u32]| Method {
+            changed: lines.iter().copied().collect(),
+            ..Method::default()
+        };
         let case = Case {
             methods: vec![changed(&[2]), changed(&[]), changed(&[8, 9])],
             passing: vec![ran(&[(0, &[1, 2, 3])]); 3],
@@ -145,13 +177,26 @@ mod tests {
             before: Some(ran(&[(0, &[1, 3])])),
             ..Trial::default()
         };
-        let scores =
-            |technique| rank(&case, &[&test], technique).iter().map(|one| (one.method, one.score)).collect::<Vec<_>>();
+        let scores = |technique| {
+            rank(&case, &[&test], technique)
+                .iter()
+                .map(|one| (one.method, one.score))
+                .collect::<Vec<_>>()
+        };
         assert_eq!(scores(Technique::Ochiai), [(1, 1.0), (0, 0.5)]);
         assert_eq!(scores(Technique::CodeChange), [(2, 2.0), (0, 1.0)]);
         assert_eq!(scores(Technique::CoverageChange), [(1, 2.0), (0, 1.0)]);
         assert_eq!(scores(Technique::CoverageExecution), [(0, 2.0), (1, 2.0)]);
-        assert_eq!(scores(Technique::OchiaiCovcCc), [(1, 2.0), (0, 1.5), (2, 1.0)]);
-        assert_eq!(scores(Technique::Default).iter().map(|one| one.0).collect::<Vec<_>>(), [0, 1, 2]);
+        assert_eq!(
+            scores(Technique::OchiaiCovcCc),
+            [(1, 2.0), (0, 1.5), (2, 1.0)]
+        );
+        assert_eq!(
+            scores(Technique::Default)
+                .iter()
+                .map(|one| one.0)
+                .collect::<Vec<_>>(),
+            [0, 1, 2]
+        );
     }
 }

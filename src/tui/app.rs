@@ -1,6 +1,8 @@
 //! The frame around the tabs: their bar, the footer, the help, and which of them gets a key.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::text::{Line, Span};
@@ -50,7 +52,11 @@ impl App {
         ];
         Ok(Self {
             place: place(&workspace),
-            current: if workspace.config.test.plan.is_some() { TESTS_TAB } else { 0 },
+            current: if workspace.config.test.plan.is_some() {
+                TESTS_TAB
+            } else {
+                0
+            },
             shared: Shared::new(workspace)?,
             outdated: vec![true; tabs.len()],
             tabs,
@@ -94,7 +100,14 @@ impl App {
     pub fn refresh(&mut self) {
         if let Some(mut workspace) = self.shared.or_complain(self.shared.workspace.reopen()) {
             // It may have come from the command line.
-            workspace.config.test.plan = self.shared.workspace.config.test.plan.take().or(workspace.config.test.plan);
+            workspace.config.test.plan = self
+                .shared
+                .workspace
+                .config
+                .test
+                .plan
+                .take()
+                .or(workspace.config.test.plan);
             self.place = place(&workspace);
             self.shared.workspace = workspace;
             self.outdated.fill(true);
@@ -108,7 +121,10 @@ impl App {
         }
         self.tabs[self.current].tend(&mut self.shared);
         let tested = self.shared.poll_tests();
-        let changed = self.tabs.iter_mut().fold(tested, |changed, tab| tab.poll(&mut self.shared) | changed);
+        let changed = self
+            .tabs
+            .iter_mut()
+            .fold(tested, |changed, tab| tab.poll(&mut self.shared) | changed);
         let progress = self
             .shared
             .tests
@@ -124,10 +140,18 @@ impl App {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(*key),
             Event::Mouse(mouse) => match mouse.kind {
-                MouseEventKind::ScrollUp => (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Up, shared)),
-                MouseEventKind::ScrollDown => (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Down, shared)),
-                MouseEventKind::Down(MouseButton::Left) if mouse.row == 0 => self.click_tab(mouse.column.into()),
-                MouseEventKind::Down(MouseButton::Left) => tab.click(Position::new(mouse.column, mouse.row), shared),
+                MouseEventKind::ScrollUp => {
+                    (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Up, shared))
+                }
+                MouseEventKind::ScrollDown => {
+                    (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Down, shared))
+                }
+                MouseEventKind::Down(MouseButton::Left) if mouse.row == 0 => {
+                    self.click_tab(mouse.column.into())
+                }
+                MouseEventKind::Down(MouseButton::Left) => {
+                    tab.click(Position::new(mouse.column, mouse.row), shared)
+                }
                 _ => return false,
             },
             _ => {}
@@ -161,7 +185,9 @@ impl App {
                 self.tabs.iter_mut().for_each(|tab| tab.cancel());
             }
             (Some(action), _) => tab.act(action, &mut self.shared),
-            (None, KeyCode::Char(digit @ '1'..='9')) if usize::from(digit as u8 - b'1') < self.tabs.len() => {
+            (None, KeyCode::Char(digit @ '1'..='9'))
+                if usize::from(digit as u8 - b'1') < self.tabs.len() =>
+            {
                 self.current = usize::from(digit as u8 - b'1');
             }
             _ => {}
@@ -183,18 +209,29 @@ impl App {
     fn tab_titles(&self) -> impl Iterator<Item = Span<'static>> {
         let theme = &self.shared.theme;
         self.tabs.iter().enumerate().map(|(index, tab)| {
-            let style = if index == self.current { theme.selection.patch(theme.title) } else { theme.faint };
+            let style = if index == self.current {
+                theme.selection.patch(theme.title)
+            } else {
+                theme.faint
+            };
             Span::styled(format!(" {} {} ", index + 1, tab.title()), style)
         })
     }
 
     pub fn draw(&mut self, frame: &mut Frame) {
-        let [top, body, bottom] =
-            frame.area().layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]));
+        let [top, body, bottom] = frame.area().layout(&Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(1),
+        ]));
         let titles = Line::from_iter(self.tab_titles());
         let room = usize::from(top.width).saturating_sub(titles.width() + 2);
         let status = match &self.progress {
-            Some(Progress { activity, done, total }) if *total > 0 => {
+            Some(Progress {
+                activity,
+                done,
+                total,
+            }) if *total > 0 => {
                 let share = format!(" {} {done}/{total}", bar(*done as f64 / *total as f64, 10));
                 clipped(activity, room.saturating_sub(share.chars().count())) + &share
             }
@@ -202,12 +239,18 @@ impl App {
             None => self.place.clone(),
         };
         frame.render_widget(
-            Line::from(Span::styled(clipped(&status, room) + " ", self.shared.theme.accent)).right_aligned(),
+            Line::from(Span::styled(
+                clipped(&status, room) + " ",
+                self.shared.theme.accent,
+            ))
+            .right_aligned(),
             top,
         );
         frame.render_widget(titles, top);
         self.tabs[self.current].draw(frame, body, &self.shared);
-        let footer = self.tabs[self.current].prompt(&self.shared).or_else(|| self.shared.notice.clone());
+        let footer = self.tabs[self.current]
+            .prompt(&self.shared)
+            .or_else(|| self.shared.notice.clone());
         frame.render_widget(
             footer.unwrap_or_else(|| self.hints(bottom.width.into())),
             bottom.inner(ratatui::layout::Margin::new(1, 0)),
@@ -218,8 +261,14 @@ impl App {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let stop = self.shared.tests.is_running().then_some((Action::Cancel, "stop"));
-        stop.into_iter().chain(self.tabs[self.current].offers()).collect()
+        let stop = self
+            .shared
+            .tests
+            .is_running()
+            .then_some((Action::Cancel, "stop"));
+        stop.into_iter()
+            .chain(self.tabs[self.current].offers())
+            .collect()
     }
 
     /// As many of the tab's keys as fit, and always the way to the rest and out.
@@ -227,7 +276,9 @@ impl App {
         let mut offers = self.offers();
         loop {
             let shown = offers.iter().chain(&EVERYWHERE[EVERYWHERE.len() - 2..]);
-            let keyed = shown.filter_map(|(action, what)| Some((self.shared.keymap.keys(*action).next()?, *what)));
+            let keyed = shown.filter_map(|(action, what)| {
+                Some((self.shared.keymap.keys(*action).next()?, *what))
+            });
             let line = Line::from(key_hints(keyed, &self.shared.theme));
             if line.width() <= width || offers.pop().is_none() {
                 return line;
@@ -238,15 +289,25 @@ impl App {
     fn draw_help(&self, frame: &mut Frame, area: Rect) {
         let Shared { theme, keymap, .. } = &self.shared;
         let offers = [&self.offers(), MOVES, EVERYWHERE].concat();
-        let keyed = offers.iter().map(|(action, what)| (keymap.keys(*action).collect::<Vec<_>>().join(" "), *what));
-        let rows = keyed.chain([("1-9".into(), "switch tab")]).map(|(keys, what)| {
-            Line::from(vec![
-                Span::styled(format!(" {}", fitted(&keys, HELP_COLUMN - 22)), theme.accent),
-                Span::raw(what),
-            ])
-        });
+        let keyed = offers
+            .iter()
+            .map(|(action, what)| (keymap.keys(*action).collect::<Vec<_>>().join(" "), *what));
+        let rows = keyed
+            .chain([("1-9".into(), "switch tab")])
+            .map(|(keys, what)| {
+                Line::from(vec![
+                    Span::styled(
+                        format!(" {}", fitted(&keys, HELP_COLUMN - 22)),
+                        theme.accent,
+                    ),
+                    Span::raw(what),
+                ])
+            });
         let rows: Vec<Line> = rows.collect();
-        let area = area.centered(Constraint::Length(HELP_COLUMN as u16 + 2), Constraint::Length(rows.len() as u16 + 2));
+        let area = area.centered(
+            Constraint::Length(HELP_COLUMN as u16 + 2),
+            Constraint::Length(rows.len() as u16 + 2),
+        );
         frame.render_widget(Clear, area);
         let inside = pane(frame, area, "Keys", "any key closes", theme);
         frame.render_widget(Paragraph::new(rows), inside);
@@ -256,6 +317,17 @@ impl App {
 /// The repository's name and branch.
 fn place(workspace: &Workspace) -> String {
     let repository = &workspace.repository;
-    let branch = repository.branch().ok().flatten().unwrap_or_else(|| "detached".into());
-    printable(&format!("{} · {branch}", repository.root().file_name().unwrap_or_default().to_string_lossy()))
+    let branch = repository
+        .branch()
+        .ok()
+        .flatten()
+        .unwrap_or_else(|| "detached".into());
+    printable(&format!(
+        "{} · {branch}",
+        repository
+            .root()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+    ))
 }

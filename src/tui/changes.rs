@@ -45,7 +45,9 @@ impl Tab for ChangesTab {
             let (workspace, started) = (shared.workspace.clone(), Instant::now());
             self.next_look = Some(started + LOOK_INTERVAL * REST_PER_LOOK);
             self.looking.queue(move |_, emit| {
-                workspace.snapshot(Uncommitted::WorkTree, None).map(|now| emit((now.tree, started.elapsed())))
+                workspace
+                    .snapshot(Uncommitted::WorkTree, None)
+                    .map(|now| emit((now.tree, started.elapsed())))
             });
         }
     }

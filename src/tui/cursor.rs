@@ -48,8 +48,11 @@ impl Cursor {
         self.index = self.index.min(len.saturating_sub(1));
         let margin = MARGIN.min(self.height.saturating_sub(1) / 2);
         let lowest = (self.index + margin + 1).saturating_sub(self.height.max(1));
-        self.offset =
-            self.offset.min(self.index.saturating_sub(margin)).max(lowest).min(len.saturating_sub(self.height));
+        self.offset = self
+            .offset
+            .min(self.index.saturating_sub(margin))
+            .max(lowest)
+            .min(len.saturating_sub(self.height));
         self.offset..len.min(self.offset + self.height)
     }
 }

@@ -17,7 +17,10 @@ impl Place {
     pub fn in_work_tree(workspace: &Workspace, path: &str, line: u32) -> Result<Self> {
         let file = workspace.repository.require_work_tree()?.join(path);
         if file.is_file() {
-            Ok(Self { file, line: line.max(1) })
+            Ok(Self {
+                file,
+                line: line.max(1),
+            })
         } else {
             Err(Error::input(format!("{path} is not in the working tree")))
         }
@@ -26,11 +29,23 @@ impl Place {
 
 /// Returns when the editor does.
 pub fn open(workspace: &Workspace, place: &Place) -> Result<()> {
-    let chosen = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());
-    let editor = workspace.config.tui.editor.clone().into_iter().chain(chosen).find(|editor| !editor.trim().is_empty());
+    let chosen = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok());
+    let editor = workspace
+        .config
+        .tui
+        .editor
+        .clone()
+        .into_iter()
+        .chain(chosen)
+        .find(|editor| !editor.trim().is_empty());
     let editor = editor.unwrap_or("vi".into());
     let mut shell = process::command("sh");
-    shell.args(["-c", &script(&editor), "sh"]).arg(&place.file).arg(place.line.to_string());
+    shell
+        .args(["-c", &script(&editor), "sh"])
+        .arg(&place.file)
+        .arg(place.line.to_string());
     let status = shell
         .current_dir(workspace.repository.root())
         .stdin(Stdio::inherit())
@@ -39,13 +54,17 @@ pub fn open(workspace: &Workspace, place: &Place) -> Result<()> {
     if status.success() {
         return Ok(());
     }
-    Err(Error::environment(format!("`{editor}` failed ({status})")).hint("set EDITOR, or tui.editor in your config"))
+    Err(Error::environment(format!("`{editor}` failed ({status})"))
+        .hint("set EDITOR, or tui.editor in your config"))
 }
 
 /// The file and line are the shell's `$1` and `$2`, so neither is ever read as code.
 fn script(editor: &str) -> String {
     let words = shlex::split(editor).unwrap_or_default();
-    let program = words.first().and_then(|program| Path::new(program).file_stem()?.to_str()).unwrap_or_default();
+    let program = words
+        .first()
+        .and_then(|program| Path::new(program).file_stem()?.to_str())
+        .unwrap_or_default();
     let place = match program {
         _ if editor.contains("{file}") => "",
         "code" | "code-insiders" | "codium" | "cursor" => "--goto {file}:{line}",
@@ -53,7 +72,9 @@ fn script(editor: &str) -> String {
         "idea" | "pycharm" | "kate" | "mate" => "--line {line} {file}",
         _ => "+{line} {file}",
     };
-    format!("{editor} {place}").replace("{file}", "\"$1\"").replace("{line}", "\"$2\"")
+    format!("{editor} {place}")
+        .replace("{file}", "\"$1\"")
+        .replace("{line}", "\"$2\"")
 }
 
 #[cfg(test)]
@@ -61,7 +82,10 @@ mod tests {
     #[test]
     fn each_editor_gets_the_line_in_its_own_way() {
         assert_eq!(super::script("nvim"), r#"nvim +"$2" "$1""#);
-        assert_eq!(super::script("'/opt/VS Code/code' -w"), r#"'/opt/VS Code/code' -w --goto "$1":"$2""#);
+        assert_eq!(
+            super::script("'/opt/VS Code/code' -w"),
+            r#"'/opt/VS Code/code' -w --goto "$1":"$2""#
+        );
         assert_eq!(super::script("e -l {line} {file}"), r#"e -l "$2" "$1" "#);
     }
 }

@@ -56,7 +56,11 @@ const DEFAULTS: &[(Action, &str, &str)] = &[
     (Action::Up, "up", "up k"),
     (Action::Down, "down", "down j"),
     (Action::PageUp, "page-up", "pageup ctrl-b ctrl-u"),
-    (Action::PageDown, "page-down", "pagedown ctrl-f ctrl-d space"),
+    (
+        Action::PageDown,
+        "page-down",
+        "pagedown ctrl-f ctrl-d space",
+    ),
     (Action::Top, "top", "home g"),
     (Action::Bottom, "bottom", "end G"),
     (Action::Left, "left", "left h"),
@@ -105,8 +109,12 @@ pub const MOVES: &[Offer] = &[
     (Action::Top, "first"),
     (Action::Bottom, "last"),
 ];
-pub const EVERYWHERE: &[Offer] =
-    &[(Action::Refresh, "refresh"), (Action::Suspend, "suspend"), (Action::Help, "keys"), (Action::Quit, "quit")];
+pub const EVERYWHERE: &[Offer] = &[
+    (Action::Refresh, "refresh"),
+    (Action::Suspend, "suspend"),
+    (Action::Help, "keys"),
+    (Action::Quit, "quit"),
+];
 
 pub struct Keymap(Vec<(Action, Key)>);
 
@@ -115,11 +123,16 @@ struct Key(KeyCode, KeyModifiers);
 
 impl Key {
     /// Terminals disagree on whether `?` and `G` come with Shift, so the character alone decides.
-    fn of(KeyEvent { code, modifiers, .. }: KeyEvent) -> Self {
+    fn of(
+        KeyEvent {
+            code, modifiers, ..
+        }: KeyEvent,
+    ) -> Self {
         match code {
-            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => {
-                Self(KeyCode::Char(c.to_ascii_uppercase()), modifiers - KeyModifiers::SHIFT)
-            }
+            KeyCode::Char(c) if modifiers.contains(KeyModifiers::SHIFT) => Self(
+                KeyCode::Char(c.to_ascii_uppercase()),
+                modifiers - KeyModifiers::SHIFT,
+            ),
             KeyCode::Tab if modifiers.contains(KeyModifiers::SHIFT) => {
                 Self(KeyCode::BackTab, modifiers - KeyModifiers::SHIFT)
             }
@@ -131,7 +144,9 @@ impl Key {
     fn parse(name: &str) -> Option<Self> {
         match name.chars().collect::<Vec<_>>()[..] {
             [c] => Some(Self(KeyCode::Char(c), KeyModifiers::NONE)),
-            _ => crokey::parse(name).ok().map(|key: KeyCombination| Self::of(key.into())),
+            _ => crokey::parse(name)
+                .ok()
+                .map(|key: KeyCombination| Self::of(key.into())),
         }
     }
 
@@ -144,7 +159,11 @@ impl Key {
             KeyCode::BackTab => "Shift-Tab".into(),
             code => code.to_string().replace(' ', ""),
         };
-        let held = [(KeyModifiers::CONTROL, "Ctrl-"), (KeyModifiers::ALT, "Alt-"), (KeyModifiers::SHIFT, "Shift-")];
+        let held = [
+            (KeyModifiers::CONTROL, "Ctrl-"),
+            (KeyModifiers::ALT, "Alt-"),
+            (KeyModifiers::SHIFT, "Shift-"),
+        ];
         held.into_iter()
             .filter(|(modifier, _)| self.1.contains(*modifier))
             .map(|(_, name)| name)
@@ -157,15 +176,27 @@ impl Keymap {
     /// An action in `patch` gets exactly the keys given, and takes them from any other.
     pub fn new(patch: &BTreeMap<String, Vec<String>>) -> Result<Self> {
         let defaults = DEFAULTS.iter().flat_map(|(action, _, keys)| {
-            keys.split(' ').map(|key| (*action, Key::parse(key).expect("defaults parse")))
+            keys.split(' ')
+                .map(|key| (*action, Key::parse(key).expect("defaults parse")))
         });
         let mut bindings: Vec<_> = defaults.collect();
         for (name, keys) in patch {
-            let known = || DEFAULTS.iter().map(|default| default.1).collect::<Vec<_>>().join(", ");
-            let unknown = || {
-                Error::input(format!("tui.keys has no action `{name}`")).hint(format!("the actions are {}", known()))
+            let known = || {
+                DEFAULTS
+                    .iter()
+                    .map(|default| default.1)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             };
-            let action = DEFAULTS.iter().find(|default| default.1 == name.replace('_', "-")).ok_or_else(unknown)?.0;
+            let unknown = || {
+                Error::input(format!("tui.keys has no action `{name}`"))
+                    .hint(format!("the actions are {}", known()))
+            };
+            let action = DEFAULTS
+                .iter()
+                .find(|default| default.1 == name.replace('_', "-"))
+                .ok_or_else(unknown)?
+                .0;
             bindings.retain(|binding| binding.0 != action);
             for key in keys {
                 let bad = || {
@@ -181,15 +212,23 @@ impl Keymap {
     }
 
     pub fn action(&self, key: KeyEvent) -> Option<Action> {
-        self.0.iter().find(|binding| binding.1 == Key::of(key)).map(|binding| binding.0)
+        self.0
+            .iter()
+            .find(|binding| binding.1 == Key::of(key))
+            .map(|binding| binding.0)
     }
 
     pub fn keys(&self, action: Action) -> impl Iterator<Item = String> {
-        self.0.iter().filter(move |binding| binding.0 == action).map(|binding| binding.1.name())
+        self.0
+            .iter()
+            .filter(move |binding| binding.0 == action)
+            .map(|binding| binding.1.name())
     }
 
     /// The key to name in a sentence.
     pub fn key(&self, action: Action) -> String {
-        self.keys(action).next().unwrap_or_else(|| "(no key)".into())
+        self.keys(action)
+            .next()
+            .unwrap_or_else(|| "(no key)".into())
     }
 }

@@ -31,10 +31,19 @@ impl Search {
 
     pub fn prompt(&self, theme: &Theme) -> Option<Line<'static>> {
         let hints = key_hints([("Enter".into(), "keep"), ("Esc".into(), "clear")], theme);
-        self.is_open.then(|| [Span::raw(format!("/{}▏  ", printable(&self.query)))].into_iter().chain(hints).collect())
+        self.is_open.then(|| {
+            [Span::raw(format!("/{}▏  ", printable(&self.query)))]
+                .into_iter()
+                .chain(hints)
+                .collect()
+        })
     }
 
     pub fn titled(&self, title: &str) -> String {
-        if self.query.is_empty() { title.into() } else { format!("{title} matching \"{}\"", self.query) }
+        if self.query.is_empty() {
+            title.into()
+        } else {
+            format!("{title} matching \"{}\"", self.query)
+        }
     }
 }

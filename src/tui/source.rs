@@ -22,13 +22,21 @@ pub struct Colouring {
 
 impl Colouring {
     pub fn plain(text: &[u8]) -> Self {
-        let range = |start: &mut usize, line: &[u8]| Some(std::mem::replace(start, *start + line.len())..*start);
-        Self { lines: text.lines_with_terminator().scan(0, range).collect(), highlights: Vec::new() }
+        let range = |start: &mut usize, line: &[u8]| {
+            Some(std::mem::replace(start, *start + line.len())..*start)
+        };
+        Self {
+            lines: text.lines_with_terminator().scan(0, range).collect(),
+            highlights: Vec::new(),
+        }
     }
 
     /// Slow for a large file.
     pub fn of(path: &str, text: &[u8]) -> Self {
-        Self { highlights: crate::languages::highlights(path, text), ..Self::plain(text) }
+        Self {
+            highlights: crate::languages::highlights(path, text),
+            ..Self::plain(text)
+        }
     }
 
     pub fn line_count(&self) -> u32 {
@@ -36,18 +44,37 @@ impl Colouring {
     }
 
     /// A line of `text`, counted from one, without its first `skipped` characters.
-    pub fn spans(&self, text: &[u8], line: u32, mut skipped: usize, theme: &Theme) -> Vec<Span<'static>> {
-        let Some(whole) = self.lines.get((line as usize).wrapping_sub(1)) else { return Vec::new() };
-        let (mut at, end) = (whole.start, whole.end.min(whole.start + MAX_LINE_BYTES + skipped));
+    pub fn spans(
+        &self,
+        text: &[u8],
+        line: u32,
+        mut skipped: usize,
+        theme: &Theme,
+    ) -> Vec<Span<'static>> {
+        let Some(whole) = self.lines.get((line as usize).wrapping_sub(1)) else {
+            return Vec::new();
+        };
+        let (mut at, end) = (
+            whole.start,
+            whole.end.min(whole.start + MAX_LINE_BYTES + skipped),
+        );
         let (mut spans, mut column) = (Vec::new(), 0);
         let mut push = |to: usize, style| {
             let piece = printable_source(&text[at..to.clamp(at, end)].to_str_lossy(), column);
             (at, column) = (to.clamp(at, end), column + piece.width());
-            spans.push(Span::styled(piece.chars().skip(skipped).collect::<String>(), style));
+            spans.push(Span::styled(
+                piece.chars().skip(skipped).collect::<String>(),
+                style,
+            ));
             skipped = skipped.saturating_sub(piece.chars().count());
         };
-        let first = self.highlights.partition_point(|found| found.bytes.end <= whole.start);
-        for found in self.highlights[first..].iter().take_while(|found| found.bytes.start < end) {
+        let first = self
+            .highlights
+            .partition_point(|found| found.bytes.end <= whole.start);
+        for found in self.highlights[first..]
+            .iter()
+            .take_while(|found| found.bytes.start < end)
+        {
             push(found.bytes.start, Style::new());
             push(found.bytes.end, style(found.token, theme));
         }

@@ -34,16 +34,36 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(workspace: Workspace) -> Result<Self> {
-        let (theme, keymap) = (Theme::load(&workspace.config.tui)?, Keymap::new(&workspace.config.tui.keys)?);
+        let (theme, keymap) = (
+            Theme::load(&workspace.config.tui)?,
+            Keymap::new(&workspace.config.tui.keys)?,
+        );
         let (notice, edit_request, tests, outcomes, arriving, wants_failures) = Default::default();
-        Ok(Self { workspace, theme, keymap, notice, edit_request, tests, outcomes, arriving, wants_failures })
+        Ok(Self {
+            workspace,
+            theme,
+            keymap,
+            notice,
+            edit_request,
+            tests,
+            outcomes,
+            arriving,
+            wants_failures,
+        })
     }
 
     /// A function counts as failed if any of its parameter sets has.
     fn note(&mut self, result: &TestResult) {
         self.outcomes.insert(result.id.clone(), result.outcome);
-        let function = self.outcomes.entry(TestId(result.id.without_parameters().into())).or_insert(result.outcome);
-        *function = if result.is_failure() { Outcome::Fail } else { *function };
+        let function = self
+            .outcomes
+            .entry(TestId(result.id.without_parameters().into()))
+            .or_insert(result.outcome);
+        *function = if result.is_failure() {
+            Outcome::Fail
+        } else {
+            *function
+        };
     }
 
     pub fn edit(&mut self, path: &str, line: u32) {
@@ -52,7 +72,10 @@ impl Shared {
 
     pub fn run_tests(&mut self, order: Order) {
         if self.tests.is_running() {
-            return self.tell(format!("Tests are running; {} stops them", self.keymap.key(Action::Cancel)));
+            return self.tell(format!(
+                "Tests are running; {} stops them",
+                self.keymap.key(Action::Cancel)
+            ));
         }
         let (workspace, (witness, arriving)) = (self.workspace.clone(), mpsc::channel());
         (self.outcomes, self.arriving) = (HashMap::new(), Some(arriving));
@@ -64,17 +87,37 @@ impl Shared {
 
     /// Says whether there is news.
     pub fn poll_tests(&mut self) -> bool {
-        let announced = self.tests.take_announcement().map(|news| self.tell(news)).is_some();
+        let announced = self
+            .tests
+            .take_announcement()
+            .map(|news| self.tell(news))
+            .is_some();
         let arrived: Vec<_> = self.arriving.iter().flat_map(Receiver::try_iter).collect();
         arrived.iter().for_each(|result| self.note(result));
-        let Some(finished) = self.tests.poll().pop().map(|tested| tested.map(|tested| tested.finished)) else {
+        let Some(finished) = self
+            .tests
+            .poll()
+            .pop()
+            .map(|tested| tested.map(|tested| tested.finished))
+        else {
             return announced || !arrived.is_empty();
         };
-        finished.iter().flat_map(|finished| &finished.observations.results).for_each(|result| self.note(result));
-        match finished.and_then(|finished| finished.broken.map_or(Ok((finished.observations, finished.notes)), Err)) {
+        finished
+            .iter()
+            .flat_map(|finished| &finished.observations.results)
+            .for_each(|result| self.note(result));
+        match finished.and_then(|finished| {
+            finished
+                .broken
+                .map_or(Ok((finished.observations, finished.notes)), Err)
+        }) {
             Err(error) => self.complain(&error),
             Ok((seen, notes)) => {
-                let style = if seen.count(Outcome::Fail) > 0 { self.theme.error } else { self.theme.covered };
+                let style = if seen.count(Outcome::Fail) > 0 {
+                    self.theme.error
+                } else {
+                    self.theme.covered
+                };
                 let triage = format!("{} ranks the suspects", self.keymap.key(Action::Triage));
                 let said: Vec<_> = [seen.tally()]
                     .into_iter()

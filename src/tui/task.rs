@@ -36,7 +36,10 @@ struct Running<T> {
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
-        Self { running: None, waiting: None }
+        Self {
+            running: None,
+            waiting: None,
+        }
     }
 }
 
@@ -87,24 +90,39 @@ impl<T: Send + 'static> Task<T> {
     }
 
     fn start_next(&mut self) {
-        let Some(work) = self.waiting.take_if(|_| self.running.is_none()) else { return };
+        let Some(work) = self.waiting.take_if(|_| self.running.is_none()) else {
+            return;
+        };
         let (progress, (sender, results)) = (Arc::new(Mutex::new(None)), mpsc::channel());
         let latest = progress.clone();
-        let job = Job::reporting_to(move |progress| *latest.lock().expect("no holder panics") = Some(progress));
+        let job = Job::reporting_to(move |progress| {
+            *latest.lock().expect("no holder panics") = Some(progress)
+        });
         let announced = Arc::new(Mutex::new(Vec::new()));
         let news = announced.clone();
         let job = job.announcing_to(move |said| news.lock().expect("no holder panics").push(said));
         let theirs = job.clone();
         std::thread::spawn(move || {
             let emit = |result| drop(sender.send(Ok(result)));
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&theirs, &emit))).unwrap_or_else(|panic| {
-                let cause =
-                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                Err(Error::environment(format!("internal error: {}", cause.unwrap_or("unknown"))))
-            });
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| work(&theirs, &emit))).unwrap_or_else(|panic| {
+                    let cause = panic
+                        .downcast_ref::<String>()
+                        .map(String::as_str)
+                        .or(panic.downcast_ref::<&str>().copied());
+                    Err(Error::environment(format!(
+                        "internal error: {}",
+                        cause.unwrap_or("unknown")
+                    )))
+                });
             outcome.or_else(|error| sender.send(Err(error))).is_ok()
         });
-        self.running = Some(Running { job, results, progress, announced });
+        self.running = Some(Running {
+            job,
+            results,
+            progress,
+            announced,
+        });
     }
 }
 

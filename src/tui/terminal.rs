@@ -59,17 +59,30 @@ impl Drop for Screen {
 }
 
 fn blank_terminal() -> std::io::Result<Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
-    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))
+    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        1 << 16,
+        stdout(),
+    )))
 }
 
 fn take() -> std::io::Result<()> {
     terminal::enable_raw_mode()?;
-    execute!(stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All), event::EnableMouseCapture)
+    execute!(
+        stdout(),
+        EnterAlternateScreen,
+        terminal::Clear(terminal::ClearType::All),
+        event::EnableMouseCapture
+    )
 }
 
 /// Each step is tried whatever became of the other: the terminal may be gone.
 fn release() {
-    let _ = execute!(stdout(), event::DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(
+        stdout(),
+        event::DisableMouseCapture,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
     let _ = terminal::disable_raw_mode();
 }
 
@@ -80,7 +93,10 @@ pub fn next_event(wait: Duration) -> Result<Option<event::Event>> {
         let input = std::io::stdin();
         let mut watched = [PollFd::new(&input, PollFlags::IN)];
         let _a_signal_only_ends_the_wait = poll(&mut watched, wait.try_into().ok().as_ref());
-        if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+        if watched[0]
+            .revents()
+            .intersects(PollFlags::HUP | PollFlags::ERR)
+        {
             return Err(Error::new(ErrorKind::ClosedPipe, "the terminal has gone"));
         }
         if event::poll(Duration::ZERO)? {
@@ -98,10 +114,17 @@ pub struct Signals {
 
 impl Signals {
     pub fn listen() -> Result<Self> {
-        let signals = Self { end: Arc::default(), interrupt: Arc::default(), suspend: Arc::default() };
-        for (signal, flag) in
-            [(SIGTERM, &signals.end), (SIGHUP, &signals.end), (SIGINT, &signals.interrupt), (SIGTSTP, &signals.suspend)]
-        {
+        let signals = Self {
+            end: Arc::default(),
+            interrupt: Arc::default(),
+            suspend: Arc::default(),
+        };
+        for (signal, flag) in [
+            (SIGTERM, &signals.end),
+            (SIGHUP, &signals.end),
+            (SIGINT, &signals.interrupt),
+            (SIGTSTP, &signals.suspend),
+        ] {
             signal_hook::flag::register(signal, flag.clone())?;
         }
         Ok(signals)
@@ -143,7 +166,11 @@ mod tests {
         let mut child = pair.slave.spawn_command(command).unwrap();
         drop(pair.slave);
         let (mut bytes, mut emulator) = (Vec::new(), vt100::Parser::default());
-        pair.master.try_clone_reader().unwrap().read_to_end(&mut bytes).unwrap();
+        pair.master
+            .try_clone_reader()
+            .unwrap()
+            .read_to_end(&mut bytes)
+            .unwrap();
         emulator.process(&bytes);
         assert!(!child.wait().unwrap().success());
         assert!(!emulator.screen().alternate_screen());

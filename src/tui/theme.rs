@@ -38,7 +38,10 @@ impl Theme {
         theme.patch_with(config.theme.as_deref().unwrap_or("dark"))?;
         theme.patch(&config.colors, "tui.colors")?;
         if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
-            theme.slots().into_iter().for_each(|(_, style)| (style.fg, style.bg) = (None, None));
+            theme
+                .slots()
+                .into_iter()
+                .for_each(|(_, style)| (style.fg, style.bg) = (None, None));
             theme.selection = Style::new().reversed();
         }
         Ok(theme)
@@ -54,9 +57,14 @@ impl Theme {
 
     /// The user's own file of that name comes before a built-in one.
     fn patch_with(&mut self, name: &str) -> Result<()> {
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let is_plain = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_".contains(c));
         let file = config::user_folder().map(|folder| folder.join(format!("themes/{name}.toml")));
-        let spelled = name.to_lowercase().replace("colour", "color").replace(['-', '_'], "");
+        let spelled = name
+            .to_lowercase()
+            .replace("colour", "color")
+            .replace(['-', '_'], "");
         let built_in = BUILT_IN.iter().find(|theme| theme.0 == spelled);
         if let Some((name, text)) = built_in {
             self.patch(&toml::from_str(text).expect("built-in themes parse"), name)?;
@@ -75,15 +83,24 @@ impl Theme {
     fn patch(&mut self, styles: &BTreeMap<String, String>, source: &str) -> Result<()> {
         for (name, words) in styles {
             let mut slots = self.slots();
-            let known = slots.iter().map(|slot| slot.0).collect::<Vec<_>>().join(", ");
-            let unknown =
-                || Error::input(format!("{source} has no style `{name}`")).hint(format!("the styles are {known}"));
+            let known = slots
+                .iter()
+                .map(|slot| slot.0)
+                .collect::<Vec<_>>()
+                .join(", ");
+            let unknown = || {
+                Error::input(format!("{source} has no style `{name}`"))
+                    .hint(format!("the styles are {known}"))
+            };
             let bad = |word| {
                 Error::input(format!("{source}, {name}: `{word}` is not a colour"))
                     .hint("write a style as \"bold red on #202020\"")
             };
-            *slots.iter_mut().find(|slot| slot.0 == name.replace('-', "_")).ok_or_else(unknown)?.1 =
-                parse(words).map_err(bad)?;
+            *slots
+                .iter_mut()
+                .find(|slot| slot.0 == name.replace('-', "_"))
+                .ok_or_else(unknown)?
+                .1 = parse(words).map_err(bad)?;
         }
         Ok(())
     }
@@ -93,7 +110,10 @@ impl Theme {
 fn parse(words: &str) -> std::result::Result<Style, &str> {
     let (mut style, mut background) = (Style::new(), false);
     for word in words.split_whitespace() {
-        match (Modifier::from_name(&word.to_uppercase()), word.parse::<Color>()) {
+        match (
+            Modifier::from_name(&word.to_uppercase()),
+            word.parse::<Color>(),
+        ) {
             _ if word.eq_ignore_ascii_case("on") => background = true,
             (Some(modifier), _) => style = style.add_modifier(modifier),
             (_, Ok(color)) if background => style = style.bg(color),
@@ -110,8 +130,11 @@ mod tests {
 
     #[test]
     fn each_built_in_theme_parses_and_dark_fills_every_slot() {
-        let styles = BUILT_IN.map(|(_, text)| toml::from_str::<BTreeMap<String, String>>(text).unwrap());
-        styles.iter().for_each(|styles| Theme::default().patch(styles, "test").unwrap());
+        let styles =
+            BUILT_IN.map(|(_, text)| toml::from_str::<BTreeMap<String, String>>(text).unwrap());
+        styles
+            .iter()
+            .for_each(|styles| Theme::default().patch(styles, "test").unwrap());
         assert_eq!(styles[0].len(), Theme::default().slots().len());
     }
 }

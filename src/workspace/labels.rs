@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::domain::{CommitId, CommitLabel, Error, Feedback, GenerationVerdict, PatchId, Result, time};
+use crate::domain::{
+    CommitId, CommitLabel, Error, Feedback, GenerationVerdict, PatchId, Result, time,
+};
 use crate::history::{CommitDiff, MinedCommit};
 use crate::risk::Example;
 use crate::store::Record;
@@ -11,7 +13,12 @@ use crate::workspace::Workspace;
 /// `None` withdraws the label. Gives the commit's subject.
 pub fn record(workspace: &Workspace, id: CommitId, verdict: Option<CommitLabel>) -> Result<String> {
     let (subject, patch) = identify(workspace, id)?;
-    let label = Feedback { commit: id, patch, value: verdict, recorded_at: time::now() };
+    let label = Feedback {
+        commit: id,
+        patch,
+        value: verdict,
+        recorded_at: time::now(),
+    };
     Record::open(&workspace.state_dir)?.add_label(&label)?;
     Ok(subject)
 }
@@ -21,7 +28,10 @@ pub fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, Option<P
     let objects = workspace.repository.objects.open()?;
     let commit = objects.commit(id)?;
     if commit.parents.len() > 1 {
-        let merge = Error::input(format!("{} is a merge, and merges are not scored", id.short()));
+        let merge = Error::input(format!(
+            "{} is a merge, and merges are not scored",
+            id.short()
+        ));
         return Err(merge.hint("name one of the commits that it brings in"));
     }
     Ok((commit.subject(), CommitDiff::of(&objects, commit)?.patch))
@@ -38,7 +48,10 @@ impl Labels {
             Some(record) => (record.labels()?, record.trials()?),
             None => Default::default(),
         };
-        Ok(Self { verdicts: Log::new(verdicts), trials: Log::new(trials) })
+        Ok(Self {
+            verdicts: Log::new(verdicts),
+            trials: Log::new(trials),
+        })
     }
 
     pub fn count_before(&self, time: i64) -> usize {
@@ -50,12 +63,23 @@ impl Labels {
     }
 
     /// Tells the example what was known of its commit at `time`.
-    pub fn inform(&self, example: &mut Example, time: i64, commit: CommitId, patch: Option<PatchId>) {
-        example.verdict = self.verdicts.as_of(time, commit, patch).and_then(|label| label.value);
+    pub fn inform(
+        &self,
+        example: &mut Example,
+        time: i64,
+        commit: CommitId,
+        patch: Option<PatchId>,
+    ) {
+        example.verdict = self
+            .verdicts
+            .as_of(time, commit, patch)
+            .and_then(|label| label.value);
         // A find whose label was withdrawn was an intended change, and earns the selector nothing.
         let stands = example.verdict == Some(CommitLabel::Defective);
-        example.tests_found =
-            self.trials.as_of(time, commit, patch).map(|trial| trial.value.0 == GenerationVerdict::Defect && stands);
+        example.tests_found = self
+            .trials
+            .as_of(time, commit, patch)
+            .map(|trial| trial.value.0 == GenerationVerdict::Defect && stands);
     }
 }
 
@@ -67,18 +91,27 @@ pub struct Log<T> {
 
 impl<T> Log<T> {
     fn new(all: Vec<Feedback<T>>) -> Self {
-        let (mut by_commit, mut by_patch) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut by_commit, mut by_patch) = (
+            FxHashMap::<_, Vec<_>>::default(),
+            FxHashMap::<_, Vec<_>>::default(),
+        );
         for (index, feedback) in all.iter().enumerate() {
             by_commit.entry(feedback.commit).or_default().push(index);
             if let Some(patch) = feedback.patch {
                 by_patch.entry(patch).or_default().push(index);
             }
         }
-        Self { all, by_commit, by_patch }
+        Self {
+            all,
+            by_commit,
+            by_patch,
+        }
     }
 
     pub fn before(&self, time: i64) -> impl Iterator<Item = &Feedback<T>> {
-        self.all.iter().filter(move |feedback| feedback.recorded_at < time)
+        self.all
+            .iter()
+            .filter(move |feedback| feedback.recorded_at < time)
     }
 
     pub fn latest(&self, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
@@ -88,7 +121,11 @@ impl<T> Log<T> {
     /// The latest on this very commit, else on another with the same change.
     fn as_of(&self, time: i64, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
         let latest = |found: Option<&Vec<usize>>| {
-            found?.iter().rev().map(|&i| &self.all[i]).find(|feedback| feedback.recorded_at < time)
+            found?
+                .iter()
+                .rev()
+                .map(|&i| &self.all[i])
+                .find(|feedback| feedback.recorded_at < time)
         };
         latest(self.by_commit.get(&commit)).or_else(|| latest(self.by_patch.get(&patch?)))
     }

@@ -41,9 +41,15 @@ pub fn is_leftover(root: &Path, path: &str) -> bool {
     };
     // Git lists a repository inside this one as a folder.
     name.is_empty()
-        || matches!(name, ".coverage" | "coverage.xml" | "lcov.info" | "coverage.info")
+        || matches!(
+            name,
+            ".coverage" | "coverage.xml" | "lcov.info" | "coverage.info"
+        )
         || name.starts_with(".coverage.")
         || matches!(&*extension(name), "pyc" | "class" | "exec" | "lcov")
         || Path::new(path).ancestors().skip(1).any(in_output)
-        || root.join(path).symlink_metadata().is_ok_and(|file| file.len() > crate::git::MAX_TEXT_BYTES as u64)
+        || root
+            .join(path)
+            .symlink_metadata()
+            .is_ok_and(|file| file.len() > crate::git::MAX_TEXT_BYTES as u64)
 }

@@ -24,11 +24,17 @@ impl Workspace {
             repository.root_file(config::REPOSITORY_FILE)?.as_deref(),
             Some(&repository.common_dir.join(config::CLONE_FILE)),
         )?;
-        let state_dir = match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
-            Some(folder) => std::path::absolute(folder)?,
-            None => repository.common_dir.join("forewarn"),
-        };
-        Ok(Self { repository, config, state_dir, scoring_is_overridden: false })
+        let state_dir =
+            match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
+                Some(folder) => std::path::absolute(folder)?,
+                None => repository.common_dir.join("forewarn"),
+            };
+        Ok(Self {
+            repository,
+            config,
+            state_dir,
+            scoring_is_overridden: false,
+        })
     }
 
     /// Where the trees of tested, uncommitted work are kept.
@@ -43,8 +49,18 @@ impl Workspace {
 
     /// For what the hook runs, in which the repository's own config has no say.
     pub fn with_own_config(&self) -> Result<Self> {
-        let own = Config::load(None, Some(&self.repository.common_dir.join(config::CLONE_FILE)))?;
-        Ok(Self { config: Config { test: own.test, generate: own.generate, ..self.config.clone() }, ..self.clone() })
+        let own = Config::load(
+            None,
+            Some(&self.repository.common_dir.join(config::CLONE_FILE)),
+        )?;
+        Ok(Self {
+            config: Config {
+                test: own.test,
+                generate: own.generate,
+                ..self.config.clone()
+            },
+            ..self.clone()
+        })
     }
 
     /// The same repository as it is now.
@@ -58,7 +74,9 @@ impl Workspace {
     /// Writes uncommitted work as a tree. New objects go to `keep_in`, or else last as long as the snapshot.
     pub fn snapshot(&self, what: Uncommitted, keep_in: Option<&Path>) -> Result<Snapshot> {
         let root = self.repository.root();
-        self.repository.snapshot(what, keep_in, &|path| super::leftovers::is_leftover(root, path))
+        self.repository.snapshot(what, keep_in, &|path| {
+            super::leftovers::is_leftover(root, path)
+        })
     }
 
     pub fn backend(&self, job: &Job) -> Backend {
@@ -67,6 +85,16 @@ impl Workspace {
 }
 
 pub fn risk_settings(config: &Config) -> Settings {
-    let config::Risk { model, selector, test_share, waiting_days } = config.risk;
-    Settings { model, strategy: selector, test_share, waiting_days }
+    let config::Risk {
+        model,
+        selector,
+        test_share,
+        waiting_days,
+    } = config.risk;
+    Settings {
+        model,
+        strategy: selector,
+        test_share,
+        waiting_days,
+    }
 }

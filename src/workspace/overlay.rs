@@ -18,21 +18,42 @@ pub fn run_with_tests_of(
 ) -> Result<FinishedRun> {
     let objects = workspace.objects().open()?;
     let changes = objects.changes_without_renames(experiment.subject.tree, newer)?;
-    let tests =
-        changes.into_iter().filter(|change| role_of(change.path()) == Role::Test || is_test_data(change.path()));
+    let tests = changes
+        .into_iter()
+        .filter(|change| role_of(change.path()) == Role::Test || is_test_data(change.path()));
     let edit = |change: crate::git::FileChange| {
-        Ok((change.path().to_owned(), change.new.map(|blob| objects.blob(blob.id)).transpose()?))
+        Ok((
+            change.path().to_owned(),
+            change.new.map(|blob| objects.blob(blob.id)).transpose()?,
+        ))
     };
     let all: Edits = tests.map(edit).collect::<Result<_>>()?;
     let mut own = all.clone();
     own.retain(|path, content| {
-        content.is_some() && experiment.only.iter().flatten().any(|test| file_defines(path, test))
+        content.is_some()
+            && experiment
+                .only
+                .iter()
+                .flatten()
+                .any(|test| file_defines(path, test))
     });
 
     let is_narrower = own.len() < all.len();
-    let finished = lab.recall_or_run(&RunSpec { edits: all, ..experiment.clone() }, job)?;
+    let finished = lab.recall_or_run(
+        &RunSpec {
+            edits: all,
+            ..experiment.clone()
+        },
+        job,
+    )?;
     if finished.broken.is_some() && is_narrower {
-        return lab.recall_or_run(&RunSpec { edits: own, ..experiment.clone() }, job);
+        return lab.recall_or_run(
+            &RunSpec {
+                edits: own,
+                ..experiment.clone()
+            },
+            job,
+        );
     }
     Ok(finished)
 }

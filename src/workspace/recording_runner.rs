@@ -27,14 +27,27 @@ impl TestedCode {
         if let Some(revision) = revision.or(repository.work_tree.is_none().then_some("HEAD")) {
             return Self::of_commit(workspace, repository.resolve(revision)?);
         }
-        let tree = workspace.snapshot(Uncommitted::WorkTree, Some(&workspace.kept_objects()))?.tree;
-        let committed = repository.head.map(|head| Self::of_commit(workspace, head)).transpose()?;
-        Ok(Self { tree, commit: repository.head, dirty: committed.is_none_or(|head| head.tree != tree) })
+        let tree = workspace
+            .snapshot(Uncommitted::WorkTree, Some(&workspace.kept_objects()))?
+            .tree;
+        let committed = repository
+            .head
+            .map(|head| Self::of_commit(workspace, head))
+            .transpose()?;
+        Ok(Self {
+            tree,
+            commit: repository.head,
+            dirty: committed.is_none_or(|head| head.tree != tree),
+        })
     }
 
     /// Of a partial run, now.
     pub fn setting(self, origin: RunOrigin) -> RunConditions {
-        let Self { tree, commit, dirty } = self;
+        let Self {
+            tree,
+            commit,
+            dirty,
+        } = self;
         RunConditions {
             origin,
             tree,
@@ -48,7 +61,11 @@ impl TestedCode {
     }
 
     pub fn of_commit(workspace: &Workspace, commit: CommitId) -> Result<Self> {
-        Ok(Self { tree: workspace.repository.objects.open()?.tree_of(commit)?, commit: Some(commit), dirty: false })
+        Ok(Self {
+            tree: workspace.repository.objects.open()?.tree_of(commit)?,
+            commit: Some(commit),
+            dirty: false,
+        })
     }
 }
 
@@ -98,7 +115,11 @@ pub struct RecordingRunner<'a> {
 
 impl<'a> RecordingRunner<'a> {
     /// The runner is the one that `subject` uses.
-    pub fn open(workspace: &'a Workspace, subject: TestedCode, arguments: &[String]) -> Result<Self> {
+    pub fn open(
+        workspace: &'a Workspace,
+        subject: TestedCode,
+        arguments: &[String],
+    ) -> Result<Self> {
         let root = workspace.repository.root();
         let runner = DetectedRunner::detect(
             &workspace.config.test,
@@ -106,7 +127,14 @@ impl<'a> RecordingRunner<'a> {
             root,
         )?;
         let record = Record::open(&workspace.state_dir)?;
-        Ok(Self { runner, record, runs: 0, workspace, arguments: arguments.to_vec(), scratch: None })
+        Ok(Self {
+            runner,
+            record,
+            runs: 0,
+            workspace,
+            arguments: arguments.to_vec(),
+            scratch: None,
+        })
     }
 
     fn log(&self) -> PathBuf {
@@ -114,9 +142,24 @@ impl<'a> RecordingRunner<'a> {
     }
 
     pub fn run(&mut self, experiment: &RunSpec, job: &Job) -> Result<FinishedRun> {
-        let RunSpec { subject: TestedCode { tree, commit, dirty }, origin, in_place, coverage, deadline, .. } =
-            *experiment;
-        let (repository, objects, log) = (&self.workspace.repository, self.workspace.objects(), self.log());
+        let RunSpec {
+            subject:
+                TestedCode {
+                    tree,
+                    commit,
+                    dirty,
+                },
+            origin,
+            in_place,
+            coverage,
+            deadline,
+            ..
+        } = *experiment;
+        let (repository, objects, log) = (
+            &self.workspace.repository,
+            self.workspace.objects(),
+            self.log(),
+        );
         let recipe = self.recipe(experiment);
         if self.runs == 0 || (!in_place && self.scratch.is_none()) {
             self.runner
@@ -128,9 +171,10 @@ impl<'a> RecordingRunner<'a> {
             (true, _) => repository.require_work_tree()?,
             (false, scratch) => {
                 job.report("preparing a scratch checkout", 0, 0);
-                let ready = scratch
-                    .take()
-                    .map_or_else(|| ScratchCheckout::new(repository, &objects, &self.workspace.config.test), Ok)?;
+                let ready = scratch.take().map_or_else(
+                    || ScratchCheckout::new(repository, &objects, &self.workspace.config.test),
+                    Ok,
+                )?;
                 let scratch = scratch.insert(ready);
                 scratch.switch(tree, commit, &experiment.edits)?;
                 scratch.root()
@@ -152,11 +196,19 @@ impl<'a> RecordingRunner<'a> {
         let finished = self.runner.run(&request, job)?;
         if !finished.observations.results.is_empty() {
             let complete = finished.broken.is_none() && !finished.cut_short;
-            let whole =
-                complete && experiment.only.is_none() && experiment.edits.is_empty() && !experiment.plan.selects();
+            let whole = complete
+                && experiment.only.is_none()
+                && experiment.edits.is_empty()
+                && !experiment.plan.selects();
             // What was cut short must not be recalled as the answer.
-            let (recipe, arguments) =
-                (if complete && !experiment.plan.selects() { recipe } else { 0 }, self.arguments.clone());
+            let (recipe, arguments) = (
+                if complete && !experiment.plan.selects() {
+                    recipe
+                } else {
+                    0
+                },
+                self.arguments.clone(),
+            );
             let setting = RunConditions {
                 origin,
                 tree,
@@ -175,7 +227,8 @@ impl<'a> RecordingRunner<'a> {
 
     /// As [`Self::run`], unless the record has the answer: from this very experiment, or from a run of all the tests.
     pub fn recall_or_run(&mut self, experiment: &RunSpec, job: &Job) -> Result<FinishedRun> {
-        let whole = (experiment.edits.is_empty() && experiment.attempt == 0).then(|| self.whole_recipe());
+        let whole =
+            (experiment.edits.is_empty() && experiment.attempt == 0).then(|| self.whole_recipe());
         let recipes = [Some(self.recipe(experiment)), whole];
         let known = self.record.runs()?.into_iter().find(|run| {
             run.conditions.tree == experiment.subject.tree
@@ -183,7 +236,10 @@ impl<'a> RecordingRunner<'a> {
                 && (run.has_footprints || !experiment.coverage)
         });
         match known {
-            Some(run) => Ok(FinishedRun { observations: self.record.observations(run.id)?, ..FinishedRun::default() }),
+            Some(run) => Ok(FinishedRun {
+                observations: self.record.observations(run.id)?,
+                ..FinishedRun::default()
+            }),
             None => self.run(experiment, job),
         }
     }
@@ -201,7 +257,10 @@ impl<'a> RecordingRunner<'a> {
     }
 
     pub fn pointing_to_log(&self, error: Error) -> Error {
-        error.hint(format!("the runner's output is in {}", self.log().display()))
+        error.hint(format!(
+            "the runner's output is in {}",
+            self.log().display()
+        ))
     }
 
     fn whole_recipe(&self) -> u64 {
@@ -209,7 +268,13 @@ impl<'a> RecordingRunner<'a> {
     }
 
     fn recipe(&self, experiment: &RunSpec) -> u64 {
-        let RunSpec { edits, only, neighbours, attempt, .. } = experiment;
+        let RunSpec {
+            edits,
+            only,
+            neighbours,
+            attempt,
+            ..
+        } = experiment;
         if edits.is_empty() && only.is_none() {
             self.whole_recipe()
         } else {
@@ -224,11 +289,20 @@ pub fn prune(workspace: &Workspace, record: &Record) -> Result<()> {
     let runs = record.runs()?;
     let dirty = runs.iter().filter(|run| run.conditions.dirty).enumerate();
     let needed = dirty.filter(|(age, run)| *age == 0 || run.has_coverage || run.has_footprints);
-    let oldest = needed.map(|(_, run)| run.conditions.recorded_at).min().unwrap_or_else(time::now);
+    let oldest = needed
+        .map(|(_, run)| run.conditions.recorded_at)
+        .min()
+        .unwrap_or_else(time::now);
     // Git touches every object of a snapshot as it is taken, which is less than a day before its run is recorded.
     let limit = UNIX_EPOCH + Duration::from_secs((oldest - time::DAY).max(0).cast_unsigned());
-    for entry in walkdir::WalkDir::new(workspace.kept_objects()).into_iter().flatten() {
-        if entry.metadata().is_ok_and(|file| file.is_file() && file.modified().is_ok_and(|time| time < limit)) {
+    for entry in walkdir::WalkDir::new(workspace.kept_objects())
+        .into_iter()
+        .flatten()
+    {
+        if entry
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.modified().is_ok_and(|time| time < limit))
+        {
             let _another_process_was_first = std::fs::remove_file(entry.path());
         }
     }

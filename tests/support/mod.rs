@@ -26,16 +26,24 @@ pub const DAY: i64 = 86_400;
 const START: i64 = 1_500_000_000;
 
 static TOOL_PATH: LazyLock<String> = LazyLock::new(|| {
-    let output = Command::new(Path::new(ROOT).join("scripts/tools")).stderr(Stdio::inherit()).output().unwrap();
-    assert!(output.status.success(), "the test tools could not be installed");
+    let output = Command::new(Path::new(ROOT).join("scripts/tools"))
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "the test tools could not be installed"
+    );
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 });
 
 /// Something that `scripts/tools` installs and keeps off the PATH.
 pub fn tool(name: &str) -> String {
     LazyLock::force(&TOOL_PATH);
-    let cache =
-        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), PathBuf::from);
+    let cache = std::env::var_os("XDG_CACHE_HOME").map_or_else(
+        || std::env::home_dir().unwrap().join(".cache"),
+        PathBuf::from,
+    );
     cache.join("forewarn-dev").join(name).display().to_string()
 }
 
@@ -74,12 +82,20 @@ impl Repo {
         fs::write(home.path().join(".gitconfig"), config).unwrap();
         let path = home.path().canonicalize().unwrap().join("work tree");
         fs::create_dir(&path).unwrap();
-        Self { path, home, clock: Rc::new(Cell::new(START)), variables: Vec::new() }
+        Self {
+            path,
+            home,
+            clock: Rc::new(Cell::new(START)),
+            variables: Vec::new(),
+        }
     }
 
     /// Another folder of the same world.
     pub fn at(&self, relative: &str) -> Self {
-        Self { path: self.path.join(relative), ..self.clone() }
+        Self {
+            path: self.path.join(relative),
+            ..self.clone()
+        }
     }
 
     pub fn with_variable(&self, name: &str, value: impl ToString) -> Self {
@@ -89,13 +105,19 @@ impl Repo {
     }
 
     pub fn cloned(&self, name: &str, options: &[&str]) -> Self {
-        let (url, target) = (format!("file://{}", self.path.display()), format!("../{name}"));
+        let (url, target) = (
+            format!("file://{}", self.path.display()),
+            format!("../{name}"),
+        );
         self.git(&[&["clone"], options, &[&url, &target]].concat());
         self.at(&target)
     }
 
     fn environment(&self) -> Vec<(String, String)> {
-        let (home, date) = (self.home.path().display().to_string(), format!("{} +0000", self.clock.get()));
+        let (home, date) = (
+            self.home.path().display().to_string(),
+            format!("{} +0000", self.clock.get()),
+        );
         let sealed = [
             ("PATH", &**TOOL_PATH),
             ("HOME", &home),
@@ -105,24 +127,41 @@ impl Repo {
             ("GIT_AUTHOR_DATE", &date),
             ("GIT_COMMITTER_DATE", &date),
         ];
-        sealed.into_iter().map(|(name, value)| (name.into(), value.into())).chain(self.variables.clone()).collect()
+        sealed
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .chain(self.variables.clone())
+            .collect()
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(&self.path).env_clear().envs(self.environment()).stdin(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(&self.path)
+            .env_clear()
+            .envs(self.environment())
+            .stdin(Stdio::null());
         command
     }
 
     pub fn exec(&self, program: &str, arguments: &[&str]) -> Outcome {
         let output = self.command(program, arguments).output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Outcome { status: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+        Outcome {
+            status: output.status.code().unwrap_or(-1),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> String {
-        self.exec("git", arguments).succeeded().out.trim().to_owned()
+        self.exec("git", arguments)
+            .succeeded()
+            .out
+            .trim()
+            .to_owned()
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
@@ -136,7 +175,9 @@ impl Repo {
 
     #[track_caller]
     pub fn json(&self, arguments: &[&str]) -> Value {
-        self.run(&[&["--format", "json"], arguments].concat()).succeeded().json()
+        self.run(&[&["--format", "json"], arguments].concat())
+            .succeeded()
+            .json()
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -151,7 +192,10 @@ impl Repo {
     }
 
     pub fn write_user_file(&self, name: &str, content: &str) {
-        self.write(&format!("{}/.config/forewarn/{name}", self.home.path().display()), content);
+        self.write(
+            &format!("{}/.config/forewarn/{name}", self.home.path().display()),
+            content,
+        );
     }
 
     #[track_caller]
@@ -177,7 +221,9 @@ impl Repo {
     /// Writes the files and commits everything, a day after the last commit.
     pub fn commit(&self, message: &str, files: &[(&str, &str)]) -> String {
         self.wait_days(1);
-        files.iter().for_each(|(path, content)| self.write(path, content));
+        files
+            .iter()
+            .for_each(|(path, content)| self.write(path, content));
         self.git(&["add", "--all"]);
         self.git(&["commit", "--allow-empty", "--message", message]);
         self.head()
@@ -193,7 +239,10 @@ impl Repo {
 
     #[track_caller]
     pub fn exported(&self, commit: &str) -> CsvRow {
-        self.export().into_iter().find(|row| row["commit"] == commit).expect("the commit is exported")
+        self.export()
+            .into_iter()
+            .find(|row| row["commit"] == commit)
+            .expect("the commit is exported")
     }
 
     #[track_caller]
@@ -217,12 +266,16 @@ impl Outcome {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
     }
 }
 
 pub fn csv_rows(text: &str) -> Vec<CsvRow> {
-    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(text.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[track_caller]

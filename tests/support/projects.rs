@@ -148,7 +148,11 @@ impl Repo {
         let repo = Self::new();
         repo.commit(
             "Add the shop",
-            &[("src/shop/__init__.py", ""), (SHOP, PRICES), ("tests/test_prices.py", PRICE_TESTS)],
+            &[
+                ("src/shop/__init__.py", ""),
+                (SHOP, PRICES),
+                ("tests/test_prices.py", PRICE_TESTS),
+            ],
         );
         repo
     }
@@ -170,30 +174,55 @@ impl Repo {
         let core = module("core", &[["junit", "junit", "4.13.2", "test"]]);
         let app = module(
             "app",
-            &[["shop", "core", "1", "compile"], ["org.junit.jupiter", "junit-jupiter", "5.11.4", "test"]],
+            &[
+                ["shop", "core", "1", "compile"],
+                ["org.junit.jupiter", "junit-jupiter", "5.11.4", "test"],
+            ],
         );
-        Self::java(&[("pom.xml", PARENT_POM), ("core/pom.xml", &core), ("app/pom.xml", &app)])
+        Self::java(&[
+            ("pom.xml", PARENT_POM),
+            ("core/pom.xml", &core),
+            ("app/pom.xml", &app),
+        ])
     }
 
     /// The same two modules.
     pub fn gradle() -> Self {
-        Self::java(&[("settings.gradle", "include 'core', 'app'\n"), ("build.gradle", GRADLE_BUILD)])
+        Self::java(&[
+            ("settings.gradle", "include 'core', 'app'\n"),
+            ("build.gradle", GRADLE_BUILD),
+        ])
     }
 
     fn java(build: &[(&str, &str)]) -> Self {
         // These JVMs end before the optimizing compiler pays off.
-        let mut repo = Self::new().with_variable("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+        let mut repo = Self::new().with_variable(
+            "JAVA_TOOL_OPTIONS",
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        );
         // Downloads are shared between tests, and Maven's go to the real home folder whatever HOME says.
         let downloads = Path::new(env!("CARGO_TARGET_TMPDIR"));
         repo = repo.with_variable(
             "GRADLE_USER_HOME",
-            std::env::home_dir().unwrap().join(".cache/forewarn-dev/gradle-home").display(),
+            std::env::home_dir()
+                .unwrap()
+                .join(".cache/forewarn-dev/gradle-home")
+                .display(),
         );
         repo = repo.with_variable("XDG_CACHE_HOME", downloads.join(build[0].0).display());
         let till_tests = ("app/src/test/java/shop/app/TillTest.java", JUNIT_5_TESTS);
         repo.commit(
             "Add the shop",
-            &[&[(CART, CART_SOURCE), (CART_TESTS, JUNIT_4_TESTS), (TILL, TILL_SOURCE), till_tests], build].concat(),
+            &[
+                &[
+                    (CART, CART_SOURCE),
+                    (CART_TESTS, JUNIT_4_TESTS),
+                    (TILL, TILL_SOURCE),
+                    till_tests,
+                ],
+                build,
+            ]
+            .concat(),
         );
         repo
     }
@@ -218,8 +247,13 @@ impl Repo {
     #[track_caller]
     pub fn diff_of(&self, path: &str, arguments: &[&str]) -> Value {
         let diff = self.json(&[&["diff"], arguments].concat());
-        let file = diff["files"].as_array().unwrap().iter().find(|file| file["path"] == path);
-        file.unwrap_or_else(|| panic!("{path} is not in {diff:#}")).clone()
+        let file = diff["files"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|file| file["path"] == path);
+        file.unwrap_or_else(|| panic!("{path} is not in {diff:#}"))
+            .clone()
     }
 }
 
@@ -227,8 +261,19 @@ impl Outcome {
     /// `id outcome`, in the order run.
     #[track_caller]
     pub fn tests(&self) -> Vec<String> {
-        let row = |test: &Value| format!("{} {}", test["id"].as_str().unwrap(), test["outcome"].as_str().unwrap());
-        self.json()["tests"].as_array().unwrap().iter().map(row).collect()
+        let row = |test: &Value| {
+            format!(
+                "{} {}",
+                test["id"].as_str().unwrap(),
+                test["outcome"].as_str().unwrap()
+            )
+        };
+        self.json()["tests"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(row)
+            .collect()
     }
 
     /// The verdict of `generate`, and the names of the kept tests, with `!` before those that fail.
@@ -238,8 +283,16 @@ impl Outcome {
         assert_eq!(self.status, i32::from(json["verdict"] == "defect"));
         words.push(json["verdict"].as_str().unwrap().to_owned());
         for test in json["tests"].as_array().unwrap() {
-            let name = test["id"].as_str().unwrap().rsplit([':', '#']).next().unwrap();
-            words.push(format!("{}{name}", if test["fails"] == true { "!" } else { "" }));
+            let name = test["id"]
+                .as_str()
+                .unwrap()
+                .rsplit([':', '#'])
+                .next()
+                .unwrap();
+            words.push(format!(
+                "{}{name}",
+                if test["fails"] == true { "!" } else { "" }
+            ));
         }
         words.join(" ")
     }

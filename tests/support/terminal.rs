@@ -21,14 +21,26 @@ impl Repo {
 
     pub fn terminal(&self, program: &str, arguments: &[&str]) -> Terminal {
         let (rows, cols) = (32, 140);
-        let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.cwd(&self.path);
         command.env_clear();
-        self.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        self.environment()
+            .into_iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pair.slave.spawn_command(command).unwrap();
-        let emulator = Arc::new(Mutex::new(vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0)));
+        let emulator = Arc::new(Mutex::new(vt100::Parser::new(
+            rows.try_into().unwrap(),
+            cols.try_into().unwrap(),
+            0,
+        )));
         let (mut output, fed) = (pair.master.try_clone_reader().unwrap(), emulator.clone());
         std::thread::spawn(move || {
             let mut bytes = [0; 8192];
@@ -36,7 +48,12 @@ impl Repo {
                 fed.lock().unwrap().process(&bytes[..length]);
             }
         });
-        Terminal { keyboard: pair.master.take_writer().unwrap(), master: pair.master, child, emulator }
+        Terminal {
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            child,
+            emulator,
+        }
     }
 }
 
@@ -53,7 +70,11 @@ impl Terminal {
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
         let shown = eventually(|| self.screen().contents().contains(text));
-        assert!(shown, "`{text}` never showed:\n{}", self.screen().contents());
+        assert!(
+            shown,
+            "`{text}` never showed:\n{}",
+            self.screen().contents()
+        );
         self
     }
 
@@ -66,7 +87,13 @@ impl Terminal {
 
     /// The emulator keeps its size, so it can take whatever was drawn before the change.
     pub fn resize(&mut self, cols: u16, rows: u16) {
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
     }
 
     pub fn process_id(&self) -> String {

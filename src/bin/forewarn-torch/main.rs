@@ -18,13 +18,25 @@ type Result<T> = std::result::Result<T, Failure>;
 
 fn main() {
     println!("{}", protocol::greeting());
-    let Some(device) = std::env::args().nth(1).filter(|word| !word.starts_with('-')) else { return };
+    let Some(device) = std::env::args()
+        .nth(1)
+        .filter(|word| !word.starts_with('-'))
+    else {
+        return;
+    };
     let mut devices = device::Choice::new(device);
-    while let Some(request) = protocol::receive(&mut std::io::stdin()).ok().and_then(|body| protocol::decode(&body)) {
+    while let Some(request) = protocol::receive(&mut std::io::stdin())
+        .ok()
+        .and_then(|body| protocol::decode(&body))
+    {
         // tch turns libtorch's exceptions into panics.
         let answered = std::panic::catch_unwind(AssertUnwindSafe(|| answer(request, &mut devices)));
         let failure = |panic: Box<dyn std::any::Any + Send>| {
-            Err(device::explain(panic.downcast_ref::<String>().map_or("an internal error", String::as_str)))
+            Err(device::explain(
+                panic
+                    .downcast_ref::<String>()
+                    .map_or("an internal error", String::as_str),
+            ))
         };
         if let Err(failure) = answered.unwrap_or_else(failure) {
             say(Reply::<()>::Failed(failure));
@@ -40,13 +52,26 @@ fn answer(request: Request, devices: &mut device::Choice) -> Result<()> {
             let device = devices.pick(texts.iter().map(String::len).sum::<usize>() > 50_000)?;
             say(Reply::Done(sentence::embed(&model, &texts, device)?));
         }
-        Request::Classify { examples, labels, queries } => {
+        Request::Classify {
+            examples,
+            labels,
+            queries,
+        } => {
             let device = devices.pick(examples.iter().map(Vec::len).sum::<usize>() > 2_000_000)?;
-            say(Reply::Done(perceptron::classify(&examples, &labels, &queries, device)));
+            say(Reply::Done(perceptron::classify(
+                &examples, &labels, &queries, device,
+            )));
         }
-        Request::Teach { agent, batches } => say(Reply::Done(dqn::teach(agent, &batches, devices.pick(false)?))),
+        Request::Teach { agent, batches } => say(Reply::Done(dqn::teach(
+            agent,
+            &batches,
+            devices.pick(false)?,
+        ))),
         Request::Order(training) => {
-            say(Reply::Done(cito::train(&training, devices.pick(training.priorities.len() > 100)?)));
+            say(Reply::Done(cito::train(
+                &training,
+                devices.pick(training.priorities.len() > 100)?,
+            )));
         }
     }
     Ok(())
@@ -54,7 +79,11 @@ fn answer(request: Request, devices: &mut device::Choice) -> Result<()> {
 
 /// Also tells forewarn that we are alive.
 fn report(activity: &str, done: usize, total: usize) {
-    say(Reply::<()>::Progress { activity: activity.into(), done, total });
+    say(Reply::<()>::Progress {
+        activity: activity.into(),
+        done,
+        total,
+    });
 }
 
 /// With nobody listening, there is nothing left to do.
@@ -66,10 +95,18 @@ fn say(reply: Reply<impl Serialize>) {
 
 impl Failure {
     fn input(message: String) -> Self {
-        Self { is_bad_input: true, message, hint: None }
+        Self {
+            is_bad_input: true,
+            message,
+            hint: None,
+        }
     }
 
     fn environment(message: String, hint: &str) -> Self {
-        Self { is_bad_input: false, message, hint: Some(hint.into()) }
+        Self {
+            is_bad_input: false,
+            message,
+            hint: Some(hint.into()),
+        }
     }
 }

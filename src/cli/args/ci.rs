@@ -72,13 +72,29 @@ pub struct EvalBuilds {
 
 impl Simulate {
     pub fn experiment(&self) -> Experiment {
-        Experiment { runs: self.runs as usize, commits: self.commits as usize, seed: self.seed }
+        Experiment {
+            runs: self.runs as usize,
+            commits: self.commits as usize,
+            seed: self.seed,
+        }
     }
 
     pub fn what_if(&self) -> WhatIf {
-        let Self { commit_rate: commits_per_day, failure_rate, servers, working_hours, .. } = *self;
+        let Self {
+            commit_rate: commits_per_day,
+            failure_rate,
+            servers,
+            working_hours,
+            ..
+        } = *self;
         let build_minutes = self.duration.map(|length| length.as_secs_f64() / 60.0);
-        WhatIf { commits_per_day, failure_rate, build_minutes, servers, working_hours }
+        WhatIf {
+            commits_per_day,
+            failure_rate,
+            build_minutes,
+            servers,
+            working_hours,
+        }
     }
 }
 

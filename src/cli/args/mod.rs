@@ -48,7 +48,10 @@ impl Neural {
     pub fn over(&self, configured: Torch) -> Torch {
         Torch {
             device: self.device.clone().unwrap_or(configured.device),
-            sentence_model: self.sentence_model.clone().unwrap_or(configured.sentence_model),
+            sentence_model: self
+                .sentence_model
+                .clone()
+                .unwrap_or(configured.sentence_model),
             ..configured
         }
     }
@@ -141,7 +144,11 @@ pub struct PrePush {
     #[arg(long, hide = true, default_value_t = super::status::FINDING)]
     pub gate_status: u8,
     /// The remote's name and address
-    #[arg(value_name = "REMOTE", trailing_var_arg = true, allow_hyphen_values = true)]
+    #[arg(
+        value_name = "REMOTE",
+        trailing_var_arg = true,
+        allow_hyphen_values = true
+    )]
     pub remote: Vec<std::ffi::OsString>,
 }
 

@@ -59,7 +59,12 @@ pub struct OrderTests {
     #[arg(short = 'n', long = "max-count", value_name = "N")]
     pub limit: Option<usize>,
     /// Print arguments for this runner, one a line
-    #[arg(long = "for", value_name = "RUNNER", value_enum, conflicts_with = "plan")]
+    #[arg(
+        long = "for",
+        value_name = "RUNNER",
+        value_enum,
+        conflicts_with = "plan"
+    )]
     pub runner: Option<RunnerKind>,
     /// Also write the order to FILE as CSV
     #[arg(long, value_name = "FILE")]
@@ -94,10 +99,17 @@ pub struct Ordering {
 
 impl Ordering {
     pub fn settings(&self) -> test_order::Settings {
-        test_order::Settings { model: self.model, encoder: self.encoder, objective: self.objective }
+        test_order::Settings {
+            model: self.model,
+            encoder: self.encoder,
+            objective: self.objective,
+        }
     }
 }
 
 fn weight(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|weight| (0.0..=1e6).contains(weight)).ok_or("a weight is a number from 0 to 1000000")
+    text.parse()
+        .ok()
+        .filter(|weight| (0.0..=1e6).contains(weight))
+        .ok_or("a weight is a number from 0 to 1000000")
 }

@@ -57,7 +57,10 @@ impl Predicting {
     /// Says whether that changed anything.
     pub fn apply(&self, Config { risk, .. }: &mut Config) -> bool {
         let configured = (risk.model, risk.selector);
-        (risk.model, risk.selector) = (self.model.unwrap_or(risk.model), self.selector.unwrap_or(risk.selector));
+        (risk.model, risk.selector) = (
+            self.model.unwrap_or(risk.model),
+            self.selector.unwrap_or(risk.selector),
+        );
         configured != (risk.model, risk.selector)
     }
 }
@@ -107,5 +110,8 @@ impl From<LabelWord> for Option<CommitLabel> {
 }
 
 pub(super) fn share(text: &str) -> Result<f64, String> {
-    config::checked_share(text.parse().map_err(|_| "a share is a number such as 0.2")?)
+    config::checked_share(
+        text.parse()
+            .map_err(|_| "a share is a number such as 0.2")?,
+    )
 }

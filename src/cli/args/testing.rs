@@ -140,14 +140,24 @@ pub struct Import {
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
-    number.filter(|percent| (0.0..=100.0).contains(percent)).ok_or("a percentage lies between 0 and 100")
+    number
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or("a percentage lies between 0 and 100")
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(index, count)| index.trim().parse::<usize>().ok().zip(count.trim().parse().ok()));
-    let (index, count) =
-        numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("a shard is I/N, with I from 1 to N")?;
-    Ok(Shard { index: index - 1, count })
+    let numbers = text.split_once('/').and_then(|(index, count)| {
+        index
+            .trim()
+            .parse::<usize>()
+            .ok()
+            .zip(count.trim().parse().ok())
+    });
+    let (index, count) = numbers
+        .filter(|(index, count)| (1..=*count).contains(index))
+        .ok_or("a shard is I/N, with I from 1 to N")?;
+    Ok(Shard {
+        index: index - 1,
+        count,
+    })
 }

@@ -73,20 +73,42 @@ impl<'a> From<&'a Changes> for Report<'a> {
 impl<'a> From<&'a ChangedFile> for File<'a> {
     fn from(ChangedFile { diff, delta, .. }: &'a ChangedFile) -> Self {
         let method = |method: &'a MethodChange| {
-            let former = method.origin.as_ref().filter(|origin| origin.path != diff.path || origin.name != method.name);
-            let from = former.map(|origin| Former { path: &origin.path, name: &origin.name });
-            Method { path: &diff.path, name: &method.name, line: method.line, change: method.kind.into_str(), from }
+            let former = method
+                .origin
+                .as_ref()
+                .filter(|origin| origin.path != diff.path || origin.name != method.name);
+            let from = former.map(|origin| Former {
+                path: &origin.path,
+                name: &origin.name,
+            });
+            Method {
+                path: &diff.path,
+                name: &method.name,
+                line: method.line,
+                change: method.kind.into_str(),
+                from,
+            }
         };
-        let methods =
-            |new_code| diff.methods.iter().filter(|method| method.kind.is_new_code() == new_code).map(method).collect();
+        let methods = |new_code| {
+            diff.methods
+                .iter()
+                .filter(|method| method.kind.is_new_code() == new_code)
+                .map(method)
+                .collect()
+        };
         let partial = delta.partial.iter().map(|(line, ways)| (line, ways, None));
-        let shifts = delta.shifts.iter().map(|(line, shift)| (line, &shift.after, Some(shift.before.taken)));
-        let branches = partial.chain(shifts).map(|(&line, ways, taken_before)| Branch {
-            line,
-            taken: ways.taken,
-            total: ways.total,
-            taken_before,
-        });
+        let shifts = delta
+            .shifts
+            .iter()
+            .map(|(line, shift)| (line, &shift.after, Some(shift.before.taken)));
+        let branches = partial
+            .chain(shifts)
+            .map(|(&line, ways, taken_before)| Branch {
+                line,
+                taken: ways.taken,
+                total: ways.total,
+                taken_before,
+            });
         Self {
             path: &diff.path,
             status: match diff.status {

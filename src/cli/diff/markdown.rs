@@ -9,7 +9,11 @@ const METHODS_SHOWN: usize = 12;
 const MAX_TABLE_BYTES: usize = 60_000;
 
 pub fn render(changes: &Changes) -> String {
-    let summary = if changes.files.is_empty() { "no changes".into() } else { changes.summary() };
+    let summary = if changes.files.is_empty() {
+        "no changes".into()
+    } else {
+        changes.summary()
+    };
     let mut page = format!("### {}{}\n", summary[..1].to_uppercase(), &summary[1..]);
     if let Some(cause) = &changes.stale {
         page += &format!("\n**The coverage is stale:** {}.\n", code(cause));
@@ -19,7 +23,12 @@ pub fn render(changes: &Changes) -> String {
         .iter()
         .filter(|file| file.unmeasured || !file.diff.methods.is_empty() || file.coverage.is_some())
         .collect();
-    rows.sort_by_key(|file| (file.delta.uncovered.is_empty() && file.delta.lost.is_empty(), !file.unmeasured));
+    rows.sort_by_key(|file| {
+        (
+            file.delta.uncovered.is_empty() && file.delta.lost.is_empty(),
+            !file.unmeasured,
+        )
+    });
     if !rows.is_empty() {
         page += "\n| File | Covered | To look at | Methods |\n| --- | ---: | --- | --- |\n";
     }
@@ -39,15 +48,31 @@ fn row(file: &ChangedFile) -> String {
         (0, 0) => String::new(),
         (covered, uncovered) => format!("{covered} of {}", covered + uncovered),
     };
-    let findings: Vec<_> = findings(file).into_iter().map(|(label, lines)| format!("{label}: {lines}")).collect();
+    let findings: Vec<_> = findings(file)
+        .into_iter()
+        .map(|(label, lines)| format!("{label}: {lines}"))
+        .collect();
     let all = &file.diff.methods;
-    let method = |method: &crate::change::MethodChange| match what_happened(file, method).split_once(" from ") {
+    let method = |method: &crate::change::MethodChange| match what_happened(file, method)
+        .split_once(" from ")
+    {
         Some((word, origin)) => format!("{} {word} from {}", code(&method.name), code(origin)),
         None => format!("{} {}", code(&method.name), method.kind.into_str()),
     };
-    let more = (all.len() > METHODS_SHOWN).then(|| format!("and {} more", all.len() - METHODS_SHOWN));
-    let methods: Vec<_> = all.iter().take(METHODS_SHOWN).map(method).chain(more).collect();
-    format!("| {} | {covered} | {} | {} |\n", code(&file.diff.path), findings.join("<br>"), methods.join("<br>"))
+    let more =
+        (all.len() > METHODS_SHOWN).then(|| format!("and {} more", all.len() - METHODS_SHOWN));
+    let methods: Vec<_> = all
+        .iter()
+        .take(METHODS_SHOWN)
+        .map(method)
+        .chain(more)
+        .collect();
+    format!(
+        "| {} | {covered} | {} | {} |\n",
+        code(&file.diff.path),
+        findings.join("<br>"),
+        methods.join("<br>")
+    )
 }
 
 /// A code span, inside which nothing is markup, a link or a mention. Only a table's bar still needs an escape.

@@ -84,8 +84,17 @@ impl ClassGraph {
         let project = Project::new(files);
         let (classes, units) = units(&project);
         let (dependencies, unresolved) = couplings::count(&project, &units);
-        let unparsed = files.iter().filter(|(_, wiring)| wiring.has_errors).map(|(path, _)| path.clone()).collect();
-        Self { classes, dependencies, unresolved, unparsed }
+        let unparsed = files
+            .iter()
+            .filter(|(_, wiring)| wiring.has_errors)
+            .map(|(path, _)| path.clone())
+            .collect();
+        Self {
+            classes,
+            dependencies,
+            unresolved,
+            unparsed,
+        }
     }
 
     /// Without calls that reach a class only through its supertype.
@@ -103,23 +112,55 @@ impl ClassGraph {
 fn units(project: &Project) -> (Vec<Class>, FxHashMap<ClassId, usize>) {
     let (mut classes, mut units) = (Vec::new(), FxHashMap::default());
     for class in project.classes() {
-        let ((path, wiring), scope, is_module) = (&project.files[class.0], project.scope(class), class.1 == FILE);
+        let ((path, wiring), scope, is_module) = (
+            &project.files[class.0],
+            project.scope(class),
+            class.1 == FILE,
+        );
         if scope.outer != FILE {
             units.insert(class, units[&(class.0, scope.outer)]);
         } else if !is_module
-            || (!project.is_java(class.0) && scope.members.iter().any(|member| member.arguments.is_some()))
+            || (!project.is_java(class.0)
+                && scope
+                    .members
+                    .iter()
+                    .any(|member| member.arguments.is_some()))
         {
-            let owner = if project.is_java(class.0) { wiring.package.clone() } else { project.modules.name_of(path) };
-            let name = format!("{owner}.{}", scope.name).trim_matches('.').to_owned();
-            let place = Place { path: path.clone(), line: scope.line, lines: scope.lines.clone(), is_module };
+            let owner = if project.is_java(class.0) {
+                wiring.package.clone()
+            } else {
+                project.modules.name_of(path)
+            };
+            let name = format!("{owner}.{}", scope.name)
+                .trim_matches('.')
+                .to_owned();
+            let place = Place {
+                path: path.clone(),
+                line: scope.line,
+                lines: scope.lines.clone(),
+                is_module,
+            };
             units.insert(class, classes.len());
-            classes.push(Class { name, place: Some(place) });
+            classes.push(Class {
+                name,
+                place: Some(place),
+            });
         }
     }
     let mut namesakes = FxHashMap::<String, usize>::default();
-    classes.iter().for_each(|class| *namesakes.entry(class.name.clone()).or_default() += 1);
-    for class in classes.iter_mut().filter(|class| namesakes[&class.name] > 1) {
-        class.name.extend(class.place.as_ref().map(|place| format!(" ({}:{})", place.path, place.line)));
+    classes
+        .iter()
+        .for_each(|class| *namesakes.entry(class.name.clone()).or_default() += 1);
+    for class in classes
+        .iter_mut()
+        .filter(|class| namesakes[&class.name] > 1)
+    {
+        class.name.extend(
+            class
+                .place
+                .as_ref()
+                .map(|place| format!(" ({}:{})", place.path, place.line)),
+        );
     }
     (classes, units)
 }

@@ -24,27 +24,47 @@ impl<'a> Project<'a> {
     pub fn new(files: &'a [(String, Wiring)]) -> Self {
         let modules = Modules::new(files.iter().map(|(path, _)| &**path).collect());
         let (supertypes, packaged, nested, members) = Default::default();
-        let mut project = Self { files, supertypes, modules, packaged, nested, members };
+        let mut project = Self {
+            files,
+            supertypes,
+            modules,
+            packaged,
+            nested,
+            members,
+        };
         for class in project.classes() {
             let (file, scope) = (class.0, project.scope(class));
             if class.1 != FILE {
-                project.nested.insert(((file, scope.outer), &scope.name), class);
+                project
+                    .nested
+                    .insert(((file, scope.outer), &scope.name), class);
             }
             if class.1 != FILE && scope.outer == FILE && project.is_java(file) {
-                project.packaged.entry((&files[file].1.package, &scope.name)).or_default().push(class);
+                project
+                    .packaged
+                    .entry((&files[file].1.package, &scope.name))
+                    .or_default()
+                    .push(class);
             }
-            scope
-                .members
-                .iter()
-                .for_each(|member| project.members.entry((class, &member.name)).or_default().push(member));
+            scope.members.iter().for_each(|member| {
+                project
+                    .members
+                    .entry((class, &member.name))
+                    .or_default()
+                    .push(member)
+            });
         }
         // A supertype's name may be inherited by the class around, so those of top-level classes come first.
         for is_top_level in [true, false] {
             for class in project.classes() {
                 if (project.scope(class).outer == FILE) == is_top_level {
                     let written = project.scope(class).supertypes.iter();
-                    let found = written.filter_map(|term| project.value(class.0, *term, &Fuel::full()).class());
-                    project.supertypes.insert(class, found.filter(|supertype| *supertype != class).collect());
+                    let found = written
+                        .filter_map(|term| project.value(class.0, *term, &Fuel::full()).class());
+                    project.supertypes.insert(
+                        class,
+                        found.filter(|supertype| *supertype != class).collect(),
+                    );
                 }
             }
         }
@@ -55,7 +75,9 @@ impl<'a> Project<'a> {
         self.files
             .iter()
             .enumerate()
-            .flat_map(|(file, (_, wiring))| (0..wiring.scopes.len()).map(move |scope| (file, scope)))
+            .flat_map(|(file, (_, wiring))| {
+                (0..wiring.scopes.len()).map(move |scope| (file, scope))
+            })
     }
 
     pub fn scope(&self, (file, scope): ClassId) -> &'a Scope {
@@ -87,7 +109,13 @@ impl<'a> Project<'a> {
             (Sort::Method(given), Some(taken)) => given.is_none_or(|given| taken.contains(&given)),
             _ => false,
         };
-        self.members.get(&(class, name)).into_iter().flatten().copied().filter(fits).collect()
+        self.members
+            .get(&(class, name))
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(fits)
+            .collect()
     }
 
     /// A member or a nested class, declared or inherited.
@@ -95,39 +123,82 @@ impl<'a> Project<'a> {
         self.lineage(class).into_iter().find_map(|holder| {
             let candidates = self.declared(holder, name, sort);
             if !candidates.is_empty() {
-                return Some(Meaning::Member { receiver: class, holder, candidates });
+                return Some(Meaning::Member {
+                    receiver: class,
+                    holder,
+                    candidates,
+                });
             }
-            let nested = self.nested.get(&(holder, name)).filter(|_| !matches!(sort, Sort::Method(_)));
+            let nested = self
+                .nested
+                .get(&(holder, name))
+                .filter(|_| !matches!(sort, Sort::Method(_)));
             nested.map(|nested| Meaning::Plain(Value::Class(*nested)))
         })
     }
 
-    pub fn name(&self, (file, scope): ClassId, name: &'a str, sort: Sort, fuel: &Fuel) -> Option<Meaning<'a>> {
+    pub fn name(
+        &self,
+        (file, scope): ClassId,
+        name: &'a str,
+        sort: Sort,
+        fuel: &Fuel,
+    ) -> Option<Meaning<'a>> {
         if !self.is_java(file) {
             // In `class A(A)` the base is an imported one.
-            let is_own_base = self.scope((file, scope)).name == name && !self.supertypes.contains_key(&(file, scope));
-            return if is_own_base { self.imported(file, name, fuel) } else { self.global(file, name, fuel) };
+            let is_own_base = self.scope((file, scope)).name == name
+                && !self.supertypes.contains_key(&(file, scope));
+            return if is_own_base {
+                self.imported(file, name, fuel)
+            } else {
+                self.global(file, name, fuel)
+            };
         }
         let wiring = &self.files[file].1;
-        let scope = if sort == Sort::Supertype { wiring.scopes[scope].outer } else { scope };
-        let mut around =
-            std::iter::successors(Some(scope), |scope| (*scope != FILE).then(|| wiring.scopes[*scope].outer));
+        let scope = if sort == Sort::Supertype {
+            wiring.scopes[scope].outer
+        } else {
+            scope
+        };
+        let mut around = std::iter::successors(Some(scope), |scope| {
+            (*scope != FILE).then(|| wiring.scopes[*scope].outer)
+        });
         let named = wiring.imports.iter().filter(|(bound, _)| bound == name);
         let named = named.filter_map(|(_, target)| Some(target.rsplit_once('.')?.0));
-        let wildcards = wiring.imports.iter().filter(|(bound, _)| bound == "*").map(|(_, target)| &**target);
-        let found = around.find_map(|scope| self.inside((file, scope), name, sort)).or_else(|| {
-            let mut owners: Vec<_> = named.collect();
-            if owners.is_empty() {
-                owners.extend([&*wiring.package].into_iter().chain(wildcards));
-            }
-            owners.into_iter().find_map(|owner| self.in_java_owner(file, owner, name, sort))
-        });
-        found.or_else(|| (!matches!(sort, Sort::Method(_))).then(|| Meaning::Plain(Value::Path(file, name.into()))))
+        let wildcards = wiring
+            .imports
+            .iter()
+            .filter(|(bound, _)| bound == "*")
+            .map(|(_, target)| &**target);
+        let found = around
+            .find_map(|scope| self.inside((file, scope), name, sort))
+            .or_else(|| {
+                let mut owners: Vec<_> = named.collect();
+                if owners.is_empty() {
+                    owners.extend([&*wiring.package].into_iter().chain(wildcards));
+                }
+                owners
+                    .into_iter()
+                    .find_map(|owner| self.in_java_owner(file, owner, name, sort))
+            });
+        found.or_else(|| {
+            (!matches!(sort, Sort::Method(_)))
+                .then(|| Meaning::Plain(Value::Path(file, name.into())))
+        })
     }
 
     /// `owner` is the full name of a package or of a class.
-    fn in_java_owner(&self, file: usize, owner: &'a str, name: &'a str, sort: Sort) -> Option<Meaning<'a>> {
-        if let Some(class) = self.in_package(file, owner, name).filter(|_| !matches!(sort, Sort::Method(_))) {
+    fn in_java_owner(
+        &self,
+        file: usize,
+        owner: &'a str,
+        name: &'a str,
+        sort: Sort,
+    ) -> Option<Meaning<'a>> {
+        if let Some(class) = self
+            .in_package(file, owner, name)
+            .filter(|_| !matches!(sort, Sort::Method(_)))
+        {
             return Some(Meaning::Plain(Value::Class(class)));
         }
         let (outer, last) = owner.rsplit_once('.')?;
@@ -138,14 +209,21 @@ impl<'a> Project<'a> {
     }
 
     fn in_package(&self, from: usize, package: &str, name: &str) -> Option<ClassId> {
-        let nearness = |class: &ClassId| common_prefix_depth(&self.files[class.0].0, &self.files[from].0);
-        self.packaged.get(&(package, name))?.iter().copied().max_by_key(nearness)
+        let nearness =
+            |class: &ClassId| common_prefix_depth(&self.files[class.0].0, &self.files[from].0);
+        self.packaged
+            .get(&(package, name))?
+            .iter()
+            .copied()
+            .max_by_key(nearness)
     }
 
     /// A name in the package or module at `path`, as the file `from` spells that.
     pub fn after_path(&self, from: usize, path: &str, name: &'a str, fuel: &Fuel) -> Meaning<'a> {
         let found = match self.is_java(from) {
-            true => self.in_package(from, path, name).map(|class| Meaning::Plain(Value::Class(class))),
+            true => self
+                .in_package(from, path, name)
+                .map(|class| Meaning::Plain(Value::Class(class))),
             // A package's `from . import a` means its submodule, and not the very name that this binds.
             false => self
                 .modules
@@ -166,7 +244,8 @@ impl<'a> Project<'a> {
     }
 
     fn global(&self, file: usize, name: &'a str, fuel: &Fuel) -> Option<Meaning<'a>> {
-        self.inside((file, FILE), name, Sort::Any).or_else(|| self.imported(file, name, fuel))
+        self.inside((file, FILE), name, Sort::Any)
+            .or_else(|| self.imported(file, name, fuel))
     }
 
     fn imported(&self, file: usize, name: &'a str, fuel: &Fuel) -> Option<Meaning<'a>> {
@@ -174,7 +253,9 @@ impl<'a> Project<'a> {
         if let Some((_, target)) = imports.iter().find(|(bound, _)| bound == name) {
             return fuel.burn().then(|| self.import(file, target, fuel));
         }
-        let mut wildcards = imports.iter().filter(|(bound, _)| bound == "*" && fuel.burn());
+        let mut wildcards = imports
+            .iter()
+            .filter(|(bound, _)| bound == "*" && fuel.burn());
         wildcards.find_map(|(_, target)| self.global(self.modules.find(file, target)?, name, fuel))
     }
 }

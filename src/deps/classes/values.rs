@@ -52,7 +52,11 @@ impl Fuel {
 
 impl Value {
     pub fn class(&self) -> Option<ClassId> {
-        if let Self::Class(class) | Self::Instance(class) = self { Some(*class) } else { None }
+        if let Self::Class(class) | Self::Instance(class) = self {
+            Some(*class)
+        } else {
+            None
+        }
     }
 }
 
@@ -60,9 +64,15 @@ impl<'a> Project<'a> {
     pub fn value(&self, file: usize, term: TermId, fuel: &Fuel) -> Value {
         match self.meaning(file, term, fuel) {
             Meaning::Plain(value) => value,
-            Meaning::Member { holder, candidates, .. } => {
+            Meaning::Member {
+                holder, candidates, ..
+            } => {
                 let held = self.value(holder.0, candidates[0].holds, fuel);
-                if candidates[0].arguments.is_some() { Value::Method(held.into()) } else { held }
+                if candidates[0].arguments.is_some() {
+                    Value::Method(held.into())
+                } else {
+                    held
+                }
             }
             Meaning::Undeclared(..) | Meaning::Lost(_) => Value::Unknown,
         }
@@ -70,7 +80,9 @@ impl<'a> Project<'a> {
 
     pub fn meaning(&self, file: usize, term: TermId, fuel: &Fuel) -> Meaning<'a> {
         let term = &self.files[file].1.terms[term];
-        let (here, value) = ((file, term.scope), |term: &TermId| self.value(file, *term, fuel));
+        let (here, value) = ((file, term.scope), |term: &TermId| {
+            self.value(file, *term, fuel)
+        });
         Meaning::Plain(match &term.form {
             _ if !fuel.burn() => Value::Unknown,
             Form::This if term.scope != FILE => Value::Instance(here),
@@ -78,13 +90,22 @@ impl<'a> Project<'a> {
             Form::Super => {
                 // Java's first resolved supertype may be an interface, where the superclass is from outside.
                 let first = match self.is_java(file) {
-                    true => self.scope(here).supertypes.first().and_then(|written| value(written).class()),
-                    false => self.supertypes.get(&here).and_then(|bases| bases.first().copied()),
+                    true => self
+                        .scope(here)
+                        .supertypes
+                        .first()
+                        .and_then(|written| value(written).class()),
+                    false => self
+                        .supertypes
+                        .get(&here)
+                        .and_then(|bases| bases.first().copied()),
                 };
                 first.map_or(Value::Foreign(Value::Unknown.into()), Value::Instance)
             }
             Form::Name(name, sort) => {
-                return self.name(here, name, *sort, fuel).unwrap_or(Meaning::Plain(Value::Unknown));
+                return self
+                    .name(here, name, *sort, fuel)
+                    .unwrap_or(Meaning::Plain(Value::Unknown));
             }
             Form::Import(target) => return self.import(file, target, fuel),
             Form::Dot(owner, name, sort) => return self.member(value(owner), name, *sort, fuel),
@@ -94,9 +115,9 @@ impl<'a> Project<'a> {
                 made @ Value::Foreign(_) => made,
                 _ => Value::Unknown,
             },
-            Form::Instance(class, element) => {
-                value(class).class().map_or_else(|| Value::Foreign(value(element).into()), Value::Instance)
-            }
+            Form::Instance(class, element) => value(class)
+                .class()
+                .map_or_else(|| Value::Foreign(value(element).into()), Value::Instance),
             Form::Element(container) => match value(container) {
                 Value::Foreign(element) => *element,
                 _ => Value::Unknown,
@@ -107,9 +128,9 @@ impl<'a> Project<'a> {
     fn member(&self, owner: Value, name: &'a str, sort: Sort, fuel: &Fuel) -> Meaning<'a> {
         let is_among = |names: &str| names.split_whitespace().any(|known| known == name);
         match owner {
-            Value::Class(class) | Value::Instance(class) => {
-                self.inside(class, name, sort).unwrap_or(Meaning::Undeclared(class, name))
-            }
+            Value::Class(class) | Value::Instance(class) => self
+                .inside(class, name, sort)
+                .unwrap_or(Meaning::Undeclared(class, name)),
             Value::Path(from, path) => self.after_path(from, &path, name, fuel),
             Value::Foreign(element) if is_among(TAKERS) => Meaning::Plain(Value::Method(element)),
             Value::Foreign(_) if is_among(VIEWS) => Meaning::Plain(Value::Method(owner.into())),

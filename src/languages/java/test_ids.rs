@@ -18,7 +18,11 @@ impl TestIds for JavaTestIds {
             Some((_, below)) => below,
             None => file_name(path),
         };
-        TestId(below_source_root.trim_end_matches(".java").replace('/', "."))
+        TestId(
+            below_source_root
+                .trim_end_matches(".java")
+                .replace('/', "."),
+        )
     }
 
     fn file_defines(&self, path: &str, test: &TestId) -> bool {

@@ -9,22 +9,43 @@ use crate::coverage::{Sources, place};
 use crate::domain::{Error, FileCoverage, Job, ObjectId, Result, merge_coverage};
 use crate::reports::Kind;
 
-pub fn measured(root: &Path, reports: &[PathBuf], span: &ChangeRange, tree: ObjectId, job: &Job) -> Result<Measured> {
+pub fn measured(
+    root: &Path,
+    reports: &[PathBuf],
+    span: &ChangeRange,
+    tree: ObjectId,
+    job: &Job,
+) -> Result<Measured> {
     let (sources, mut measured) = (Sources::of(&span.objects, tree, root)?, Measured::default());
-    let changes = span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)?;
+    let changes = span
+        .objects
+        .open()?
+        .changes_without_renames(span.old_tree, span.new_tree)?;
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
     for report in reports {
         let placed = place(report, &sources, job)?;
         if placed.kind == Kind::Junit {
-            return Err(Error::input(format!("{} has test results, and no coverage", report.display())));
+            return Err(Error::input(format!(
+                "{} has test results, and no coverage",
+                report.display()
+            )));
         }
-        measured.notes.extend(placed.warnings().into_iter().map(|warning| format!("{}: {warning}", report.display())));
-        for (path, file) in
-            changes.iter().filter_map(|change| placed.observations.coverage.get_key_value(change.path()))
+        measured.notes.extend(
+            placed
+                .warnings()
+                .into_iter()
+                .map(|warning| format!("{}: {warning}", report.display())),
+        );
+        for (path, file) in changes
+            .iter()
+            .filter_map(|change| placed.observations.coverage.get_key_value(change.path()))
         {
             let is_on_disk = span.tip.is_none() && tree == span.new_tree;
             if !fits(file, &sources.read(path).unwrap_or_default()) {
-                measured.stale = Some(format!("the lines in {} do not fit {path}", report.display()));
+                measured.stale = Some(format!(
+                    "the lines in {} do not fit {path}",
+                    report.display()
+                ));
             } else if is_on_disk && modified(&root.join(path)) > modified(report) {
                 measured.stale = Some(format!("{path} is newer than {}", report.display()));
             }
@@ -36,5 +57,9 @@ pub fn measured(root: &Path, reports: &[PathBuf], span: &ChangeRange, tree: Obje
 
 /// A line past the end cannot have been code. Some tools list blank lines, so those prove nothing.
 fn fits(coverage: &FileCoverage, source: &[u8]) -> bool {
-    coverage.executable.iter().next_back().is_none_or(|last| last as usize <= source.lines().count().max(1))
+    coverage
+        .executable
+        .iter()
+        .next_back()
+        .is_none_or(|last| last as usize <= source.lines().count().max(1))
 }

@@ -17,7 +17,8 @@ use crate::languages::role_of;
 use crate::workspace::Workspace;
 
 /// Besides those that the coverage itself has.
-const SOURCE_EXTENSIONS: &str = "py java kt groovy scala js jsx mjs ts tsx vue c cc cpp cs go rs rb php swift dart";
+const SOURCE_EXTENSIONS: &str =
+    "py java kt groovy scala js jsx mjs ts tsx vue c cc cpp cs go rs rb php swift dart";
 
 #[derive(Clone)]
 pub struct Changes {
@@ -62,7 +63,14 @@ impl Changes {
     pub fn of_lines(span: ChangeRange, job: &Job) -> Result<Self> {
         let diffs = change::compare(&span.objects.open()?, span.old_tree, span.new_tree, job)?;
         let files = diffs.into_iter().map(ChangedFile::from).collect();
-        Ok(Self { span, files, has_coverage: false, stale: None, has_base_coverage: false, notes: Vec::new() })
+        Ok(Self {
+            span,
+            files,
+            has_coverage: false,
+            stale: None,
+            has_base_coverage: false,
+            notes: Vec::new(),
+        })
     }
 
     pub fn with_methods(mut self, job: &Job) -> Result<Self> {
@@ -71,11 +79,21 @@ impl Changes {
         Ok(self)
     }
 
-    pub fn with_coverage(mut self, workspace: &Workspace, given: &Given, job: &Job) -> Result<Self> {
+    pub fn with_coverage(
+        mut self,
+        workspace: &Workspace,
+        given: &Given,
+        job: &Job,
+    ) -> Result<Self> {
         let root = workspace.repository.root();
-        let reports: Vec<_> =
-            given.after.iter().chain(&given.before).filter_map(|path| path.canonicalize().ok()).collect();
-        self.files.retain(|file| !reports.contains(&root.join(&file.diff.path)));
+        let reports: Vec<_> = given
+            .after
+            .iter()
+            .chain(&given.before)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        self.files
+            .retain(|file| !reports.contains(&root.join(&file.diff.path)));
         let after = match &given.after[..] {
             [] => stored::measured(workspace, &self.span, self.span.new_tree)?,
             reports => given::measured(root, reports, &self.span, self.span.new_tree, job)?,
@@ -101,9 +119,16 @@ impl Changes {
     }
 
     fn lay_over(&mut self, before: &Coverage, after: &Coverage) -> Result<()> {
-        let kinds: BTreeSet<_> =
-            after.keys().map(|path| extension(path)).chain(SOURCE_EXTENSIONS.split(' ').map(Into::into)).collect();
-        for file in self.files.iter_mut().filter(|file| file.diff.status != FileStatus::Deleted) {
+        let kinds: BTreeSet<_> = after
+            .keys()
+            .map(|path| extension(path))
+            .chain(SOURCE_EXTENSIONS.split(' ').map(Into::into))
+            .collect();
+        for file in self
+            .files
+            .iter_mut()
+            .filter(|file| file.diff.status != FileStatus::Deleted)
+        {
             let diff = &file.diff;
             file.coverage = after.get(&diff.path).cloned();
             file.delta = file
@@ -111,18 +136,37 @@ impl Changes {
                 .as_ref()
                 .map(|after| Delta::of(Some(diff), before.get(diff.old_path()), after))
                 .unwrap_or_default();
-            let is_source = role_of(&diff.path) == Role::Code && kinds.contains(&extension(&diff.path));
-            file.unmeasured = file.coverage.is_none() && is_source && (!diff.hunks.is_empty() || diff.note.is_some());
+            let is_source =
+                role_of(&diff.path) == Role::Code && kinds.contains(&extension(&diff.path));
+            file.unmeasured = file.coverage.is_none()
+                && is_source
+                && (!diff.hunks.is_empty() || diff.note.is_some());
         }
-        let changed: BTreeSet<_> = self.files.iter().map(|file| file.diff.path.clone()).collect();
+        let changed: BTreeSet<_> = self
+            .files
+            .iter()
+            .map(|file| file.diff.path.clone())
+            .collect();
         let objects = self.span.objects.open()?;
-        for (path, coverage) in after.iter().filter(|(path, _)| !changed.contains(*path) && before.contains_key(*path))
+        for (path, coverage) in after
+            .iter()
+            .filter(|(path, _)| !changed.contains(*path) && before.contains_key(*path))
         {
             let delta = Delta::of(None, before.get(path), coverage);
             if delta.has_moved() {
-                let text = objects.file_in(self.span.new_tree, path)?.unwrap_or_default();
-                let diff = FileDiff { status: FileStatus::Unchanged, ..FileDiff::between(path, text.clone(), text) };
-                self.files.push(ChangedFile { diff, coverage: Some(coverage.clone()), delta, unmeasured: false });
+                let text = objects
+                    .file_in(self.span.new_tree, path)?
+                    .unwrap_or_default();
+                let diff = FileDiff {
+                    status: FileStatus::Unchanged,
+                    ..FileDiff::between(path, text.clone(), text)
+                };
+                self.files.push(ChangedFile {
+                    diff,
+                    coverage: Some(coverage.clone()),
+                    delta,
+                    unmeasured: false,
+                });
             }
         }
         Ok(())
@@ -131,7 +175,15 @@ impl Changes {
     /// Changed lines that ran, and that could have.
     pub fn line_counts(&self) -> (usize, usize) {
         let covered = self.files.iter().map(|file| file.delta.covered.len()).sum();
-        (covered, covered + self.files.iter().map(|file| file.delta.uncovered.len()).sum::<usize>())
+        (
+            covered,
+            covered
+                + self
+                    .files
+                    .iter()
+                    .map(|file| file.delta.uncovered.len())
+                    .sum::<usize>(),
+        )
     }
 
     /// In percent. `None` if no changed line is known to be able to run.
@@ -141,7 +193,11 @@ impl Changes {
     }
 
     pub fn unmeasured(&self) -> Vec<&str> {
-        self.files.iter().filter(|file| file.unmeasured).map(|file| file.diff.path.as_str()).collect()
+        self.files
+            .iter()
+            .filter(|file| file.unmeasured)
+            .map(|file| file.diff.path.as_str())
+            .collect()
     }
 
     /// `patch coverage 75.0% (3 of 4 changed lines)`. Rounded down, so that 100% means all.
@@ -160,6 +216,11 @@ impl Changes {
 
 impl From<FileDiff> for ChangedFile {
     fn from(diff: FileDiff) -> Self {
-        Self { diff, coverage: None, delta: Delta::default(), unmeasured: false }
+        Self {
+            diff,
+            coverage: None,
+            delta: Delta::default(),
+            unmeasured: false,
+        }
     }
 }

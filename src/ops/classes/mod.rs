@@ -36,25 +36,50 @@ pub fn of_graph_file(path: &Path) -> Result<System> {
 
 /// Of the dependencies that are written, since only those can be removed.
 fn census(system: &System, problem: &Problem) -> Census {
-    let written: Vec<_> =
-        (0..problem.edges.len()).filter(|edge| system.graph.dependencies[*edge].is_written()).collect();
+    let written: Vec<_> = (0..problem.edges.len())
+        .filter(|edge| system.graph.dependencies[*edge].is_written())
+        .collect();
     let edges = written.iter().map(|edge| problem.edges[*edge]).collect();
-    let mut census = Cycles::of(Problem { edges, ..problem.clone() }).census();
-    census.breakers.iter_mut().for_each(|(edge, _)| *edge = written[*edge]);
+    let mut census = Cycles::of(Problem {
+        edges,
+        ..problem.clone()
+    })
+    .census();
+    census
+        .breakers
+        .iter_mut()
+        .for_each(|(edge, _)| *edge = written[*edge]);
     census
 }
 
 impl Plan {
-    pub fn of(system: System, settings: Settings, backend: &mut Backend, job: &Job) -> Result<Self> {
+    pub fn of(
+        system: System,
+        settings: Settings,
+        backend: &mut Backend,
+        job: &Job,
+    ) -> Result<Self> {
         let problem = system.problem()?;
-        let (solution, census) =
-            rayon::join(|| class_order::solve(&problem, settings, backend, job), || census(&system, &problem));
+        let (solution, census) = rayon::join(
+            || class_order::solve(&problem, settings, backend, job),
+            || census(&system, &problem),
+        );
         let solution = solution?;
         let (mut stubs, mut cost_so_far) = (vec![Vec::new(); problem.len()], 0.0);
-        problem.broken(&solution.order).into_iter().for_each(|edge| stubs[problem.edges[edge].from].push(edge));
+        problem
+            .broken(&solution.order)
+            .into_iter()
+            .for_each(|edge| stubs[problem.edges[edge].from].push(edge));
         let step = |&class: &usize| {
-            cost_so_far += stubs[class].iter().map(|edge| problem.edges[*edge].cost).sum::<f64>();
-            Step { class, stubs: std::mem::take(&mut stubs[class]), cost_so_far }
+            cost_so_far += stubs[class]
+                .iter()
+                .map(|edge| problem.edges[*edge].cost)
+                .sum::<f64>();
+            Step {
+                class,
+                stubs: std::mem::take(&mut stubs[class]),
+                cost_so_far,
+            }
         };
         Ok(Self {
             steps: solution.order.iter().map(step).collect(),
@@ -67,7 +92,10 @@ impl Plan {
     }
 
     pub fn stubs(&self) -> Vec<usize> {
-        self.steps.iter().flat_map(|step| step.stubs.clone()).collect()
+        self.steps
+            .iter()
+            .flat_map(|step| step.stubs.clone())
+            .collect()
     }
 
     /// The paper's AR50 and AER: the mean place, from one, of the important and of the fault-prone classes.
@@ -79,27 +107,46 @@ impl Plan {
 
     /// The share of the cost that a better order might save.
     pub fn gap(&self) -> f64 {
-        if self.solution.is_optimal() { 0.0 } else { 1.0 - self.solution.lower_bound / self.solution.cost }
+        if self.solution.is_optimal() {
+            0.0
+        } else {
+            1.0 - self.solution.lower_bound / self.solution.cost
+        }
     }
 
     /// `3 stubs, OCplx 1.250, optimal`.
     pub fn summary(&self) -> String {
-        let Solution { cost, lower_bound, timed_out, .. } = self.solution;
+        let Solution {
+            cost,
+            lower_bound,
+            timed_out,
+            ..
+        } = self.solution;
         let verdict = match (self.solution.is_optimal(), timed_out) {
             (true, _) => "optimal".into(),
             (_, true) if self.solution.training.is_none() => {
-                format!("out of time with a gap of {:.1}% to {lower_bound:.3}", self.gap() * 100.0)
+                format!(
+                    "out of time with a gap of {:.1}% to {lower_bound:.3}",
+                    self.gap() * 100.0
+                )
             }
             _ => format!("lower bound {lower_bound:.3}"),
         };
-        format!("{}, OCplx {cost:.3}, {verdict}", pluralize(self.stubs().len(), "stub"))
+        format!(
+            "{}, OCplx {cost:.3}, {verdict}",
+            pluralize(self.stubs().len(), "stub")
+        )
     }
 
     /// What the graph may lack.
     pub fn notes(&self) -> Vec<String> {
         let (unresolved, unparsed) = (self.system.graph.unresolved, &self.system.graph.unparsed);
-        let calls = (unresolved > 0)
-            .then(|| format!("{} not resolved: the receiver's type is not known", pluralize(unresolved, "call")));
+        let calls = (unresolved > 0).then(|| {
+            format!(
+                "{} not resolved: the receiver's type is not known",
+                pluralize(unresolved, "call")
+            )
+        });
         let files = unparsed.first().map(|first| {
             format!(
                 "{} read only in part because of syntax errors, size or nesting, such as {first}",

@@ -9,7 +9,9 @@ use crate::coverage::Sources;
 use crate::domain::{Error, Footprint, Job, Result};
 use crate::generate::{Suite, Watched};
 use crate::languages::LegacyLanguage;
-use crate::runner::{DetectedRunner, Edits, FinishedRun, RunPlan, RunRequest, ScratchCheckout, Session};
+use crate::runner::{
+    DetectedRunner, Edits, FinishedRun, RunPlan, RunRequest, ScratchCheckout, Session,
+};
 use crate::workspace::ChangeRange;
 use crate::workspace::Workspace;
 
@@ -40,7 +42,8 @@ impl<'a> GenerationCheckout<'a> {
         deadline: Instant,
         watched: [Watched; 2],
     ) -> Result<Self> {
-        let scratch = ScratchCheckout::new(&workspace.repository, &span.objects, &workspace.config.test)?;
+        let scratch =
+            ScratchCheckout::new(&workspace.repository, &span.objects, &workspace.config.test)?;
         Ok(Self {
             workspace,
             span,
@@ -54,15 +57,24 @@ impl<'a> GenerationCheckout<'a> {
 
     /// The language's own runner, since a configured command cannot choose tests.
     pub fn runner(&self, language: LegacyLanguage, for_tests: bool) -> Result<DetectedRunner> {
-        let (root, mut settings) = (self.workspace.repository.root(), self.workspace.config.test.clone());
+        let (root, mut settings) = (
+            self.workspace.repository.root(),
+            self.workspace.config.test.clone(),
+        );
         let sources = Sources::of(&self.span.objects, self.span.old_tree, root)?;
-        let usual = DetectedRunner::detect(&settings, &sources, root).map(|runner| runner.kind).ok();
+        let usual = DetectedRunner::detect(&settings, &sources, root)
+            .map(|runner| runner.kind)
+            .ok();
         let kind = match (language, usual) {
             (LegacyLanguage::Python, _) => RunnerKind::Pytest,
             (_, Some(kind @ (RunnerKind::Maven | RunnerKind::Gradle))) => kind,
             _ if sources.paths().any(|path| path.ends_with("pom.xml")) => RunnerKind::Maven,
             _ if sources.paths().any(|path| path.contains(".gradle")) => RunnerKind::Gradle,
-            _ => return Err(Error::environment("generating Java tests needs a Maven or Gradle build")),
+            _ => {
+                return Err(Error::environment(
+                    "generating Java tests needs a Maven or Gradle build",
+                ));
+            }
         };
         if usual.is_some_and(|usual| usual != kind) {
             (settings.arguments, settings.directory) = (Vec::new(), None);
@@ -88,7 +100,13 @@ impl<'a> GenerationCheckout<'a> {
     }
 
     /// Running out of time is an error, since it says nothing of the tests.
-    pub fn test(&mut self, side: Side, suite: &Suite, coverage: bool, job: &Job) -> Result<FinishedRun> {
+    pub fn test(
+        &mut self,
+        side: Side,
+        suite: &Suite,
+        coverage: bool,
+        job: &Job,
+    ) -> Result<FinishedRun> {
         let (runner, only) = (self.runner(suite.language(), true)?, [suite.id()]);
         let edits = [(suite.path.clone(), Some(suite.source.clone().into_bytes()))].into();
         let job = &job.prefixed(match side {
@@ -96,7 +114,14 @@ impl<'a> GenerationCheckout<'a> {
             Side::Commit => "on the commit, ".into(),
         });
         let finished = self.with_request(side, &edits, |request| {
-            runner.run(&RunRequest { only: Some(&only), coverage, ..request }, job)
+            runner.run(
+                &RunRequest {
+                    only: Some(&only),
+                    coverage,
+                    ..request
+                },
+                job,
+            )
         })?;
         if finished.cut_short && Instant::now() >= self.deadline {
             return Err(Error::environment("the budget ran out"));
@@ -104,7 +129,12 @@ impl<'a> GenerationCheckout<'a> {
         Ok(finished)
     }
 
-    fn with_request<T>(&mut self, side: Side, edits: &Edits, work: impl FnOnce(RunRequest) -> Result<T>) -> Result<T> {
+    fn with_request<T>(
+        &mut self,
+        side: Side,
+        edits: &Edits,
+        work: impl FnOnce(RunRequest) -> Result<T>,
+    ) -> Result<T> {
         let (tree, head) = match side {
             Side::Parent => (self.span.old_tree, self.span.base),
             Side::Commit => (self.span.new_tree, self.span.tip),

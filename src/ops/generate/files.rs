@@ -12,7 +12,10 @@ use crate::workspace::Workspace;
 pub fn copy_of(workspace: &Workspace, file: &GeneratedFile) -> Result<PathBuf> {
     let copy = workspace.state_dir.join("generated").join(&file.path);
     write(&copy, &file.source)?;
-    Ok(copy.strip_prefix(workspace.repository.root()).unwrap_or(&copy).into())
+    Ok(copy
+        .strip_prefix(workspace.repository.root())
+        .unwrap_or(&copy)
+        .into())
 }
 
 /// Gives the paths written. No file is replaced, and tests of behaviour that was meant to change are left out.
@@ -21,21 +24,38 @@ pub fn save(workspace: &Workspace, trial: &GenerationReport) -> Result<Vec<Strin
     for file in &trial.generated.files {
         let mut suite = Suite::new(&file.path, &file.source);
         suite.retain(|id| {
-            !(trial.is_intended && file.tests.iter().any(|test| test.id == *id && test.difference.is_some()))
+            !(trial.is_intended
+                && file
+                    .tests
+                    .iter()
+                    .any(|test| test.id == *id && test.difference.is_some()))
         });
         let target = root.join(&file.path);
-        if Path::new(&file.path).ancestors().any(|step| step != "" && root.join(step).is_symlink()) {
-            return Err(Error::input(format!("{} lies behind a link, so no test was saved", file.path)));
+        if Path::new(&file.path)
+            .ancestors()
+            .any(|step| step != "" && root.join(step).is_symlink())
+        {
+            return Err(Error::input(format!(
+                "{} lies behind a link, so no test was saved",
+                file.path
+            )));
         }
         if target.exists() && fs::read(&target)? != suite.source.as_bytes() {
-            return Err(Error::input(format!("{} exists, so no test was saved", file.path)).hint("move it away first"));
+            return Err(
+                Error::input(format!("{} exists, so no test was saved", file.path))
+                    .hint("move it away first"),
+            );
         }
         suites.extend((!suite.tests().is_empty()).then_some(suite));
     }
-    suites.into_iter().map(|suite| write(&root.join(&suite.path), &suite.source).map(|()| suite.path)).collect()
+    suites
+        .into_iter()
+        .map(|suite| write(&root.join(&suite.path), &suite.source).map(|()| suite.path))
+        .collect()
 }
 
 fn write(path: &Path, source: &str) -> Result<()> {
-    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, source));
+    let written =
+        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, source));
     written.or_environment(format_args!("cannot write {}", path.display()))
 }

@@ -14,8 +14,8 @@ use crate::config::GeneratorKind;
 use crate::coverage::Sources;
 use crate::domain::text::pluralize;
 use crate::domain::{
-    CommitId, CommitLabel, Error, ErrorKind, Feedback, Footprint, GenerationResult, GenerationVerdict, Job, Result,
-    time,
+    CommitId, CommitLabel, Error, ErrorKind, Feedback, Footprint, GenerationResult,
+    GenerationVerdict, Job, Result, time,
 };
 use crate::generate::{self, GenerationRequest, Generator, Target, TestLocation};
 use crate::store::Record;
@@ -39,10 +39,17 @@ pub struct GenerationReport {
 
 /// The latest on record.
 pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<GenerationReport>> {
-    let ((_, patch), labels) = (label::identify(workspace, commit)?, Labels::load(workspace)?);
-    let Some(trial) = labels.trials.latest(commit, patch) else { return Ok(None) };
-    let is_intended =
-        labels.verdicts.latest(commit, patch).is_some_and(|label| label.value == Some(CommitLabel::Clean));
+    let ((_, patch), labels) = (
+        label::identify(workspace, commit)?,
+        Labels::load(workspace)?,
+    );
+    let Some(trial) = labels.trials.latest(commit, patch) else {
+        return Ok(None);
+    };
+    let is_intended = labels
+        .verdicts
+        .latest(commit, patch)
+        .is_some_and(|label| label.value == Some(CommitLabel::Clean));
     Ok(Some(GenerationReport {
         commit,
         generated: Record::open(&workspace.state_dir)?.generated(trial.value.1)?,
@@ -62,10 +69,25 @@ pub fn run(
     let (_, patch) = label::identify(workspace, commit)?;
     let record = Record::open(&workspace.state_dir)?;
     let generated = search(workspace, commit, seed, arguments, deadline, job)?;
-    let verdict = Labels::load(workspace)?.verdicts.latest(commit, patch).and_then(|label| label.value);
+    let verdict = Labels::load(workspace)?
+        .verdicts
+        .latest(commit, patch)
+        .and_then(|label| label.value);
     let labels_defective = generated.verdict() == GenerationVerdict::Defect && verdict.is_none();
-    record.add_trial(&Feedback { commit, patch, value: &generated, recorded_at: time::now() }, labels_defective)?;
-    Ok(GenerationReport { commit, generated, is_intended: verdict == Some(CommitLabel::Clean) })
+    record.add_trial(
+        &Feedback {
+            commit,
+            patch,
+            value: &generated,
+            recorded_at: time::now(),
+        },
+        labels_defective,
+    )?;
+    Ok(GenerationReport {
+        commit,
+        generated,
+        is_intended: verdict == Some(CommitLabel::Clean),
+    })
 }
 
 /// A target, with what its rounds share.
@@ -87,12 +109,21 @@ fn search(
     deadline: Instant,
     job: &Job,
 ) -> Result<GenerationResult> {
-    let (span, mut generated) = (ChangeRange::of_commit(workspace, commit)?, GenerationResult::default());
+    let (span, mut generated) = (
+        ChangeRange::of_commit(workspace, commit)?,
+        GenerationResult::default(),
+    );
     let mut diffs = change::compare(&span.objects.open()?, span.old_tree, span.new_tree, job)?;
-    change::find_methods(&mut diffs.iter_mut().collect::<Vec<_>>(), Detail::Whole, job)?;
+    change::find_methods(
+        &mut diffs.iter_mut().collect::<Vec<_>>(),
+        Detail::Whole,
+        job,
+    )?;
     let parent = Sources::of(&span.objects, span.old_tree, workspace.repository.root())?;
     let faults = crate::workspace::faults::by_path(workspace, span.base, job)?;
-    let (targets, watched) = generate::aim(&diffs, &parent, |path| faults.get(path).copied().unwrap_or_default());
+    let (targets, watched) = generate::aim(&diffs, &parent, |path| {
+        faults.get(path).copied().unwrap_or_default()
+    });
     if targets.is_empty() {
         generated.notes.push(
             "the commit edits no Java or Python method that its parent has, so there is nothing to compare".into(),
@@ -105,37 +136,70 @@ fn search(
 
     // Every target has its first round before any has its second.
     for pass in 0.. {
-        let open: Vec<_> = (0..fronts.len()).filter(|index| fronts[*index].rounds_left > 0).collect();
+        let open: Vec<_> = (0..fronts.len())
+            .filter(|index| fronts[*index].rounds_left > 0)
+            .collect();
         if open.is_empty() {
             break;
         }
         for index in open {
-            let planned = fronts.iter().map(|front| front.rounds_left as usize).sum::<usize>().min(ROUNDS_PLANNED);
-            let share = deadline.saturating_duration_since(Instant::now()).div_f64(planned as f64);
-            let search_time = share.mul_f64(SEARCH_SHARE).clamp(Duration::from_secs(2), LONGEST_SEARCH);
+            let planned = fronts
+                .iter()
+                .map(|front| front.rounds_left as usize)
+                .sum::<usize>()
+                .min(ROUNDS_PLANNED);
+            let share = deadline
+                .saturating_duration_since(Instant::now())
+                .div_f64(planned as f64);
+            let search_time = share
+                .mul_f64(SEARCH_SHARE)
+                .clamp(Duration::from_secs(2), LONGEST_SEARCH);
             round += 1;
-            let tag = if round == 1 { commit.short() } else { format!("{}_{round}", commit.short()) };
+            let tag = if round == 1 {
+                commit.short()
+            } else {
+                format!("{}_{round}", commit.short())
+            };
             let front = &mut fronts[index];
             let job = &job.prefixed(format!("{}: ", front.target.title()));
             let outcome = front
                 .start(&mut bench, &parent, &mut warned, job)
-                .and_then(|()| front.round(&mut bench, tag, seed.wrapping_add(pass), search_time, &mut generated, job));
+                .and_then(|()| {
+                    front.round(
+                        &mut bench,
+                        tag,
+                        seed.wrapping_add(pass),
+                        search_time,
+                        &mut generated,
+                        job,
+                    )
+                });
             match outcome {
                 _ if generated.verdict() == GenerationVerdict::Defect => return Ok(generated),
-                Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Input) => return Err(error),
+                Err(error) if matches!(error.kind, ErrorKind::Cancelled | ErrorKind::Input) => {
+                    return Err(error);
+                }
                 _ if Instant::now() >= deadline => {
-                    let untried =
-                        fronts.iter().filter(|front| front.started.is_none()).map(|front| front.target.methods.len());
+                    let untried = fronts
+                        .iter()
+                        .filter(|front| front.started.is_none())
+                        .map(|front| front.target.methods.len());
                     let untried = Some(untried.sum()).filter(|untried| *untried > 0);
-                    let rest =
-                        untried.map(|untried| format!(", with {} untried", pluralize(untried, "changed method")));
-                    generated
-                        .notes
-                        .push(format!("the budget ran out{}; --budget allows longer", rest.unwrap_or_default()));
-                    return first_error.filter(|_| generated.files.is_empty()).map_or(Ok(generated), Err);
+                    let rest = untried.map(|untried| {
+                        format!(", with {} untried", pluralize(untried, "changed method"))
+                    });
+                    generated.notes.push(format!(
+                        "the budget ran out{}; --budget allows longer",
+                        rest.unwrap_or_default()
+                    ));
+                    return first_error
+                        .filter(|_| generated.files.is_empty())
+                        .map_or(Ok(generated), Err);
                 }
                 Err(error) => {
-                    generated.notes.push(format!("{}: {}", front.target.title(), error.one_line()));
+                    generated
+                        .notes
+                        .push(format!("{}: {}", front.target.title(), error.one_line()));
                     first_error.get_or_insert(error);
                     front.rounds_left = 0;
                 }
@@ -143,17 +207,34 @@ fn search(
             }
         }
     }
-    first_error.filter(|_| generated.files.is_empty()).map_or(Ok(generated), Err)
+    first_error
+        .filter(|_| generated.files.is_empty())
+        .map_or(Ok(generated), Err)
 }
 
-fn fronts<'a>(workspace: &'a Workspace, targets: Vec<Target>, notes: &mut Vec<String>) -> Result<Vec<TargetState<'a>>> {
+fn fronts<'a>(
+    workspace: &'a Workspace,
+    targets: Vec<Target>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<TargetState<'a>>> {
     let mut fronts = Vec::new();
     for target in targets {
         let kind = generate::kind_for(target.language, &workspace.config.generate);
         if generate::can_serve(kind, target.language) {
-            fronts.push(TargetState { target, kind, started: None, covered: None, rounds_left: 1, workspace });
+            fronts.push(TargetState {
+                target,
+                kind,
+                started: None,
+                covered: None,
+                rounds_left: 1,
+                workspace,
+            });
         } else {
-            notes.push(format!("{} cannot write tests for {}", kind.into_str(), target.path));
+            notes.push(format!(
+                "{} cannot write tests for {}",
+                kind.into_str(),
+                target.path
+            ));
         }
     }
     if fronts.is_empty() {
@@ -174,8 +255,12 @@ impl TargetState<'_> {
             return Ok(());
         }
         let runner = bench.runner(self.target.language, false)?;
-        let generator = generate::open(self.kind, &self.workspace.config.generate, &runner.program)?;
-        let commands = runner.configured_commands(true).into_iter().map(|command| format!("running `{command}`"));
+        let generator =
+            generate::open(self.kind, &self.workspace.config.generate, &runner.program)?;
+        let commands = runner
+            .configured_commands(true)
+            .into_iter()
+            .map(|command| format!("running `{command}`"));
         for news in commands.chain([generator.warning()]) {
             if !warned.contains(&news) {
                 job.announce(&news);
@@ -185,8 +270,14 @@ impl TargetState<'_> {
         let home = TestLocation::of(&self.target, parent, &runner.directory);
         self.covered = generator.must_add_coverage().then(Footprint::default);
         if let Some((covered, existing)) = self.covered.as_mut().zip(home.existing.as_ref()) {
-            let seen = bench.test(Side::Parent, existing, true, job)?.or_broken()?.observations;
-            seen.footprints.values().chain([&seen.outside_tests]).for_each(|footprint| covered.add(footprint));
+            let seen = bench
+                .test(Side::Parent, existing, true, job)?
+                .or_broken()?
+                .observations;
+            seen.footprints
+                .values()
+                .chain([&seen.outside_tests])
+                .for_each(|footprint| covered.add(footprint));
         }
         (self.rounds_left, self.started) = (generator.rounds(), Some((generator, home)));
         Ok(())
@@ -201,18 +292,46 @@ impl TargetState<'_> {
         into: &mut GenerationResult,
         job: &Job,
     ) -> Result<()> {
-        let (target, (generator, home)) = (&self.target, self.started.as_ref().expect("it has started"));
-        let covered = self.covered.as_ref().and_then(|covered| covered.files.get(&target.path));
-        let covered = covered.map(|touched| touched.lines.clone()).unwrap_or_default();
-        let brief = GenerationRequest { target, home, tag, seed, search_time, covered };
-        let mut suites = bench.on_parent(target.language, job, |session| generator.write(&brief, session))?;
+        let (target, (generator, home)) =
+            (&self.target, self.started.as_ref().expect("it has started"));
+        let covered = self
+            .covered
+            .as_ref()
+            .and_then(|covered| covered.files.get(&target.path));
+        let covered = covered
+            .map(|touched| touched.lines.clone())
+            .unwrap_or_default();
+        let brief = GenerationRequest {
+            target,
+            home,
+            tag,
+            seed,
+            search_time,
+            covered,
+        };
+        let mut suites = bench.on_parent(target.language, job, |session| {
+            generator.write(&brief, session)
+        })?;
         suites.retain(|suite| !suite.tests().is_empty());
-        let mut losses =
-            Vec::from_iter(suites.is_empty().then(|| format!("{} wrote no usable test", self.kind.into_str())));
+        let mut losses = Vec::from_iter(
+            suites
+                .is_empty()
+                .then(|| format!("{} wrote no usable test", self.kind.into_str())),
+        );
         for suite in suites {
-            into.files.extend(proving::prove(bench, suite, self.kind, self.covered.as_mut(), &mut losses, job)?);
+            into.files.extend(proving::prove(
+                bench,
+                suite,
+                self.kind,
+                self.covered.as_mut(),
+                &mut losses,
+                job,
+            )?);
         }
-        for note in losses.into_iter().map(|loss| format!("{}: {loss}", target.title())) {
+        for note in losses
+            .into_iter()
+            .map(|loss| format!("{}: {loss}", target.title()))
+        {
             if !into.notes.contains(&note) {
                 into.notes.push(note);
             }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::bench::{GenerationCheckout, Side};
 use crate::config::GeneratorKind;
 use crate::domain::text::pluralize;
-use crate::domain::{Error, Failure, Footprint, GeneratedFile, GeneratedTest, Job, Outcome, Result, Role, TestId};
+use crate::domain::{
+    Error, Failure, Footprint, GeneratedFile, GeneratedTest, Job, Outcome, Result, Role, TestId,
+};
 use crate::generate::{Suite, oracle};
 use crate::languages::LegacyLanguage;
 use crate::languages::role_of;
@@ -32,11 +34,16 @@ pub fn prove(
     job: &Job,
 ) -> Result<Option<GeneratedFile>> {
     // TestGen-LLM asks for five passes. A Java run is a whole build.
-    let (passes, failures) = if suite.language() == LegacyLanguage::Python { (5, 3) } else { (3, 2) };
+    let (passes, failures) = if suite.language() == LegacyLanguage::Python {
+        (5, 3)
+    } else {
+        (3, 2)
+    };
     let mut left = suite.tests().len();
     let mut account = |suite: &Suite, why: &str| {
         let lost = std::mem::replace(&mut left, suite.tests().len()).saturating_sub(left);
-        losses.extend((lost > 0).then(|| format!("dropped {} that {why}", pluralize(lost, "test"))));
+        losses
+            .extend((lost > 0).then(|| format!("dropped {} that {why}", pluralize(lost, "test"))));
     };
 
     let before = Run::of(bench, Side::Parent, &mut suite, true, job)?;
@@ -74,12 +81,20 @@ pub fn prove(
     account(&suite, "failed only at times on the commit");
 
     let test = |(id, _): (TestId, u32)| {
-        let reaches = |side, run: &Run| run.0.get(&id).is_some_and(|seen| bench.reaches_change(side, &seen.footprint));
+        let reaches = |side, run: &Run| {
+            run.0
+                .get(&id)
+                .is_some_and(|seen| bench.reaches_change(side, &seen.footprint))
+        };
         let difference = failure(&id).map(|failure| oracle::difference(&ran, failure));
         let was_judged = after.0.get(&id).is_some_and(|seen| seen.passed);
-        let reaches_change =
-            difference.is_some() || was_judged && (reaches(Side::Parent, &before) || reaches(Side::Commit, &after));
-        GeneratedTest { id, reaches_change, difference }
+        let reaches_change = difference.is_some()
+            || was_judged && (reaches(Side::Parent, &before) || reaches(Side::Commit, &after));
+        GeneratedTest {
+            id,
+            reaches_change,
+            difference,
+        }
     };
     let tests: Vec<_> = suite.tests().into_iter().map(test).collect();
     Ok((!tests.is_empty()).then(|| GeneratedFile {
@@ -98,20 +113,44 @@ impl Seen {
 
 impl Run {
     /// First takes out of the file whatever keeps it from building.
-    fn of(bench: &mut GenerationCheckout, side: Side, suite: &mut Suite, coverage: bool, job: &Job) -> Result<Self> {
+    fn of(
+        bench: &mut GenerationCheckout,
+        side: Side,
+        suite: &mut Suite,
+        coverage: bool,
+        job: &Job,
+    ) -> Result<Self> {
         while !suite.tests().is_empty() {
             let finished = bench.test(side, suite, coverage, job)?;
-            let Some(broken) = finished.broken.clone() else { return Ok(Self::from(finished)) };
-            let unloadable = finished.observations.results.iter().find(|result| result.id == suite.id());
-            match (unloadable.and_then(|result| result.failure.as_deref()), side) {
+            let Some(broken) = finished.broken.clone() else {
+                return Ok(Self::from(finished));
+            };
+            let unloadable = finished
+                .observations
+                .results
+                .iter()
+                .find(|result| result.id == suite.id());
+            match (
+                unloadable.and_then(|result| result.failure.as_deref()),
+                side,
+            ) {
                 (Some(failure), _) if oracle::drop_unloadable(suite, failure) => {}
                 (Some(failure), _) if failure.message.contains("ModuleNotFoundError") => {
                     return Err(lacks_package(failure));
                 }
                 // The commit's own code crashes on import.
                 (Some(failure), Side::Commit) => {
-                    let failed = || Seen { failure: Some(failure.clone()), ..Seen::default() };
-                    return Ok(Self(suite.tests().into_iter().map(|(id, _)| (id, failed())).collect()));
+                    let failed = || Seen {
+                        failure: Some(failure.clone()),
+                        ..Seen::default()
+                    };
+                    return Ok(Self(
+                        suite
+                            .tests()
+                            .into_iter()
+                            .map(|(id, _)| (id, failed()))
+                            .collect(),
+                    ));
                 }
                 (Some(_), Side::Parent) => suite.retain(|_| false),
                 (None, _) if oracle::drop_uncompilable(suite, &finished.output) => {}
@@ -127,12 +166,20 @@ impl From<FinishedRun> for Run {
     fn from(FinishedRun { observations, .. }: FinishedRun) -> Self {
         let mut run = Self::default();
         for result in observations.results {
-            let seen = run.0.entry(TestId(result.id.without_parameters().into())).or_default();
+            let seen = run
+                .0
+                .entry(TestId(result.id.without_parameters().into()))
+                .or_default();
             seen.passed |= result.outcome == Outcome::Pass && !result.flaky;
             if result.is_failure() {
-                seen.failure.get_or_insert(result.failure.map(|failure| *failure).unwrap_or_default());
+                seen.failure
+                    .get_or_insert(result.failure.map(|failure| *failure).unwrap_or_default());
             }
-            observations.footprints.get(&result.id).into_iter().for_each(|footprint| seen.footprint.add(footprint));
+            observations
+                .footprints
+                .get(&result.id)
+                .into_iter()
+                .for_each(|footprint| seen.footprint.add(footprint));
         }
         run
     }
@@ -141,7 +188,11 @@ impl From<FinishedRun> for Run {
 /// Says whether the test runs a line or takes a branch of production code that no other did.
 fn adds_to(covered: &mut Footprint, test: &Footprint) -> bool {
     let mut added = false;
-    for (path, touched) in test.files.iter().filter(|(path, _)| role_of(path) != Role::Test) {
+    for (path, touched) in test
+        .files
+        .iter()
+        .filter(|(path, _)| role_of(path) != Role::Test)
+    {
         let known = covered.files.entry(path.clone()).or_default();
         let before = known.clone();
         known.add(touched);

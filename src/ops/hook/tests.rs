@@ -14,8 +14,11 @@ const NAMED: usize = 3;
 pub fn first_few(workspace: &Workspace, span: &ChangeRange, job: &Job) -> Result<Vec<TestId>> {
     let ordering = order::of_span(workspace, span, Default::default(), order::Care::Quick, job)?;
     let mut functions = Vec::new();
-    for test in
-        ordering.tests.iter().filter(|test| test.is_linked).map(|test| TestId(test.id.without_parameters().into()))
+    for test in ordering
+        .tests
+        .iter()
+        .filter(|test| test.is_linked)
+        .map(|test| TestId(test.id.without_parameters().into()))
     {
         if functions.len() == NAMED {
             break;
@@ -33,7 +36,10 @@ pub fn run(
     budget: Duration,
     job: &Job,
 ) -> Result<Tested> {
-    let choice = Choice { budget: Some(budget), ..Choice::default() };
+    let choice = Choice {
+        budget: Some(budget),
+        ..Choice::default()
+    };
     test::run(
         &workspace.with_own_config()?,
         &Order {

@@ -13,7 +13,11 @@ pub struct Untested {
 }
 
 /// What the push changes. `commits` are newest first.
-pub fn pushed_span(workspace: &Workspace, tip: CommitId, commits: &[CommitId]) -> Result<ChangeRange> {
+pub fn pushed_span(
+    workspace: &Workspace,
+    tip: CommitId,
+    commits: &[CommitId],
+) -> Result<ChangeRange> {
     let objects = workspace.repository.objects.open()?;
     let mut base = Some(tip);
     for commit in commits {
@@ -31,8 +35,16 @@ pub fn pushed_span(workspace: &Workspace, tip: CommitId, commits: &[CommitId]) -
 pub fn untested(workspace: &Workspace, span: ChangeRange, job: &Job) -> Result<Option<Untested>> {
     let changes = Changes::of_lines(span, job)?.with_coverage(workspace, &Given::default(), job)?;
     let ((covered, executable), unmeasured) = (changes.line_counts(), changes.unmeasured().len());
-    let first =
-        changes.files.iter().find_map(|file| Some((file.diff.path.clone(), file.delta.uncovered.iter().next()?)));
-    let is_news = changes.has_coverage && changes.stale.is_none() && (covered < executable || unmeasured > 0);
-    Ok(is_news.then_some(Untested { lines: executable - covered, executable, first, unmeasured }))
+    let first = changes
+        .files
+        .iter()
+        .find_map(|file| Some((file.diff.path.clone(), file.delta.uncovered.iter().next()?)));
+    let is_news =
+        changes.has_coverage && changes.stale.is_none() && (covered < executable || unmeasured > 0);
+    Ok(is_news.then_some(Untested {
+        lines: executable - covered,
+        executable,
+        first,
+        unmeasured,
+    }))
 }

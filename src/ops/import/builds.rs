@@ -12,7 +12,9 @@ use crate::workspace::Workspace;
 
 pub fn read(workspace: &Workspace, path: &Path) -> Result<Option<Builds>> {
     let is_id = |start: &str| start.len() >= 7 && start.chars().all(|c| c.is_ascii_hexdigit());
-    builds::read(path, &|start| is_id(start).then(|| workspace.repository.resolve(start).ok())?)
+    builds::read(path, &|start| {
+        is_id(start).then(|| workspace.repository.resolve(start).ok())?
+    })
 }
 
 pub fn store(
@@ -21,16 +23,34 @@ pub fn store(
     path: &Path,
     Builds { builds, left_out }: Builds,
 ) -> Result<Imported> {
-    let (new, objects) = (record.add_builds(&builds)?, workspace.repository.objects.open()?);
+    let (new, objects) = (
+        record.add_builds(&builds)?,
+        workspace.repository.objects.open()?,
+    );
     let named: Vec<_> = builds.iter().filter_map(|build| build.commit).collect();
-    let matched = named.iter().filter(|commit| objects.tree_of(**commit).is_ok()).count();
-    let [passed, failed, cancelled, errored] =
-        BuildOutcome::ALL.map(|ending| builds.iter().filter(|build| build.outcome == ending).count());
+    let matched = named
+        .iter()
+        .filter(|commit| objects.tree_of(**commit).is_ok())
+        .count();
+    let [passed, failed, cancelled, errored] = BuildOutcome::ALL.map(|ending| {
+        builds
+            .iter()
+            .filter(|build| build.outcome == ending)
+            .count()
+    });
     let are_foreign = matched == 0 && !named.is_empty();
     Ok(Imported {
         path: path.into(),
         kind: Kind::Builds,
-        counts: Counts::Builds { builds: builds.len(), passed, failed, cancelled, errored, left_out, new },
+        counts: Counts::Builds {
+            builds: builds.len(),
+            passed,
+            failed,
+            cancelled,
+            errored,
+            left_out,
+            new,
+        },
         duplicate: new == 0 && !builds.is_empty(),
         matched,
         unmatched: Vec::new(),

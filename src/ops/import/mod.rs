@@ -34,15 +34,28 @@ pub struct Imported {
 }
 
 /// If one file cannot be read, none is stored.
-pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>, job: &Job) -> Result<Vec<Imported>> {
+pub fn reports(
+    workspace: &Workspace,
+    paths: &[PathBuf],
+    revision: Option<&str>,
+    job: &Job,
+) -> Result<Vec<Imported>> {
     let subject = TestedCode::resolve(workspace, revision)?;
-    let sources = Sources::of(&workspace.objects(), subject.tree, workspace.repository.root())?;
+    let sources = Sources::of(
+        &workspace.objects(),
+        subject.tree,
+        workspace.repository.root(),
+    )?;
     let _turn = Record::turn_to_import(&workspace.state_dir)?;
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
     let (mut imported, mut digests, mut all) = (Vec::new(), Vec::new(), Observations::default());
     let (mut tables, mut histories) = (Vec::new(), Vec::new());
-    let files = paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let files = paths
+        .iter()
+        .map(|path| files_in(path))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
     for (done, (path, named)) in files.iter().enumerate() {
         job.report(&format!("reading {}", path.display()), done, files.len());
         if *named && let Some(history) = builds::read(workspace, path)? {
@@ -59,14 +72,17 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
             Err(error) if !named && error.hint.is_some() => continue,
             placed => placed?,
         };
-        let (digest, written) = fingerprint(path).or_input(format_args!("cannot read {}", path.display()))?;
+        let (digest, written) =
+            fingerprint(path).or_input(format_args!("cannot read {}", path.display()))?;
         let earlier = record.runs_from(&digest)?;
         // Other code can give the very same report, but only by writing it again.
         let repeats = |earlier: &RunConditions| {
             earlier.tree == subject.tree || (revision.is_none() && written <= earlier.recorded_at)
         };
-        let duplicate =
-            digests.contains(&digest) || runs.iter().any(|run| earlier.contains(&run.id) && repeats(&run.conditions));
+        let duplicate = digests.contains(&digest)
+            || runs
+                .iter()
+                .any(|run| earlier.contains(&run.id) && repeats(&run.conditions));
         let (warnings, matched) = (placed.warnings(), placed.observations.coverage.len());
         if !duplicate {
             all.add(placed.observations);
@@ -84,10 +100,16 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
         }));
     }
     if imported.is_empty() {
-        return Err(Error::input(format!("found no report in {}", paths[0].display())));
+        return Err(Error::input(format!(
+            "found no report in {}",
+            paths[0].display()
+        )));
     }
     let read = |(place, path): (usize, &PathBuf)| {
-        Ok((place, TableImport::read(workspace, path, subject, revision.is_some())?))
+        Ok((
+            place,
+            TableImport::read(workspace, path, subject, revision.is_some())?,
+        ))
     };
     for (place, table) in tables.into_iter().map(read).collect::<Result<Vec<_>>>()? {
         imported[place] = Some(table.store(&record)?);
@@ -96,7 +118,10 @@ pub fn reports(workspace: &Workspace, paths: &[PathBuf], revision: Option<&str>,
         imported[place] = Some(builds::store(workspace, &record, path, history)?);
     }
     if !all.results.is_empty() || !all.coverage.is_empty() {
-        let setting = RunConditions { is_full_run: true, ..subject.setting(RunOrigin::Import) };
+        let setting = RunConditions {
+            is_full_run: true,
+            ..subject.setting(RunOrigin::Import)
+        };
         record.add_run(&setting, &all, &digests)?;
         prune(workspace, &record)?;
     }
@@ -117,17 +142,24 @@ fn files_in(path: &Path) -> Result<Vec<(PathBuf, bool)>> {
         .into_iter()
         .collect::<std::result::Result<_, _>>()
         .or_input("cannot read a folder")?;
-    let is_report = |name: &str| matches!(&*extension(name), "xml" | "info" | "lcov") || name == ".coverage";
-    let files = entries
-        .into_iter()
-        .filter(|entry| entry.file_type().is_file() && is_report(&entry.file_name().to_string_lossy()));
+    let is_report =
+        |name: &str| matches!(&*extension(name), "xml" | "info" | "lcov") || name == ".coverage";
+    let files = entries.into_iter().filter(|entry| {
+        entry.file_type().is_file() && is_report(&entry.file_name().to_string_lossy())
+    });
     Ok(files.map(|entry| (entry.into_path(), false)).collect())
 }
 
 /// The digest of its bytes, and when it was written.
 fn fingerprint(path: &Path) -> std::io::Result<(String, i64)> {
     let (file, mut hasher) = (File::open(path)?, xxhash_rust::xxh3::Xxh3::new());
-    let written = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs().cast_signed();
+    let written = file
+        .metadata()?
+        .modified()?
+        .duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs()
+        .cast_signed();
     std::io::copy(&mut BufReader::new(file), &mut hasher)?;
     Ok((format!("{:032x}", hasher.digest128()), written))
 }

@@ -19,29 +19,56 @@ pub struct TableImport {
 }
 
 impl TableImport {
-    pub fn read(workspace: &Workspace, path: &Path, subject: TestedCode, is_given: bool) -> Result<Self> {
+    pub fn read(
+        workspace: &Workspace,
+        path: &Path,
+        subject: TestedCode,
+        is_given: bool,
+    ) -> Result<Self> {
         let (read, mut runs) = (read_results(path)?, Vec::new());
         for run in read.runs {
             let named = run
                 .commit
                 .as_deref()
-                .map(|commit| workspace.repository.resolve(commit).or_input(path.display()))
+                .map(|commit| {
+                    workspace
+                        .repository
+                        .resolve(commit)
+                        .or_input(path.display())
+                })
                 .transpose()?;
-            let subject = named.map_or(Ok(subject), |commit| TestedCode::of_commit(workspace, commit))?;
-            let mut rows: Vec<_> = run.results.iter().map(|result| (&result.id, result.outcome as u8)).collect();
+            let subject = named.map_or(Ok(subject), |commit| {
+                TestedCode::of_commit(workspace, commit)
+            })?;
+            let mut rows: Vec<_> = run
+                .results
+                .iter()
+                .map(|result| (&result.id, result.outcome as u8))
+                .collect();
             rows.sort();
             let commit = subject.commit.filter(|_| is_given || named.is_some());
             let digest = format!("{:016x}", digest(&(&run.name, commit, rows)));
             runs.push((
                 subject.setting(RunOrigin::Manual),
-                Observations { results: run.results, ..Observations::default() },
+                Observations {
+                    results: run.results,
+                    ..Observations::default()
+                },
                 digest,
             ));
         }
         let unknown: Vec<_> = read.unknown_statuses.into_iter().collect();
-        let warning =
-            (!unknown.is_empty()).then(|| format!("these statuses are taken as not run: {}", unknown.join(", ")));
-        Ok(Self { path: path.into(), runs, warnings: Vec::from_iter(warning) })
+        let warning = (!unknown.is_empty()).then(|| {
+            format!(
+                "these statuses are taken as not run: {}",
+                unknown.join(", ")
+            )
+        });
+        Ok(Self {
+            path: path.into(),
+            runs,
+            warnings: Vec::from_iter(warning),
+        })
     }
 
     pub fn store(self, record: &Record) -> Result<Imported> {
@@ -54,7 +81,12 @@ impl TableImport {
         }
         let [passed, failed, skipped] = [Outcome::Pass, Outcome::Fail, Outcome::Skip]
             .map(|outcome| self.runs.iter().map(|run| run.1.count(outcome)).sum());
-        let counts = Counts::Tests { tests: passed + failed + skipped, failed, skipped, broken_suites: 0 };
+        let counts = Counts::Tests {
+            tests: passed + failed + skipped,
+            failed,
+            skipped,
+            broken_suites: 0,
+        };
         Ok(Imported {
             path: self.path,
             kind: Kind::Results,

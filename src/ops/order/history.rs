@@ -34,16 +34,26 @@ fn relevant(record: &Record) -> Result<Vec<StoredRun>> {
 }
 
 fn source(runs: &[StoredRun]) -> u64 {
-    digest(&runs.iter().map(|run| (run.id, run.conditions.recorded_at, run.tests, run.failed)).collect::<Vec<_>>())
+    digest(
+        &runs
+            .iter()
+            .map(|run| (run.id, run.conditions.recorded_at, run.tests, run.failed))
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<Learned> {
-    let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(Learned::default()) };
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(Learned::default());
+    };
     let (runs, path) = (relevant(&record)?, workspace.state_dir.join(FILE));
     let is_current = |learned: &Learned| {
-        runs.get(..learned.history.runs as usize).is_some_and(|runs| source(runs) == learned.source)
+        runs.get(..learned.history.runs as usize)
+            .is_some_and(|runs| source(runs) == learned.source)
     };
-    let mut learned = derived::load(&path, VERSION).filter(is_current).unwrap_or_default();
+    let mut learned = derived::load(&path, VERSION)
+        .filter(is_current)
+        .unwrap_or_default();
     let known = learned.history.runs as usize;
     let mut outcome = Ok(());
     for index in known..runs.len() {
@@ -54,8 +64,11 @@ pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<Learned> {
             .map(|run| {
                 learned.history.add_run(&run.results, &run.change, run.code);
                 learned.last_change = run.change;
-                learned.last_complete =
-                    if runs[index].is_complete() { learned.history.runs } else { learned.last_complete };
+                learned.last_complete = if runs[index].is_complete() {
+                    learned.history.runs
+                } else {
+                    learned.last_complete
+                };
             });
         if outcome.is_err() {
             break;
@@ -70,11 +83,16 @@ pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<Learned> {
 
 /// For a backtest.
 pub fn recorded_runs(workspace: &Workspace, job: &Job) -> Result<Vec<RecordedRun>> {
-    let Some(record) = Record::open_if_present(&workspace.state_dir)? else { return Ok(Vec::new()) };
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(Vec::new());
+    };
     let (runs, mut found) = (relevant(&record)?, Vec::<RecordedRun>::new());
     for index in 0..runs.len() {
         job.check_cancelled()?;
-        let last_change = found.last().map(|run| run.change.clone()).unwrap_or_default();
+        let last_change = found
+            .last()
+            .map(|run| run.change.clone())
+            .unwrap_or_default();
         found.push(recorded(workspace, &record, &runs, index, &last_change)?);
     }
     Ok(found)
@@ -88,9 +106,14 @@ fn recorded(
     index: usize,
     last_change: &Change,
 ) -> Result<RecordedRun> {
-    let (run, before) = (&runs[index].conditions, index.checked_sub(1).map(|before| &runs[before].conditions));
+    let (run, before) = (
+        &runs[index].conditions,
+        index.checked_sub(1).map(|before| &runs[before].conditions),
+    );
     let change = match before {
-        Some(before) if before.tree == run.tree && before.commit == run.commit => last_change.clone(),
+        Some(before) if before.tree == run.tree && before.commit == run.commit => {
+            last_change.clone()
+        }
         _ => {
             let since = before.map(|before| ChangeRange {
                 base: before.commit,
@@ -101,11 +124,19 @@ fn recorded(
             });
             let span = since.or_else(|| ChangeRange::of_commit(workspace, run.commit?).ok());
             // Git may have dropped those commits since.
-            span.and_then(|span| super::change_text(workspace, &span).ok()).unwrap_or_default()
+            span.and_then(|span| super::change_text(workspace, &span).ok())
+                .unwrap_or_default()
         }
     };
     // An import says nothing of where it ran, and a manual test can change with no commit at all.
-    let code = (run.origin != RunOrigin::Manual)
-        .then(|| Code { id: digest(&(run.tree, &run.arguments)), is_certain: run.origin == RunOrigin::Test });
-    Ok(RecordedRun { name: runs[index].id.to_string(), results: record.results(runs[index].id)?, change, code })
+    let code = (run.origin != RunOrigin::Manual).then(|| Code {
+        id: digest(&(run.tree, &run.arguments)),
+        is_certain: run.origin == RunOrigin::Test,
+    });
+    Ok(RecordedRun {
+        name: runs[index].id.to_string(),
+        results: record.results(runs[index].id)?,
+        change,
+        code,
+    })
 }

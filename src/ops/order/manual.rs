@@ -23,8 +23,13 @@ pub(super) fn order(
 ) -> Result<Ordering> {
     let (scripts, history) = (read_plan(plan)?, history::catch_up(workspace, job)?.history);
     // Manual tests are mostly run on the main branch, where the change is what came since they last were.
-    if let Some(head) = workspace.repository.head.filter(|head| question.range.is_none() && span.base == Some(*head)) {
-        let runs = Record::open_if_present(&workspace.state_dir)?.map_or(Ok(Vec::new()), |record| record.runs())?;
+    if let Some(head) = workspace
+        .repository
+        .head
+        .filter(|head| question.range.is_none() && span.base == Some(*head))
+    {
+        let runs = Record::open_if_present(&workspace.state_dir)?
+            .map_or(Ok(Vec::new()), |record| record.runs())?;
         let tested = runs
             .iter()
             .filter(|run| run.conditions.origin == RunOrigin::Manual)
@@ -34,9 +39,13 @@ pub(super) fn order(
             .and_then(|base| ChangeRange::between(workspace, Some(base), Some(head)).ok())
             .map_or_else(|| ChangeRange::of_commit(workspace, head), Ok)?;
     }
-    let text =
-        |test: &crate::reports::manual::ManualTest| format!("{}\n{}\n{}", test.title, test.steps, test.other_text);
-    let candidates: Vec<_> = scripts.iter().map(|test| Candidate::new(test.id.clone(), text(test))).collect();
+    let text = |test: &crate::reports::manual::ManualTest| {
+        format!("{}\n{}\n{}", test.title, test.steps, test.other_text)
+    };
+    let candidates: Vec<_> = scripts
+        .iter()
+        .map(|test| Candidate::new(test.id.clone(), text(test)))
+        .collect();
     let change = super::change_text(workspace, &span)?;
     let tests = super::ranked(
         &history,
@@ -48,12 +57,17 @@ pub(super) fn order(
             (test.manual, test.affected) = (Some(scripts[index].clone().into()), true);
         },
     )?;
-    Ok(Ordering { tests, all_affected: None, history })
+    Ok(Ordering {
+        tests,
+        all_affected: None,
+        history,
+    })
 }
 
 /// Records what a tester found. Ticks on one commit, less than an hour apart, form one run, so a second tick corrects the first.
 pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
-    let setting = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?.setting(RunOrigin::Manual);
+    let setting = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?
+        .setting(RunOrigin::Manual);
     let record = Record::open(&workspace.state_dir)?;
     let runs = record.runs()?;
     let is_open = |run: &&crate::store::StoredRun| {
@@ -69,8 +83,14 @@ pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()
     record
         .put_run(
             open,
-            &RunConditions { environment_hash: TICKED, ..setting },
-            &Observations { results, ..Observations::default() },
+            &RunConditions {
+                environment_hash: TICKED,
+                ..setting
+            },
+            &Observations {
+                results,
+                ..Observations::default()
+            },
             &[],
         )
         .map(drop)

@@ -76,12 +76,18 @@ pub fn of_span(
     care: Care,
     job: &Job,
 ) -> Result<Ordering> {
-    let (learned, inventory) =
-        rayon::join(|| history::catch_up(workspace, job), || inventory::Inventory::of(workspace, span, care, job));
+    let (learned, inventory) = rayon::join(
+        || history::catch_up(workspace, job),
+        || inventory::Inventory::of(workspace, span, care, job),
+    );
     let (learned, inventory) = (learned?, inventory?);
     let listed = inventory.tests(&learned);
     if listed.is_empty() {
-        return Ok(Ordering { tests: Vec::new(), all_affected: None, history: learned.history });
+        return Ok(Ordering {
+            tests: Vec::new(),
+            all_affected: None,
+            history: learned.history,
+        });
     }
     let impact = affected::Impact::of(workspace, span, &inventory, &listed, &learned, job)?;
     let candidates = links::candidates(&inventory, &listed, &impact);
@@ -102,12 +108,19 @@ pub fn of_span(
         &mut workspace.backend(job),
         |test, index| {
             test.affected |= impact.affects(index);
-            test.place = listed[index]
-                .file
-                .map(|file| (inventory.files[file].0.clone(), listed[index].definition.map_or(1, |test| test.line)));
+            test.place = listed[index].file.map(|file| {
+                (
+                    inventory.files[file].0.clone(),
+                    listed[index].definition.map_or(1, |test| test.line),
+                )
+            });
         },
     )?;
-    Ok(Ordering { tests, all_affected: impact.everything, history: learned.history })
+    Ok(Ordering {
+        tests,
+        all_affected: impact.everything,
+        history: learned.history,
+    })
 }
 
 /// Reads HEAD's source into the cache, so that the first push has only its own changes to read.
@@ -129,43 +142,77 @@ fn ranked(
     let ordered = |ranked: test_order::Ranked| {
         let candidate = &candidates[ranked.candidate];
         let past = history.past(&candidate.id).unwrap_or(&unknown);
-        let outcome = |age: u32| if past.recent >> age & 1 == 1 { Outcome::Fail } else { Outcome::Pass };
+        let outcome = |age: u32| {
+            if past.recent >> age & 1 == 1 {
+                Outcome::Fail
+            } else {
+                Outcome::Pass
+            }
+        };
         let mut test = Ordered {
             id: candidate.id.clone(),
             probability: ranked.probability,
             reasons: ranked.reasons,
             seconds: past.seconds,
             flaky: past.is_flaky(),
-            recent: (0..past.runs.min(RECENT_SHOWN)).rev().map(outcome).collect(),
+            recent: (0..past.runs.min(RECENT_SHOWN))
+                .rev()
+                .map(outcome)
+                .collect(),
             affected: past.failed_last(),
             is_linked: past.failed_last()
-                || (!candidate.links.is_empty() && !candidate.links.contains(&test_order::Link::Misses)),
+                || (!candidate.links.is_empty()
+                    && !candidate.links.contains(&test_order::Link::Misses)),
             place: None,
             manual: None,
         };
         complete(&mut test, ranked.candidate);
         test
     };
-    Ok(test_order::rank(history, change, candidates, settings, backend)?.into_par_iter().map(ordered).collect())
+    Ok(
+        test_order::rank(history, change, candidates, settings, backend)?
+            .into_par_iter()
+            .map(ordered)
+            .collect(),
+    )
 }
 
 /// Of the newest commits in the span.
 fn messages(workspace: &Workspace, span: &ChangeRange) -> Result<String> {
-    let Some(tip) = span.tip.or(workspace.repository.head).filter(|tip| Some(*tip) != span.base) else {
+    let Some(tip) = span
+        .tip
+        .or(workspace.repository.head)
+        .filter(|tip| Some(*tip) != span.base)
+    else {
         return Ok(String::new());
     };
-    let commits = workspace
-        .repository
-        .list(&Revisions { tips: vec![tip], hidden: Vec::from_iter(span.base) }, Some(MESSAGES_READ))?;
+    let commits = workspace.repository.list(
+        &Revisions {
+            tips: vec![tip],
+            hidden: Vec::from_iter(span.base),
+        },
+        Some(MESSAGES_READ),
+    )?;
     let objects = span.objects.open()?;
-    commits.into_iter().map(|commit| Ok(objects.commit(commit)?.message + "\n")).collect()
+    commits
+        .into_iter()
+        .map(|commit| Ok(objects.commit(commit)?.message + "\n"))
+        .collect()
 }
 
 /// The span's commit messages and changed paths.
 fn change_text(workspace: &Workspace, span: &ChangeRange) -> Result<Change> {
-    let changes = span.objects.open()?.changes_without_renames(span.old_tree, span.new_tree)?;
+    let changes = span
+        .objects
+        .open()?
+        .changes_without_renames(span.old_tree, span.new_tree)?;
     Ok(Change::of(
-        &(messages(workspace, span)? + &changes.iter().map(|change| change.path()).collect::<Vec<_>>().join("\n")),
+        &(messages(workspace, span)?
+            + &changes
+                .iter()
+                .map(|change| change.path())
+                .collect::<Vec<_>>()
+                .join("\n")),
     ))
 }
 

@@ -32,7 +32,10 @@ impl Proof {
                 format!("undoing this makes the test pass, for all {all} failures")
             }
             Self::Cures(passing, all) => {
-                format!("undoing this makes the test pass, for {passing} of {}", pluralize(all, "failure"))
+                format!(
+                    "undoing this makes the test pass, for {passing} of {}",
+                    pluralize(all, "failure")
+                )
             }
             Self::NoEffect => "undoing this alone does not help".into(),
             Self::DoesNotBuild => "this cannot be undone alone: the rest needs it".into(),
@@ -48,7 +51,9 @@ pub fn confirm(
     budget: Duration,
     job: &Job,
 ) -> Result<()> {
-    let is_wanted = |suspect: &&Suspect| suspect.site.change.is_some() && only.is_none_or(|id| id == suspect.site.id);
+    let is_wanted = |suspect: &&Suspect| {
+        suspect.site.change.is_some() && only.is_none_or(|id| id == suspect.site.id)
+    };
     let mut queue = Vec::new();
     for (index, group) in findings.groups.iter().enumerate() {
         queue.extend(
@@ -65,32 +70,56 @@ pub fn confirm(
     queue.sort_by_key(|(rank, index, _)| (*rank, *index));
     if queue.is_empty() {
         findings.notes.extend(
-            (!findings.groups.is_empty()).then(|| "no suspect has a change to undo, so none was confirmed".into()),
+            (!findings.groups.is_empty())
+                .then(|| "no suspect has a change to undo, so none was confirmed".into()),
         );
         return Ok(());
     }
     let mut lab = RecordingRunner::open(workspace, findings.subject, &findings.arguments)?;
     let (deadline, subject) = (Instant::now() + budget, findings.subject);
-    let mut open: Vec<Vec<TestId>> =
-        findings.groups.iter().map(|group| group.failures.iter().map(|test| test.id.clone()).collect()).collect();
+    let mut open: Vec<Vec<TestId>> = findings
+        .groups
+        .iter()
+        .map(|group| group.failures.iter().map(|test| test.id.clone()).collect())
+        .collect();
     for (_, group, site) in queue {
-        let Some((file, method)) = site.change.filter(|_| !open[group].is_empty()) else { continue };
-        let tests: Vec<_> = findings.groups[group].failures.iter().map(|test| test.id.clone()).collect();
+        let Some((file, method)) = site.change.filter(|_| !open[group].is_empty()) else {
+            continue;
+        };
+        let tests: Vec<_> = findings.groups[group]
+            .failures
+            .iter()
+            .map(|test| test.id.clone())
+            .collect();
         let mut passing_with = |edits: Edits| -> Result<Option<Vec<TestId>>> {
             let (only, deadline) = (Some(tests.clone()), Some(deadline));
             let finished = lab.recall_or_run(
-                &RunSpec { edits, only, deadline, coverage: false, ..RunSpec::on(subject, RunOrigin::Probe) },
+                &RunSpec {
+                    edits,
+                    only,
+                    deadline,
+                    coverage: false,
+                    ..RunSpec::on(subject, RunOrigin::Probe)
+                },
                 job,
             )?;
-            let passing: Vec<_> =
-                tests.iter().filter(|test| finished.outcome_of(test) == Some(Outcome::Pass)).cloned().collect();
+            let passing: Vec<_> = tests
+                .iter()
+                .filter(|test| finished.outcome_of(test) == Some(Outcome::Pass))
+                .cloned()
+                .collect();
             Ok((finished.broken.is_none() || !passing.is_empty()).then_some(passing))
         };
         let diff = &findings.diffs[file];
-        let mut versions = [false, true].map(|with_helpers| diff.undoing(&diff.methods[method], with_helpers)).to_vec();
+        let mut versions = [false, true]
+            .map(|with_helpers| diff.undoing(&diff.methods[method], with_helpers))
+            .to_vec();
         versions.dedup();
         let mut passing = None;
-        for version in versions.into_iter().take_while(|_| Instant::now() < deadline) {
+        for version in versions
+            .into_iter()
+            .take_while(|_| Instant::now() < deadline)
+        {
             passing = passing_with([(diff.path.clone(), Some(version))].into())?.or(passing);
             if passing.as_ref().is_some_and(|passing| !passing.is_empty()) {
                 break;
@@ -100,21 +129,26 @@ pub fn confirm(
         if let Some(cured) = passing.as_mut().filter(|cured| !cured.is_empty()) {
             let anyway = passing_with(Edits::new())?.unwrap_or_default();
             cured.retain(|test| !anyway.contains(test));
-            findings.notes.extend(
-                cured
-                    .is_empty()
-                    .then(|| "the failures do not show in a scratch checkout, so nothing can be confirmed".into()),
-            );
+            findings.notes.extend(cured.is_empty().then(|| {
+                "the failures do not show in a scratch checkout, so nothing can be confirmed".into()
+            }));
             open[group].retain(|test| !cured.contains(test) && !anyway.contains(test));
             if cured.is_empty() {
                 continue;
             }
         } else if Instant::now() > deadline {
-            findings.notes.push(format!("confirming ran out of time at {}; --budget allows longer", site.name));
+            findings.notes.push(format!(
+                "confirming ran out of time at {}; --budget allows longer",
+                site.name
+            ));
             break;
         }
         let proof = passing.map_or(Proof::DoesNotBuild, |cured| {
-            if cured.is_empty() { Proof::NoEffect } else { Proof::Cures(cured.len(), tests.len()) }
+            if cured.is_empty() {
+                Proof::NoEffect
+            } else {
+                Proof::Cures(cured.len(), tests.len())
+            }
         });
         findings.prove(group, site.id, proof);
     }
@@ -125,12 +159,22 @@ pub fn confirm(
 
 impl Findings {
     fn prove(&mut self, group: usize, site: usize, proof: Proof) {
-        let unproven = self.suspects.iter().filter(|suspect| !suspect.proof.is_some_and(Proof::cures));
+        let unproven = self
+            .suspects
+            .iter()
+            .filter(|suspect| !suspect.proof.is_some_and(Proof::cures));
         let best = unproven.map(|suspect| suspect.score).fold(0.0, f64::max);
-        let entries = self.groups[group].suspects.iter_mut().chain(&mut self.suspects);
-        for suspect in entries.filter(|suspect| suspect.site.id == site && !suspect.proof.is_some_and(Proof::cures)) {
+        let entries = self.groups[group]
+            .suspects
+            .iter_mut()
+            .chain(&mut self.suspects);
+        for suspect in entries
+            .filter(|suspect| suspect.site.id == site && !suspect.proof.is_some_and(Proof::cures))
+        {
             let former = suspect.proof.replace(proof).map(Proof::in_words);
-            suspect.evidence.retain(|said| Some(said) != former.as_ref());
+            suspect
+                .evidence
+                .retain(|said| Some(said) != former.as_ref());
             if let Proof::Cures(passing, all) = proof {
                 suspect.score += best * (1.0 + passing as f64 / all as f64);
                 suspect.evidence.insert(0, proof.in_words());

@@ -21,32 +21,61 @@ impl Uses {
         changed: &LineSet,
         files: impl Iterator<Item = (&'a String, &'a [u8])>,
     ) -> Option<Self> {
-        static ASSIGNED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^[^(={]*?(\w+)\s*(:[^=]+)?=([^=]|$)").expect("the pattern is valid"));
+        static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^[^(={]*?(\w+)\s*(:[^=]+)?=([^=]|$)").expect("the pattern is valid")
+        });
         let lines: Vec<_> = text.lines().collect();
         let name = |line: u32| {
-            let mut upward = (1..=line).rev().take_while(|above| outline.owner(*above) == outline.owner(line));
+            let mut upward = (1..=line)
+                .rev()
+                .take_while(|above| outline.owner(*above) == outline.owner(line));
             upward.find_map(|above| {
-                Some(ASSIGNED.captures(lines.get(above as usize - 1)?)?[1].to_str_lossy().into_owned())
+                Some(
+                    ASSIGNED.captures(lines.get(above as usize - 1)?)?[1]
+                        .to_str_lossy()
+                        .into_owned(),
+                )
             })
         };
-        let is_import = |line: &u32| lines.get(*line as usize - 1).is_some_and(|text| is_import(text));
-        let names: Vec<_> =
-            changed.iter().filter(|line| outline.has_code(*line) && !is_import(line)).filter_map(name).collect();
-        let mention = Regex::new(&format!(r"\b({})\b", names.join("|"))).ok().filter(|_| !names.is_empty())?;
-        let naming = |text: &[u8]| {
-            (1..).zip(text.lines()).filter(|(_, line)| mention.is_match(line)).map(|(number, _)| number).collect()
+        let is_import = |line: &u32| {
+            lines
+                .get(*line as usize - 1)
+                .is_some_and(|text| is_import(text))
         };
-        Some(Self(files.map(|(path, text)| (path.clone(), naming(text))).collect()))
+        let names: Vec<_> = changed
+            .iter()
+            .filter(|line| outline.has_code(*line) && !is_import(line))
+            .filter_map(name)
+            .collect();
+        let mention = Regex::new(&format!(r"\b({})\b", names.join("|")))
+            .ok()
+            .filter(|_| !names.is_empty())?;
+        let naming = |text: &[u8]| {
+            (1..)
+                .zip(text.lines())
+                .filter(|(_, line)| mention.is_match(line))
+                .map(|(number, _)| number)
+                .collect()
+        };
+        Some(Self(
+            files
+                .map(|(path, text)| (path.clone(), naming(text)))
+                .collect(),
+        ))
     }
 
     pub fn are_in(&self, footprint: &Footprint) -> bool {
         self.0.iter().any(|(path, lines)| {
-            footprint.files.get(path).is_some_and(|ran| lines.iter().any(|line| ran.lines.contains(line)))
+            footprint
+                .files
+                .get(path)
+                .is_some_and(|ran| lines.iter().any(|line| ran.lines.contains(line)))
         })
     }
 }
 
 pub fn is_import(line: &[u8]) -> bool {
-    [&b"import "[..], b"from "].iter().any(|word| line.trim_start().starts_with(word))
+    [&b"import "[..], b"from "]
+        .iter()
+        .any(|word| line.trim_start().starts_with(word))
 }

@@ -27,15 +27,26 @@ pub fn test_names(workspace: &Workspace, typed: &[String]) -> Vec<TestId> {
 
 /// Tests whose latest result is a failure, with the newest run that had one.
 pub fn latest(record: &Record) -> Result<Option<(StoredRun, Vec<TestResult>)>> {
-    let runs: Vec<_> = record.runs()?.into_iter().filter(|run| run.has_automated_results()).collect();
+    let runs: Vec<_> = record
+        .runs()?
+        .into_iter()
+        .filter(|run| run.has_automated_results())
+        .collect();
     let (mut settled, mut failing, mut newest) = (HashSet::new(), Vec::new(), None);
     // An import may be one shard of many, so only a whole run of ours, or other code, ends the search.
-    let same_code = runs.iter().take_while(|run| run.conditions.tree == runs[0].conditions.tree).count();
-    let recent = &runs[..runs.iter().position(StoredRun::is_complete).map_or(same_code, |at| same_code.min(at + 1))];
+    let same_code = runs
+        .iter()
+        .take_while(|run| run.conditions.tree == runs[0].conditions.tree)
+        .count();
+    let recent = &runs[..runs
+        .iter()
+        .position(StoredRun::is_complete)
+        .map_or(same_code, |at| same_code.min(at + 1))];
     for run in recent {
         let results = record.results(run.id)?;
-        let failed =
-            results.iter().filter(|result| run.failed > 0 && result.is_failure() && !settled.contains(&result.id));
+        let failed = results.iter().filter(|result| {
+            run.failed > 0 && result.is_failure() && !settled.contains(&result.id)
+        });
         failing.extend(failed.cloned());
         newest = newest.or((!failing.is_empty()).then(|| run.clone()));
         settled.extend(results.into_iter().map(|result| result.id));
@@ -50,11 +61,27 @@ pub fn good_commit(
     subject: TestedCode,
     failing: &[TestResult],
 ) -> Result<Option<TestedCode>> {
-    let Some(head) = subject.commit else { return Ok(None) };
-    let wanted: HashSet<_> = failing.iter().flat_map(|failure| [&*failure.id.0]).collect();
+    let Some(head) = subject.commit else {
+        return Ok(None);
+    };
+    let wanted: HashSet<_> = failing
+        .iter()
+        .flat_map(|failure| [&*failure.id.0])
+        .collect();
     let (mut best, mut failed_on) = (None, HashSet::new());
-    for run in record.runs()?.iter().filter(|run| run.has_automated_results()).take(RUNS_SEARCHED) {
-        let Some(commit) = run.conditions.commit.filter(|_| run.conditions.tree != subject.tree) else { continue };
+    for run in record
+        .runs()?
+        .iter()
+        .filter(|run| run.has_automated_results())
+        .take(RUNS_SEARCHED)
+    {
+        let Some(commit) = run
+            .conditions
+            .commit
+            .filter(|_| run.conditions.tree != subject.tree)
+        else {
+            continue;
+        };
         let results = record.results(run.id)?;
         let outcomes: Vec<_> = results
             .iter()
@@ -63,17 +90,28 @@ pub fn good_commit(
         if outcomes.iter().any(|result| result.is_failure()) {
             failed_on.insert(run.conditions.tree);
         }
-        if failed_on.contains(&run.conditions.tree) || !outcomes.iter().any(|result| result.outcome == Outcome::Pass) {
+        if failed_on.contains(&run.conditions.tree)
+            || !outcomes
+                .iter()
+                .any(|result| result.outcome == Outcome::Pass)
+        {
             continue;
         }
         // Work that was tested and then committed counts as that commit.
         let commit = if run.conditions.dirty {
-            workspace.repository.commit_with_tree(head, run.conditions.tree)?
+            workspace
+                .repository
+                .commit_with_tree(head, run.conditions.tree)?
         } else {
             Some(commit)
         };
         let is_ancestor = |older, newer| {
-            Ok::<_, crate::domain::Error>(workspace.repository.merge_base(newer, &[format!("{older}")])? == Some(older))
+            Ok::<_, crate::domain::Error>(
+                workspace
+                    .repository
+                    .merge_base(newer, &[format!("{older}")])?
+                    == Some(older),
+            )
         };
         if let Some(commit) = commit.filter(|commit| Some(*commit) != best)
             && is_ancestor(commit, head)?
@@ -84,6 +122,9 @@ pub fn good_commit(
             best = Some(commit);
         }
     }
-    let good = TestedCode::of_commit(workspace, best.map_or_else(|| ChangeRange::branch_base(workspace, head), Ok)?)?;
+    let good = TestedCode::of_commit(
+        workspace,
+        best.map_or_else(|| ChangeRange::branch_base(workspace, head), Ok)?,
+    )?;
     Ok(Some(good).filter(|good| good.tree != subject.tree))
 }

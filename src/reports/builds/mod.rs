@@ -20,7 +20,11 @@ pub struct Builds {
 
 /// `None` if the file is of another sort. `resolve` finds a commit by the start of its id.
 pub fn read(path: &Path, resolve: &dyn Fn(&str) -> Option<CommitId>) -> Result<Option<Builds>> {
-    if is_table(path) { table::read(path, resolve) } else { json::read(path) }
+    if is_table(path) {
+        table::read(path, resolve)
+    } else {
+        json::read(path)
+    }
 }
 
 /// As [`read`], for a file that must hold builds.
@@ -31,10 +35,19 @@ pub fn read_alone(path: &Path) -> Result<Builds> {
 /// `Some(None)` for a build that has not ended, and `None` for an unknown word.
 fn ending(word: &str) -> Option<Option<BuildOutcome>> {
     Some(Some(match &*word.to_lowercase().replace([' ', '-'], "_") {
-        "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => BuildOutcome::Passed,
+        "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => {
+            BuildOutcome::Passed
+        }
         "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => BuildOutcome::Failed,
-        "cancelled" | "canceled" | "aborted" | "skipped" | "neutral" | "stale" | "not_built" => BuildOutcome::Cancelled,
+        "cancelled" | "canceled" | "aborted" | "skipped" | "neutral" | "stale" | "not_built" => {
+            BuildOutcome::Cancelled
+        }
         "errored" | "error" | "startup_failure" => BuildOutcome::Errored,
-        other => return UNFINISHED.split('|').any(|known| known == other).then_some(None),
+        other => {
+            return UNFINISHED
+                .split('|')
+                .any(|known| known == other)
+                .then_some(None);
+        }
     }))
 }

@@ -64,10 +64,17 @@ impl Learner {
         settings: &Settings,
         backend: &mut Backend,
     ) -> Result<Option<Policy>> {
-        let mut draw = fastrand::Rng::with_seed(self.agent.as_ref().map_or(0, |agent| agent.steps as u64));
+        let mut draw =
+            fastrand::Rng::with_seed(self.agent.as_ref().map_or(0, |agent| agent.steps as u64));
         let mut batches = Vec::new();
-        for (index, step) in past.iter().enumerate().filter(|(_, step)| step.example.is_learned_from()) {
-            let label = step.example.label(now, settings.waiting_days.into(), past.len() - 1 - index);
+        for (index, step) in past
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| step.example.is_learned_from())
+        {
+            let label =
+                step.example
+                    .label(now, settings.waiting_days.into(), past.len() - 1 - index);
             let lesson = match (step.example.tests_found, label, self.taught.get(&step.key)) {
                 (Some(found), ..) => Lesson::Tested { found },
                 // A settled reward has left the delay buffer.
@@ -78,12 +85,19 @@ impl Learner {
             };
             if self.taught.insert(step.key, lesson) != Some(lesson) {
                 self.remember(lesson, step, past.get(index + 1));
-                let sample = || (0..BATCH).map(|_| self.memory[draw.usize(..self.memory.len())].0).collect();
+                let sample = || {
+                    (0..BATCH)
+                        .map(|_| self.memory[draw.usize(..self.memory.len())].0)
+                        .collect()
+                };
                 batches.extend((self.memory.len() >= BATCH).then(sample));
             }
         }
         if self.taught.len() > 2 * super::WINDOW {
-            self.taught = past.iter().filter_map(|step| Some((step.key, *self.taught.get(&step.key)?))).collect();
+            self.taught = past
+                .iter()
+                .filter_map(|step| Some((step.key, *self.taught.get(&step.key)?)))
+                .collect();
         }
         if batches.is_empty() {
             return Ok(None);
@@ -93,17 +107,31 @@ impl Learner {
     }
 
     pub fn policy(&self, past: &[Step], settings: &Settings) -> Option<Policy> {
-        let recent = past.iter().rev().take(RECENT).map(|step| state(step.example, step.risk));
-        Some(Policy::new(self.agent.as_ref()?.weights.clone(), recent, settings.test_share))
+        let recent = past
+            .iter()
+            .rev()
+            .take(RECENT)
+            .map(|step| state(step.example, step.risk));
+        Some(Policy::new(
+            self.agent.as_ref()?.weights.clone(),
+            recent,
+            settings.test_share,
+        ))
     }
 
     fn remember(&mut self, lesson: Lesson, step: &Step, next: Option<&Step>) {
-        let ending = |tested, reward| Transition { state: state(step.example, step.risk), tested, reward, next: None };
+        let ending = |tested, reward| Transition {
+            state: state(step.example, step.risk),
+            tested,
+            reward,
+            next: None,
+        };
         let real = match lesson {
             Lesson::Tested { found } => ending(true, if found { FOUND } else { NOTHING_FOUND }),
-            Lesson::Pending => {
-                Transition { next: next.map(|next| state(next.example, next.risk)), ..ending(false, 0.0) }
-            }
+            Lesson::Pending => Transition {
+                next: next.map(|next| state(next.example, next.risk)),
+                ..ending(false, 0.0)
+            },
             Lesson::Skipped { defective } => ending(false, if defective { MISSED } else { 0.0 }),
         };
         self.memory.push_back((real, false));
@@ -112,11 +140,17 @@ impl Learner {
             // Live advice is never random, so without this the value of testing would stay untrained.
             Lesson::Skipped { defective } if self.trials < MIN_TRIALS => {
                 let finds = if defective { IMAGINED_FINDS } else { 0.0 };
-                self.memory.push_back((ending(true, finds * FOUND + (1.0 - finds) * NOTHING_FOUND), true));
+                self.memory.push_back((
+                    ending(true, finds * FOUND + (1.0 - finds) * NOTHING_FOUND),
+                    true,
+                ));
             }
-            Lesson::Tested { .. } if self.trials == MIN_TRIALS => self.memory.retain(|(_, imagined)| !imagined),
+            Lesson::Tested { .. } if self.trials == MIN_TRIALS => {
+                self.memory.retain(|(_, imagined)| !imagined)
+            }
             _ => {}
         }
-        self.memory.drain(..self.memory.len().saturating_sub(MEMORY));
+        self.memory
+            .drain(..self.memory.len().saturating_sub(MEMORY));
     }
 }

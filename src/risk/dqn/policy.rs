@@ -20,18 +20,32 @@ pub struct Policy {
 
 impl Policy {
     /// With a `share` to keep to, the bar is the one that lets that share of the `recent` states pass.
-    pub(super) fn new(weights: Vec<f32>, recent: impl Iterator<Item = State>, share: Option<f64>) -> Self {
+    pub(super) fn new(
+        weights: Vec<f32>,
+        recent: impl Iterator<Item = State>,
+        share: Option<f64>,
+    ) -> Self {
         let policy = Self { weights, bar: 0.0 };
         let Some(share) = share else { return policy };
         let mut advantages: Vec<_> = recent.map(|state| policy.advantage(&state)).collect();
         advantages.sort_by(|a, b| b.total_cmp(a));
-        let bar = advantages.get((share * advantages.len() as f64) as usize).copied().unwrap_or(f32::MIN);
-        Self { bar: if share == 0.0 { f32::MAX } else { bar }, ..policy }
+        let bar = advantages
+            .get((share * advantages.len() as f64) as usize)
+            .copied()
+            .unwrap_or(f32::MIN);
+        Self {
+            bar: if share == 0.0 { f32::MAX } else { bar },
+            ..policy
+        }
     }
 
     pub fn advice(&self, example: &Example, risk: f32) -> Advice {
         let is_worth_it = example.changes_code && self.advantage(&state(example, risk)) > self.bar;
-        if is_worth_it { Advice::GenerateTests } else { Advice::Skip }
+        if is_worth_it {
+            Advice::GenerateTests
+        } else {
+            Advice::Skip
+        }
     }
 
     fn advantage(&self, state: &State) -> f32 {
@@ -43,11 +57,23 @@ impl Policy {
 }
 
 pub(super) fn state(example: &Example, risk: f32) -> State {
-    std::array::from_fn(|input| example.paper_inputs.get(input).map_or(risk, |feature| feature / FEATURE_SCALE))
+    std::array::from_fn(|input| {
+        example
+            .paper_inputs
+            .get(input)
+            .map_or(risk, |feature| feature / FEATURE_SCALE)
+    })
 }
 
 fn layer(parameters: &[f32], inputs: &[f32]) -> impl Iterator<Item = f32> {
-    let (weights, biases) = parameters.split_at(parameters.len() / (inputs.len() + 1) * inputs.len());
+    let (weights, biases) =
+        parameters.split_at(parameters.len() / (inputs.len() + 1) * inputs.len());
     let rows = weights.chunks(inputs.len()).zip(biases);
-    rows.map(move |(row, bias)| row.iter().zip(inputs).map(|(weight, input)| weight * input).sum::<f32>() + bias)
+    rows.map(move |(row, bias)| {
+        row.iter()
+            .zip(inputs)
+            .map(|(weight, input)| weight * input)
+            .sum::<f32>()
+            + bias
+    })
 }

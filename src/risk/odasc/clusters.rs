@@ -29,7 +29,11 @@ struct Cluster {
 
 impl Cluster {
     fn squared_distance(&self, point: &Inputs) -> f64 {
-        self.centre.iter().zip(point).map(|(a, b)| (a - b).powi(2)).sum()
+        self.centre
+            .iter()
+            .zip(point)
+            .map(|(a, b)| (a - b).powi(2))
+            .sum()
     }
 
     /// As in the authors' code, a cluster fades with its own points and not with the stream's.
@@ -39,7 +43,8 @@ impl Cluster {
         labels[usize::from(defective)] += 1.0;
         Self {
             centre: std::array::from_fn(|i| self.centre[i] + (point[i] - self.centre[i]) / weight),
-            squared_radius: (1.0 - 1.0 / weight) * (self.squared_radius + self.squared_distance(point) / weight),
+            squared_radius: (1.0 - 1.0 / weight)
+                * (self.squared_radius + self.squared_distance(point) / weight),
             weight,
             labels,
             last_step: step,
@@ -50,9 +55,16 @@ impl Cluster {
 impl Clusters {
     /// The confidence in the label, from the earlier commits. A defect was seen, so only silence is doubted.
     pub fn weigh(&mut self, inputs: &Inputs, defective: bool) -> f64 {
-        self.scales.iter_mut().zip(inputs).for_each(|(scale, value)| scale.add(*value, 1.0));
+        self.scales
+            .iter_mut()
+            .zip(inputs)
+            .for_each(|(scale, value)| scale.add(*value, 1.0));
         let point = std::array::from_fn(|i| self.scales[i].z_score(inputs[i]));
-        let confidence = if defective { 1.0 } else { self.chance_of_clean(&point) };
+        let confidence = if defective {
+            1.0
+        } else {
+            self.chance_of_clean(&point)
+        };
         self.absorb(&point, defective);
         confidence
     }
@@ -60,11 +72,21 @@ impl Clusters {
     /// Each class is counted against its own size, and each dense cluster by its nearness.
     fn chance_of_clean(&self, point: &Inputs) -> f64 {
         let mut votes = [0.0; 2];
-        for cluster in self.clusters.iter().filter(|cluster| cluster.weight >= DENSE) {
+        for cluster in self
+            .clusters
+            .iter()
+            .filter(|cluster| cluster.weight >= DENSE)
+        {
             let nearness = (-cluster.squared_distance(point) / (2.0 * RADIUS * RADIUS)).exp();
-            (0..2).for_each(|class| votes[class] += nearness * cluster.labels[class] / self.labels[class].max(1.0));
+            (0..2).for_each(|class| {
+                votes[class] += nearness * cluster.labels[class] / self.labels[class].max(1.0)
+            });
         }
-        let [clean, defective] = if votes[0] + votes[1] > 1e-5 { votes } else { self.labels.map(|seen| seen + 1.0) };
+        let [clean, defective] = if votes[0] + votes[1] > 1e-5 {
+            votes
+        } else {
+            self.labels.map(|seen| seen + 1.0)
+        };
         clean / (clean + defective)
     }
 
@@ -73,18 +95,34 @@ impl Clusters {
         self.labels[usize::from(defective)] += 1.0;
         let step = self.step;
         let joined = [true, false].into_iter().any(|dense| {
-            let kind = self.clusters.iter_mut().filter(|cluster| (cluster.weight >= DENSE) == dense);
-            let nearest = kind.min_by(|a, b| a.squared_distance(point).total_cmp(&b.squared_distance(point)));
+            let kind = self
+                .clusters
+                .iter_mut()
+                .filter(|cluster| (cluster.weight >= DENSE) == dense);
+            let nearest = kind.min_by(|a, b| {
+                a.squared_distance(point)
+                    .total_cmp(&b.squared_distance(point))
+            });
             let Some(nearest) = nearest else { return false };
             let grown = nearest.with(point, defective, step);
-            (grown.squared_radius <= RADIUS * RADIUS).then(|| *nearest = grown).is_some()
+            (grown.squared_radius <= RADIUS * RADIUS)
+                .then(|| *nearest = grown)
+                .is_some()
         });
         if !joined {
-            let empty = Cluster { centre: *point, squared_radius: 0.0, weight: 0.0, labels: [0.0; 2], last_step: step };
+            let empty = Cluster {
+                centre: *point,
+                squared_radius: 0.0,
+                weight: 0.0,
+                labels: [0.0; 2],
+                last_step: step,
+            };
             self.clusters.push(empty.with(point, defective, step));
         }
         let outlier_lifetime = ((DENSE / (DENSE - 1.0)).ln() / LAMBDA).ceil() as u32;
-        self.clusters.retain(|cluster| cluster.weight >= DENSE || step - cluster.last_step <= outlier_lifetime);
+        self.clusters.retain(|cluster| {
+            cluster.weight >= DENSE || step - cluster.last_step <= outlier_lifetime
+        });
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use crate::coverage::Sources;
 use crate::domain::text::common_prefix_depth;
-use crate::domain::{Branches, Coverage, ExecutedLines, FileCoverage, Footprint, Observations, Outcome, Role, TestId};
+use crate::domain::{
+    Branches, Coverage, ExecutedLines, FileCoverage, Footprint, Observations, Outcome, Role, TestId,
+};
 use crate::languages::role_of;
 use crate::runner::events::Event;
 
@@ -22,7 +24,14 @@ pub struct Measurement<'a> {
 impl<'a> Measurement<'a> {
     pub fn new(sources: &'a Sources, root: &'a Path) -> Self {
         let (modules, paths, coverage, owned) = Default::default();
-        Self { modules, sources, root, paths, coverage, owned }
+        Self {
+            modules,
+            sources,
+            root,
+            paths,
+            coverage,
+            owned,
+        }
     }
 
     pub fn take(&mut self, event: Event) {
@@ -30,12 +39,19 @@ impl<'a> Measurement<'a> {
             Event::Module { folder } => drop(self.modules.insert(folder)),
             Event::Total { source, lines } => {
                 // As in JaCoCo's own reports, test code has no coverage.
-                let Some(path) = self.path(source).filter(|path| role_of(path) != Role::Test) else { return };
+                let Some(path) = self.path(source).filter(|path| role_of(path) != Role::Test)
+                else {
+                    return;
+                };
                 let branches = lines
                     .iter()
                     .filter(|line| line.3 > 0)
                     .map(|&(line, _, taken, total)| (line, Branches { taken, total }));
-                let covered = lines.iter().filter(|line| line.1 > 0).map(|line| line.0).collect();
+                let covered = lines
+                    .iter()
+                    .filter(|line| line.1 > 0)
+                    .map(|line| line.0)
+                    .collect();
                 let class = FileCoverage {
                     executable: lines.iter().map(|line| line.0).collect(),
                     covered,
@@ -45,14 +61,26 @@ impl<'a> Measurement<'a> {
             }
             Event::Lines { owners, files } => {
                 let file = |(source, lines): (String, Vec<(u32, u32)>)| {
-                    let branches = lines.iter().copied().filter(|(_, ways)| *ways != 0).collect();
+                    let branches = lines
+                        .iter()
+                        .copied()
+                        .filter(|(_, ways)| *ways != 0)
+                        .collect();
                     Some((
                         self.path(source)?.to_owned(),
-                        ExecutedLines { lines: lines.iter().map(|line| line.0).collect(), branches },
+                        ExecutedLines {
+                            lines: lines.iter().map(|line| line.0).collect(),
+                            branches,
+                        },
                     ))
                 };
-                let ran = Footprint { files: files.into_iter().filter_map(file).collect(), incomplete: false };
-                owners.into_iter().for_each(|owner| self.owned.entry(owner).or_default().add(&ran));
+                let ran = Footprint {
+                    files: files.into_iter().filter_map(file).collect(),
+                    incomplete: false,
+                };
+                owners
+                    .into_iter()
+                    .for_each(|owner| self.owned.entry(owner).or_default().add(&ran));
             }
             _ => {}
         }
@@ -78,8 +106,15 @@ impl<'a> Measurement<'a> {
         if self.owned.is_empty() {
             return;
         }
-        into.outside_tests = self.owned.remove(&TestId(String::new())).unwrap_or_default();
-        for result in into.results.iter().filter(|result| result.outcome != Outcome::Skip && !self.modules.is_empty()) {
+        into.outside_tests = self
+            .owned
+            .remove(&TestId(String::new()))
+            .unwrap_or_default();
+        for result in into
+            .results
+            .iter()
+            .filter(|result| result.outcome != Outcome::Skip && !self.modules.is_empty())
+        {
             let footprint = into.footprints.entry(result.id.clone()).or_default();
             let class = TestId(format!("{}#", result.id.suite()));
             [&result.id, &class]

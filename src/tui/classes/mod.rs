@@ -33,19 +33,32 @@ pub struct Classes {
 
 impl Classes {
     fn selected(&self) -> Option<(&Plan, usize)> {
-        self.plan.as_ref().zip(self.shown.get(self.cursor.index).copied())
+        self.plan
+            .as_ref()
+            .zip(self.shown.get(self.cursor.index).copied())
     }
 
     fn selected_name(&self) -> Option<String> {
-        self.selected().map(|(plan, step)| plan.system.name_of(plan.steps[step].class).into())
+        self.selected()
+            .map(|(plan, step)| plan.system.name_of(plan.steps[step].class).into())
     }
 
     /// The selection stays on the class of that name, if it is shown.
     fn filter(&mut self, kept: Option<String>) {
         let query = self.search.query.to_lowercase();
-        let names = self.plan.iter().flat_map(|plan| plan.steps.iter().map(|step| plan.system.name_of(step.class)));
-        let matching: Vec<_> = names.enumerate().filter(|(_, name)| name.to_lowercase().contains(&query)).collect();
-        self.cursor.index = matching.iter().position(|(_, name)| Some(*name) == kept.as_deref()).unwrap_or(0);
+        let names = self.plan.iter().flat_map(|plan| {
+            plan.steps
+                .iter()
+                .map(|step| plan.system.name_of(step.class))
+        });
+        let matching: Vec<_> = names
+            .enumerate()
+            .filter(|(_, name)| name.to_lowercase().contains(&query))
+            .collect();
+        self.cursor.index = matching
+            .iter()
+            .position(|(_, name)| Some(*name) == kept.as_deref())
+            .unwrap_or(0);
         (self.shown, self.scroll) = (matching.into_iter().map(|(step, _)| step).collect(), 0);
     }
 
@@ -54,8 +67,11 @@ impl Classes {
         let (plan, step) = self.selected()?;
         let (graph, step) = (&plan.system.graph, &plan.steps[step]);
         let place = graph.classes[step.class].place.as_ref()?;
-        let uses =
-            step.stubs.iter().flat_map(|edge| graph.dependencies[*edge].needs.values()).flat_map(|lines| lines.iter());
+        let uses = step
+            .stubs
+            .iter()
+            .flat_map(|edge| graph.dependencies[*edge].needs.values())
+            .flat_map(|lines| lines.iter());
         shared.edit(&place.path, uses.min().unwrap_or(place.line));
         Some(())
     }
@@ -85,7 +101,9 @@ impl Tab for Classes {
 
     fn poll(&mut self, _: &mut Shared) -> bool {
         let was_running = self.loading.is_running();
-        let Some(loaded) = self.loading.poll().pop() else { return was_running != self.loading.is_running() };
+        let Some(loaded) = self.loading.poll().pop() else {
+            return was_running != self.loading.is_running();
+        };
         let kept = self.selected_name();
         self.failure = loaded.as_ref().err().map(|error| error.one_line());
         self.plan = loaded.ok();
@@ -102,28 +120,46 @@ impl Tab for Classes {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let scope = if self.changed_only { "all classes" } else { "changed only" };
-        let mut offers = vec![(Action::Edit, "edit"), (Action::Search, "search"), (Action::NextFile, "next stub")];
-        offers.extend([(Action::Affected, scope), (Action::Right, "more details"), (Action::Left, "earlier details")]);
+        let scope = if self.changed_only {
+            "all classes"
+        } else {
+            "changed only"
+        };
+        let mut offers = vec![
+            (Action::Edit, "edit"),
+            (Action::Search, "search"),
+            (Action::NextFile, "next stub"),
+        ];
+        offers.extend([
+            (Action::Affected, scope),
+            (Action::Right, "more details"),
+            (Action::Left, "earlier details"),
+        ]);
         offers.extend((!self.search.query.is_empty()).then_some((Action::Back, "clear")));
         offers
     }
 
     fn act(&mut self, action: Action, shared: &mut Shared) {
         let page = usize::from(self.areas[1].height.saturating_sub(1));
-        let has_stubs =
-            |row: &usize| self.plan.as_ref().is_some_and(|plan| !plan.steps[self.shown[*row]].stubs.is_empty());
+        let has_stubs = |row: &usize| {
+            self.plan
+                .as_ref()
+                .is_some_and(|plan| !plan.steps[self.shown[*row]].stubs.is_empty())
+        };
         match action {
             Action::Right => return self.scroll += page,
             Action::Left => return self.scroll = self.scroll.saturating_sub(page),
             Action::Edit | Action::Open => _ = self.edit(shared),
             Action::Search => self.search.is_open = true,
             Action::NextFile => {
-                self.cursor.index =
-                    (self.cursor.index + 1..self.shown.len()).find(has_stubs).unwrap_or(self.cursor.index)
+                self.cursor.index = (self.cursor.index + 1..self.shown.len())
+                    .find(has_stubs)
+                    .unwrap_or(self.cursor.index)
             }
             Action::PreviousFile => {
-                self.cursor.index = (0..self.cursor.index).rfind(has_stubs).unwrap_or(self.cursor.index)
+                self.cursor.index = (0..self.cursor.index)
+                    .rfind(has_stubs)
+                    .unwrap_or(self.cursor.index)
             }
             Action::Affected => {
                 self.changed_only = !self.changed_only;
@@ -140,7 +176,8 @@ impl Tab for Classes {
 
     fn click(&mut self, at: Position, _: &mut Shared) {
         if self.areas[0].contains(at) {
-            self.cursor.click((at.y - self.areas[0].y).into(), self.shown.len());
+            self.cursor
+                .click((at.y - self.areas[0].y).into(), self.shown.len());
             self.scroll = 0;
         }
     }

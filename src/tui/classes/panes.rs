@@ -33,7 +33,10 @@ impl Classes {
                 (Some(failure), _) => failure.clone(),
                 (_, None) => format!("Stopped. {} starts again.", key(Action::Refresh)),
                 (_, Some(plan)) if plan.steps.is_empty() => {
-                    format!("This branch changes no class. {} shows them all.", key(Action::Affected))
+                    format!(
+                        "This branch changes no class. {} shows them all.",
+                        key(Action::Affected)
+                    )
                 }
                 _ => format!("No class matches. {} shows them all.", key(Action::Back)),
             };
@@ -41,20 +44,40 @@ impl Classes {
             return placeholder(frame, inside, &why, theme);
         };
         let halves = [Constraint::Fill(1); 2];
-        let [main, side] =
-            area.layout(&if area.width >= 110 { Layout::horizontal(halves) } else { Layout::vertical(halves) });
-        let rows = pane(frame, main, &title, &plan.summary(), theme);
-        list(frame, rows, &mut self.cursor, self.shown.len(), theme.selection, |index| {
-            row(plan, self.shown[index], rows.width.into(), theme)
+        let [main, side] = area.layout(&if area.width >= 110 {
+            Layout::horizontal(halves)
+        } else {
+            Layout::vertical(halves)
         });
+        let rows = pane(frame, main, &title, &plan.summary(), theme);
+        list(
+            frame,
+            rows,
+            &mut self.cursor,
+            self.shown.len(),
+            theme.selection,
+            |index| row(plan, self.shown[index], rows.width.into(), theme),
+        );
 
-        let (step, height) = (self.shown[self.cursor.index], usize::from(side.height.saturating_sub(2)));
+        let (step, height) = (
+            self.shown[self.cursor.index],
+            usize::from(side.height.saturating_sub(2)),
+        );
         let lines = details(plan, step, usize::from(side.width.saturating_sub(4)), theme);
         self.scroll = self.scroll.min(lines.len().saturating_sub(height));
-        let more =
-            if self.scroll + height < lines.len() { format!("{} more", key(Action::Right)) } else { String::new() };
-        let inside =
-            pane(frame, side, plan.system.name_of(plan.steps[step].class), &more, theme).inner(Margin::new(1, 0));
+        let more = if self.scroll + height < lines.len() {
+            format!("{} more", key(Action::Right))
+        } else {
+            String::new()
+        };
+        let inside = pane(
+            frame,
+            side,
+            plan.system.name_of(plan.steps[step].class),
+            &more,
+            theme,
+        )
+        .inner(Margin::new(1, 0));
         frame.render_widget(Paragraph::new(lines[self.scroll..].to_vec()), inside);
         self.areas = [rows, inside];
     }
@@ -62,33 +85,64 @@ impl Classes {
 
 fn row(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Line<'static> {
     let step = &plan.steps[number];
-    let stubs = if step.stubs.is_empty() { String::new() } else { pluralize(step.stubs.len(), "stub") };
+    let stubs = if step.stubs.is_empty() {
+        String::new()
+    } else {
+        pluralize(step.stubs.len(), "stub")
+    };
     Line::from(vec![
         Span::styled(format!("{:>5} ", number + 1), theme.faint),
-        Span::raw(fitted_name(plan.system.name_of(step.class), width.saturating_sub(FIXED_CELLS))),
+        Span::raw(fitted_name(
+            plan.system.name_of(step.class),
+            width.saturating_sub(FIXED_CELLS),
+        )),
         Span::styled(format!("{stubs:>10}"), theme.medium),
         Span::styled(
             format!("{:>8.3} ", step.cost_so_far),
-            if step.stubs.is_empty() { theme.faint } else { Style::new() },
+            if step.stubs.is_empty() {
+                theme.faint
+            } else {
+                Style::new()
+            },
         ),
     ])
 }
 
 fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let (step, edges, places) = (&plan.steps[number], &plan.problem.edges, places(&plan.solution.order));
+    let (step, edges, places) = (
+        &plan.steps[number],
+        &plan.problem.edges,
+        places(&plan.solution.order),
+    );
     let short = |class: usize| {
         printable(
-            plan.system.name_of(class).split(" (").next().and_then(|name| name.rsplit('.').next()).unwrap_or_default(),
+            plan.system
+                .name_of(class)
+                .split(" (")
+                .next()
+                .and_then(|name| name.rsplit('.').next())
+                .unwrap_or_default(),
         )
     };
     let heading = |text: String| [Line::default(), Line::styled(text, theme.title)];
-    let (importance, fault) = (plan.problem.importance[step.class], plan.problem.fault[step.class]);
-    let mut lines = wrapped("", &format!("importance {importance:.2}, fault-proneness {fault:.2}"), width, theme.faint);
+    let (importance, fault) = (
+        plan.problem.importance[step.class],
+        plan.problem.fault[step.class],
+    );
+    let mut lines = wrapped(
+        "",
+        &format!("importance {importance:.2}, fault-proneness {fault:.2}"),
+        width,
+        theme.faint,
+    );
 
     let cycle = plan.cycles.through(step.class, step.stubs.first().copied());
     if !cycle.is_empty() {
         lines.extend(heading("Cycle".into()));
-        lines.push(Line::from(vec![Span::styled("╭▸ ", theme.accent), Span::raw(short(step.class))]));
+        lines.push(Line::from(vec![
+            Span::styled("╭▸ ", theme.accent),
+            Span::raw(short(step.class)),
+        ]));
     }
     for (index, edge) in cycle.iter().map(|edge| &edges[*edge]).enumerate() {
         let (how, style) = match (edge.inherits, places[edge.from] < places[edge.to]) {
@@ -96,7 +150,11 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
             (_, true) => ("stubs ", theme.medium),
             _ => ("uses ", theme.faint),
         };
-        let rail = if index + 1 == cycle.len() { "╰─ " } else { "│  " };
+        let rail = if index + 1 == cycle.len() {
+            "╰─ "
+        } else {
+            "│  "
+        };
         lines.push(Line::from(vec![
             Span::styled(rail, theme.accent),
             Span::styled(format!("which {how}"), style),
@@ -110,7 +168,11 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
         format!("{} to write", pluralize(step.stubs.len(), "stub"))
     }));
     for &edge in &step.stubs {
-        let until = format!("  cost {:.3}, until step {}", edges[edge].cost, places[edges[edge].to] + 1);
+        let until = format!(
+            "  cost {:.3}, until step {}",
+            edges[edge].cost,
+            places[edges[edge].to] + 1
+        );
         lines.push(Line::from(vec![
             Span::styled(short(edges[edge].to), theme.medium),
             Span::styled(until, theme.faint),
@@ -125,9 +187,17 @@ fn details(plan: &Plan, number: usize, width: usize, theme: &Theme) -> Vec<Line<
         }
     }
 
-    let dependents: Vec<_> = edges.iter().filter(|edge| edge.to == step.class).map(|edge| short(edge.from)).collect();
+    let dependents: Vec<_> = edges
+        .iter()
+        .filter(|edge| edge.to == step.class)
+        .map(|edge| short(edge.from))
+        .collect();
     lines.extend(heading(pluralize(dependents.len(), "dependent")));
-    let rest = if dependents.len() > DEPENDENTS_SHOWN { ", …" } else { "" };
+    let rest = if dependents.len() > DEPENDENTS_SHOWN {
+        ", …"
+    } else {
+        ""
+    };
     lines.extend(wrapped(
         "",
         &(dependents[..dependents.len().min(DEPENDENTS_SHOWN)].join(", ") + rest),

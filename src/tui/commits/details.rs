@@ -29,10 +29,22 @@ pub fn draw(
     theme: &Theme,
 ) {
     let title = entry.map_or("Details".into(), |entry| {
-        format!("{} · {} · {}", entry.id.short(), entry.author, date(entry.authored_at))
+        format!(
+            "{} · {} · {}",
+            entry.id.short(),
+            entry.author,
+            date(entry.authored_at)
+        )
     });
     let unpushed = entry.is_some_and(|entry| history.unpushed.contains(&entry.id));
-    let inside = pane(frame, area, &title, if unpushed { "↑ unpushed" } else { "" }, theme).inner(Margin::new(1, 0));
+    let inside = pane(
+        frame,
+        area,
+        &title,
+        if unpushed { "↑ unpushed" } else { "" },
+        theme,
+    )
+    .inner(Margin::new(1, 0));
     let Some(entry) = entry else { return };
     let (width, roomy) = (inside.width.into(), inside.height >= ROOMY_HEIGHT);
 
@@ -44,21 +56,34 @@ pub fn draw(
     let mut sections = vec![subject.into_iter().take(4).collect()];
     match (history.scores.get(&entry.id), &history.failure) {
         (Some(judged), _) => sections.extend(verdict(judged, width, theme)),
-        _ if entry.is_merge => {
-            sections.push(wrapped("", "Merges are not scored; the commits that they bring in are.", width, theme.faint))
-        }
+        _ if entry.is_merge => sections.push(wrapped(
+            "",
+            "Merges are not scored; the commits that they bring in are.",
+            width,
+            theme.faint,
+        )),
         (_, Some(failure)) => sections.push(wrapped("", failure, width, theme.error)),
         _ => sections.push(vec![Line::styled("Scoring…", theme.faint)]),
     }
     if let Some((message, patch)) = patch {
-        let heading = roomy.then(|| Line::styled(pluralize(patch.files.len(), "file"), theme.title));
+        let heading =
+            roomy.then(|| Line::styled(pluralize(patch.files.len(), "file"), theme.title));
         sections.push(
             heading
                 .into_iter()
-                .chain(patch.files.iter().take(inside.height.into()).map(|file| file_row(file, width, theme)))
+                .chain(
+                    patch
+                        .files
+                        .iter()
+                        .take(inside.height.into())
+                        .map(|file| file_row(file, width, theme)),
+                )
                 .collect(),
         );
-        let body = message.trim().split_once("\n\n").map_or("", |(_, body)| body);
+        let body = message
+            .trim()
+            .split_once("\n\n")
+            .map_or("", |(_, body)| body);
         sections.push(
             body.lines()
                 .take(inside.height.into())
@@ -71,15 +96,30 @@ pub fn draw(
     frame.render_widget(Paragraph::new(sections.join(gap)), inside);
 }
 
-fn verdict(Judged { scored, fixed_by }: &Judged, width: usize, theme: &Theme) -> [Vec<Line<'static>>; 2] {
+fn verdict(
+    Judged { scored, fixed_by }: &Judged,
+    width: usize,
+    theme: &Theme,
+) -> [Vec<Line<'static>>; 2] {
     let said = scored.assessment;
-    let chance =
-        format!("  {} chance of a fix, usually {}", percent(said.probability.into()), percent(said.base_rate.into()));
+    let chance = format!(
+        "  {} chance of a fix, usually {}",
+        percent(said.probability.into()),
+        percent(said.base_rate.into())
+    );
     let mut risk = vec![Line::from(vec![
-        Span::styled(format!("{} risk", said.level.into_str()), theme.level(said.level)),
+        Span::styled(
+            format!("{} risk", said.level.into_str()),
+            theme.level(said.level),
+        ),
         Span::styled(chance, theme.faint),
     ])];
-    risk.extend(scored.remarks().iter().flat_map(|remark| wrapped("• ", remark, width, Style::new())));
+    risk.extend(
+        scored
+            .remarks()
+            .iter()
+            .flat_map(|remark| wrapped("• ", remark, width, Style::new())),
+    );
     if !fixed_by.is_empty() {
         let fixes: Vec<_> = fixed_by.iter().take(4).map(CommitId::short).collect();
         let more = if fixed_by.len() > fixes.len() {
@@ -87,30 +127,57 @@ fn verdict(Judged { scored, fixed_by }: &Judged, width: usize, theme: &Theme) ->
         } else {
             String::new()
         };
-        risk.extend(wrapped("• ", &format!("later fixed by {}{more}", fixes.join(", ")), width, theme.medium));
+        risk.extend(wrapped(
+            "• ",
+            &format!("later fixed by {}{more}", fixes.join(", ")),
+            width,
+            theme.medium,
+        ));
     }
     let [result, prediction, advice, tests] = scored.outputs().map(|(_, value)| value);
     let marked = |on: bool, style| if on { style } else { Style::new() };
     let row = |name, value: Span<'static>, remark: String| {
-        Line::from(vec![Span::styled(name, theme.title), value, Span::styled(remark, theme.faint)])
+        Line::from(vec![
+            Span::styled(name, theme.title),
+            value,
+            Span::styled(remark, theme.faint),
+        ])
     };
     let mut advice = vec![
         row(
             "Advice  ",
-            Span::styled(advice, marked(said.advice == Advice::GenerateTests, theme.accent)),
+            Span::styled(
+                advice,
+                marked(said.advice == Advice::GenerateTests, theme.accent),
+            ),
             String::new(),
         ),
         row(
             "Tests   ",
-            Span::styled(tests, if scored.finding.is_some() { Style::new() } else { theme.faint }),
+            Span::styled(
+                tests,
+                if scored.finding.is_some() {
+                    Style::new()
+                } else {
+                    theme.faint
+                },
+            ),
             String::new(),
         ),
         row(
             "Result  ",
-            Span::styled(result, marked(scored.label == Some(CommitLabel::Defective), theme.high)),
+            Span::styled(
+                result,
+                marked(scored.label == Some(CommitLabel::Defective), theme.high),
+            ),
             format!("  predicted {prediction}"),
         ),
     ];
-    advice.extend(said.thin_history.then(|| wrapped("", THIN_HISTORY, width, theme.faint)).into_iter().flatten());
+    advice.extend(
+        said.thin_history
+            .then(|| wrapped("", THIN_HISTORY, width, theme.faint))
+            .into_iter()
+            .flatten(),
+    );
     [risk, advice]
 }

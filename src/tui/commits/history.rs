@@ -53,12 +53,20 @@ impl History {
                 repository.log(repository.require_head()?, |entry| {
                     batch.push(entry);
                     if batch.len() == if started { BATCH } else { FIRST_BATCH } {
-                        let news = if std::mem::replace(&mut started, true) { LogNews::More } else { LogNews::Start };
+                        let news = if std::mem::replace(&mut started, true) {
+                            LogNews::More
+                        } else {
+                            LogNews::Start
+                        };
                         emit(news(std::mem::take(&mut batch)));
                     }
                     job.check_cancelled()
                 })?;
-                emit(if started { LogNews::More(batch) } else { LogNews::Start(batch) });
+                emit(if started {
+                    LogNews::More(batch)
+                } else {
+                    LogNews::Start(batch)
+                });
                 Ok(())
             });
         }
@@ -67,8 +75,13 @@ impl History {
             let repository = &workspace.repository;
             // With nowhere to push, marking every commit would say nothing.
             if repository.work_tree.is_some() && repository.has_remote()? {
-                let head = Revisions { tips: vec![repository.require_head()?], hidden: Vec::new() };
-                emit(ScoreNews::Unpushed(repository.unpushed(&head, None)?.into_iter().collect()));
+                let head = Revisions {
+                    tips: vec![repository.require_head()?],
+                    hidden: Vec::new(),
+                };
+                emit(ScoreNews::Unpushed(
+                    repository.unpushed(&head, None)?.into_iter().collect(),
+                ));
             }
             emit(scores(&workspace, job)?);
             // The scores do not wait for the worker, and stay if it fails.
@@ -112,9 +125,17 @@ impl History {
 }
 
 fn scores(workspace: &Workspace, job: &Job) -> Result<ScoreNews> {
-    let judged = export::history(workspace, Locking::Wait, job)?.into_iter().filter_map(|commit| {
-        let fixed_by = commit.fixed_by.into_iter().map(|(_, fix)| fix).collect();
-        Some((commit.entry.commit.id, Judged { scored: commit.scored?, fixed_by }))
-    });
+    let judged = export::history(workspace, Locking::Wait, job)?
+        .into_iter()
+        .filter_map(|commit| {
+            let fixed_by = commit.fixed_by.into_iter().map(|(_, fix)| fix).collect();
+            Some((
+                commit.entry.commit.id,
+                Judged {
+                    scored: commit.scored?,
+                    fixed_by,
+                },
+            ))
+        });
     Ok(ScoreNews::Scores(judged.collect()))
 }

@@ -54,16 +54,24 @@ impl Failures {
 
     fn shown(&self) -> Vec<&Suspect> {
         let all = self.group().into_iter().flat_map(|group| &group.suspects);
-        all.filter(|suspect| self.dismissed.is_empty() || !self.dismissed.contains(&key(suspect))).collect()
+        all.filter(|suspect| self.dismissed.is_empty() || !self.dismissed.contains(&key(suspect)))
+            .collect()
     }
 
     fn suspect(&self) -> Option<&Suspect> {
         self.shown().get(self.suspects.index).copied()
     }
 
-    fn start(&mut self, shared: &mut Shared, work: impl FnOnce(&Workspace, &Job) -> Result<News> + Send + 'static) {
+    fn start(
+        &mut self,
+        shared: &mut Shared,
+        work: impl FnOnce(&Workspace, &Job) -> Result<News> + Send + 'static,
+    ) {
         if self.working.is_running() || shared.tests.is_running() {
-            return shared.tell(format!("Tests are running; {} stops them", shared.keymap.key(Action::Cancel)));
+            return shared.tell(format!(
+                "Tests are running; {} stops them",
+                shared.keymap.key(Action::Cancel)
+            ));
         }
         let workspace = shared.workspace.clone();
         self.reading.cancel();
@@ -74,7 +82,9 @@ impl Failures {
     }
 
     fn confirm(&mut self, shared: &mut Shared) {
-        let (Some(suspect), Some(mut findings)) = (self.suspect(), self.findings.clone()) else { return };
+        let (Some(suspect), Some(mut findings)) = (self.suspect(), self.findings.clone()) else {
+            return;
+        };
         if !suspect.site.has_change() {
             return shared.tell(format!("{} has no change to undo", suspect.site.name));
         }
@@ -93,32 +103,51 @@ impl Failures {
     }
 
     fn find_culprit(&mut self, shared: &mut Shared) {
-        let (Some(findings), Some(group)) = (&self.findings, self.group()) else { return };
+        let (Some(findings), Some(group)) = (&self.findings, self.group()) else {
+            return;
+        };
         let range = match findings.good {
-            None => return shared.tell("No good commit is known; try `forewarn culprit GOOD..HEAD`"),
+            None => {
+                return shared.tell("No good commit is known; try `forewarn culprit GOOD..HEAD`");
+            }
             good if good == shared.workspace.repository.head => {
                 return shared.tell("HEAD is the good commit, so the cause is not committed yet");
             }
             Some(good) => format!("{good}..HEAD"),
         };
         let tests = group.failures.iter().map(|test| test.id.clone()).collect();
-        let question =
-            culprit::Question { range, tests, strategy: Default::default(), arguments: findings.arguments.clone() };
-        self.start(shared, move |workspace, job| culprit::find(workspace, &question, job).map(News::Culprits));
+        let question = culprit::Question {
+            range,
+            tests,
+            strategy: Default::default(),
+            arguments: findings.arguments.clone(),
+        };
+        self.start(shared, move |workspace, job| {
+            culprit::find(workspace, &question, job).map(News::Culprits)
+        });
     }
 
     fn take(&mut self, news: News, shared: &mut Shared) {
         match news {
             News::Findings(run, findings) => {
                 (self.as_of_run, self.findings) = (run, findings.map(|findings| *findings));
-                (self.culprits, self.colours, self.groups, self.suspects, self.scroll) = Default::default();
+                (
+                    self.culprits,
+                    self.colours,
+                    self.groups,
+                    self.suspects,
+                    self.scroll,
+                ) = Default::default();
             }
             News::Confirmed(findings) => {
                 let selected = self.suspect().map(key);
                 findings.notes.iter().for_each(|note| shared.tell(note));
                 self.findings = Some(*findings);
-                self.suspects.index =
-                    self.shown().iter().position(|suspect| Some(key(suspect)) == selected).unwrap_or(0);
+                self.suspects.index = self
+                    .shown()
+                    .iter()
+                    .position(|suspect| Some(key(suspect)) == selected)
+                    .unwrap_or(0);
             }
             News::Culprits(answer) => {
                 answer.notes.iter().for_each(|note| shared.tell(note));
@@ -129,14 +158,22 @@ impl Failures {
 
     /// Shows the selected file plain at once, and in colour when that is ready.
     fn colour_source(&mut self) -> bool {
-        let wanted = self
-            .suspect()
-            .map(|suspect| suspect.site.path.clone())
-            .zip(self.findings.as_ref().map(|findings| findings.sources.clone()));
+        let wanted = self.suspect().map(|suspect| suspect.site.path.clone()).zip(
+            self.findings
+                .as_ref()
+                .map(|findings| findings.sources.clone()),
+        );
         let Some((path, sources)) =
             wanted.filter(|(path, _)| self.colours.as_ref().is_none_or(|(known, _)| known != path))
         else {
-            return self.colouring.poll().into_iter().flatten().map(|colours| self.colours = Some(colours)).count() > 0;
+            return self
+                .colouring
+                .poll()
+                .into_iter()
+                .flatten()
+                .map(|colours| self.colours = Some(colours))
+                .count()
+                > 0;
         };
         self.colours = Some((path.clone(), Colouring::plain(&sources[&path])));
         self.colouring.replace(move |_, emit| {
@@ -162,7 +199,10 @@ impl Tab for Failures {
             self.reading.replace(move |job, emit| {
                 let run = ops::test::latest_run(&workspace)?;
                 if run != known {
-                    emit(News::Findings(run, triage::from_record(&workspace, job)?.map(Box::new)));
+                    emit(News::Findings(
+                        run,
+                        triage::from_record(&workspace, job)?.map(Box::new),
+                    ));
                 }
                 Ok(())
             });
@@ -175,11 +215,23 @@ impl Tab for Failures {
 
     fn poll(&mut self, shared: &mut Shared) -> bool {
         let was_busy = self.is_busy();
-        let announced = self.working.take_announcement().map(|news| shared.tell(news)).is_some();
-        let arrived: Vec<_> = self.reading.poll().into_iter().chain(self.working.poll()).collect();
+        let announced = self
+            .working
+            .take_announcement()
+            .map(|news| shared.tell(news))
+            .is_some();
+        let arrived: Vec<_> = self
+            .reading
+            .poll()
+            .into_iter()
+            .chain(self.working.poll())
+            .collect();
         let changed = announced || !arrived.is_empty();
         for news in arrived {
-            shared.or_complain(news).into_iter().for_each(|news| self.take(news, shared));
+            shared
+                .or_complain(news)
+                .into_iter()
+                .for_each(|news| self.take(news, shared));
         }
         self.colour_source() | changed | (was_busy != self.is_busy())
     }
@@ -193,7 +245,11 @@ impl Tab for Failures {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let mut offers = Vec::from_iter(self.working.is_running().then_some((Action::Cancel, "stop")));
+        let mut offers = Vec::from_iter(
+            self.working
+                .is_running()
+                .then_some((Action::Cancel, "stop")),
+        );
         if self.group().is_some() {
             let trace = if self.shows_trace { "source" } else { "trace" };
             offers.extend([
@@ -214,23 +270,41 @@ impl Tab for Failures {
     }
 
     fn act(&mut self, action: Action, shared: &mut Shared) {
-        let (groups, page) =
-            (self.findings.as_ref().map_or(0, |findings| findings.groups.len()), (self.areas[2].height / 2) as isize);
+        let (groups, page) = (
+            self.findings
+                .as_ref()
+                .map_or(0, |findings| findings.groups.len()),
+            (self.areas[2].height / 2) as isize,
+        );
         match action {
             Action::Test => shared.run_tests(Order::default()),
             Action::Triage => self.start(shared, |workspace, job| {
                 let findings = triage::investigate(workspace, &Question::default(), job)?;
-                Ok(News::Findings(ops::test::latest_run(workspace)?, Some(findings.into())))
+                Ok(News::Findings(
+                    ops::test::latest_run(workspace)?,
+                    Some(findings.into()),
+                ))
             }),
             Action::Rerun | Action::Confirm | Action::Culprit | Action::Edit if groups == 0 => {
                 shared.tell("No test is failing")
             }
-            Action::Edit | Action::Open => {
-                self.suspect().into_iter().for_each(|suspect| shared.edit(&suspect.site.path, suspect.focus()))
-            }
+            Action::Edit | Action::Open => self
+                .suspect()
+                .into_iter()
+                .for_each(|suspect| shared.edit(&suspect.site.path, suspect.focus())),
             Action::Rerun => self.findings.iter().for_each(|findings| {
-                let only = Some(findings.failures().chain(&findings.flaky).map(|test| test.id.clone()).collect());
-                shared.run_tests(Order { only, arguments: findings.arguments.clone(), ..Order::default() });
+                let only = Some(
+                    findings
+                        .failures()
+                        .chain(&findings.flaky)
+                        .map(|test| test.id.clone())
+                        .collect(),
+                );
+                shared.run_tests(Order {
+                    only,
+                    arguments: findings.arguments.clone(),
+                    ..Order::default()
+                });
             }),
             Action::Confirm => self.confirm(shared),
             Action::Culprit => self.find_culprit(shared),
@@ -243,7 +317,11 @@ impl Tab for Failures {
             Action::Up if self.shows_trace => self.scroll -= 1,
             Action::Down if self.shows_trace => self.scroll += 1,
             Action::NextFile | Action::PreviousFile => {
-                let step = if action == Action::NextFile { 1 } else { groups.saturating_sub(1) };
+                let step = if action == Action::NextFile {
+                    1
+                } else {
+                    groups.saturating_sub(1)
+                };
                 (self.groups.index, self.suspects.index, self.scroll) =
                     ((self.groups.index + step) % groups.max(1), 0, 0);
             }
@@ -252,17 +330,25 @@ impl Tab for Failures {
                 self.scroll = 0;
             }
         }
-        self.suspects.index = self.suspects.index.min(self.shown().len().saturating_sub(1));
+        self.suspects.index = self
+            .suspects
+            .index
+            .min(self.shown().len().saturating_sub(1));
     }
 
     fn click(&mut self, at: Position, _: &mut Shared) {
         let [groups, suspects, _] = self.areas;
         if groups.contains(at) {
-            self.groups
-                .click((at.y - groups.y).into(), self.findings.as_ref().map_or(0, |findings| findings.groups.len()));
+            self.groups.click(
+                (at.y - groups.y).into(),
+                self.findings
+                    .as_ref()
+                    .map_or(0, |findings| findings.groups.len()),
+            );
             (self.suspects.index, self.scroll) = (0, 0);
         } else if suspects.contains(at) {
-            self.suspects.click((at.y - suspects.y).into(), self.shown().len());
+            self.suspects
+                .click((at.y - suspects.y).into(), self.shown().len());
             self.scroll = 0;
         }
     }

@@ -34,11 +34,17 @@ impl Tab for InsightsTab {
     fn refresh(&mut self, shared: &mut Shared) {
         self.builds.refresh(&shared.workspace);
         let workspace = shared.workspace.clone();
-        self.loading.replace(move |job, emit| insights::gather(&workspace, job).map(emit));
+        self.loading
+            .replace(move |job, emit| insights::gather(&workspace, job).map(emit));
     }
 
     fn poll(&mut self, _: &mut Shared) -> bool {
-        self.loading.poll().pop().map(|insights| self.insights = Some(insights)).is_some() | self.builds.poll()
+        self.loading
+            .poll()
+            .pop()
+            .map(|insights| self.insights = Some(insights))
+            .is_some()
+            | self.builds.poll()
     }
 
     fn is_busy(&self) -> bool {
@@ -57,7 +63,11 @@ impl Tab for InsightsTab {
                 (Action::Less, "less"),
                 (Action::Back, "as recorded"),
             ],
-            false => vec![(Action::NextFile, "builds"), (Action::Right, "next figure"), (Action::Edit, "edit file")],
+            false => vec![
+                (Action::NextFile, "builds"),
+                (Action::Right, "next figure"),
+                (Action::Edit, "edit file"),
+            ],
         }
     }
 
@@ -68,13 +78,19 @@ impl Tab for InsightsTab {
         if self.shows_builds {
             return self.builds.act(action);
         }
-        let Some(Ok(insights)) = &self.insights else { return };
+        let Some(Ok(insights)) = &self.insights else {
+            return;
+        };
         match action {
             Action::Right => self.figure = (self.figure + 1) % risk::FIGURES.len(),
-            Action::Left => self.figure = (self.figure + risk::FIGURES.len() - 1) % risk::FIGURES.len(),
-            Action::Edit => {
-                insights.fixed_files.get(self.files.index).into_iter().for_each(|(path, _)| shared.edit(path, 1))
+            Action::Left => {
+                self.figure = (self.figure + risk::FIGURES.len() - 1) % risk::FIGURES.len()
             }
+            Action::Edit => insights
+                .fixed_files
+                .get(self.files.index)
+                .into_iter()
+                .for_each(|(path, _)| shared.edit(path, 1)),
             _ => self.files.act(action, insights.fixed_files.len()),
         }
     }
@@ -86,7 +102,9 @@ impl Tab for InsightsTab {
             return self.builds.draw(frame, area, theme);
         }
         let remark = match &self.insights {
-            Some(Ok(insights)) => return risk::draw(frame, area, insights, self.figure, &mut self.files, theme),
+            Some(Ok(insights)) => {
+                return risk::draw(frame, area, insights, self.figure, &mut self.files, theme);
+            }
             Some(Err(error)) => error.one_line(),
             None => "Replaying the history…".into(),
         };

@@ -34,12 +34,20 @@ impl Tests {
 
     /// In this view's own run or ticks.
     fn outcome(&self, test: &Ordered, shared: &Shared) -> Option<Outcome> {
-        self.ticked.get(&test.id).or(shared.outcomes.get(&test.id)).copied()
+        self.ticked
+            .get(&test.id)
+            .or(shared.outcomes.get(&test.id))
+            .copied()
     }
 
     fn tick(&mut self, outcome: Outcome, shared: &mut Shared) {
-        let Some(id) = self.selected().map(|test| test.id.clone()) else { return };
-        if shared.or_complain(order::manual::tick(&shared.workspace, &id, outcome)).is_some() {
+        let Some(id) = self.selected().map(|test| test.id.clone()) else {
+            return;
+        };
+        if shared
+            .or_complain(order::manual::tick(&shared.workspace, &id, outcome))
+            .is_some()
+        {
             self.ticked.insert(id, outcome);
             self.cursor.act(Action::Down, self.tests.len());
         }
@@ -53,22 +61,44 @@ impl Tab for Tests {
 
     fn refresh(&mut self, shared: &mut Shared) {
         let workspace = shared.workspace.clone();
-        let plan = workspace.config.test.plan.as_ref().map(|plan| workspace.repository.root().join(plan));
+        let plan = workspace
+            .config
+            .test
+            .plan
+            .as_ref()
+            .map(|plan| workspace.repository.root().join(plan));
         self.is_manual = plan.is_some();
         // A list that is being worked through keeps its order.
         if self.ticked.is_empty() {
             self.loading.replace(move |job, emit| {
-                order::tests(&workspace, &Question { plan, ..Question::default() }, job).map(|found| emit(found.tests))
+                order::tests(
+                    &workspace,
+                    &Question {
+                        plan,
+                        ..Question::default()
+                    },
+                    job,
+                )
+                .map(|found| emit(found.tests))
             });
         }
     }
 
     fn poll(&mut self, _: &mut Shared) -> bool {
-        let Some(loaded) = self.loading.poll().pop() else { return false };
-        let selected = self.selected().filter(|_| self.cursor.index > 0).map(|test| test.id.clone());
+        let Some(loaded) = self.loading.poll().pop() else {
+            return false;
+        };
+        let selected = self
+            .selected()
+            .filter(|_| self.cursor.index > 0)
+            .map(|test| test.id.clone());
         self.failure = loaded.as_ref().err().map(|error| error.one_line());
         self.tests = loaded.unwrap_or_default();
-        self.cursor.index = self.tests.iter().position(|test| Some(&test.id) == selected.as_ref()).unwrap_or(0);
+        self.cursor.index = self
+            .tests
+            .iter()
+            .position(|test| Some(&test.id) == selected.as_ref())
+            .unwrap_or(0);
         true
     }
 
@@ -82,7 +112,11 @@ impl Tab for Tests {
 
     fn offers(&self) -> Vec<Offer> {
         if self.is_manual {
-            return vec![(Action::Passed, "passed"), (Action::Failed, "failed"), (Action::Blocked, "blocked")];
+            return vec![
+                (Action::Passed, "passed"),
+                (Action::Failed, "failed"),
+                (Action::Blocked, "blocked"),
+            ];
         }
         vec![
             (Action::Test, "run all"),
@@ -100,13 +134,19 @@ impl Tab for Tests {
             Action::Blocked if self.is_manual => self.tick(Outcome::Skip, shared),
             _ if self.is_manual => self.cursor.act(action, self.tests.len()),
             Action::Test => shared.run_tests(Order::default()),
-            Action::Affected => {
-                shared.run_tests(Order { choice: Choice { affected: true, ..Choice::default() }, ..Order::default() })
-            }
-            Action::Rerun => self
-                .selected()
-                .into_iter()
-                .for_each(|test| shared.run_tests(Order { only: Some(vec![test.id.clone()]), ..Order::default() })),
+            Action::Affected => shared.run_tests(Order {
+                choice: Choice {
+                    affected: true,
+                    ..Choice::default()
+                },
+                ..Order::default()
+            }),
+            Action::Rerun => self.selected().into_iter().for_each(|test| {
+                shared.run_tests(Order {
+                    only: Some(vec![test.id.clone()]),
+                    ..Order::default()
+                })
+            }),
             Action::Open => shared.wants_failures = true,
             Action::Edit => self
                 .selected()
@@ -119,7 +159,8 @@ impl Tab for Tests {
 
     fn click(&mut self, at: Position, _: &mut Shared) {
         if self.list_area.contains(at) {
-            self.cursor.click((at.y - self.list_area.y).into(), self.tests.len());
+            self.cursor
+                .click((at.y - self.list_area.y).into(), self.tests.len());
         }
     }
 

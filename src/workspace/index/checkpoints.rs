@@ -25,12 +25,21 @@ pub(super) fn plan(steps: &[Step], base: u32) -> Vec<bool> {
 
 /// Drops those whose loss leaves the smallest gap for its distance from the tip.
 pub(super) fn thin(cache: &Cache) -> Result<()> {
-    let mut lengths: Vec<u32> =
-        std::iter::once(0).chain(cache.checkpoints()?.iter().map(|checkpoint| checkpoint.length)).collect();
+    let mut lengths: Vec<u32> = std::iter::once(0)
+        .chain(
+            cache
+                .checkpoints()?
+                .iter()
+                .map(|checkpoint| checkpoint.length),
+        )
+        .collect();
     while lengths.len() > MAX_KEPT {
         let tip = lengths[lengths.len() - 1];
-        let loss = |i: usize| f64::from(lengths[i + 1] - lengths[i - 1]) / f64::from(tip - lengths[i]);
-        let Some(i) = (1..lengths.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else { break };
+        let loss =
+            |i: usize| f64::from(lengths[i + 1] - lengths[i - 1]) / f64::from(tip - lengths[i]);
+        let Some(i) = (1..lengths.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b))) else {
+            break;
+        };
         cache.drop_checkpoint([lengths[i - 1], lengths[i], lengths[i + 1]])?;
         lengths.remove(i);
     }

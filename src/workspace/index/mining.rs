@@ -20,13 +20,22 @@ pub(super) fn each_diff(
     mut each: impl FnMut(&Step, &CommitDiff) -> Result<()>,
 ) -> Result<()> {
     let Index { cache, job, .. } = index;
-    let is_cached = |step: &Step| Ok(!objects.store().is_shallow_edge(step.id) && cache.has_diff(step.id)?);
+    let is_cached =
+        |step: &Step| Ok(!objects.store().is_shallow_edge(step.id) && cache.has_diff(step.id)?);
     let cached = steps.iter().map(is_cached).collect::<Result<Vec<_>>>()?;
-    let wanted: Vec<CommitId> =
-        steps.iter().zip(&cached).filter(|(_, cached)| !**cached).map(|(step, _)| step.id).collect();
+    let wanted: Vec<CommitId> = steps
+        .iter()
+        .zip(&cached)
+        .filter(|(_, cached)| !**cached)
+        .map(|(step, _)| step.id)
+        .collect();
     let chunks: Vec<&[CommitId]> = wanted.chunks(CHUNK).collect();
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = if chunks.len() > 1 { cores().min(MAX_THREADS) } else { 0 };
+    let threads = if chunks.len() > 1 {
+        cores().min(MAX_THREADS)
+    } else {
+        0
+    };
 
     std::thread::scope(|scope| {
         let spawn = |first: usize| {
@@ -54,7 +63,9 @@ pub(super) fn each_diff(
             }
             if ready.is_empty() {
                 ready = match miners.get(next_chunk % threads.max(1)) {
-                    Some(miner) => miner.recv().map_err(|_| Error::environment("a mining thread stopped"))??,
+                    Some(miner) => miner
+                        .recv()
+                        .map_err(|_| Error::environment("a mining thread stopped"))??,
                     None => mine(objects, chunks[next_chunk], job)?,
                 };
                 next_chunk += 1;
@@ -75,6 +86,9 @@ fn mine(objects: &Objects, commits: &[CommitId], job: &Job) -> Result<Vec<Commit
     commits
         .iter()
         .rev()
-        .map(|&id| job.check_cancelled().and_then(|()| CommitDiff::of(objects, objects.commit(id)?)))
+        .map(|&id| {
+            job.check_cancelled()
+                .and_then(|()| CommitDiff::of(objects, objects.commit(id)?))
+        })
         .collect()
 }

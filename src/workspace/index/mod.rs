@@ -41,7 +41,10 @@ pub fn update(workspace: &Workspace, rebuild: bool, job: &Job) -> Result<Counts>
     let head = workspace.repository.require_head()?;
     Index::open_with(workspace, Locking::Wait, rebuild, job, |index| {
         let stream = index.stream_to(head)?;
-        Ok(Counts { commits: stream.len() as usize, new: stream.new_commits })
+        Ok(Counts {
+            commits: stream.len() as usize,
+            new: stream.new_commits,
+        })
     })
 }
 
@@ -85,12 +88,20 @@ impl Index<'_> {
     pub fn stream_to(&self, tip: CommitId) -> Result<Stream<'_>> {
         let repository = &self.workspace.repository;
         let objects = repository.objects.open()?;
-        let usable: FxHashMap<_, _> =
-            self.usable_checkpoints()?.map(|checkpoint| (checkpoint.commit, checkpoint)).collect();
+        let usable: FxHashMap<_, _> = self
+            .usable_checkpoints()?
+            .map(|checkpoint| (checkpoint.commit, checkpoint))
+            .collect();
         let mainline = Mainline::walk(&objects, tip, |id| usable.get(&id).copied(), self.job)?;
         let mut stream = Stream::resume(self, mainline.base.as_ref())?;
         let base = stream.len();
-        let in_base = |id| Ok(base > 0 && self.cache.position(id)?.is_some_and(|position| position < base));
+        let in_base = |id| {
+            Ok(base > 0
+                && self
+                    .cache
+                    .position(id)?
+                    .is_some_and(|position| position < base))
+        };
         let steps = mainline.steps(&objects, in_base, self.job)?;
         if steps.is_empty() {
             return Ok(stream);
@@ -140,7 +151,15 @@ impl Index<'_> {
 
     /// Of everything besides commits that has shaped a stream by `clock`.
     fn digest(&self, clock: i64) -> u64 {
-        let (verdicts, trials) = (self.labels.verdicts.before(clock), self.labels.trials.before(clock));
-        store::digest(&(self.rules.digest, self.settings, verdicts.collect::<Vec<_>>(), trials.collect::<Vec<_>>()))
+        let (verdicts, trials) = (
+            self.labels.verdicts.before(clock),
+            self.labels.trials.before(clock),
+        );
+        store::digest(&(
+            self.rules.digest,
+            self.settings,
+            verdicts.collect::<Vec<_>>(),
+            trials.collect::<Vec<_>>(),
+        ))
     }
 }

@@ -22,7 +22,12 @@ pub struct Entry {
 
 impl Entry {
     pub fn example(&self) -> Example {
-        Example::new(&self.commit.features, self.commit.kind, self.commit.made_at, self.pause)
+        Example::new(
+            &self.commit.features,
+            self.commit.kind,
+            self.commit.made_at,
+            self.pause,
+        )
     }
 }
 
@@ -77,12 +82,28 @@ impl<'i> Stream<'i> {
             Some(checkpoint) => index.cache.state(checkpoint)?,
             None => {
                 let predictor = Predictor::new(&index.settings);
-                (LedgerState::default(), Learning { predictor, last_authored_at: None, labels_learned: 0 })
+                (
+                    LedgerState::default(),
+                    Learning {
+                        predictor,
+                        last_authored_at: None,
+                        labels_learned: 0,
+                    },
+                )
             }
         };
         let ledger = Ledger::resume(&index.cache, state, &index.rules);
         let (tail, tail_indexes) = Default::default();
-        Ok(Self { index, ledger, learning, window: None, stored: state.length, tail, tail_indexes, new_commits: 0 })
+        Ok(Self {
+            index,
+            ledger,
+            learning,
+            window: None,
+            stored: state.length,
+            tail,
+            tail_indexes,
+            new_commits: 0,
+        })
     }
 
     pub fn len(&self) -> u32 {
@@ -90,7 +111,10 @@ impl<'i> Stream<'i> {
     }
 
     pub fn entries(&self, positions: Range<u32>) -> Result<Vec<Entry>> {
-        let mut entries = self.index.cache.entries(positions.start.min(self.stored)..positions.end.min(self.stored))?;
+        let mut entries = self
+            .index
+            .cache
+            .entries(positions.start.min(self.stored)..positions.end.min(self.stored))?;
         let in_tail = |position: u32| position.saturating_sub(self.stored) as usize;
         entries.extend_from_slice(&self.tail[in_tail(positions.start)..in_tail(positions.end)]);
         Ok(entries)
@@ -99,12 +123,18 @@ impl<'i> Stream<'i> {
     pub fn position(&self, id: CommitId) -> Result<Option<u32>> {
         match self.tail_indexes.get(&id) {
             Some(&index) => Ok(Some(self.stored + index as u32)),
-            None => Ok(self.index.cache.position(id)?.filter(|position| *position < self.stored)),
+            None => Ok(self
+                .index
+                .cache
+                .position(id)?
+                .filter(|position| *position < self.stored)),
         }
     }
 
     pub fn find(&self, id: CommitId) -> Result<Option<Entry>> {
-        self.position(id)?.map_or(Ok(None), |position| Ok(self.entries(position..position + 1)?.pop()))
+        self.position(id)?.map_or(Ok(None), |position| {
+            Ok(self.entries(position..position + 1)?.pop())
+        })
     }
 
     pub fn fixed_files(&mut self) -> Result<Vec<(String, usize)>> {
@@ -118,11 +148,22 @@ impl<'i> Stream<'i> {
 
     pub(super) fn push_merging(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<&Entry> {
         let commit = self.ledger.read(diff, brings_in)?;
-        let pause = self.learning.last_authored_at.map_or(0, |last| commit.authored_at.saturating_sub(last));
-        let mut entry = Entry { commit, pause, assessment: None };
+        let pause = self
+            .learning
+            .last_authored_at
+            .map_or(0, |last| commit.authored_at.saturating_sub(last));
+        let mut entry = Entry {
+            commit,
+            pause,
+            assessment: None,
+        };
         if entry.commit.kind != Kind::Merge {
             self.learn(entry.commit.clock)?;
-            entry.assessment = Some(self.learning.predictor.assess(&entry.example(), &self.index.settings, true));
+            entry.assessment = Some(self.learning.predictor.assess(
+                &entry.example(),
+                &self.index.settings,
+                true,
+            ));
             self.learning.last_authored_at = Some(entry.commit.authored_at);
         }
         if let Some(window) = &mut self.window {
@@ -133,32 +174,48 @@ impl<'i> Stream<'i> {
     }
 
     fn learn(&mut self, now: i64) -> Result<()> {
-        let Index { labels, settings, .. } = self.index;
+        let Index {
+            labels, settings, ..
+        } = self.index;
         let known = labels.count_before(now);
         let has_feedback = known != self.learning.labels_learned;
         if !self.learning.predictor.wants_to_learn() && !has_feedback {
             return Ok(());
         }
         let mut window = self.window.take().map_or_else(|| self.load_window(), Ok)?;
-        for (example, &(id, patch)) in window.examples.iter_mut().zip(&window.ids).filter(|_| known > 0) {
+        for (example, &(id, patch)) in window
+            .examples
+            .iter_mut()
+            .zip(&window.ids)
+            .filter(|_| known > 0)
+        {
             labels.inform(example, now, id, patch);
         }
         let length = self.len() as usize;
-        self.learning.predictor.learn(&window.examples, length, now, has_feedback, settings);
+        self.learning
+            .predictor
+            .learn(&window.examples, length, now, has_feedback, settings);
         self.learning.labels_learned = known;
         self.window = Some(window);
         Ok(())
     }
 
     fn load_window(&self) -> Result<Window> {
-        let mut window = Window { first: self.len().saturating_sub(WINDOW as u32), ..Window::default() };
-        self.entries(window.first..self.len())?.iter().for_each(|entry| window.push(entry));
+        let mut window = Window {
+            first: self.len().saturating_sub(WINDOW as u32),
+            ..Window::default()
+        };
+        self.entries(window.first..self.len())?
+            .iter()
+            .for_each(|entry| window.push(entry));
         Ok(window)
     }
 
     /// Stores the tail, with a checkpoint at its end.
     pub(super) fn save(&mut self) -> Result<()> {
-        let Some(commit) = self.tail.last().map(|entry| entry.commit.id) else { return Ok(()) };
+        let Some(commit) = self.tail.last().map(|entry| entry.commit.id) else {
+            return Ok(());
+        };
         let (cache, state) = (&self.index.cache, self.ledger.state());
         for (position, entry) in (self.stored..).zip(self.tail.drain(..)) {
             cache.put_entry(position, entry.commit.id, &entry)?;
@@ -167,7 +224,12 @@ impl<'i> Stream<'i> {
         self.stored = state.length;
         self.ledger.save_facts()?;
         let clock = state.clock.now();
-        let checkpoint = Checkpoint { length: state.length, commit, clock, digest: self.index.digest(clock) };
+        let checkpoint = Checkpoint {
+            length: state.length,
+            commit,
+            clock,
+            digest: self.index.digest(clock),
+        };
         cache.put_checkpoint(&checkpoint, &(state, &self.learning))
     }
 }

@@ -29,15 +29,31 @@ pub fn train(training: &Training, device: Device) -> Trained {
     tch::manual_seed(training.seed.into());
     let mut draw = fastrand::Rng::with_seed(training.seed.into());
     let environment = Environment::new(training, device);
-    let mut actor = Network::new(&[classes, HIDDEN, HIDDEN, classes], Tensor::tanh, &mut draw, device);
-    let mut critic = Network::new(&[classes, HIDDEN, HIDDEN, 1], Tensor::tanh, &mut draw, device);
+    let mut actor = Network::new(
+        &[classes, HIDDEN, HIDDEN, classes],
+        Tensor::tanh,
+        &mut draw,
+        device,
+    );
+    let mut critic = Network::new(
+        &[classes, HIDDEN, HIDDEN, 1],
+        Tensor::tanh,
+        &mut draw,
+        device,
+    );
     let (most_episodes, most_numbers) = BATCH_LIMITS[usize::from(device != Device::Cpu)];
     let batch = (most_numbers / (classes * classes)).clamp(2, most_episodes);
 
     let (mut order, mut best, mut best_merit) = (Vec::new(), 0.0, 0.0);
-    let mut course = Course { device: crate::device::name(device), ..Course::default() };
-    while order.is_empty() || (course.episodes < training.episodes && !course.timed_out && best > 0.0) {
-        let played = tch::no_grad(|| environment.play(batch as i64, actor.with_weights(&actor.weights)));
+    let mut course = Course {
+        device: crate::device::name(device),
+        ..Course::default()
+    };
+    while order.is_empty()
+        || (course.episodes < training.episodes && !course.timed_out && best > 0.0)
+    {
+        let played =
+            tch::no_grad(|| environment.play(batch as i64, actor.with_weights(&actor.weights)));
         let returns = played.rewards.flip(1).cumsum(1, None).flip(1);
         let (merit, episode) = (returns.select(1, 0) * TIE_BREAK - &played.costs).max_dim(0, false);
         let (merit, episode) = (merit.double_value(&[]), episode.int64_value(&[]));
@@ -45,21 +61,52 @@ pub fn train(training: &Training, device: Device) -> Trained {
             (best, best_merit) = (played.costs.double_value(&[episode]), merit);
             order = Vec::<i64>::try_from(played.actions.get(episode)).expect("it is flat");
         }
-        let progress = (course.episodes as f64 / training.episodes as f64).max(course.seconds / training.seconds);
-        learn(&mut actor, &mut critic, &played, &returns, progress, training.aggregates_states);
+        let progress = (course.episodes as f64 / training.episodes as f64)
+            .max(course.seconds / training.seconds);
+        learn(
+            &mut actor,
+            &mut critic,
+            &played,
+            &returns,
+            progress,
+            training.aggregates_states,
+        );
 
-        (course.episodes, course.seconds) = (course.episodes + batch, started.elapsed().as_secs_f64());
-        course.timed_out = course.seconds >= training.seconds && course.episodes < training.episodes;
+        (course.episodes, course.seconds) =
+            (course.episodes + batch, started.elapsed().as_secs_f64());
+        course.timed_out =
+            course.seconds >= training.seconds && course.episodes < training.episodes;
         let mean = played.costs.mean(None).double_value(&[]);
-        course.convergence.push(Milestone { episodes: course.episodes, mean, best });
-        let activity = format!("Training on {}: best OCplx {best:.3}, mean {mean:.3}", course.device);
-        crate::report(&activity, course.episodes.min(training.episodes), training.episodes);
+        course.convergence.push(Milestone {
+            episodes: course.episodes,
+            mean,
+            best,
+        });
+        let activity = format!(
+            "Training on {}: best OCplx {best:.3}, mean {mean:.3}",
+            course.device
+        );
+        crate::report(
+            &activity,
+            course.episodes.min(training.episodes),
+            training.episodes,
+        );
     }
     course.steps = course.episodes * classes;
-    let (last, every) = (course.convergence.len() - 1, course.convergence.len().div_ceil(MILESTONES));
+    let (last, every) = (
+        course.convergence.len() - 1,
+        course.convergence.len().div_ceil(MILESTONES),
+    );
     let mut numbers = 0..;
-    course.convergence.retain(|_| numbers.next().is_some_and(|number| number % every == 0 || number == last));
-    Trained { order: order.into_iter().map(|class| class as usize).collect(), course }
+    course.convergence.retain(|_| {
+        numbers
+            .next()
+            .is_some_and(|number| number % every == 0 || number == last)
+    });
+    Trained {
+        order: order.into_iter().map(|class| class as usize).collect(),
+        course,
+    }
 }
 
 fn learn(
@@ -72,12 +119,19 @@ fn learn(
 ) {
     let aggregates = aggregates_states && progress > 1.0 - LATE;
     let values = critic.forward(&played.states).squeeze_dim(2);
-    let advantages = returns - if aggregates { aggregated(&values.detach()) } else { values.detach() };
+    let advantages = returns
+        - if aggregates {
+            aggregated(&values.detach())
+        } else {
+            values.detach()
+        };
     // Step by step, since the critic's error at a step is much the same in every episode.
     let advantages = &advantages - advantages.mean_dim(0, true, None);
     let advantages = &advantages / (advantages.std(true) + 1e-8);
     let log_chances = (actor.forward(&played.states) + &played.masks).log_softmax(2, None);
-    let taken = log_chances.gather(2, &played.actions.unsqueeze(2), false).squeeze_dim(2);
+    let taken = log_chances
+        .gather(2, &played.actions.unsqueeze(2), false)
+        .squeeze_dim(2);
     let entropy = -(log_chances.softmax(2, None) * &log_chances).sum_dim_intlist(2, false, None);
     let gain = taken * advantages + entropy * (CURIOSITY * (1.0 - progress).max(0.0).powi(2));
     actor.descend(&-gain.mean(None), RATE);
@@ -88,5 +142,7 @@ fn learn(
 fn aggregated(values: &Tensor) -> Tensor {
     let windows = values.replication_pad1d([1, 1]).unfold(1, 3, 1);
     let is_steady = (windows.amax(2, false) - windows.amin(2, false)).lt(STEADY);
-    windows.mean_dim(2, false, None).where_self(&is_steady, values)
+    windows
+        .mean_dim(2, false, None)
+        .where_self(&is_steady, values)
 }

@@ -36,13 +36,27 @@ pub fn embed(model: &str, texts: &[String], device: Device) -> Result<Vec<Vec<f3
         crate::report("Embedding texts", texts.len() - waiting.len(), texts.len());
         let room = TOKENS_PER_BATCH[usize::from(device != Device::Cpu)].div_ceil(length);
         let batch = waiting.split_off(waiting.len().saturating_sub(room));
-        let padded = |text: &usize| tokens[*text].iter().map(|token| i64::from(*token)).chain([-1].into_iter().cycle());
-        let ids: Vec<_> = batch.iter().flat_map(|text| padded(text).take(length)).collect();
-        let ids = Tensor::from_slice(&ids).view([-1, length as i64]).to(device);
+        let padded = |text: &usize| {
+            tokens[*text]
+                .iter()
+                .map(|token| i64::from(*token))
+                .chain([-1].into_iter().cycle())
+        };
+        let ids: Vec<_> = batch
+            .iter()
+            .flat_map(|text| padded(text).take(length))
+            .collect();
+        let ids = Tensor::from_slice(&ids)
+            .view([-1, length as i64])
+            .to(device);
         let is_real = ids.ge(0).to_kind(Kind::Float);
         let encoded = encoder.encode(&ids.clamp_min(0), &is_real);
         // Scaling to length one makes the sum as good as the mean.
-        let pooled = if pools_first { encoded.select(1, 0) } else { is_real.unsqueeze(1).bmm(&encoded).squeeze_dim(1) };
+        let pooled = if pools_first {
+            encoded.select(1, 0)
+        } else {
+            is_real.unsqueeze(1).bmm(&encoded).squeeze_dim(1)
+        };
         let flat = values(&(&pooled / pooled.norm_scalaropt_dim(2, 1, true).clamp_min(1e-12)));
         batch
             .iter()
@@ -62,10 +76,17 @@ fn pools_first_token(files: &Files) -> Result<bool> {
             _ => return Err(files.unreadable("modules.json", format!("{type} is not supported"))),
         }
     }
-    match (pooling["pooling_mode"].as_str(), &pooling["pooling_mode_cls_token"], &pooling["pooling_mode_mean_tokens"]) {
+    match (
+        pooling["pooling_mode"].as_str(),
+        &pooling["pooling_mode_cls_token"],
+        &pooling["pooling_mode_mean_tokens"],
+    ) {
         (Some("cls"), ..) | (None, Value::Bool(true), Value::Bool(false)) => Ok(true),
         (Some("mean"), ..) | (None, Value::Bool(false), Value::Bool(true)) => Ok(false),
-        _ => Err(files.unreadable("modules.json", "only mean and first-token pooling are supported")),
+        _ => Err(files.unreadable(
+            "modules.json",
+            "only mean and first-token pooling are supported",
+        )),
     }
 }
 
@@ -77,11 +98,25 @@ fn tokenize(files: &Files, texts: &[String], longest: usize) -> Result<Vec<Vec<u
         limit => limit,
     };
     let max_length = limit.map_or(longest, |limit| longest.min(limit as usize));
-    let cased = |text: &String| if settings["do_lower_case"] == true { text.to_lowercase() } else { text.clone() };
+    let cased = |text: &String| {
+        if settings["do_lower_case"] == true {
+            text.to_lowercase()
+        } else {
+            text.clone()
+        }
+    };
     let encoded = Tokenizer::from_file(files.path("tokenizer.json")?).and_then(|mut tokenizer| {
-        tokenizer.with_padding(None).with_truncation(Some(TruncationParams { max_length, ..Default::default() }))?;
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(TruncationParams {
+                max_length,
+                ..Default::default()
+            }))?;
         tokenizer.encode_batch_fast(texts.iter().map(cased).collect(), true)
     });
     let encoded = encoded.map_err(|error| files.unreadable("tokenizer.json", error))?;
-    Ok(encoded.iter().map(|encoding| encoding.get_ids().to_vec()).collect())
+    Ok(encoded
+        .iter()
+        .map(|encoding| encoding.get_ids().to_vec())
+        .collect())
 }
