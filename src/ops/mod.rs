@@ -18,5 +18,6 @@ pub mod order;
 pub mod risk;
 pub mod test;
 pub mod triage;
+pub mod view;
 
 pub use crate::workspace::{Workspace, index, labels as label, risk_settings, selector};

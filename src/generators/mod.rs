@@ -1,0 +1,1 @@
+//! The test generators that serve any language.

@@ -1,0 +1,1 @@
+//! Loads what the TUI shows and no command prints.

@@ -1,0 +1,1 @@
+//! Checks that what a release offered and stored still works.
