@@ -1,3 +1,36 @@
-//! What a language says about failures.
+//! What a language says about the evidence that a failing test leaves.
 
-pub trait FailureRules: Sync {}
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+/// The rules for reading the source, the coverage and the trace of a failing test.
+pub trait FailureRules: Sync {
+    /// Pieces of text that each mark one test in a file. Counting them estimates the size of a
+    /// suite without parsing it.
+    fn test_markers(&self) -> &'static [&'static str];
+
+    /// The name of a suite without its folders, package or extension.
+    fn bare_suite_name<'a>(&self, suite: &'a str) -> &'a str;
+
+    /// Whether the coverage of a failing test includes the branches that led to the throw.
+    fn coverage_sees_path_to_throw(&self) -> bool;
+
+    /// Whether the test runner marks this line of a trace as the one that says what went wrong.
+    fn is_cause_in_trace(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// The name of the constant or field that a line of source assigns to, if it does.
+    ///
+    /// By default this finds `name = value`, with any modifiers before the name and an optional
+    /// `: type` after it.
+    fn assigned_name(&self, line: &[u8]) -> Option<String> {
+        static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^[^(={]*?(\w+)\s*(:[^=]+)?=([^=]|$)").expect("the pattern is valid")
+        });
+        let captures = ASSIGNMENT.captures(line)?;
+        Some(captures[1].to_str_lossy().into_owned())
+    }
+}

@@ -87,7 +87,8 @@ pub fn short_test_name(test: &TestId) -> &str {
 
 /// The line of a failure's trace that says what went wrong, if the test runner marks one.
 pub fn is_cause_in_trace(line: &str) -> bool {
-    line.starts_with("E ")
+    ALL.iter()
+        .any(|language| language.failures().is_cause_in_trace(line))
 }
 
 /// The pieces of a file to colour. A file of an unknown language has none.

@@ -1,7 +1,40 @@
-//! What Java says about failures.
+//! How to read the evidence that a failing Java test leaves.
 
 use crate::language::failures::FailureRules;
 
+/// The rules for JUnit tests that were measured by JaCoCo.
 pub struct JavaFailures;
 
-impl FailureRules for JavaFailures {}
+impl FailureRules for JavaFailures {
+    fn test_markers(&self) -> &'static [&'static str] {
+        &["@Test", "@ParameterizedTest"]
+    }
+
+    fn bare_suite_name<'a>(&self, suite: &'a str) -> &'a str {
+        suite.rsplit('.').next().unwrap_or(suite)
+    }
+
+    /// JaCoCo marks a block of code when the block ends. A throw leaves the block early, so JaCoCo
+    /// misses the lines since the last branch, and the branches that led there.
+    fn coverage_sees_path_to_throw(&self) -> bool {
+        false
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_of_a_field_is_found_after_its_modifiers() {
+        let cases = [
+            ("    private static final int LIMIT = 3;", Some("LIMIT")),
+            ("    List<String> names =", Some("names")),
+            ("    if (size == 3) {", None),
+        ];
+        for (line, expected) in cases {
+            let name = JavaFailures.assigned_name(line.as_bytes());
+            assert_eq!(name.as_deref(), expected, "{line}");
+        }
+    }
+}
