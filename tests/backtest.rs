@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::support::{CsvRow, DAY, Repo, assert_has, code, csv_rows, seeded};
+use crate::support::{CsvRow, DAY, Repo, assert_has, csv_rows, seeded_cases, unique_lines};
 
 const HEADER: &str = "commit,time,fix,ns,nd,nf,entropy,la,ld,lt,ndev,age,nuc,exp,rexp,sexp,defective,found_after_days,test_finds";
 
@@ -55,7 +55,7 @@ fn predictions(text: &str) -> Vec<CsvRow> {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(seeded_cases(3))]
 
     #[test]
     fn blanking_what_was_not_yet_known_changes_no_prediction(cut in 600..900_usize) {
@@ -172,8 +172,12 @@ fn the_papers_models_learn_and_only_the_inspectors_read_the_truth() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn the_dqn_finds_more_than_chance_would_and_looks_only_back() {
-    let (folder, rows) = (Repo::folder(), stream(1500));
+    let (folder, rows) = (
+        Repo::folder().with_tool(crate::support::Tool::Worker),
+        stream(1500),
+    );
     let run = |rows: &[Row]| {
         folder.write("stream.csv", csv(rows));
         let report = folder.json(&[
@@ -205,7 +209,10 @@ fn insights_count_fixes_through_renames_and_leave_out_deleted_files() {
     let repo = Repo::new();
     repo.commit(
         "Start",
-        &[("old.py", &code("a", 30)), ("gone.py", &code("b", 30))],
+        &[
+            ("old.py", &unique_lines("a", 30)),
+            ("gone.py", &unique_lines("b", 30)),
+        ],
     );
     let fix = |path, line: u32| {
         repo.replace(path, &format!("compute({line})"), "None");

@@ -2,17 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::support::projects::{PRICE_TESTS, SHOP};
+use crate::support::projects::PRICES;
 use crate::support::{Repo, assert_has};
 
 fn edit(repo: &Repo, old: &str, new: &str) -> String {
-    repo.replace(SHOP, old, new);
+    repo.replace(PRICES, old, new);
     repo.commit(new, &[])
 }
 
 fn harmless(repo: &Repo, count: usize) {
     for _ in 0..count {
-        repo.commit("Note", &[(SHOP, &format!("{}# note\n", repo.read(SHOP)))]);
+        repo.commit(
+            "Note",
+            &[(PRICES, &format!("{}# note\n", repo.read(PRICES)))],
+        );
     }
 }
 
@@ -32,6 +35,8 @@ fn culprits(answer: &Value) -> Vec<(&str, Vec<&str>)> {
         .map(culprit)
         .collect()
 }
+
+const PRICE_TESTS: &str = include_str!("projects/python-shop/tests/test_prices.py");
 
 #[test]
 fn both_strategies_name_two_culprits_among_24_commits_and_label_them() {

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::projects::SHOP;
-use crate::support::{Repo, assert_has, assert_lacks, seeded};
+use crate::support::projects::PRICES;
+use crate::support::{Repo, assert_has, assert_lacks, seeded_cases};
 
 fn lcov(path: &str, hits: &[u32]) -> String {
     let lines: String = (1..)
@@ -15,7 +15,7 @@ fn lcov(path: &str, hits: &[u32]) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded_cases(8))]
 
     /// Each old line is kept or dropped, may get a new line before it, and has hits before and after.
     #[test]
@@ -89,7 +89,7 @@ fn stored_runs_show_coverage_lost_in_untouched_code_until_the_code_moves_on() {
     );
     repo.write("src/shop/unused.py", "def f():\n    return 1\n");
     repo.test(&[]).succeeded();
-    let prices = repo.diff_of(SHOP, &[]);
+    let prices = repo.diff_of(PRICES, &[]);
     assert_eq!(
         (&prices["changed"], &prices["lost"]),
         (&json!([]), &json!([12]))
@@ -117,7 +117,7 @@ fn with_untested_line() -> Repo {
     let repo = Repo::python().cloned("clone", &[]);
     repo.git(&["switch", "--create", "topic"]);
     repo.replace(
-        SHOP,
+        PRICES,
         "    return 3\n",
         "    if weight == 0:\n        return 0\n    return 3\n",
     );
@@ -134,13 +134,13 @@ fn the_hook_mentions_untested_lines_only_with_fresh_data() {
         let pushed = repo
             .exec("git", &["push", "--dry-run", "origin", "topic"])
             .succeeded();
-        pushed.out + &pushed.err
+        pushed.stdout + &pushed.stderr
     };
     // The hook leaves the line out if a busy machine makes it slow.
     assert!(crate::support::eventually(|| push().contains(
         "1 of 2 changed lines untested, from src/shop/prices.py:14"
     )));
-    repo.replace(SHOP, "return 0", "return 1");
+    repo.replace(PRICES, "return 0", "return 1");
     repo.commit("Charge a little", &[]);
     assert_lacks(&push(), "untested");
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::projects::{PRICES, SHOP};
-use crate::support::{DAY, Repo, assert_has, assert_lacks, code, eventually};
+use crate::support::projects::PRICES;
+use crate::support::{DAY, Repo, assert_has, assert_lacks, eventually, unique_lines};
 
 const COPY: &str = "[generate]\ncommand = 'cp \"$HOME/written.py\" \"$FOREWARN_OUT\"; echo \"$FOREWARN_METHODS\" >> \"$HOME/aims\"'\n";
 const LARGE: &str = "from shop.prices import discount\n\ndef test_large():\n    price = discount(200)\n    assert price == 190\n";
@@ -21,7 +21,7 @@ fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intende
     let repo = shop(&format!(
         "{LARGE}\ndef test_small():\n    assert discount(5) == 5\n"
     ));
-    let commit = repo.change(SHOP, "total - RATE", "total + RATE");
+    let commit = repo.commit_edit(PRICES, "total - RATE", "total + RATE");
     let found = repo.generate(&[]);
     assert_eq!(found.generated(), "defect !test_large test_small");
     let test = &found.json()["tests"][0];
@@ -49,7 +49,7 @@ fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intende
         &repo.ok(&["risk", "HEAD"]),
         "result: clean; prediction: clean; advice: skip test generation; tests: found an intended change",
     );
-    assert_has(&repo.run(&["generate"]).out, "counts as intended");
+    assert_has(&repo.run(&["generate"]).stdout, "counts as intended");
     assert_eq!(repo.score("HEAD")["label"], "clean");
 
     let saved = repo.generate(&["--cached", "--save"]).json()["saved"][0]
@@ -58,7 +58,7 @@ fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intende
         .to_owned();
     assert_eq!(repo.git(&["status", "--short"]), format!("?? {saved}"));
     assert_eq!(
-        repo.test(&["--", &saved]).tests(),
+        repo.test(&["--", &saved]).outcomes(),
         [format!("{saved}::test_small pass")]
     );
     repo.write(&saved, "mine");
@@ -89,12 +89,12 @@ def test_flaky():
 def test_kept(): assert discount(200) == 190
 "#,
     );
-    let reshaped = PRICES
+    let reshaped = include_str!("projects/python-shop/src/shop/prices.py")
         .replace("shipping", "postage")
         .replace("total, weight):", "total, weight, tax):");
     repo.commit(
         "Reshape the shop",
-        &[(SHOP, &reshaped.replace("total - RATE", "-RATE + total"))],
+        &[(PRICES, &reshaped.replace("total - RATE", "-RATE + total"))],
     );
     let found = repo.generate(&[]);
     assert_eq!(found.generated(), "no-defect-found test_kept test_loose");
@@ -103,7 +103,7 @@ def test_kept(): assert discount(200) == 190
         "2 tests that did not pass on",
         "1 test that did not pass reliably",
     ] {
-        assert_has(&found.out, note);
+        assert_has(&found.stdout, note);
     }
     assert_eq!(
         [
@@ -117,7 +117,7 @@ def test_kept(): assert discount(200) == 190
 #[test]
 fn tests_that_miss_the_change_prove_nothing() {
     let repo = shop(LARGE);
-    repo.change(SHOP, "return 9", "return 8");
+    repo.commit_edit(PRICES, "return 9", "return 8");
     assert_eq!(repo.generate(&[]).generated(), "inconclusive test_large");
     repo.commit("Explain", &[("README.md", "A shop.\n")]);
     assert_eq!(repo.generate(&[]).generated(), "inconclusive");
@@ -127,7 +127,7 @@ fn tests_that_miss_the_change_prove_nothing() {
 #[test]
 fn a_constant_leads_to_its_users_and_a_crash_on_import_is_a_find() {
     let repo = shop(LARGE);
-    repo.change(SHOP, "RATE = 10", "RATE = 1 / 0");
+    repo.commit_edit(PRICES, "RATE = 10", "RATE = 1 / 0");
     let found = repo.generate(&[]);
     assert_eq!(found.generated(), "defect !test_large");
     assert_has(&found.json()["tests"][0]["new"], "ZeroDivisionError");
@@ -142,8 +142,8 @@ fn the_riskiest_file_comes_first_and_the_first_find_ends_the_job() {
         &[("src/shop/banner.py", "def banner():\n    return 'Shop'\n")],
     );
     repo.replace("src/shop/banner.py", "Shop", "Sale");
-    repo.change(
-        SHOP,
+    repo.commit_edit(
+        PRICES,
         "return total - RATE",
         "total -= RATE\n        total -= 1\n        return total",
     );
@@ -154,7 +154,7 @@ fn the_riskiest_file_comes_first_and_the_first_find_ends_the_job() {
 #[test]
 fn the_budget_ends_a_generator_and_a_broken_one_leaves_no_verdict() {
     let repo = Repo::python();
-    repo.change(SHOP, "return 9", "return 8");
+    repo.commit_edit(PRICES, "return 9", "return 8");
     repo.write_user_file(
         "config.toml",
         "[generate]\ncommand = 'echo out of ink; exit 4'\n",
@@ -164,8 +164,8 @@ fn the_budget_ends_a_generator_and_a_broken_one_leaves_no_verdict() {
     repo.write_user_file("config.toml", "[generate]\ncommand = 'sleep 100000'\n");
     let late = repo.generate(&["--budget", "1s"]);
     assert_eq!(late.generated(), "inconclusive");
-    assert_has(&late.out, "the budget ran out");
-    assert_has(&late.err, "running `sleep 100000`");
+    assert_has(&late.stdout, "the budget ran out");
+    assert_has(&late.stderr, "running `sleep 100000`");
     repo.generate(&["--generator", "evosuite"])
         .assert_fails(2, "evosuite cannot write tests for");
     repo.generate(&["--generator", "pynguin"])
@@ -175,13 +175,13 @@ fn the_budget_ends_a_generator_and_a_broken_one_leaves_no_verdict() {
 #[test]
 fn a_find_teaches_only_later_commits_and_survives_a_rebuild() {
     let repo = shop(LARGE);
-    repo.change(SHOP, "total - RATE", "total + RATE");
+    repo.commit_edit(PRICES, "total - RATE", "total + RATE");
     let untaught = repo.cloned("untaught", &[]);
     let before = repo.score("HEAD")["probability"].take();
     assert_eq!(repo.generate(&[]).status, 1);
     repo.wait_days((jiff::Timestamp::now().as_second() - 1_500_000_000) / DAY);
     let later = [&repo, &untaught].map(|repo| {
-        repo.change(SHOP, "total + RATE", "total * RATE");
+        repo.commit_edit(PRICES, "total + RATE", "total * RATE");
         repo.score("HEAD")["probability"].as_f64().unwrap()
     });
     assert!(later[0] > later[1], "{later:?}");
@@ -204,12 +204,15 @@ fn the_hook_generates_in_the_background_only_by_the_users_own_config() {
     repo.ok(&["hook", "install"]);
     let theirs = "[hook]\ngenerate = true\nwait = '1m'\n[risk]\nselector = 'threshold'\n[generate]\ncommand = 'touch \"$HOME/theirs\"'\n";
     let push = |old, new| {
-        repo.replace(SHOP, old, new);
+        repo.replace(PRICES, old, new);
         repo.commit(
             "Grow",
             &[
                 (".forewarn.toml", theirs),
-                (&format!("src/shop/m{}.py", new.len()), &code(new, 400)),
+                (
+                    &format!("src/shop/m{}.py", new.len()),
+                    &unique_lines(new, 400),
+                ),
             ],
         );
         format!(
@@ -245,7 +248,7 @@ fn the_hook_generates_in_the_background_only_by_the_users_own_config() {
 #[test]
 fn keys_generate_cancel_show_and_withdraw() {
     let repo = shop(LARGE);
-    repo.change(SHOP, "total - RATE", "total + RATE");
+    repo.commit_edit(PRICES, "total - RATE", "total + RATE");
     repo.write_user_file(
         "config.toml",
         &COPY.replace("'cp", "'until [ -e \"$HOME/go\" ]; do sleep 0.1; done; cp"),

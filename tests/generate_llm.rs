@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::chat::{Answer, Llama, Scripted, reply};
-use crate::support::projects::{CART, SHOP};
+use crate::support::projects::{CART, PRICES};
 use crate::support::{Repo, assert_has, assert_lacks};
 
 const KEY: &str = "sk-made-up-for-tests";
@@ -18,11 +18,11 @@ fn configure(repo: &Repo, endpoint: &str, more: &str) {
 fn shop(answers: Vec<Answer>) -> (Repo, Scripted) {
     let (repo, server) = (Repo::python(), Scripted::start(answers));
     configure(&repo, &server.endpoint, "");
-    repo.change(SHOP, "return 3", "return 4");
+    repo.commit_edit(PRICES, "return 3", "return 4");
     // The existing tests leave light parcels out.
     repo.replace("tests/test_prices.py", "shipping(1) == 3", "True");
-    repo.change(SHOP, "return 4", "return 3");
-    repo.change(SHOP, "return 3", "return 2");
+    repo.commit_edit(PRICES, "return 4", "return 3");
+    repo.commit_edit(PRICES, "return 3", "return 2");
     (repo, server)
 }
 
@@ -55,7 +55,7 @@ fn only_tests_that_build_pass_and_add_coverage_are_kept() {
         "2 tests that did not pass on the parent",
         "2 tests that added no coverage",
     ] {
-        assert_has(&found.out, note);
+        assert_has(&found.stdout, note);
     }
     let heard = server.heard.lock().unwrap();
     assert_has(&heard[0].0, "POST /v1/chat/completions");
@@ -74,13 +74,14 @@ fn only_tests_that_build_pass_and_add_coverage_are_kept() {
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn java_tests_that_stop_compiling_are_dropped_one_by_one() {
     let server = Scripted::start(vec![reply(
         "```java\nimport made.up.Thing;\npublic class CartTest {\n  @Test public void invented() { Cart.wrap(1); }\n\
          @Test public void heavy() { assertEquals(9, Cart.shipping(9)); }\n  @Test public void large() {\n    assertEquals(190, Cart.discount(200));\n  }\n}\n```",
     )]);
     let repo = Repo::maven();
-    repo.change("pom.xml", "<module>app</module>", "");
+    repo.commit_edit("pom.xml", "<module>app</module>", "");
     configure(&repo, &server.endpoint, "budget = '10m'\n");
     repo.replace(CART, "total - 10", "total - 20");
     repo.replace(
@@ -88,11 +89,11 @@ fn java_tests_that_stop_compiling_are_dropped_one_by_one() {
         "shipping",
         "postage",
     );
-    repo.change(CART, "shipping", "postage");
+    repo.commit_edit(CART, "shipping", "postage");
     let found = repo.generate(&[]);
     assert_eq!(found.generated(), "defect !large");
-    assert_has(&found.out, "dropped 1 test that did not build");
-    assert_has(&found.out, "dropped 1 test that no longer built");
+    assert_has(&found.stdout, "dropped 1 test that did not build");
+    assert_has(&found.stdout, "dropped 1 test that no longer built");
     assert_has(
         &found.json()["tests"][0]["new"],
         "expected:<190> but was:<180>",
@@ -138,6 +139,7 @@ fn a_repository_cannot_choose_the_endpoint() {
 
 /// So small a model seldom writes a test worth keeping, so any verdict will do.
 #[test]
+#[ignore = "needs llama.cpp"]
 fn a_real_llama_server_is_understood() {
     let (llama, (repo, _)) = (Llama::start(KEY), shop(vec![reply("")]));
     configure(
@@ -153,5 +155,5 @@ fn a_real_llama_server_is_understood() {
         answered.generated().split(' ').next(),
         repo.score("HEAD")["test_result"].as_str()
     );
-    assert_lacks(&answered.out, "127.0.0.1");
+    assert_lacks(&answered.stdout, "127.0.0.1");
 }

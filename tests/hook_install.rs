@@ -1,7 +1,7 @@
 //! Living beside other hooks and hook managers.
 
 use crate::hook_push::{push, pushing_clone};
-use crate::support::{FOREWARN, Repo, assert_has, assert_lacks};
+use crate::support::{FOREWARN, Repo, Tool, assert_has, assert_lacks};
 
 const HOOK: &str = ".git/hooks/pre-push";
 
@@ -17,7 +17,7 @@ fn assert_both_run(repo: &Repo, tag: &str) {
     let commit = repo.commit_docs(tag);
     let pushed = push(repo, &[]).succeeded();
     assert_eq!(
-        (pushed.out + &pushed.err)
+        (pushed.stdout + &pushed.stderr)
             .matches("forewarn: 1 commit")
             .count(),
         1
@@ -104,9 +104,11 @@ fn husky_may_regenerate_its_files() {
 }
 
 #[test]
+#[ignore = "needs pre-commit"]
 fn pre_commit_runs_us_whichever_came_first() {
     let config = "repos:\n- repo: local\n  hooks:\n  - {id: a, name: a, language: system, always_run: true, entry: sh -c 'echo $PRE_COMMIT_TO_REF >../seen'}\n";
     for repo in [plain_clone(), pushing_clone()] {
+        let repo = repo.with_tool(Tool::HookManagers);
         repo.write(".pre-commit-config.yaml", config);
         let theirs = || {
             repo.exec("pre-commit", &["install", "--hook-type=pre-push"])
@@ -120,8 +122,9 @@ fn pre_commit_runs_us_whichever_came_first() {
 }
 
 #[test]
+#[ignore = "needs lefthook"]
 fn lefthook_runs_us_and_the_lasting_config_works() {
-    let repo = plain_clone();
+    let repo = plain_clone().with_tool(Tool::HookManagers);
     repo.write(
         "lefthook.yml",
         "pre-push:\n  commands:\n    copy:\n      run: cat >../seen\n      use_stdin: true\n",

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{FOREWARN, Outcome, Repo, assert_has, assert_lacks, eventually};
+use crate::support::{FOREWARN, Output, Repo, assert_has, assert_lacks, eventually};
 
 /// A clone that has the hook, of a bare remote.
 pub fn pushing_clone() -> Repo {
@@ -16,13 +16,13 @@ pub fn pushing_clone() -> Repo {
     repo
 }
 
-pub fn push(repo: &Repo, arguments: &[&str]) -> Outcome {
+pub fn push(repo: &Repo, arguments: &[&str]) -> Output {
     repo.exec("git", &[&["push"], arguments].concat())
 }
 
 #[track_caller]
 fn said(repo: &Repo, arguments: &[&str]) -> String {
-    let err = push(repo, arguments).succeeded().err;
+    let err = push(repo, arguments).succeeded().stderr;
     err.lines()
         .filter(|line| line.starts_with("forewarn"))
         .collect::<Vec<_>>()
@@ -147,7 +147,7 @@ fn a_slow_index_gives_a_provisional_answer_and_finishes_by_itself() {
         "echo refs/heads/main {tip} refs/heads/main {base} | '{FOREWARN}' hook pre-push origin url"
     );
     assert_has(
-        &repo.exec("sh", &["-c", &script]).succeeded().out,
+        &repo.exec("sh", &["-c", &script]).succeeded().stdout,
         "indexing goes on in the background",
     );
     let stored = || -> rusqlite::Result<u32> {

@@ -52,10 +52,13 @@ fn looking_at_a_repository_runs_nothing_from_it() {
     repo.ok(&["hook", "install"]);
     repo.commit(
         "Rework",
-        &[("src/shop/prices.py", &crate::support::code("a", 200))],
+        &[(
+            "src/shop/prices.py",
+            &crate::support::unique_lines("a", 200),
+        )],
     );
     repo.write("src/shop/new.py", "class New: pass\n");
-    assert_has(&push(&repo, &[]).succeeded().err, "forewarn: 1 commit");
+    assert_has(&push(&repo, &[]).succeeded().stderr, "forewarn: 1 commit");
     for command in [
         "risk",
         "risk --worktree",

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::projects::SHOP;
+use crate::support::projects::PRICES;
 use crate::support::{Repo, assert_has};
 
 fn imported(repo: &Repo, content: impl AsRef<[u8]>) -> Value {
@@ -188,7 +188,7 @@ fn paths_find_their_files_and_are_never_guessed() {
     }
     repo.write("../report", cobertura(&[], &["elsewhere.py"]));
     assert_has(
-        &repo.run(&["import", "../report"]).succeeded().err,
+        &repo.run(&["import", "../report"]).succeeded().stderr,
         "no path matches",
     );
 }
@@ -197,9 +197,9 @@ fn paths_find_their_files_and_are_never_guessed() {
 fn every_report_of_a_real_run_gives_the_lines_that_our_own_run_does() {
     let repo = Repo::python();
     let more = "    if weight < 0:  # pragma: no cover\n        raise ValueError\n    if weight == 0:\n        '''Free.'''\n        return min(\n            0,\n        )\n    return 3\n";
-    repo.replace(SHOP, "    return 3\n", more);
+    repo.replace(PRICES, "    return 3\n", more);
     repo.test(&[]).succeeded();
-    let ours = repo.diff_of(SHOP, &[]);
+    let ours = repo.diff_of(PRICES, &[]);
     for (index, branch) in ["--cov-branch", "-q"].into_iter().enumerate() {
         let reports = [
             "--cov=src",
@@ -212,7 +212,7 @@ fn every_report_of_a_real_run_gives_the_lines_that_our_own_run_does() {
             .exec("pytest", &[&reports[..], &[branch]].concat())
             .succeeded();
         for report in [".coverage", "coverage.xml", "coverage.lcov"] {
-            let theirs = repo.diff_of(SHOP, &["--coverage", report]);
+            let theirs = repo.diff_of(PRICES, &["--coverage", report]);
             assert_eq!(
                 (&theirs["covered"], &theirs["uncovered"]),
                 (&ours["covered"], &ours["uncovered"]),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::{FOREWARN, Repo, code, seeded};
+use crate::support::{FOREWARN, Repo, seeded_cases, unique_lines};
 
 #[track_caller]
 fn assert_equals_fresh(repo: &Repo) {
@@ -16,11 +16,11 @@ fn assert_equals_fresh(repo: &Repo) {
         repo.json(&["risk", "-n", "999"]),
         fresh.json(&["risk", "-n", "999"])
     );
-    assert_eq!(repo.export(), fresh.export());
+    assert_eq!(repo.exported_commits(), fresh.exported_commits());
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded_cases(6))]
 
     #[test]
     fn amends_rebases_merges_and_switches_leave_no_mark(steps in prop::collection::vec(0..8_u8, 14)) {
@@ -30,7 +30,7 @@ proptest! {
         for (n, step) in steps.into_iter().enumerate() {
             match step {
                 0 => drop(repo.commit_risky(&format!("r{n}"))),
-                1 | 2 => drop(repo.commit("Fix it", &[(&format!("src/part{}.py", n % 6), &code(&format!("f{n}"), 9))])),
+                1 | 2 => drop(repo.commit("Fix it", &[(&format!("src/part{}.py", n % 6), &unique_lines(&format!("f{n}"), 9))])),
                 3 => drop(repo.git(&["commit", "--amend", "--allow-empty", "--message", &format!("Fix {n}")])),
                 4 => drop(repo.git(&["merge", "--no-ff", "--no-edit", "-Xours", branches[1]])),
                 5 => drop(repo.git(&["rebase", "-Xtheirs", branches[1]])),

@@ -2,13 +2,13 @@
 
 use std::process::Stdio;
 
-use crate::support::{FOREWARN, Repo, assert_has, code};
+use crate::support::{FOREWARN, Repo, assert_has, unique_lines};
 
 #[test]
 fn a_label_shows_outranks_fixes_and_can_be_withdrawn() {
     let repo = Repo::with_history(60);
     let indicted = repo
-        .export()
+        .exported_commits()
         .into_iter()
         .find(|row| row["defective"] == "1")
         .unwrap()["commit"]
@@ -26,7 +26,7 @@ fn a_label_shows_outranks_fixes_and_can_be_withdrawn() {
 fn a_label_survives_a_rebase_and_a_rebuild() {
     let repo = Repo::with_history(10);
     repo.git(&["switch", "--create", "side", "HEAD~3"]);
-    let before = repo.commit("Add", &[("src/new.py", &code("n", 5))]);
+    let before = repo.commit("Add", &[("src/new.py", &unique_lines("n", 5))]);
     repo.ok(&["label", "HEAD", "defective"]);
     repo.git(&["rebase", "main"]);
     repo.ok(&["index", "--rebuild"]);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::ci_builds::plain_history;
 use crate::hook_push::{push, pushing_clone};
-use crate::support::projects::SHOP;
+use crate::support::projects::PRICES;
 use crate::support::{FOREWARN, Repo, assert_has};
 
 const CASES: usize = 3000;
@@ -42,7 +42,7 @@ fn kills_at_random_moments_leave_whole_runs_and_nothing_lying_about() {
         fastrand::Rng::with_seed(1),
     );
     repo.ok(&["label", "HEAD", "defective"]);
-    repo.replace(SHOP, "return 9", "return 4 + 5");
+    repo.replace(PRICES, "return 9", "return 4 + 5");
     let reports: Vec<_> = (0..7).map(|run| write_report(&repo, run)).collect();
     let imports: Vec<_> = reports
         .iter()
@@ -81,7 +81,7 @@ fn kills_at_random_moments_leave_whole_runs_and_nothing_lying_about() {
         7
     );
     assert_eq!(repo.score("HEAD")["label"], "defective");
-    assert_eq!(repo.git(&["status", "--porcelain"]), format!("M {SHOP}"));
+    assert_eq!(repo.git(&["status", "--porcelain"]), format!("M {PRICES}"));
     let left: Vec<_> = std::fs::read_dir(temporary.path())
         .unwrap()
         .map(|entry| entry.unwrap().file_name())
@@ -107,7 +107,7 @@ fn the_hook_the_tui_and_imports_can_run_at_once() {
     let imports: Vec<_> = files.iter().chain(&files).map(start).collect();
     for tag in ["one", "two", "three"] {
         repo.commit_risky(tag);
-        assert_has(&push(&repo, &[]).succeeded().err, "1 risky");
+        assert_has(&push(&repo, &[]).succeeded().stderr, "1 risky");
     }
     imports
         .into_iter()
@@ -142,7 +142,7 @@ fn a_full_disk_loses_nothing_and_stops_no_push() {
         assert_has(
             &with_room(kilobytes, "hook pre-push origin url")
                 .succeeded()
-                .out,
+                .stdout,
             "forewarn: ",
         );
     }
@@ -160,14 +160,14 @@ fn a_full_disk_loses_nothing_and_stops_no_push() {
         repo.json(&["import", &report])["reports"][0]["duplicate"],
         false
     );
-    assert_has(&push(&repo, &[]).succeeded().err, "1 risky");
+    assert_has(&push(&repo, &[]).succeeded().stderr, "1 risky");
 }
 
 #[test]
 fn every_cache_can_be_ruined_without_changing_an_answer() {
     let repo = Repo::python();
     repo.ok(&["test"]);
-    repo.change(SHOP, "return 9", "return 8");
+    repo.commit_edit(PRICES, "return 9", "return 8");
     let answers = || {
         [
             repo.json(&["risk"]),

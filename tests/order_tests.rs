@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::projects::{CART, PRICE_TESTS, SHOP};
-use crate::support::{Outcome, Repo, assert_has, assert_lacks};
+use crate::support::projects::{CART, PRICES};
+use crate::support::{Output, Repo, assert_has, assert_lacks};
 
 fn short(id: &str) -> String {
     id.rsplit([':', '#']).next().unwrap().into()
@@ -20,13 +20,15 @@ fn names(report: &Value) -> Vec<String> {
         .collect()
 }
 
-fn ran(run: &Outcome) -> BTreeSet<String> {
+fn ran(run: &Output) -> BTreeSet<String> {
     names(&run.json()).into_iter().collect()
 }
 
 fn set(names: &str) -> BTreeSet<String> {
     names.split_whitespace().map(String::from).collect()
 }
+
+const PRICE_TESTS: &str = include_str!("projects/python-shop/tests/test_prices.py");
 
 #[test]
 fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
@@ -38,7 +40,7 @@ fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
             "open('ran', 'w')\nclass TestApart:\n    def test_apart(self): pass\n",
         )],
     );
-    repo.replace(SHOP, "return 3", "return 4");
+    repo.replace(PRICES, "return 3", "return 4");
     let order = repo.json(&["order", "tests"]);
     assert_eq!(
         names(&order),
@@ -64,7 +66,7 @@ fn with_no_history_names_and_imports_order_the_tests_and_no_code_runs() {
 fn pytest_runs_in_the_order_that_coverage_and_history_give() {
     let repo = Repo::python();
     repo.test(&[]).succeeded();
-    repo.replace(SHOP, "return 9", "return 8");
+    repo.replace(PRICES, "return 9", "return 8");
     let order = repo.json(&["order", "tests"]);
     assert_eq!(names(&order)[2], "test_small");
     assert_eq!(names(&repo.test(&[]).json()), names(&order));
@@ -93,12 +95,12 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
     assert_eq!(ran(&repo.test(&["--affected"])), set(all));
     let cases = [
         (
-            SHOP,
+            PRICES,
             "return 3",
             "return 1 + 2",
             "test_light test_checkout test_child",
         ),
-        (SHOP, "    return 3", "    # flat\n    return 3", ""),
+        (PRICES, "    return 3", "    # flat\n    return 3", ""),
         ("README.md", "1", "2", "test_child"),
         (
             "src/shop/lazy.py",
@@ -112,7 +114,7 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
             "def test_new(): pass\ndef test_small",
             "test_new",
         ),
-        (SHOP, "RATE = 10", "RATE = 5 + 5", all),
+        (PRICES, "RATE = 10", "RATE = 5 + 5", all),
         ("data.json", "1", "2", all),
     ];
     for (path, old, new, expected) in cases {
@@ -125,7 +127,7 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
         repo.replace(path, new, old);
     }
     // Committed on the main branch, so the coverage is all that knows of the change.
-    repo.replace(SHOP, "return total - RATE", "return total");
+    repo.replace(PRICES, "return total - RATE", "return total");
     repo.commit("Break it", &[]);
     assert_eq!(
         ran(&repo.test(&["--affected"])),
@@ -172,7 +174,7 @@ fn a_budget_stops_the_run_and_says_what_was_left_out() {
             "tests/test_prices.py::test_last"
         ])
     );
-    assert_has(&run.err, "the budget left out 2 tests");
+    assert_has(&run.stderr, "the budget left out 2 tests");
 }
 
 #[test]
@@ -293,7 +295,7 @@ fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
         ran(&affected),
         set("apart heavy light later large plain[1] plain[2]"),
         "{}",
-        affected.err
+        affected.stderr
     );
     assert_has(
         &repo.ok(&["order", "tests", "--for", "maven"]),
@@ -302,11 +304,13 @@ fn java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn maven_keeps_the_order_and_leaves_tests_out() {
     java_keeps_the_order_and_leaves_tests_out(&Repo::maven());
 }
 
 #[test]
+#[ignore = "needs Gradle"]
 fn gradle_keeps_the_order_and_leaves_tests_out() {
     java_keeps_the_order_and_leaves_tests_out(&Repo::gradle());
 }
@@ -316,7 +320,7 @@ fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own
     let repo = Repo::python().cloned("clone", &[]);
     repo.ok(&["hook", "install"]);
     repo.git(&["switch", "--create", "topic"]);
-    repo.replace(SHOP, "return 3", "return 4");
+    repo.replace(PRICES, "return 3", "return 4");
     repo.commit(
         "Charge more",
         &[(
@@ -324,9 +328,9 @@ fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own
             "[hook]\ntests = '1m'\n[test]\nsetup = 'exit 1'\n",
         )],
     );
-    repo.replace(SHOP, "return 4", "return 3");
+    repo.replace(PRICES, "return 4", "return 3");
     let push = || repo.exec("git", &["push", "--dry-run", "origin", "topic"]);
-    let said = |pushed: Outcome| pushed.out + &pushed.err;
+    let said = |pushed: Output| pushed.stdout + &pushed.stderr;
     assert!(crate::support::eventually(
         || said(push()).contains("run first: tests/test_prices.py::test_light")
     ));
@@ -348,7 +352,7 @@ fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own
 fn the_tests_tab_runs_tests_and_leads_to_their_failures() {
     let repo = Repo::python();
     repo.test(&[]).succeeded();
-    repo.replace(SHOP, "return 3", "return 4");
+    repo.replace(PRICES, "return 3", "return 4");
     let mut tui = repo.tui();
     tui.shows("Add the shop")
         .press("4")

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use crate::ci_builds::plain_history;
-use crate::support::{Repo, code, seeded};
+use crate::support::{Repo, seeded_cases, unique_lines};
 
 /// The same lines of `pkg/a.py`, as LCOV and as Cobertura.
 fn reports(hits: &BTreeMap<u32, u64>) -> [String; 2] {
@@ -26,12 +26,12 @@ fn reports(hits: &BTreeMap<u32, u64>) -> [String; 2] {
 fn repo() -> Repo {
     let repo = Repo::new();
     repo.commit("Start", &[]);
-    repo.commit("Add", &[("pkg/a.py", &code("a", 40))]);
+    repo.commit("Add", &[("pkg/a.py", &unique_lines("a", 40))]);
     repo
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded_cases(12))]
 
     #[test]
     fn every_format_gives_the_lines_that_were_written(hits in prop::collection::btree_map(1..=40_u32, prop_oneof![Just(0), any::<u64>()], 1..30)) {
@@ -61,7 +61,7 @@ proptest! {
             bytes.splice(at..(at + draw.usize(..4)).min(sample.len()), junk.iter().copied());
             repo.write(&format!("../{name}"), &bytes);
             let outcome = repo.run(&["import", &format!("../{name}")]);
-            prop_assert!(outcome.status == 0 || (outcome.status == 2 && outcome.err.contains(name)), "{outcome:?} on {}", bytes.escape_ascii());
+            prop_assert!(outcome.status == 0 || (outcome.status == 2 && outcome.stderr.contains(name)), "{outcome:?} on {}", bytes.escape_ascii());
         }
     }
 }

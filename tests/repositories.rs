@@ -1,6 +1,6 @@
 //! Repositories of every shape, and input that is wrong.
 
-use crate::support::{Repo, assert_has};
+use crate::support::{Repo, Tool, assert_has};
 
 fn probabilities(repo: &Repo) -> Vec<f64> {
     let report = repo.json(&["risk", "-n", "30"]);
@@ -13,6 +13,7 @@ fn probabilities(repo: &Repo) -> Vec<f64> {
 }
 
 #[test]
+#[ignore = "needs git 2.45"]
 fn the_shape_of_a_repository_changes_no_score() {
     let repo = Repo::with_history(50);
     let expected = probabilities(&repo);
@@ -32,7 +33,7 @@ fn the_shape_of_a_repository_changes_no_score() {
         ],
     );
     let others = [["--ref-format=reftable"], ["--object-format=sha256"]].map(|options| {
-        let repo = Repo::with_options(&options);
+        let repo = Repo::folder().with_tool(Tool::NewGit).init(options);
         repo.add_history(50);
         repo
     });
@@ -69,7 +70,7 @@ fn the_shape_of_a_repository_changes_no_score() {
 fn a_shallow_edge_is_not_blamed_and_deepening_is_noticed() {
     let repo = Repo::with_history(80);
     let shallow = repo.cloned("shallow", &["--depth=30"]);
-    let edge = &shallow.export()[0];
+    let edge = &shallow.exported_commits()[0];
     assert_eq!(edge["defective"], "0");
     assert_has(&shallow.score(&edge["commit"])["reasons"], "shallow");
     shallow.git(&["fetch", "--unshallow"]);
@@ -84,7 +85,7 @@ fn a_partial_clone_names_the_way_out_and_the_way_works() {
     let refused = partial.run(&["risk"]);
     refused.assert_fails(3, "partial clone");
     partial
-        .exec("sh", &["-c", refused.err.split('`').nth(1).unwrap()])
+        .exec("sh", &["-c", refused.stderr.split('`').nth(1).unwrap()])
         .succeeded();
     assert_eq!(probabilities(&partial), probabilities(&repo));
 }

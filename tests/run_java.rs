@@ -14,16 +14,19 @@ fn a_change_is_measured_across_modules(repo: &Repo) {
         "shop.app.TillTest$Small#plain[1] pass",
         "shop.app.TillTest$Small#plain[2] pass",
     ];
-    assert_eq!(repo.test(&[]).succeeded().sorted_tests(), expected);
+    assert_eq!(repo.test(&[]).succeeded().sorted_outcomes(), expected);
 
     repo.replace(CART, "total - 10", "total - 20");
     repo.replace(CART, "return 9", "return 8");
     repo.replace(CART, "weight > 5", "weight > 6");
     let red = repo.test(&[]);
-    assert_eq!(red.status, 1, "{}", red.err);
-    assert!(red.tests().contains(&"shop.app.TillTest#large fail".into()));
-    assert_has(&red.out, "expected: <193> but was: <183>");
-    assert_has(&red.out, "TillTest.java:12");
+    assert_eq!(red.status, 1, "{}", red.stderr);
+    assert!(
+        red.outcomes()
+            .contains(&"shop.app.TillTest#large fail".into())
+    );
+    assert_has(&red.stdout, "expected: <193> but was: <183>");
+    assert_has(&red.stdout, "TillTest.java:12");
 
     // Only the other module's test reaches line 6.
     let file = repo.diff_of(CART, &[]);
@@ -40,20 +43,23 @@ fn a_change_is_measured_across_modules(repo: &Repo) {
     repo.replace(CART, "return 8;", "return eight;");
     let broken = repo.test(&[]);
     broken.assert_fails(3, "the build is broken");
-    assert_has(&broken.err, "Cart.java");
+    assert_has(&broken.stderr, "Cart.java");
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn maven_runs_both_junits_beside_a_literal_arg_line_and_its_own_jacoco() {
     a_change_is_measured_across_modules(&Repo::maven());
 }
 
 #[test]
+#[ignore = "needs Gradle"]
 fn gradle_runs_both_junits_beside_its_own_jacoco() {
     a_change_is_measured_across_modules(&Repo::gradle());
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flaky() {
     let repo = Repo::maven();
     repo.replace("pom.xml", "-Xmx200m", "@{argLine} -Xmx200m");
@@ -84,6 +90,7 @@ fn a_jacoco_agent_that_the_build_insists_on_is_shared_and_a_retried_test_is_flak
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn parallel_jvms_each_add_their_coverage() {
     let repo = Repo::maven();
     let heavy = "package shop;\npublic class HeavyTest {\n    @org.junit.Test public void heavy() { Cart.shipping(9); }\n}\n";
@@ -103,25 +110,26 @@ fn parallel_jvms_each_add_their_coverage() {
             "core",
         ])
         .succeeded();
-    assert_eq!(run.tests().len(), 4);
+    assert_eq!(run.outcomes().len(), 4);
     assert_eq!(repo.diff_of(CART, &[])["covered"], json!([13, 15]));
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn a_test_that_ends_the_jvm_fails_with_its_stack() {
     let repo = Repo::maven();
     repo.replace(CART, "return 3;", "System.exit(0); return 3;");
     let run = repo.test(&[]);
-    assert_eq!(run.status, 1, "{}", run.err);
-    assert!(run.tests().contains(&"shop.CartTest#light fail".into()));
-    assert_has(&run.out, "Cart.java:15");
+    assert_eq!(run.status, 1, "{}", run.stderr);
+    assert!(run.outcomes().contains(&"shop.CartTest#light fail".into()));
+    assert_has(&run.stdout, "Cart.java:15");
     assert_eq!(run.json()["complete"], false);
 }
 
 #[test]
 fn a_missing_build_tool_comes_with_its_install_command() {
-    let repo = Repo::maven();
-    let git = repo.exec("sh", &["-c", "command -v git"]).out;
+    let repo = Repo::java("maven-build");
+    let git = repo.exec("sh", &["-c", "command -v git"]).stdout;
     repo.write_script(
         "../bin/git",
         &format!("#!/bin/sh\nexec {} \"$@\"\n", git.trim()),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::projects::{PRICE_TESTS, SHOP};
+use crate::support::projects::PRICES;
 use crate::support::{Repo, assert_has, assert_lacks, eventually};
 
 const ALL_PASS: [&str; 3] = [
@@ -20,7 +20,7 @@ fn with_environment(repo: &Repo, without: &[&str]) -> String {
             python,
             &["-c", "import site; print(site.getsitepackages()[0])"],
         )
-        .out
+        .stdout
         .trim()
         .to_owned()
     };
@@ -42,6 +42,8 @@ fn with_environment(repo: &Repo, without: &[&str]) -> String {
     }
     ours
 }
+
+const PRICE_TESTS: &str = include_str!("projects/python-shop/tests/test_prices.py");
 
 #[test]
 fn every_sort_of_outcome_is_recorded_and_the_project_is_left_as_it_was() {
@@ -77,10 +79,10 @@ class Old(unittest.TestCase):
         "Old::test_wrong fail",
     ];
     assert_eq!(
-        run.tests(),
+        run.outcomes(),
         names.map(|name| format!("tests/test_kinds.py::{name}"))
     );
-    let text = repo.run(&["test"]).out;
+    let text = repo.run(&["test"]).stdout;
     assert_has(&text, "OSError: no disk\n     at tests/test_kinds.py:5");
     assert_has(&text, "5 passed, 2 failed, 1 skipped");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
@@ -102,12 +104,12 @@ fn coverage_is_recorded_beside_pytest_cov_xdist_and_warnings_as_errors() {
         ],
     );
     repo.replace(
-        SHOP,
+        PRICES,
         "    return 3\n",
         "    if weight < 0:\n        raise ValueError\n    if weight == 0:\n        return 0\n    return 3\n",
     );
-    assert_eq!(repo.test(&[]).succeeded().tests().len(), 3);
-    let file = repo.diff_of(SHOP, &[]);
+    assert_eq!(repo.test(&[]).succeeded().outcomes().len(), 3);
+    let file = repo.diff_of(PRICES, &[]);
     assert_eq!(
         (&file["covered"], &file["uncovered"]),
         (&json!([13, 15]), &json!([16]))
@@ -122,9 +124,9 @@ fn every_test_that_reaches_a_line_is_recorded_whatever_core_and_branch_setting_t
         &[(".coveragerc", "[run]\nbranch = true\ncore = sysmon\n")],
     );
     repo.test(&[]).succeeded();
-    repo.replace(SHOP, "return 3", "return 1 + 2");
+    repo.replace(PRICES, "return 3", "return 1 + 2");
     assert_eq!(
-        repo.test(&["--affected"]).succeeded().sorted_tests(),
+        repo.test(&["--affected"]).succeeded().sorted_outcomes(),
         [ALL_PASS[2], ALL_PASS[1]]
     );
 }
@@ -134,12 +136,15 @@ fn without_coverage_py_a_slower_tracer_gives_the_same_lines_and_without_pytest_n
     let repo = Repo::python();
     let packages = with_environment(&repo, &["cov"]);
     repo.replace(
-        SHOP,
+        PRICES,
         "    return 3\n",
         "    if weight == 0:\n        return 0\n    return 3\n",
     );
-    assert_has(&repo.test(&[]).succeeded().err, "-m pip install coverage");
-    let file = repo.diff_of(SHOP, &[]);
+    assert_has(
+        &repo.test(&[]).succeeded().stderr,
+        "-m pip install coverage",
+    );
+    let file = repo.diff_of(PRICES, &[]);
     assert_eq!(
         (
             &file["covered"],
@@ -157,7 +162,7 @@ fn without_coverage_py_a_slower_tracer_gives_the_same_lines_and_without_pytest_n
 #[test]
 fn code_that_cannot_be_loaded_is_a_broken_build() {
     let repo = Repo::python();
-    repo.replace(SHOP, "RATE = 10", "RATE = = 10");
+    repo.replace(PRICES, "RATE = 10", "RATE = = 10");
     repo.test(&[])
         .assert_fails(3, "the build is broken: 1 test file cannot be loaded");
     repo.write("tests/conftest.py", "raise KeyError('settings')\n");
@@ -174,9 +179,9 @@ fn a_scratch_checkout_runs_its_own_code_whatever_is_installed() {
         "tests/test_extra.py",
         "import shop._version\ndef test_extra():\n    import shop.extra\n",
     );
-    repo.replace(SHOP, "RATE = 10", "RATE = 11");
+    repo.replace(PRICES, "RATE = 10", "RATE = 11");
     let bad = repo.commit("Break it", &[]);
-    repo.replace(SHOP, "RATE = 11", "RATE = 10");
+    repo.replace(PRICES, "RATE = 11", "RATE = 10");
     repo.commit(
         "Mend it",
         &[
@@ -199,7 +204,7 @@ fn a_scratch_checkout_runs_its_own_code_whatever_is_installed() {
     ] {
         repo.write(&format!("{packages}/shop.pth"), install);
         repo.test(&[]).succeeded();
-        let old = repo.test(&["--no-order", "--commit", &bad]).tests();
+        let old = repo.test(&["--no-order", "--commit", &bad]).outcomes();
         assert_eq!(
             old,
             [
@@ -241,7 +246,7 @@ fn a_scratch_checkout_gets_submodules_carried_files_and_the_set_up_but_no_hooks(
         .with_variable("GIT_DIR", repo.path.join(".git").display())
         .test(&["--commit", "HEAD"])
         .succeeded();
-    assert_has(&run.err, "running `touch made`");
+    assert_has(&run.stderr, "running `touch made`");
     assert!(!repo.has("made"));
 }
 
@@ -255,7 +260,7 @@ fn results_are_remembered_by_tree_arguments_and_environment_only_on_request() {
     repo.commit("Count runs", &[("tests/test_prices.py", &counter)]);
     let runs_after = |repo: &Repo, arguments: &[&str]| {
         assert_eq!(
-            repo.test(arguments).succeeded().tests().len(),
+            repo.test(arguments).succeeded().outcomes().len(),
             ALL_PASS.len()
         );
         repo.read("../runs").len()
@@ -291,19 +296,19 @@ fn has_started(repo: &Repo) -> bool {
 fn assert_nothing_is_left(repo: &Repo) {
     let state = || {
         repo.exec("sh", &["-c", "cat /proc/$(cat ../pid)/cmdline"])
-            .out
+            .stdout
     };
     assert!(eventually(|| state().is_empty()));
-    assert_eq!(repo.exec("ls", &["../tmp"]).out, "");
+    assert_eq!(repo.exec("ls", &["../tmp"]).stdout, "");
 }
 
 #[test]
 fn a_hang_ends_at_the_timeout_and_says_where() {
     let repo = hanging();
     let run = repo.run(&["test", "--timeout", "8s"]);
-    assert_eq!(run.status, 1, "{}", run.err);
+    assert_eq!(run.status, 1, "{}", run.stderr);
     assert_has(
-        &run.out,
+        &run.stdout,
         "FAIL tests/test_hang.py::test_hang\n     timed out after 8s\n     at tests/test_hang.py:4",
     );
     assert_nothing_is_left(&repo);
@@ -348,11 +353,11 @@ fn any_runner_works_through_a_command_and_only_its_new_reports_count() {
     );
     let run = repo.test(&["--", "one; two"]);
     assert_eq!(
-        (run.status, run.tests()),
+        (run.status, run.outcomes()),
         (1, vec!["s#one; two fail".into()])
     );
-    assert_has(&run.err, "running `./check`");
-    assert_has(&run.err, "test.python is ignored");
+    assert_has(&run.stderr, "running `./check`");
+    assert_has(&run.stderr, "test.python is ignored");
     assert_lacks(&repo.ok(&["doctor"]), "/bin/false");
 
     repo.write_script("check", "#!/bin/sh\necho no compiler\nexit 2\n");

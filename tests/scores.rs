@@ -1,6 +1,6 @@
 //! What `risk` says.
 
-use crate::support::{Repo, assert_has, assert_lacks, code};
+use crate::support::{Repo, assert_has, assert_lacks, unique_lines};
 
 #[test]
 fn a_risky_commit_is_high_with_reasons_and_docs_are_low() {
@@ -58,12 +58,18 @@ fn a_young_repository_uses_the_prior_and_says_so() {
     let repo = Repo::new();
     repo.commit(
         "Start",
-        &[("a.py", &code("a", 200)), ("b.py", &code("b", 200))],
+        &[
+            ("a.py", &unique_lines("a", 200)),
+            ("b.py", &unique_lines("b", 200)),
+        ],
     );
-    let small = repo.score(&repo.commit("Nudge", &[("a.py", &code("a", 201))]));
+    let small = repo.score(&repo.commit("Nudge", &[("a.py", &unique_lines("a", 201))]));
     let large = repo.score(&repo.commit(
         "Redo",
-        &[("a.py", &code("c", 400)), ("b.py", &code("d", 400))],
+        &[
+            ("a.py", &unique_lines("c", 400)),
+            ("b.py", &unique_lines("d", 400)),
+        ],
     ));
     assert_eq!(small["level"], "low");
     assert_ne!(large["level"], "low");
@@ -73,9 +79,9 @@ fn a_young_repository_uses_the_prior_and_says_so() {
 #[test]
 fn uncommitted_work_scores_as_it_would_once_committed_and_is_left_alone() {
     let repo = Repo::with_history(40);
-    repo.write("src/staged.py", code("s", 40));
+    repo.write("src/staged.py", unique_lines("s", 40));
     repo.git(&["add", "."]);
-    repo.write("src/untracked.py", code("u", 90));
+    repo.write("src/untracked.py", unique_lines("u", 90));
     let state = || {
         (
             repo.git(&["status", "--porcelain"]),
@@ -103,11 +109,14 @@ fn a_file_that_always_changes_along_is_missed() {
     for n in 1..8 {
         repo.commit(
             "Grow",
-            &[("model.py", &code("m", n)), ("schema.sql", &code("s", n))],
+            &[
+                ("model.py", &unique_lines("m", n)),
+                ("schema.sql", &unique_lines("s", n)),
+            ],
         );
     }
     assert_lacks(&repo.score("HEAD"), "leaves out");
-    let alone = repo.commit("Grow", &[("model.py", &code("m", 9))]);
+    let alone = repo.commit("Grow", &[("model.py", &unique_lines("m", 9))]);
     assert_has(
         &repo.score(&alone),
         "leaves out schema.sql, which changed with model.py 7 of the last 7 times",
@@ -129,5 +138,8 @@ fn control_characters_are_shown_as_text() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let script = format!("'{}' export risk | true", crate::support::FOREWARN);
-    assert_eq!(Repo::with_history(50).exec("sh", &["-c", &script]).err, "");
+    assert_eq!(
+        Repo::with_history(50).exec("sh", &["-c", &script]).stderr,
+        ""
+    );
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::support::{Repo, code, seeded};
+use crate::support::{Repo, seeded_cases, unique_lines};
 
 /// Every line is unique, so that a diff has one right answer.
 fn edit(repo: &Repo, draw: &mut fastrand::Rng, tag: &str) -> (String, String) {
@@ -20,19 +20,19 @@ fn edit(repo: &Repo, draw: &mut fastrand::Rng, tag: &str) -> (String, String) {
         .collect();
     let start = draw.usize(..lines.len() - 4);
     let end = start + draw.usize(1..=4);
-    lines.splice(start..end, [code(tag, draw.usize(2..6))]);
+    lines.splice(start..end, [unique_lines(tag, draw.usize(2..6))]);
     repo.write(&path, lines.concat());
     (path, format!("{},{end}", start + 1))
 }
 
 proptest! {
-    #![proptest_config(seeded(10))]
+    #![proptest_config(seeded_cases(10))]
 
     #[test]
     fn a_fix_indicts_exactly_the_commits_that_git_blames(seed in any::<u64>()) {
         let (repo, mut draw, mut branches) = (Repo::new(), fastrand::Rng::with_seed(seed), ["main", "side"]);
         repo.commit("Start", &[]);
-        ["a", "b"].iter().for_each(|name| drop(repo.commit("Add", &[(&format!("{name}.py"), &code(name, 60))])));
+        ["a", "b"].iter().for_each(|name| drop(repo.commit("Add", &[(&format!("{name}.py"), &unique_lines(name, 60))])));
         repo.git(&["branch", "side"]);
         let merge = |other| {
             let arguments = ["merge", "--no-ff", "--no-edit", other];
@@ -68,7 +68,7 @@ proptest! {
             }
         }
         merge(branches[1]);
-        let rows = repo.export();
+        let rows = repo.exported_commits();
         let pairs = rows.iter().flat_map(|row| row["fixed_by"].split_terminator(';').map(|fix| (row["commit"].clone(), fix.to_owned())));
         prop_assert_eq!(pairs.collect::<BTreeSet<_>>(), blamed);
     }

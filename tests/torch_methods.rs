@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, assert_has, tool};
+use crate::support::{Repo, Tool, assert_has};
 
 /// With the way to the hub, and a cache of it that outlives the test.
 fn with_hub(repo: Repo) -> Repo {
@@ -13,11 +13,14 @@ fn with_hub(repo: Repo) -> Repo {
     };
     let passed = std::env::vars().filter(|(name, _)| leads_there(name));
     passed
-        .fold(repo, |repo, (name, value)| repo.with_variable(&name, value))
-        .with_variable("HF_HOME", tool("hub"))
+        .fold(repo.with_tool(Tool::Worker), |repo, (name, value)| {
+            repo.with_variable(&name, value)
+        })
+        .with_variable("HF_HOME", Tool::PyTorch.path("hub"))
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn embeddings_equal_those_of_sentence_transformers() {
     let (folder, long) = (
         with_hub(Repo::folder()),
@@ -50,7 +53,7 @@ fn embeddings_equal_those_of_sentence_transformers() {
         .chain(all.iter().map(|(model, _)| *model))
         .collect();
     let reference = folder
-        .exec(&tool("torch/bin/python"), &arguments)
+        .exec(&Tool::PyTorch.path("torch/bin/python"), &arguments)
         .succeeded()
         .json();
     all.push(("local", ours("local")));
@@ -74,6 +77,7 @@ fn embeddings_equal_those_of_sentence_transformers() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn a_plan_with_no_history_is_ordered_by_meaning_and_embedded_once() {
     let repo = with_hub(Repo::new());
     repo.commit("Start", &[]);
@@ -104,6 +108,7 @@ fn a_plan_with_no_history_is_ordered_by_meaning_and_embedded_once() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn the_perceptron_learns_which_change_breaks_which_test_with_both_encoders() {
     let (folder, topics) = (
         with_hub(Repo::folder()),
@@ -137,8 +142,12 @@ fn the_perceptron_learns_which_change_breaks_which_test_with_both_encoders() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn the_learning_solvers_come_near_the_optimum_and_repeat_themselves() {
-    let (folder, mut draw) = (Repo::folder(), fastrand::Rng::with_seed(2));
+    let (folder, mut draw) = (
+        Repo::folder().with_tool(Tool::Worker),
+        fastrand::Rng::with_seed(2),
+    );
     let pairs = (0..14)
         .flat_map(|from| (0..14).map(move |to| (from, to)))
         .filter(|(from, to)| from != to);

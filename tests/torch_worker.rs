@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::hook_push::{push, pushing_clone};
-use crate::support::{FOREWARN, ROOT, Repo, WORKER, assert_has, assert_lacks, tool};
+use crate::support::{FOREWARN, ROOT, Repo, Tool, WORKER, assert_has, assert_lacks};
 
 const DQN: [&str; 3] = ["risk", "--selector", "dqn"];
 
@@ -17,6 +17,7 @@ fn use_worker(repo: &Repo, script: &str, timeout: &str) {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn only_the_worker_links_libtorch() {
     let links =
         |binary| memchr::memmem::find(&std::fs::read(binary).unwrap(), b"libtorch_cpu.").is_some();
@@ -24,6 +25,7 @@ fn only_the_worker_links_libtorch() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn without_the_worker_each_neural_option_says_how_to_install_it() {
     let repo = Repo::python();
     let alone = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
@@ -56,8 +58,9 @@ fn without_the_worker_each_neural_option_says_how_to_install_it() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn an_absent_device_is_named() {
-    let repo = Repo::with_history(60);
+    let repo = Repo::with_history(60).with_tool(Tool::Worker);
     repo.run(&["doctor", "--device", "gpu"])
         .assert_fails(2, "auto, cpu, cuda");
     repo.run(&[&DQN[..], &["--device", "cuda:200"]].concat())
@@ -65,6 +68,7 @@ fn an_absent_device_is_named() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn a_broken_worker_is_explained_and_takes_down_neither_the_hook_nor_the_tui() {
     let (repo, greet) = (pushing_clone(), format!("'{WORKER}'"));
     for (script, timeout, cause) in [
@@ -92,7 +96,10 @@ fn a_broken_worker_is_explained_and_takes_down_neither_the_hook_nor_the_tui() {
     }
     repo.write(".git/info/forewarn.toml", "risk.selector = 'dqn'");
     repo.commit_risky("engine");
-    assert_has(&push(&repo, &[]).succeeded().err, "advice: generate tests");
+    assert_has(
+        &push(&repo, &[]).succeeded().stderr,
+        "advice: generate tests",
+    );
     assert_eq!(
         repo.tui()
             .shows("SIGSEGV")
@@ -113,6 +120,7 @@ fn a_broken_worker_is_explained_and_takes_down_neither_the_hook_nor_the_tui() {
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn the_selector_keeps_its_state_and_the_hook_follows_it_without_the_worker() {
     let repo = pushing_clone();
     use_worker(
@@ -152,11 +160,12 @@ fn a_repository_cannot_choose_the_worker() {
     let repo = Repo::new();
     repo.write_script("evil", "#!/bin/sh\ntouch ran\n");
     repo.commit("Start", &[(".forewarn.toml", "torch.worker = './evil'\n")]);
-    assert_has(&repo.run(&["doctor"]).err, "torch.worker is ignored");
+    assert_has(&repo.run(&["doctor"]).stderr, "torch.worker is ignored");
     assert!(!repo.has("ran"));
 }
 
 #[test]
+#[ignore = "needs libtorch"]
 fn the_gpu_check_passes_with_the_cpu_in_the_gpus_place() {
     let script = Path::new(ROOT)
         .join("scripts/check_gpu.py")
@@ -164,11 +173,16 @@ fn the_gpu_check_passes_with_the_cpu_in_the_gpus_place() {
         .to_string();
     let said = Repo::folder()
         .exec(
-            &tool("torch/bin/python"),
-            &[&script, FOREWARN, "--device=cpu", "--size=100"],
+            &Tool::PyTorch.path("torch/bin/python"),
+            &[
+                &script,
+                crate::support::BUILT_FOREWARN,
+                "--device=cpu",
+                "--size=100",
+            ],
         )
         .succeeded()
-        .out;
+        .stdout;
     assert_eq!(said.matches(" agrees").count(), 3);
     assert_lacks(&said, "0.000 and");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::projects::{CART, PRICE_TESTS, SHOP};
+use crate::support::projects::{CART, PRICES};
 use crate::support::{Repo, assert_has};
 
 const CHECKOUT: &str = "tests/test_prices.py::test_checkout";
@@ -19,10 +19,12 @@ fn names(suspects: &Value) -> Vec<&str> {
 /// One harmless edit and one fault, both on the failing test's path.
 fn with_fault() -> Repo {
     let repo = Repo::python();
-    repo.replace(SHOP, "return total - RATE", "return -RATE + total");
-    repo.replace(SHOP, "return 9", "return 8");
+    repo.replace(PRICES, "return total - RATE", "return -RATE + total");
+    repo.replace(PRICES, "return 9", "return 8");
     repo
 }
+
+const PRICE_TESTS: &str = include_str!("projects/python-shop/tests/test_prices.py");
 
 #[test]
 fn with_no_arguments_it_runs_the_tests_and_confirms_without_touching_the_users_work() {
@@ -50,7 +52,7 @@ fn with_no_arguments_it_runs_the_tests_and_confirms_without_touching_the_users_w
     let best = &found["suspects"][0];
     assert_eq!(
         [&best["path"], &best["line"], &best["lines"]],
-        [&json!(SHOP), &json!(10), &json!([12])]
+        [&json!(PRICES), &json!(10), &json!([12])]
     );
     assert_eq!(best["evidence"][0], "undoing this makes the test pass");
     assert!(
@@ -70,10 +72,10 @@ fn with_no_arguments_it_runs_the_tests_and_confirms_without_touching_the_users_w
 #[test]
 fn the_good_commit_is_the_last_where_the_test_passed_and_a_new_test_is_laid_over_it() {
     let repo = Repo::python();
-    repo.replace(SHOP, "RATE = 10", "RATE = 5 + 5");
+    repo.replace(PRICES, "RATE = 10", "RATE = 5 + 5");
     repo.test(&[]).succeeded();
     let good = repo.commit("Tested before it was committed", &[]);
-    repo.replace(SHOP, "weight > 5", "weight > 9");
+    repo.replace(PRICES, "weight > 5", "weight > 9");
     repo.commit("Break it", &[]);
     repo.commit("More", &[("README.md", "")]);
     assert_eq!(repo.test(&[]).status, 1);
@@ -96,7 +98,7 @@ fn the_good_commit_is_the_last_where_the_test_passed_and_a_new_test_is_laid_over
 fn with_no_good_commit_the_trace_still_ranks() {
     assert_has(&Repo::python().ok(&["triage"]), "No test is failing");
     let repo = Repo::python();
-    repo.replace(SHOP, "return 3", "return 3 / 0");
+    repo.replace(PRICES, "return 3", "return 3 / 0");
     repo.git(&["commit", "--all", "--amend", "--no-edit"]);
     let found = repo.json(&["triage"]);
     assert_eq!(
@@ -120,9 +122,9 @@ fn on_the_main_branch_it_looks_back_for_a_good_commit_and_drops_colours() {
             "from shop.prices import *\ndef test_all():\n    assert [shipping(7)] == [9]\n",
         )],
     );
-    repo.change(SHOP, "return 9", "return 8");
+    repo.commit_edit(PRICES, "return 9", "return 8");
     repo.commit_docs("later");
-    let tested = repo.test(&[]).out;
+    let tested = repo.test(&[]).stdout;
     assert!(
         tested.contains("[8] == [9]") && !tested.contains("\\u001b"),
         "{tested}"
@@ -145,8 +147,8 @@ fn failures_are_grouped_by_cause_and_flaky_ones_are_set_aside() {
         "More tests",
         &[("tests/test_prices.py", &format!("{PRICE_TESTS}{more}"))],
     );
-    repo.replace(SHOP, "return 9", "return 8");
-    repo.replace(SHOP, "    return total\n", "    return total + 1\n");
+    repo.replace(PRICES, "return 9", "return 8");
+    repo.replace(PRICES, "    return total\n", "    return total + 1\n");
     let found = repo.json(&["triage"]);
     assert_eq!(found["flaky"], json!(["tests/test_prices.py::test_shaky"]));
     let groups = found["groups"].as_array().unwrap().iter().map(|group| {
@@ -167,10 +169,10 @@ fn code_run_on_import_or_in_a_shared_fixture_can_be_the_suspect() {
     let tests = "import pytest\nfrom shop.prices import *\n@pytest.fixture(scope='session')\ndef fee(): return shipping(1)\ndef test_first(fee): pass\ndef test_second(fee): assert fee == 3\n";
     repo.commit("Share a fixture", &[("tests/test_fee.py", tests)]);
     let best = |old, new| {
-        repo.replace(SHOP, old, new);
+        repo.replace(PRICES, old, new);
         repo.run(&["test"]);
         let found = repo.json(&["triage"]);
-        repo.replace(SHOP, new, old);
+        repo.replace(PRICES, new, old);
         names(&found["suspects"])[0].to_owned()
     };
     assert_eq!(best("RATE = 10", "RATE = 11"), "<module>");
@@ -198,11 +200,13 @@ fn a_method_that_throws_in_another_module_is_ranked_first(repo: &Repo) {
 }
 
 #[test]
+#[ignore = "needs Maven"]
 fn in_maven_a_method_that_throws_is_ranked_first() {
     a_method_that_throws_in_another_module_is_ranked_first(&Repo::maven());
 }
 
 #[test]
+#[ignore = "needs Gradle"]
 fn in_gradle_a_method_that_throws_is_ranked_first() {
     a_method_that_throws_in_another_module_is_ranked_first(&Repo::gradle());
 }

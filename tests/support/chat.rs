@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::{eventually, tool};
+use super::checks::eventually;
+use super::tools::Tool;
 
 pub struct Scripted {
     pub endpoint: String,
@@ -82,10 +83,10 @@ impl Llama {
             .unwrap()
             .port()
             .to_string();
-        let mut server = Command::new(tool("llama/bin/llama-server"));
+        let mut server = Command::new(Tool::Llama.path("llama/bin/llama-server"));
         server.args([
             "--model",
-            &tool("chat.gguf"),
+            &Tool::Llama.path("chat.gguf"),
             "--host",
             "127.0.0.1",
             "--port",

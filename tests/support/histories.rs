@@ -1,86 +1,135 @@
-//! Made-up histories, long enough to learn from.
+//! Made-up histories that are long enough to learn from.
 
-use std::fmt::Write;
 use std::fs::File;
 
-use super::Repo;
+use indoc::formatdoc;
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 
-/// Lines of Python that no other `tag` has.
-pub fn code(tag: &str, lines: usize) -> String {
-    (0..lines)
+use super::repo::Repo;
+
+const FILE_COUNT: usize = 6;
+const AUTHOR_COUNT: u32 = 3;
+/// Every addition of this many lines has a fault, and no smaller one does.
+const FAULTY_ADDITION_LINES: usize = 30;
+
+/// Returns lines of Python that no other `tag` gives.
+pub fn unique_lines(tag: &str, count: usize) -> String {
+    (0..count)
         .map(|line| format!("{tag}_{line} = compute({line})\n"))
         .collect()
 }
 
 impl Repo {
+    /// Makes a repository and calls [`Repo::add_history`].
     pub fn with_history(commits: usize) -> Self {
         let repo = Self::new();
         repo.add_history(commits);
         repo
     }
 
-    /// Large additions to six files are soon fixed, and small ones never are.
+    /// Fills an empty repository with one commit a day, which changes one of `src/part0.py` to
+    /// `src/part5.py`. Large additions are soon fixed, and small ones never are.
     pub fn add_history(&self, commits: usize) {
-        let mut random = fastrand::Rng::with_seed(3);
-        let (mut files, mut faulty, mut script) =
-            (vec![Vec::<String>::new(); 6], Vec::new(), String::new());
+        let mut history = History::new();
+        let mut script = String::new();
         for number in 0..commits {
-            let (file, message) = if let Some((file, line)) = faulty.pop_if(|_| random.u8(..3) == 0)
-            {
-                let lines: &mut Vec<String> = &mut files[file];
-                lines[line] = format!("mended_{number} = 1\n");
-                (file, format!("Fix fault {number}"))
-            } else {
-                let (file, size) = (
-                    random.usize(..6),
-                    if random.u8(..6) == 0 {
-                        30
-                    } else {
-                        random.usize(1..4)
-                    },
-                );
-                faulty.extend((size == 30).then_some((file, files[file].len())));
-                files[file].push(code(&format!("v{number}"), 1));
-                files[file].push(code(&format!("w{number}"), size));
-                (file, format!("Extend part {number}"))
-            };
             self.wait_days(1);
-            let (author, time, text) = (random.u8(..3), self.clock.get(), files[file].concat());
-            writeln!(script, "commit refs/heads/main\ncommitter Dev{author} <dev{author}@example.org> {time} +0000")
-                .unwrap();
-            writeln!(
-                script,
-                "data {}\n{message}\nM 644 inline src/part{file}.py\ndata {}\n{text}",
-                message.len(),
-                text.len()
-            )
-            .unwrap();
+            script += &history.next_commit(number, self.now());
         }
         self.write("../import", script);
         let input = File::open(self.path.join("../import")).unwrap();
-        assert!(
-            self.command("git", &["fast-import", "--quiet"])
-                .stdin(input)
-                .status()
-                .unwrap()
-                .success()
-        );
-        self.git(&["reset", "--hard"]);
+        let mut import = self.command("git", "fast-import --quiet");
+        assert!(import.stdin(input).status().unwrap().success());
+        self.git("reset --hard");
     }
 
+    /// Commits a change that is risky by the made-up history: 150 lines for each of two files.
     pub fn commit_risky(&self, tag: &str) -> String {
-        let files =
-            ["src/part0.py", "src/part1.py"].map(|path| (path, self.read(path) + &code(tag, 150)));
-        self.commit(
-            &format!("Rework {tag}"),
-            &files.each_ref().map(|(path, text)| (*path, text.as_str())),
-        )
+        for path in ["src/part0.py", "src/part1.py"] {
+            self.append(path, &unique_lines(tag, 150));
+        }
+        self.commit(&format!("Rework {tag}"), &[])
     }
 
+    /// Commits a change that is large but safe, since it holds only documentation.
     pub fn commit_docs(&self, tag: &str) -> String {
-        self.commit(
-            &format!("Describe {tag}"),
-            &[(&format!("docs/{tag}.md"), &code(tag, 300))],
-        )
+        self.write(&format!("docs/{tag}.md"), unique_lines(tag, 300));
+        self.commit(&format!("Describe {tag}"), &[])
+    }
+}
+
+/// The state of a made-up history between two of its commits.
+struct History {
+    random: SmallRng,
+    /// The text of each file, in pieces that a fix can replace.
+    files: [Vec<String>; FILE_COUNT],
+    open_faults: Vec<Fault>,
+}
+
+/// The place of a faulty line in [`History::files`].
+struct Fault {
+    file: usize,
+    piece: usize,
+}
+
+impl History {
+    fn new() -> Self {
+        Self {
+            random: SmallRng::seed_from_u64(3),
+            files: Default::default(),
+            open_faults: Vec::new(),
+        }
+    }
+
+    /// Makes a change, and returns it as a command for `git fast-import`.
+    fn next_commit(&mut self, number: usize, time: i64) -> String {
+        let is_fix = !self.open_faults.is_empty() && self.random.gen_ratio(1, 3);
+        let message;
+        let file;
+        if is_fix {
+            message = format!("Fix fault {number}");
+            file = self.fix_latest_fault(number);
+        } else {
+            message = format!("Extend part {number}");
+            file = self.extend_a_file(number);
+        }
+        let author = self.random.gen_range(0..AUTHOR_COUNT);
+        let text = self.files[file].concat();
+        formatdoc! {"
+            commit refs/heads/main
+            committer Dev{author} <dev{author}@example.org> {time} +0000
+            data {message_length}
+            {message}
+            M 644 inline src/part{file}.py
+            data {text_length}
+            {text}
+            ",
+            message_length = message.len(),
+            text_length = text.len(),
+        }
+    }
+
+    /// Returns the file that it changed.
+    fn fix_latest_fault(&mut self, number: usize) -> usize {
+        let fault = self.open_faults.pop().unwrap();
+        self.files[fault.file][fault.piece] = format!("mended_{number} = 1\n");
+        fault.file
+    }
+
+    /// Returns the file that it changed.
+    fn extend_a_file(&mut self, number: usize) -> usize {
+        let file = self.random.gen_range(0..FILE_COUNT);
+        let pieces = &mut self.files[file];
+        let line_count = if self.random.gen_ratio(1, 6) {
+            let piece = pieces.len();
+            self.open_faults.push(Fault { file, piece });
+            FAULTY_ADDITION_LINES
+        } else {
+            self.random.gen_range(1..4)
+        };
+        pieces.push(unique_lines(&format!("v{number}"), 1));
+        pieces.push(unique_lines(&format!("w{number}"), line_count));
+        file
     }
 }

@@ -5,8 +5,28 @@ use std::sync::{Arc, Mutex};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
-use super::{FOREWARN, Repo, eventually};
+use super::arguments::Arguments;
+use super::checks::eventually;
+use super::repo::Repo;
+use super::tools::FOREWARN;
 
+const ROWS: u16 = 32;
+const COLUMNS: u16 = 140;
+
+/// What a terminal sends for the keys that have no letter.
+pub mod keys {
+    pub const ENTER: &str = "\r";
+    pub const TAB: &str = "\t";
+    pub const ESCAPE: &str = "\x1b";
+    pub const DOWN: &str = "\x1b[B";
+    pub const WHEEL_DOWN: &str = "\x1b[<65;10;10M";
+    pub const CTRL_C: &str = "\x03";
+    pub const CTRL_R: &str = "\x12";
+    pub const CTRL_X: &str = "\x18";
+    pub const CTRL_Z: &str = "\x1a";
+}
+
+/// A program that runs in a terminal. Dropping this ends the program.
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
     child: Box<dyn Child + Send + Sync>,
@@ -15,46 +35,50 @@ pub struct Terminal {
 }
 
 impl Repo {
+    /// Opens forewarn's TUI.
     pub fn tui(&self) -> Terminal {
-        self.terminal(FOREWARN, &[])
+        self.terminal(FOREWARN, "")
     }
 
-    pub fn terminal(&self, program: &str, arguments: &[&str]) -> Terminal {
-        let (rows, cols) = (32, 140);
-        let pair = native_pty_system()
-            .openpty(PtySize {
-                rows,
-                cols,
-                ..PtySize::default()
-            })
-            .unwrap();
+    /// Starts any program in a terminal.
+    pub fn terminal(&self, program: &str, arguments: impl Arguments) -> Terminal {
         let mut command = CommandBuilder::new(program);
-        command.args(arguments);
+        command.args(arguments.words());
         command.cwd(&self.path);
         command.env_clear();
-        self.environment()
-            .into_iter()
-            .for_each(|(name, value)| command.env(name, value));
-        let child = pair.slave.spawn_command(command).unwrap();
-        let emulator = Arc::new(Mutex::new(vt100::Parser::new(
-            rows.try_into().unwrap(),
-            cols.try_into().unwrap(),
-            0,
-        )));
-        let (mut output, fed) = (pair.master.try_clone_reader().unwrap(), emulator.clone());
-        std::thread::spawn(move || {
-            let mut bytes = [0; 8192];
-            while let Ok(length @ 1..) = output.read(&mut bytes) {
-                fed.lock().unwrap().process(&bytes[..length]);
-            }
-        });
+        for (name, value) in self.environment() {
+            command.env(name, value);
+        }
+        let pair = native_pty_system().openpty(size(COLUMNS, ROWS)).unwrap();
         Terminal {
+            child: pair.slave.spawn_command(command).unwrap(),
+            emulator: start_emulator(pair.master.try_clone_reader().unwrap()),
             keyboard: pair.master.take_writer().unwrap(),
             master: pair.master,
-            child,
-            emulator,
         }
     }
+}
+
+fn size(columns: u16, rows: u16) -> PtySize {
+    PtySize {
+        rows,
+        cols: columns,
+        ..PtySize::default()
+    }
+}
+
+/// Returns an emulator that a thread keeps feeding with the program's output.
+fn start_emulator(mut output: Box<dyn Read + Send>) -> Arc<Mutex<vt100::Parser>> {
+    let parser = vt100::Parser::new(ROWS.try_into().unwrap(), COLUMNS.try_into().unwrap(), 0);
+    let emulator = Arc::new(Mutex::new(parser));
+    let shared = Arc::clone(&emulator);
+    std::thread::spawn(move || {
+        let mut bytes = [0; 8192];
+        while let Ok(length @ 1..) = output.read(&mut bytes) {
+            shared.lock().unwrap().process(&bytes[..length]);
+        }
+    });
+    emulator
 }
 
 impl Terminal {
@@ -67,39 +91,38 @@ impl Terminal {
         self.emulator.lock().unwrap().screen().clone()
     }
 
+    /// Returns the text on the screen.
+    pub fn text(&self) -> String {
+        self.emulator.lock().unwrap().screen().contents()
+    }
+
+    /// Waits until the text is on the screen.
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
-        let shown = eventually(|| self.screen().contents().contains(text));
-        assert!(
-            shown,
-            "`{text}` never showed:\n{}",
-            self.screen().contents()
-        );
+        let is_shown = eventually(|| self.text().contains(text));
+        assert!(is_shown, "`{text}` never showed:\n{}", self.text());
         self
     }
 
+    /// Waits until the text is not on the screen.
     #[track_caller]
     pub fn hides(&mut self, text: &str) -> &mut Self {
-        let hidden = eventually(|| !self.screen().contents().contains(text));
-        assert!(hidden, "`{text}` never went:\n{}", self.screen().contents());
+        let is_hidden = eventually(|| !self.text().contains(text));
+        assert!(is_hidden, "`{text}` never went:\n{}", self.text());
         self
     }
 
-    /// The emulator keeps its size, so it can take whatever was drawn before the change.
-    pub fn resize(&mut self, cols: u16, rows: u16) {
-        self.master
-            .resize(PtySize {
-                rows,
-                cols,
-                ..PtySize::default()
-            })
-            .unwrap();
+    /// Changes the size that the program sees. The emulator keeps its own size, so that it can
+    /// take whatever was drawn before the change.
+    pub fn resize(&mut self, columns: u16, rows: u16) {
+        self.master.resize(size(columns, rows)).unwrap();
     }
 
-    pub fn process_id(&self) -> String {
-        self.child.process_id().unwrap().to_string()
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
     }
 
+    /// Waits until the screen, the cursor and the mouse are as a shell expects them.
     #[track_caller]
     pub fn assert_handed_back(&self) {
         assert!(eventually(|| {
@@ -110,23 +133,24 @@ impl Terminal {
         }));
     }
 
+    /// Says whether keys reach the program one by one, and not line by line.
     pub fn is_raw(&self) -> bool {
-        !format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON")
+        let flags = self.master.get_termios().unwrap().local_flags;
+        !format!("{flags:?}").contains("ICANON")
     }
 
+    /// Waits until the program ends.
     #[track_caller]
     pub fn exit_status(&mut self) -> u32 {
-        assert!(
-            eventually(|| self.child.try_wait().unwrap().is_some()),
-            "it never ended:\n{}",
-            self.screen().contents()
-        );
+        let has_ended = eventually(|| self.child.try_wait().unwrap().is_some());
+        assert!(has_ended, "it never ended:\n{}", self.text());
         self.child.wait().unwrap().exit_code()
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        let _already_gone_is_fine = self.child.kill();
+        // This fails only if the program has already ended.
+        let _ = self.child.kill();
     }
 }
