@@ -1,1 +1,14 @@
 //! Pins the text and JSON of every command, and each tab of the TUI.
+//!
+//! Each test runs commands on a fixed project and compares what they printed with a file in
+//! `expected/`. After a change that is meant, run the tests with `INSTA_UPDATE=always` and read the
+//! diff of those files. Methods that draw random numbers are left out, as are those that need a JVM,
+//! libtorch or a test generator.
+
+pub mod fixtures;
+mod reading;
+mod risk;
+mod running;
+mod tabs;
+mod transcript;
+mod usage;

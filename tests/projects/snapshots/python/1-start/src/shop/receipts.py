@@ -1,0 +1,2 @@
+def heading(name):
+    return f"Receipt for {name}"

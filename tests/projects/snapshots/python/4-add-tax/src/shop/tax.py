@@ -1,0 +1,2 @@
+def with_tax(total):
+    return total * 1.2
