@@ -12,6 +12,7 @@ mod renames;
 mod repository;
 mod revisions;
 mod snapshot;
+mod sources;
 mod tree_diff;
 
 pub use checkout::Checkout;
@@ -22,4 +23,5 @@ pub use patterns::PathPatterns;
 pub use repository::Repository;
 pub use revisions::{LogEntry, Revisions};
 pub use snapshot::{Snapshot, Uncommitted};
+pub use sources::{Sources, normalized_path};
 pub use tree_diff::{Blob, FileChange};

@@ -26,6 +26,7 @@ pub struct ObjectStore {
     pub(super) layers: Vec<PathBuf>,
     /// A layer that lasts as long as anyone can read it.
     pub(super) temporary: Option<Arc<crate::process::WorkFolder>>,
+    pub(super) is_ignored_file: fn(&str) -> bool,
     hash: gix_hash::Kind,
     shallow: Arc<FxHashSet<CommitId>>,
 }
@@ -98,6 +99,8 @@ impl ObjectStore {
             folder,
             layers: Vec::new(),
             temporary: None,
+            // SCAFFOLD: make this `|_| false` once the workspace calls `with_ignored_files`.
+            is_ignored_file: |path| crate::domain::Role::of(path) == crate::domain::Role::Ignored,
             hash: if sha256 {
                 gix_hash::Kind::Sha256
             } else {

@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::{Blob, Content, FileChange, Objects};
+use crate::domain::Result;
 use crate::domain::text::file_name;
-use crate::domain::{Result, Role};
 
 const MIN_SIMILARITY: f64 = 0.5;
 /// Comparing every pair is quadratic. Past this, as past git's `diff.renameLimit`, only files
@@ -120,7 +120,7 @@ impl<'a> Sketch<'a> {
     fn of_all(objects: &Objects, blobs: &'a [Option<Blob>]) -> Result<Vec<Self>> {
         let mut sketches = Vec::new();
         for (index, blob) in
-            unpaired(blobs).filter(|(_, blob)| Role::of(&blob.path) != Role::Ignored)
+            unpaired(blobs).filter(|(_, blob)| !(objects.store().is_ignored_file)(&blob.path))
         {
             if let Content::Text(text) = objects.content(blob.id)? {
                 let hashed = |line: &[u8]| (xxhash_rust::xxh3::xxh3_64(line), line.len() + 1);

@@ -93,6 +93,13 @@ impl Repository {
         })
     }
 
+    /// Says which files nobody wrote by hand. The search for renames never reads their content,
+    /// and pairs them only if they are identical.
+    pub fn with_ignored_files(mut self, is_ignored: fn(&str) -> bool) -> Self {
+        self.objects.is_ignored_file = is_ignored;
+        self
+    }
+
     /// Where commands run, and where this repository can be found again.
     pub fn root(&self) -> &Path {
         self.work_tree.as_deref().unwrap_or(&self.git_dir)

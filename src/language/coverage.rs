@@ -1,3 +1,54 @@
-//! What a language says about coverage.
+//! How a language's tools name files, tests and lines in the reports that they write.
 
-pub trait CoverageRules: Sync {}
+use crate::domain::{Frame, Observations, TestId};
+use crate::git::Sources;
+use crate::reports::{CaseName, Jump, ReportKind};
+
+/// What a language knows about reading test and coverage reports against the files of a tree.
+pub trait CoverageRules: Sync {
+    /// The id of a case in a JUnit XML report, if the case is one of this language's and its id is
+    /// not the usual `class#name`.
+    fn test_of_case(&self, _case: &CaseName, _sources: &Sources) -> Option<TestId> {
+        None
+    }
+
+    /// The frames of a stack trace that lie in the repository, innermost first. A trace of another
+    /// language has none.
+    fn frames_in_trace(&self, trace: &str, sources: &Sources) -> Vec<Frame>;
+
+    /// The files that a name in a coverage report may mean, if reports of this kind name files in
+    /// a way of this language's own and not by their paths.
+    fn files_named_in_report<'a>(
+        &self,
+        _kind: ReportKind,
+        _name: &str,
+        _sources: &'a Sources,
+    ) -> Option<Vec<&'a str>> {
+        None
+    }
+
+    /// Whether the path lies where this language's build tools keep production code. Such a file
+    /// is preferred when a reported path fits several.
+    fn is_in_production_folder(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// A reader of traced jumps, if reports of this kind hold those of this language.
+    fn trace_reader<'a>(
+        &self,
+        _kind: ReportKind,
+        _sources: &'a Sources,
+    ) -> Option<Box<dyn TraceReader + 'a>> {
+        None
+    }
+}
+
+/// Turns the jumps that a tool traced into coverage. Only the source says which lines could run.
+pub trait TraceReader {
+    /// Takes the jumps made in one of the repository's files during one context. A context is the
+    /// tool's name for what was running, which is usually a test.
+    fn add(&mut self, path: &str, context: String, jumps: &[Jump]);
+
+    /// The coverage in total and test by test.
+    fn finish(self: Box<Self>) -> Observations;
+}

@@ -13,6 +13,8 @@ pub mod generation;
 
 pub mod imports;
 
+pub mod placing;
+
 mod test_ids;
 
 pub use test_ids::TestIds;

@@ -1,19 +1,25 @@
-//! Cobertura XML, as coverage.py, Istanbul, Coverlet and others write it.
+//! Reads Cobertura XML, as coverage.py, Istanbul, Coverlet and others write it.
 
-use super::report::Lines;
-use super::xml::{Step, Tag, Xml};
-use super::{Kind, Report};
+use super::content::LineReport;
+use super::line_records::LineRecords;
+use super::xml::{Element, Tag, XmlReader};
 use crate::domain::{Branches, Result};
 
-pub(super) fn read(xml: &mut Xml) -> Result<Report> {
-    let mut report = Report::new(Kind::Cobertura);
-    while let Some(step) = xml.next()? {
-        match step {
-            Step::Open(tag) if tag.name() == "source" => {
-                report.roots.push(xml.content()?.replace('\\', "/"))
+/// Reads the rest of a file whose root element has just been opened.
+pub(super) fn read(xml: &mut XmlReader) -> Result<LineReport> {
+    let mut report = LineReport::default();
+    while let Some(tag) = xml.next_tag()? {
+        let Tag::Open(element) = tag else {
+            continue;
+        };
+        match element.name() {
+            "source" => {
+                let root = xml.read_element_text()?;
+                report.roots.push(root.replace('\\', "/"));
             }
-            Step::Open(tag) if tag.name() == "class" => {
-                report.add_file("", &tag.text("filename"), read_class(xml)?)
+            "class" => {
+                let path = element.attribute_or_empty("filename");
+                read_class(xml)?.add_to(&mut report, &path, "");
             }
             _ => {}
         }
@@ -21,39 +27,43 @@ pub(super) fn read(xml: &mut Xml) -> Result<Report> {
     Ok(report)
 }
 
-/// The lines under `<method>` repeat the class's own, or add declarations that never run.
-fn read_class(xml: &mut Xml) -> Result<Lines> {
-    let mut lines = Lines::default();
-    while let Some(part) = xml.child()? {
-        if part.name() != "lines" {
-            xml.skip()?;
-            continue;
-        }
-        while let Some(record) = xml.child()? {
-            let line = lines.add(&record.text("number"), &record.text("hits"));
-            let line =
-                line.ok_or_else(|| xml.error("a <line> has no numbers in number and hits"))?;
-            if let Some(branches) = branches(&record) {
-                lines.branches.entry(line).or_default().raise_to(branches);
-            }
-            xml.skip()?;
+/// Reads the class's own lines. Those under `<method>` repeat them, or add declarations that never
+/// run.
+fn read_class(xml: &mut XmlReader) -> Result<LineRecords> {
+    let mut records = LineRecords::default();
+    while let Some(child) = xml.next_child()? {
+        if child.name() == "lines" {
+            read_lines(xml, &mut records)?;
+        } else {
+            xml.skip_element()?;
         }
     }
-    Ok(lines)
+    Ok(records)
 }
 
-/// From `condition-coverage="50% (1/2)"`.
-fn branches(line: &Tag) -> Option<Branches> {
+fn read_lines(xml: &mut XmlReader, records: &mut LineRecords) -> Result<()> {
+    while let Some(element) = xml.next_child()? {
+        let number = element.attribute_or_empty("number");
+        let line = records
+            .add(&number, &element.attribute_or_empty("hits"))
+            .ok_or_else(|| xml.damaged("a <line> has no numbers in number and hits"))?;
+        if let Some(branches) = branches_of(&element)
+            && branches.total > 0
+        {
+            records.branches.entry(line).or_default().raise_to(branches);
+        }
+        xml.skip_element()?;
+    }
+    Ok(())
+}
+
+/// Reads an attribute such as `condition-coverage="50% (1/2)"`.
+fn branches_of(line: &Element) -> Option<Branches> {
     let text = line.attribute("condition-coverage")?;
-    let (taken, total) = text
-        .split_once('(')?
-        .1
-        .trim_end()
-        .trim_end_matches(')')
-        .split_once('/')?;
+    let (_percent, fraction) = text.split_once('(')?;
+    let (taken, total) = fraction.trim_end().trim_end_matches(')').split_once('/')?;
     Some(Branches {
         taken: taken.trim().parse().ok()?,
         total: total.trim().parse().ok()?,
     })
-    .filter(|ways| ways.total > 0)
 }

@@ -1,59 +1,79 @@
-//! JaCoCo's XML report.
+//! Reads JaCoCo's XML report.
 
-use super::report::Lines;
-use super::xml::{Step, Tag, Xml};
-use super::{Kind, Report};
+use super::content::LineReport;
+use super::line_records::LineRecords;
+use super::xml::{Element, Tag, XmlReader};
 use crate::domain::{Branches, Result};
 
-pub(super) fn read(xml: &mut Xml, root: &Tag) -> Result<Report> {
-    let (mut report, mut groups) = (
-        Report::new(Kind::Jacoco),
-        vec![root.text("name").into_owned()],
-    );
-    while let Some(step) = xml.next()? {
-        match step {
-            Step::Close => drop(groups.pop()),
-            Step::Open(tag) if tag.name() == "package" => {
-                read_package(xml, &tag, &groups, &mut report)?
+/// Reads the rest of a file whose `root` element has just been opened.
+pub(super) fn read(xml: &mut XmlReader, root: &Element) -> Result<LineReport> {
+    let mut report = LineReport::default();
+    // This holds the name of the report, and then those of the groups that are open.
+    let mut open_names = vec![root.attribute_or_empty("name").into_owned()];
+    while let Some(tag) = xml.next_tag()? {
+        match tag {
+            Tag::Open(element) if element.name() == "package" => {
+                read_package(xml, &element, &module_name(&open_names), &mut report)?;
             }
-            Step::Open(tag) => groups.push(tag.text("name").into_owned()),
+            Tag::Open(element) => open_names.push(element.attribute_or_empty("name").into_owned()),
+            Tag::Close => {
+                open_names.pop();
+            }
         }
     }
     Ok(report)
 }
 
+/// The report's own name stands for the module only where there are no groups.
+fn module_name(open_names: &[String]) -> String {
+    match open_names {
+        [] => String::new(),
+        [report_name] => report_name.clone(),
+        [_, groups @ ..] => groups.join("/"),
+    }
+}
+
 fn read_package(
-    xml: &mut Xml,
-    package: &Tag,
-    groups: &[String],
-    report: &mut Report,
+    xml: &mut XmlReader,
+    package: &Element,
+    module: &str,
+    report: &mut LineReport,
 ) -> Result<()> {
-    // The report's own name stands for the module only where there are no groups.
-    let group = groups[usize::from(groups.len() > 1)..].join("/");
-    while let Some(file) = xml.child()? {
-        if file.name() != "sourcefile" {
-            xml.skip()?;
-            continue;
+    let folder = package.attribute_or_empty("name");
+    while let Some(child) = xml.next_child()? {
+        if child.name() == "sourcefile" {
+            let path = format!("{folder}/{}", child.attribute_or_empty("name"));
+            read_source_file(xml)?.add_to(report, path.trim_start_matches('/'), module);
+        } else {
+            xml.skip_element()?;
         }
-        let mut lines = Lines::default();
-        while let Some(record) = xml.child()? {
-            if record.name() == "line" {
-                let line = lines.add(
-                    &record.text("nr"),
-                    &record.attribute("ci").unwrap_or("0".into()),
-                );
-                let line = line.ok_or_else(|| xml.error("a <line> has no numbers in nr and ci"))?;
-                let [taken, missed] =
-                    ["cb", "mb"].map(|name| record.text(name).parse::<u16>().unwrap_or(0));
-                let total = taken.saturating_add(missed);
-                lines
-                    .branches
-                    .extend((total > 0).then_some((line, Branches { taken, total })));
-            }
-            xml.skip()?;
-        }
-        let path = format!("{}/{}", package.text("name"), file.text("name"));
-        report.add_file(&group, path.trim_start_matches('/'), lines);
     }
     Ok(())
+}
+
+fn read_source_file(xml: &mut XmlReader) -> Result<LineRecords> {
+    let mut records = LineRecords::default();
+    while let Some(child) = xml.next_child()? {
+        if child.name() == "line" {
+            let covered_instructions = child.attribute("ci").unwrap_or("0".into());
+            let line = records
+                .add(&child.attribute_or_empty("nr"), &covered_instructions)
+                .ok_or_else(|| xml.damaged("a <line> has no numbers in nr and ci"))?;
+            let branches = branches_of(&child);
+            if branches.total > 0 {
+                records.branches.insert(line, branches);
+            }
+        }
+        xml.skip_element()?;
+    }
+    Ok(records)
+}
+
+fn branches_of(line: &Element) -> Branches {
+    let taken: u16 = line.attribute_or_empty("cb").parse().unwrap_or(0);
+    let missed: u16 = line.attribute_or_empty("mb").parse().unwrap_or(0);
+    Branches {
+        taken,
+        total: taken.saturating_add(missed),
+    }
 }

@@ -1,97 +1,109 @@
-//! JUnit XML. Only the cases count, since headers count every attempt of a test that was rerun.
+//! Reads JUnit XML. Only the cases count, since the totals in a suite's header count every attempt
+//! of a test that was rerun.
 
-use super::xml::{Step, Tag, Xml};
-use super::{Kind, Report};
+use super::content::TestReport;
+use super::xml::{Element, Tag, XmlReader};
 use crate::domain::{Failure, Outcome, Result, TestId, TestResult};
 
+/// The name that a failure outside any test gets, as it does from JUnit itself.
+const BROKEN_SUITE_CASE: &str = "initializationError";
+/// What locales put between groups of digits.
+const DIGIT_SEPARATORS: [char; 6] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\''];
+
+/// A test case as the report names it.
 pub struct CaseName<'a> {
+    /// The case's class, or the name of its suite if it has none.
     pub class: &'a str,
     pub name: &'a str,
-    /// Empty in most dialects.
+    /// The file that defines the case. Most dialects leave it empty.
     pub file: &'a str,
 }
 
-pub(super) fn read(
-    xml: &mut Xml,
-    root: Tag,
-    name: &mut dyn FnMut(&CaseName) -> TestId,
-) -> Result<Report> {
-    let (mut report, mut suites) = (Report::new(Kind::Junit), Vec::<String>::new());
-    let mut next = Some(Step::Open(root));
-    while let Some(step) = next {
-        let suite = suites.last().map_or("", String::as_str);
-        match step {
-            Step::Close => drop(suites.pop()),
-            Step::Open(tag) => match tag.name() {
-                "testcase" => {
-                    let class = tag.attribute("classname").filter(|class| !class.is_empty());
-                    let (case, file) = (tag.text("name"), tag.text("file"));
-                    let id = name(&CaseName {
-                        class: class.as_deref().unwrap_or(suite),
-                        name: &case,
-                        file: &file,
-                    });
-                    report.cases.push(read_case(xml, &tag, id)?);
-                }
-                "error" | "failure" => {
-                    let id = name(&CaseName {
-                        class: suite,
-                        name: "initializationError",
-                        file: "",
-                    });
-                    report.broken_suites.push(TestResult::failed(
-                        id,
-                        0.0,
-                        read_failure(xml, &tag)?,
-                    ));
-                }
-                _ => suites.push(match (tag.text("package"), tag.text("name")) {
-                    (package, name) if package.is_empty() || name.contains('.') => name.into(),
-                    (package, name) => format!("{package}.{name}"),
-                }),
-            },
+/// Gives a test case its id.
+pub type NameTest<'a> = dyn Fn(&CaseName) -> TestId + 'a;
+
+/// Reads the rest of a file whose `root` element has just been opened.
+pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> Result<TestReport> {
+    let mut report = TestReport::default();
+    let mut open_suites: Vec<String> = Vec::new();
+    let mut next_tag = Some(Tag::Open(root));
+    while let Some(tag) = next_tag {
+        let suite = open_suites.last().map_or("", String::as_str);
+        match tag {
+            Tag::Open(element) if element.name() == "testcase" => {
+                let id = case_id(&element, suite, name_test);
+                report.cases.push(read_case(xml, &element, id)?);
+            }
+            Tag::Open(element) if is_failure(&element) => {
+                let id = name_test(&CaseName {
+                    class: suite,
+                    name: BROKEN_SUITE_CASE,
+                    file: "",
+                });
+                let result = TestResult::failed(id, 0.0, read_failure(xml, &element)?);
+                report.broken_suites.push(result);
+            }
+            Tag::Open(element) => open_suites.push(suite_name(&element)),
+            Tag::Close => {
+                open_suites.pop();
+            }
         }
-        next = xml.next()?;
+        next_tag = xml.next_tag()?;
     }
     Ok(report)
 }
 
-fn read_case(xml: &mut Xml, tag: &Tag, id: TestId) -> Result<TestResult> {
-    let mut case = TestResult::new(id, Outcome::Pass, seconds(&tag.text("time")));
-    if matches!(
-        &*tag.text("status").to_lowercase(),
-        "notrun" | "disabled" | "skipped"
-    ) {
-        case.outcome = Outcome::Skip;
-    }
-    while let Some(child) = xml.child()? {
-        match child.name() {
-            "failure" | "error" if !case.is_failure() => {
-                case = TestResult::failed(case.id, case.seconds, read_failure(xml, &child)?);
-                continue;
-            }
-            "skipped" if !case.is_failure() => case.outcome = Outcome::Skip,
-            "flakyFailure" | "flakyError" => case.flaky = true,
-            _ => {}
-        }
-        xml.skip()?;
-    }
-    Ok(case)
+fn is_failure(element: &Element) -> bool {
+    matches!(element.name(), "failure" | "error")
 }
 
-fn read_failure(xml: &mut Xml, tag: &Tag) -> Result<Failure> {
-    let trace = xml.content()?;
-    let said = [
-        &*tag.text("message"),
-        trace.lines().next().unwrap_or_default(),
-        &tag.text("type"),
-    ]
-    .map(str::to_owned);
+/// The name of a suite with its package, which some dialects give apart.
+fn suite_name(suite: &Element) -> String {
+    let package = suite.attribute_or_empty("package");
+    let name = suite.attribute_or_empty("name");
+    if package.is_empty() || name.contains('.') {
+        name.into_owned()
+    } else {
+        format!("{package}.{name}")
+    }
+}
+
+fn case_id(case: &Element, suite: &str, name_test: &NameTest) -> TestId {
+    let class = case.attribute_or_empty("classname");
+    name_test(&CaseName {
+        class: if class.is_empty() { suite } else { &class },
+        name: &case.attribute_or_empty("name"),
+        file: &case.attribute_or_empty("file"),
+    })
+}
+
+fn read_case(xml: &mut XmlReader, case: &Element, id: TestId) -> Result<TestResult> {
+    let outcome = match case.attribute_or_empty("status").to_lowercase().as_str() {
+        "notrun" | "disabled" | "skipped" => Outcome::Skip,
+        _ => Outcome::Pass,
+    };
+    let seconds = parse_seconds(&case.attribute_or_empty("time"));
+    let mut result = TestResult::new(id, outcome, seconds);
+    while let Some(child) = xml.next_child()? {
+        // The first failure stands, whatever follows it.
+        if is_failure(&child) && !result.is_failure() {
+            result = TestResult::failed(result.id, seconds, read_failure(xml, &child)?);
+            continue;
+        }
+        match child.name() {
+            "skipped" if !result.is_failure() => result.outcome = Outcome::Skip,
+            "flakyFailure" | "flakyError" => result.flaky = true,
+            _ => {}
+        }
+        xml.skip_element()?;
+    }
+    Ok(result)
+}
+
+fn read_failure(xml: &mut XmlReader, element: &Element) -> Result<Failure> {
+    let trace = xml.read_element_text()?;
     let mut failure = Failure {
-        message: said
-            .into_iter()
-            .find(|text| !text.is_empty())
-            .unwrap_or_default(),
+        message: failure_message(element, &trace),
         trace,
         frames: Vec::new(),
     };
@@ -99,31 +111,52 @@ fn read_failure(xml: &mut Xml, tag: &Tag) -> Result<Failure> {
     Ok(failure)
 }
 
-/// Tools wrote times in their locale: `2,503.1`, `0,03`, `1.234,5`. The last mark is the decimal one.
-fn seconds(text: &str) -> f64 {
+/// The failure's own message, or else the first line of its trace, or else its type.
+fn failure_message(element: &Element, trace: &str) -> String {
+    let message = element.attribute_or_empty("message");
+    if !message.is_empty() {
+        return message.into_owned();
+    }
+    match trace.lines().next() {
+        Some(first_line) => first_line.to_owned(),
+        None => element.attribute_or_empty("type").into_owned(),
+    }
+}
+
+/// Reads a duration, which is zero if the text is not one.
+fn parse_seconds(text: &str) -> f64 {
+    match text.trim().parse().ok().or_else(|| parse_localized(text)) {
+        Some(seconds) if seconds.is_finite() && seconds >= 0.0 => seconds,
+        _ => 0.0,
+    }
+}
+
+/// Tools write numbers in their locale: `2,503.1`, `0,03`, `1.234,5`. The last mark is taken to be
+/// the decimal one.
+fn parse_localized(text: &str) -> Option<f64> {
     let (whole, fraction) = text.rsplit_once(['.', ',']).unwrap_or((text, ""));
-    let number = format!(
-        "{}.{fraction}",
-        whole.replace(['.', ',', ' ', '\u{a0}', '\u{202f}', '\''], "")
-    );
-    let parsed = text
-        .trim()
-        .parse()
-        .or_else(|_| number.trim().parse::<f64>());
-    parsed
-        .ok()
-        .filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
-        .unwrap_or(0.0)
+    let whole = whole.replace(DIGIT_SEPARATORS, "");
+    format!("{whole}.{fraction}").trim().parse().ok()
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn times_are_read_in_any_locale() {
-        let read = [
-            "2,503.1", "0,03", "1.234,5", "1 234,5", "1e-3", "7", "", "NaN",
-        ]
-        .map(super::seconds);
-        assert_eq!(read, [2503.1, 0.03, 1234.5, 1234.5, 0.001, 7.0, 0.0, 0.0]);
+        let cases = [
+            ("2,503.1", 2503.1),
+            ("0,03", 0.03),
+            ("1.234,5", 1234.5),
+            ("1 234,5", 1234.5),
+            ("1e-3", 0.001),
+            ("7", 7.0),
+            ("", 0.0),
+            ("NaN", 0.0),
+        ];
+        for (text, seconds) in cases {
+            assert_eq!(parse_seconds(text), seconds, "{text}");
+        }
     }
 }

@@ -1,84 +1,119 @@
-//! LCOV tracefiles.
+//! Reads LCOV tracefiles.
 
 use std::io::{BufRead, Read};
 
-use super::report::{KINDS, Lines};
-use super::{Kind, Report};
+use super::content::LineReport;
+use super::kind::KNOWN_KINDS_HINT;
+use super::line_records::{LineRecords, is_positive_count};
 use crate::domain::text::clipped;
 use crate::domain::{Context, Error, Job, Result};
 
 const MAX_LINE_MEGABYTES: usize = 1;
+const MAX_LINE_BYTES: usize = MAX_LINE_MEGABYTES << 20;
+/// An error quotes this much of a damaged line.
+const QUOTED_COLUMNS: usize = 80;
 
-/// `None` if the text is something else.
-pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<Report>> {
-    let (mut report, mut is_lcov) = (Report::new(Kind::Lcov), false);
-    let mut open: Option<(String, Lines)> = None;
-    let (mut line, limit) = (String::new(), MAX_LINE_MEGABYTES << 20);
-    for number in 1_usize.. {
-        line.clear();
-        match text
-            .by_ref()
-            .take(limit as u64)
-            .read_line(&mut line)
-            .or_input(format_args!("is not text at line {number}"))?
-        {
-            0 => break,
-            length if length == limit => {
-                return Err(Error::input(format!(
-                    "is no report: line {number} is over the limit of {MAX_LINE_MEGABYTES} MB"
-                ))
-                .hint(KINDS));
-            }
-            _ => {}
-        }
-        let damaged = || {
-            Error::input(format!(
-                "is damaged at line {number}: `{}`",
-                clipped(line.trim(), 80)
-            ))
+/// The part of a tracefile between an `SF:` line and the next `end_of_record`.
+struct FileSection {
+    path: String,
+    records: LineRecords,
+}
+
+/// Returns `None` if the text is something other than LCOV.
+pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<LineReport>> {
+    let mut report = LineReport::default();
+    let mut is_lcov = false;
+    let mut open_section: Option<FileSection> = None;
+    let mut buffer = String::new();
+    for line_number in 1.. {
+        let Some(line) = read_line(&mut text, &mut buffer, line_number)? else {
+            break;
         };
-        let (key, value) = line.trim().split_once(':').unwrap_or((line.trim(), ""));
-        let mut fields = value.split(',');
-        match (key, &mut open) {
-            ("SF" | "end_of_record", _) => {
+        let (key, value) = line.split_once(':').unwrap_or((line, ""));
+        match key {
+            "SF" | "end_of_record" => {
                 job.check_cancelled()?;
-                let next = (key == "SF").then(|| (value.to_owned(), Lines::default()));
-                if let Some((path, lines)) = std::mem::replace(&mut open, next) {
-                    report.add_file("", &path, lines);
-                }
                 is_lcov = true;
+                if let Some(section) = open_section.take() {
+                    section.records.add_to(&mut report, &section.path, "");
+                }
+                if key == "SF" {
+                    open_section = Some(FileSection::new(value));
+                }
             }
-            ("DA", Some((_, lines))) => {
-                fields
-                    .next()
-                    .zip(fields.next())
-                    .and_then(|(line, hits)| lines.add(line, hits))
-                    .ok_or_else(damaged)?;
-            }
-            ("BRDA", Some((_, lines))) => {
-                let line = fields
-                    .next()
-                    .and_then(|line| line.trim().parse().ok())
-                    .ok_or_else(damaged)?;
-                let taken = fields
-                    .next_back()
-                    .is_some_and(|hits| hits.trim().parse::<f64>().is_ok_and(|hits| hits > 0.0));
-                let ways = lines.branches.entry(line).or_default();
-                (ways.taken, ways.total) = (
-                    ways.taken.saturating_add(taken.into()),
-                    ways.total.saturating_add(1),
-                );
-            }
-            ("DA" | "BRDA", None) => {
-                return Err(damaged().hint("a record starts with SF: and a path"));
+            "DA" | "BRDA" => {
+                let Some(section) = &mut open_section else {
+                    let hint = "a record starts with SF: and a path";
+                    return Err(damaged(line, line_number).hint(hint));
+                };
+                let added = match key {
+                    "DA" => section.add_line(value),
+                    _ => section.add_branch(value),
+                };
+                added.ok_or_else(|| damaged(line, line_number))?;
             }
             _ => {}
         }
     }
-    match open {
-        Some((path, _)) => Err(Error::input(format!(
-            "is cut short: the record of {path} has no end_of_record"
-        ))),
-        None => Ok(is_lcov.then_some(report)),
+    if let Some(FileSection { path, .. }) = open_section {
+        let message = format!("is cut short: the record of {path} has no end_of_record");
+        return Err(Error::input(message));
     }
+    Ok(is_lcov.then_some(report))
+}
+
+impl FileSection {
+    fn new(path: &str) -> Self {
+        Self {
+            path: path.to_owned(),
+            records: LineRecords::default(),
+        }
+    }
+
+    /// Adds `line,hits[,checksum]` and returns the line, or `None` if the text is not that.
+    fn add_line(&mut self, text: &str) -> Option<u32> {
+        let mut fields = text.split(',');
+        let line = fields.next()?;
+        let hits = fields.next()?;
+        self.records.add(line, hits)
+    }
+
+    /// Adds `line,block,branch,hits` and returns the line, or `None` if the text has none. The hits
+    /// are `-` if the line never ran.
+    fn add_branch(&mut self, text: &str) -> Option<u32> {
+        let mut fields = text.split(',');
+        let line = fields.next()?.trim().parse().ok()?;
+        let branches = self.records.branches.entry(line).or_default();
+        branches.total = branches.total.saturating_add(1);
+        if fields.next_back().and_then(is_positive_count) == Some(true) {
+            branches.taken = branches.taken.saturating_add(1);
+        }
+        Some(line)
+    }
+}
+
+/// The next line without the space around it, or `None` at the end of the text.
+fn read_line<'a>(
+    text: &mut impl BufRead,
+    buffer: &'a mut String,
+    line_number: usize,
+) -> Result<Option<&'a str>> {
+    buffer.clear();
+    let length = text
+        .take(MAX_LINE_BYTES as u64)
+        .read_line(buffer)
+        .or_input(format_args!("is not text at line {line_number}"))?;
+    match length {
+        0 => Ok(None),
+        MAX_LINE_BYTES => Err(Error::input(format!(
+            "is no report: line {line_number} is over the limit of {MAX_LINE_MEGABYTES} MB"
+        ))
+        .hint(KNOWN_KINDS_HINT)),
+        _ => Ok(Some(buffer.trim())),
+    }
+}
+
+fn damaged(line: &str, line_number: usize) -> Error {
+    let quoted = clipped(line, QUOTED_COLUMNS);
+    Error::input(format!("is damaged at line {line_number}: `{quoted}`"))
 }

@@ -1,17 +1,28 @@
-//! File formats that other tools and people write. Knows nothing of the repository.
+//! Reads the file formats that other tools and people write: test results, coverage, tables and
+//! histories of builds. Knows nothing of the repository, so paths stay as each file spells them.
 
 pub mod builds;
 mod cobertura;
+mod content;
 mod coverage_py;
 mod jacoco;
 mod junit;
+mod kind;
 mod lcov;
+mod line_records;
 pub mod manual;
 mod report;
 pub mod table;
-mod whole;
+mod whole_file;
 mod xml;
 
+pub use content::{
+    Jump, JumpsByContext, LineReport, ReportContent, ReportedFile, TestReport, TraceReport,
+};
 pub use junit::CaseName;
-pub use report::{Arcs, Kind, Report, ReportedFile};
-pub use whole::read_whole;
+pub use kind::ReportKind;
+pub use report::{Report, has_report_name};
+pub use whole_file::read_whole;
+
+// SCAFFOLD: remove when unused.
+pub type Arcs = Vec<Jump>;

@@ -1,176 +1,113 @@
-//! A test or coverage report of any kind, with its paths as it spells them.
+//! Recognizes a test or coverage report by its content, and hands it to the reader of its format.
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use quick_xml::encoding::DecodingReader;
 
-use super::xml::Xml;
-use super::{CaseName, cobertura, coverage_py, jacoco, junit, lcov};
-use crate::domain::{Branches, Context, Error, FileCoverage, Job, Result, TestId, TestResult};
+use super::content::ReportContent;
+use super::junit::NameTest;
+use super::kind::{KNOWN_KINDS_HINT, ReportKind};
+use super::xml::XmlReader;
+use super::{cobertura, coverage_py, jacoco, junit, lcov};
+use crate::domain::text::extension;
+use crate::domain::{Context, Error, Job, Result};
 
 const MAX_GIGABYTES: u64 = 4;
-pub(super) const KINDS: &str = "forewarn reads JUnit XML, JaCoCo XML, Cobertura XML, LCOV, coverage.py's data file, results or builds in .csv or .xlsx, and GitHub's or GitLab's builds in JSON";
+/// This many bytes at the start of a file are enough to tell the binary formats.
+const SIGNATURE_BYTES: u64 = 16;
+const SQLITE_SIGNATURE: &[u8] = b"SQLite format 3";
+const JACOCO_EXEC_SIGNATURE: &[u8] = b"\x01\xc0\xc0";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Junit,
-    Jacoco,
-    Cobertura,
-    Lcov,
-    CoveragePy,
-    /// A table of test results.
-    Results,
-    Builds,
-}
-
-impl Kind {
-    pub fn into_str(self) -> &'static str {
-        match self {
-            Self::Junit => "junit",
-            Self::Jacoco => "jacoco",
-            Self::Cobertura => "cobertura",
-            Self::Lcov => "lcov",
-            Self::CoveragePy => "coverage.py",
-            Self::Results => "results",
-            Self::Builds => "builds",
-        }
-    }
-}
-
-/// Jumps from line to line. A line run alone is a jump to zero, and a function's exit is negative.
-pub type Arcs = Vec<(i32, i32)>;
-
+/// A test or coverage report, with its paths as it spells them.
 #[derive(Debug)]
 pub struct Report {
-    pub kind: Kind,
-    pub cases: Vec<TestResult>,
-    /// Suites that failed outside any test.
-    pub broken_suites: Vec<TestResult>,
-    pub files: BTreeMap<ReportedFile, FileCoverage>,
-    /// Folders that relative paths start from.
-    pub roots: Vec<String>,
-    /// By path, then by context. coverage.py stores what ran, and not what could have.
-    pub traces: BTreeMap<String, BTreeMap<String, Arcs>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ReportedFile {
-    /// With forward slashes.
-    pub path: String,
-    /// The module, where the report names one.
-    pub group: String,
+    pub kind: ReportKind,
+    pub content: ReportContent,
 }
 
 impl Report {
-    /// `name` gives each test case its id.
-    pub fn read(path: &Path, name: &mut dyn FnMut(&CaseName) -> TestId, job: &Job) -> Result<Self> {
-        let mut read = || {
-            let mut start = Vec::new();
-            File::open(path)
-                .and_then(|file| file.take(16).read_to_end(&mut start))
-                .or_input("cannot be read")?;
-            if path.metadata()?.len() > MAX_GIGABYTES << 30 {
-                return Err(
-                    Error::input(format!("is over the limit of {MAX_GIGABYTES} GB"))
-                        .hint("import it in parts"),
-                );
-            }
-            if start.starts_with(b"SQLite format 3") {
-                return coverage_py::read(path);
-            }
-            if start.starts_with(b"\x01\xc0\xc0") {
-                return Err(Error::input("is JaCoCo's binary data")
-                    .hint("import the jacoco.xml that its report task writes"));
-            }
-            let mut text = DecodingReader::new(std::io::BufReader::new(File::open(path)?));
-            let first = text
-                .fill_buf()
-                .or_input("is not text")?
-                .trim_ascii_start()
-                .first()
-                .copied();
-            match first {
-                Some(b'<') => Self::from_xml(&mut Xml::new(text, job), name),
-                Some(_) => lcov::read(text, job)?
-                    .ok_or_else(|| Error::input("is not a report").hint(KINDS)),
-                None => Err(Error::input("is empty")),
-            }
-        };
-        read().map_err(|error| Error {
+    /// Reads a report of any format. `name_test` gives each test case its id.
+    ///
+    /// An error has a hint if the file is not a report that can be read, and most of those about
+    /// a damaged report have none.
+    pub fn read(path: &Path, name_test: &NameTest, job: &Job) -> Result<Self> {
+        // The readers word their errors to follow the name of the file.
+        read_any_format(path, name_test, job).map_err(|error| Error {
             message: format!("{} {}", path.display(), error.message),
             ..error
         })
     }
+}
 
-    fn from_xml(xml: &mut Xml, name: &mut dyn FnMut(&CaseName) -> TestId) -> Result<Self> {
-        let root = xml.root()?;
-        match root.name() {
-            "testsuite" | "testsuites" | "testrun" | "testcase" => junit::read(xml, root, name),
-            "report" => jacoco::read(xml, &root),
-            "coverage"
-                if root.attribute("clover").is_none() && root.attribute("generated").is_none() =>
-            {
-                cobertura::read(xml)
-            }
-            "coverage" => Err(Error::input("is a Clover report").hint(KINDS)),
-            other => {
-                Err(Error::input(format!("is not a report: it starts with <{other}>")).hint(KINDS))
-            }
-        }
+/// Whether a file that is found in a folder is named as reports usually are.
+pub fn has_report_name(name: &str) -> bool {
+    matches!(extension(name).as_str(), "xml" | "info" | "lcov") || name == ".coverage"
+}
+
+fn read_any_format(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
+    let mut signature = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut signature))
+        .or_input("cannot be read")?;
+    if path.metadata()?.len() > MAX_GIGABYTES << 30 {
+        let message = format!("is over the limit of {MAX_GIGABYTES} GB");
+        return Err(Error::input(message).hint("import it in parts"));
     }
-
-    pub(super) fn new(kind: Kind) -> Self {
-        let (files, traces) = Default::default();
-        Self {
-            kind,
-            cases: Vec::new(),
-            broken_suites: Vec::new(),
-            files,
-            roots: Vec::new(),
-            traces,
-        }
+    if signature.starts_with(JACOCO_EXEC_SIGNATURE) {
+        return Err(Error::input("is JaCoCo's binary data")
+            .hint("import the jacoco.xml that its report task writes"));
     }
+    if signature.starts_with(SQLITE_SIGNATURE) {
+        return Ok(Report {
+            kind: ReportKind::CoveragePy,
+            content: ReportContent::Traces(coverage_py::read(path)?),
+        });
+    }
+    read_text(path, name_test, job)
+}
 
-    pub(super) fn add_file(&mut self, group: &str, path: &str, lines: Lines) {
-        if !lines.all.is_empty() {
-            let (executable, covered) = (
-                lines.all.into_iter().collect(),
-                lines.hit.into_iter().collect(),
-            );
-            let file = ReportedFile {
-                path: path.trim().replace('\\', "/"),
-                group: group.into(),
-            };
-            let found = FileCoverage {
-                executable,
-                covered,
-                branches: lines.branches,
-            };
-            self.files
-                .entry(file)
-                .and_modify(|known| known.add(&found))
-                .or_insert(found);
-        }
+fn read_text(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
+    let mut text = DecodingReader::new(BufReader::new(File::open(path)?));
+    let start = text.fill_buf().or_input("is not text")?.trim_ascii_start();
+    if start.is_empty() {
+        return Err(Error::input("is empty"));
+    }
+    if start.starts_with(b"<") {
+        return read_xml(&mut XmlReader::new(text, job), name_test);
+    }
+    match lcov::read(text, job)? {
+        Some(lines) => Ok(Report {
+            kind: ReportKind::Lcov,
+            content: ReportContent::Lines(lines),
+        }),
+        None => Err(Error::input("is not a report").hint(KNOWN_KINDS_HINT)),
     }
 }
 
-/// One file's records, as they come.
-#[derive(Default)]
-pub(super) struct Lines {
-    all: Vec<u32>,
-    hit: Vec<u32>,
-    pub branches: BTreeMap<u32, Branches>,
-}
-
-impl Lines {
-    /// Counts overflow every integer type, and some tools write them as `1.0` or `1e+06`.
-    pub fn add(&mut self, line: &str, hits: &str) -> Option<u32> {
-        let (line, hits) = (line.trim().parse().ok()?, hits.trim().parse::<f64>().ok()?);
-        self.all.push(line);
-        self.hit.extend((hits > 0.0).then_some(line));
-        Some(line)
+fn read_xml(xml: &mut XmlReader, name_test: &NameTest) -> Result<Report> {
+    let root = xml.root()?;
+    match root.name() {
+        "testsuite" | "testsuites" | "testrun" | "testcase" => Ok(Report {
+            kind: ReportKind::Junit,
+            content: ReportContent::Tests(junit::read(xml, root, name_test)?),
+        }),
+        "report" => Ok(Report {
+            kind: ReportKind::Jacoco,
+            content: ReportContent::Lines(jacoco::read(xml, &root)?),
+        }),
+        // Clover's root element has the same name as Cobertura's.
+        "coverage" if root.has_attribute("clover") || root.has_attribute("generated") => {
+            Err(Error::input("is a Clover report").hint(KNOWN_KINDS_HINT))
+        }
+        "coverage" => Ok(Report {
+            kind: ReportKind::Cobertura,
+            content: ReportContent::Lines(cobertura::read(xml)?),
+        }),
+        other => {
+            let message = format!("is not a report: it starts with <{other}>");
+            Err(Error::input(message).hint(KNOWN_KINDS_HINT))
+        }
     }
 }

@@ -1,62 +1,69 @@
-//! XML as a stream of tags. No DTD is read, so no entity that a file declares is ever expanded.
+//! Reads XML as a stream of tags. No DTD is read, so no entity that a file declares is expanded.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::BufReader;
 
 use quick_xml::encoding::DecodingReader;
 use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesDecl, BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::domain::{Error, Job, Result};
 
+/// Only this much of an element's text is kept.
 const MAX_TEXT_BYTES: usize = 32 << 10;
 const MAX_DEPTH: usize = 256;
 
-type Text = DecodingReader<BufReader<File>>;
+type DecodedFile = DecodingReader<BufReader<File>>;
 
-pub struct Xml {
-    reader: Reader<Text>,
+/// A position in an XML file, which only moves forward.
+pub(super) struct XmlReader {
+    reader: Reader<DecodedFile>,
     buffer: Vec<u8>,
+    /// How many elements are open.
     depth: usize,
     job: Job,
 }
 
-pub enum Step {
-    Open(Tag),
+/// The start or the end of an element. An empty element has both.
+pub(super) enum Tag {
+    Open(Element),
     Close,
 }
 
-pub struct Tag(BytesStart<'static>);
+/// The name and the attributes of an element.
+pub(super) struct Element(BytesStart<'static>);
 
-impl Tag {
+impl Element {
+    /// The name without its namespace.
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()
     }
 
     pub fn attribute(&self, name: &str) -> Option<Cow<'_, str>> {
-        let found = self
-            .0
-            .attributes()
+        let mut attributes = self.0.attributes();
+        let attribute = attributes
             .with_checks(false)
             .flatten()
             .find(|attribute| attribute.key.0 == name)?;
-        Some(
-            found
-                .normalized_value(XmlVersion::Implicit1_0)
-                .unwrap_or(found.value),
-        )
+        let normalized = attribute.normalized_value(XmlVersion::Implicit1_0);
+        Some(normalized.unwrap_or(attribute.value))
     }
 
-    pub fn text(&self, name: &str) -> Cow<'_, str> {
+    pub fn attribute_or_empty(&self, name: &str) -> Cow<'_, str> {
         self.attribute(name).unwrap_or_default()
+    }
+
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attribute(name).is_some()
     }
 }
 
-impl Xml {
-    pub fn new(text: Text, job: &Job) -> Self {
-        let mut reader = Reader::from_reader(text);
+impl XmlReader {
+    pub fn new(file: DecodedFile, job: &Job) -> Self {
+        let mut reader = Reader::from_reader(file);
         reader.config_mut().expand_empty_elements = true;
         Self {
             reader,
@@ -66,98 +73,118 @@ impl Xml {
         }
     }
 
-    pub fn root(&mut self) -> Result<Tag> {
-        match self.step(None)? {
-            Some(Step::Open(tag)) => Ok(tag),
-            _ => Err(Error::input("has no XML element")),
+    /// Opens the file's first element.
+    pub fn root(&mut self) -> Result<Element> {
+        self.next_child()?
+            .ok_or_else(|| Error::input("has no XML element"))
+    }
+
+    /// The next tag at any depth, or `None` at the end of the file.
+    pub fn next_tag(&mut self) -> Result<Option<Tag>> {
+        self.read_to_next_tag(None)
+    }
+
+    /// Opens the next element inside the current one, or returns `None` once that closes. The
+    /// caller must read each child to its end.
+    pub fn next_child(&mut self) -> Result<Option<Element>> {
+        match self.next_tag()? {
+            Some(Tag::Open(element)) => Ok(Some(element)),
+            Some(Tag::Close) | None => Ok(None),
         }
     }
 
-    /// `None` at the end of the file.
-    pub fn next(&mut self) -> Result<Option<Step>> {
-        self.step(None)
-    }
-
-    /// The next element inside the one just opened; `None` once that closes. Each must be read to its end.
-    pub fn child(&mut self) -> Result<Option<Tag>> {
-        Ok(match self.next()? {
-            Some(Step::Open(tag)) => Some(tag),
-            _ => None,
-        })
-    }
-
-    /// Reads to the end of the element just opened, and gives the start of its text.
-    pub fn content(&mut self) -> Result<String> {
-        let (mut text, depth) = (String::new(), self.depth);
-        while self.depth >= depth && self.step(Some(&mut text))?.is_some() {}
+    /// Reads to the end of the current element, and returns the start of its text.
+    pub fn read_element_text(&mut self) -> Result<String> {
+        let mut text = String::new();
+        let depth = self.depth;
+        while self.depth >= depth && self.read_to_next_tag(Some(&mut text))?.is_some() {}
         Ok(text.trim().to_owned())
     }
 
-    pub fn skip(&mut self) -> Result<()> {
+    /// Reads to the end of the current element.
+    pub fn skip_element(&mut self) -> Result<()> {
         let depth = self.depth;
-        while self.depth >= depth && self.next()?.is_some() {}
+        while self.depth >= depth && self.next_tag()?.is_some() {}
         Ok(())
     }
 
-    pub fn error(&self, what: impl std::fmt::Display) -> Error {
-        Error::input(format!(
-            "is damaged near byte {}: {what}",
-            self.reader.buffer_position()
-        ))
+    /// An error about the current position.
+    pub fn damaged(&self, problem: impl Display) -> Error {
+        let position = self.reader.buffer_position();
+        Error::input(format!("is damaged near byte {position}: {problem}"))
     }
 
-    fn step(&mut self, mut text: Option<&mut String>) -> Result<Option<Step>> {
+    /// Appends the text on the way to `text`, if that is given.
+    fn read_to_next_tag(&mut self, mut text: Option<&mut String>) -> Result<Option<Tag>> {
         self.job.check_cancelled()?;
         loop {
             self.buffer.clear();
-            let at_start = self.reader.buffer_position() == 0;
-            let piece = match self.reader.read_event_into(&mut self.buffer) {
-                Ok(Event::Start(_)) if self.depth == MAX_DEPTH => {
-                    return Err(Error::input(format!(
-                        "nests deeper than the limit of {MAX_DEPTH} elements"
-                    )));
+            let is_at_start = self.reader.buffer_position() == 0;
+            let event = match self.reader.read_event_into(&mut self.buffer) {
+                Ok(event) => event,
+                Err(error) => return Err(self.damaged(error)),
+            };
+            match event {
+                Event::Start(_) if self.depth == MAX_DEPTH => {
+                    let message = format!("nests deeper than the limit of {MAX_DEPTH} elements");
+                    return Err(Error::input(message));
                 }
-                Ok(Event::Start(tag)) => {
+                Event::Start(start) => {
                     self.depth += 1;
-                    return Ok(Some(Step::Open(Tag(tag.into_owned()))));
+                    return Ok(Some(Tag::Open(Element(start.into_owned()))));
                 }
-                Ok(Event::End(_)) => {
+                Event::End(_) => {
                     self.depth -= 1;
-                    return Ok(Some(Step::Close));
+                    return Ok(Some(Tag::Close));
                 }
-                Ok(Event::Eof) if self.depth == 0 => return Ok(None),
-                Ok(Event::Eof) => {
+                Event::Eof if self.depth == 0 => return Ok(None),
+                Event::Eof => {
                     return Err(Error::input("is cut short: its last element is not closed"));
                 }
-                Ok(Event::Decl(declaration)) if at_start => {
-                    // A declaration read as UTF-8 cannot be true if it says UTF-16, and a byte order mark outranks it.
-                    let source = self.reader.get_mut();
-                    if let Some(encoding) = declaration
-                        .encoder()
-                        .filter(|_| source.encoding() == encoding_rs::UTF_8)
-                    {
-                        source.set_encoding(encoding.output_encoding());
-                    }
-                    continue;
+                Event::Decl(declaration) if is_at_start => {
+                    use_declared_encoding(&declaration, self.reader.get_mut());
                 }
-                Err(error) => return Err(self.error(error)),
-                _ if text.is_none() => continue,
-                Ok(Event::Text(piece)) => piece.xml10_content(),
-                Ok(Event::CData(piece)) => piece.xml10_content(),
-                Ok(Event::GeneralRef(name)) => {
-                    match (name.resolve_char_ref(), resolve_predefined_entity(&name)) {
-                        (Ok(Some(character)), _) => character.to_string().into(),
-                        (_, Some(known)) => known.into(),
-                        _ => format!("&{};", &*name).into(),
+                other => {
+                    if let Some(text) = &mut text {
+                        append_text(&other, text);
                     }
                 }
-                Ok(_) => continue,
-            };
-            if let Some(text) = &mut text {
-                text.push_str(
-                    &piece[..piece.floor_char_boundary(MAX_TEXT_BYTES.saturating_sub(text.len()))],
-                );
             }
         }
+    }
+}
+
+fn use_declared_encoding(declaration: &BytesDecl, file: &mut DecodedFile) {
+    // A byte order mark outranks the declaration.
+    if file.encoding() != encoding_rs::UTF_8 {
+        return;
+    }
+    if let Some(encoding) = declaration.encoder() {
+        // A declaration that could be read as UTF-8 is wrong if it says UTF-16, and
+        // `output_encoding` turns that into UTF-8.
+        file.set_encoding(encoding.output_encoding());
+    }
+}
+
+/// Appends the event's text, if it has any, as far as the limit allows.
+fn append_text(event: &Event, text: &mut String) {
+    let piece = match event {
+        Event::Text(piece) => piece.xml10_content(),
+        Event::CData(piece) => piece.xml10_content(),
+        Event::GeneralRef(reference) => resolve_reference(reference),
+        _ => return,
+    };
+    let room = MAX_TEXT_BYTES.saturating_sub(text.len());
+    text.push_str(&piece[..piece.floor_char_boundary(room)]);
+}
+
+/// The text that a reference such as `&#10;` or `&amp;` stands for. An unknown one stays as it is.
+fn resolve_reference(reference: &BytesRef) -> Cow<'static, str> {
+    if let Ok(Some(character)) = reference.resolve_char_ref() {
+        return character.to_string().into();
+    }
+    match resolve_predefined_entity(reference) {
+        Some(text) => text.into(),
+        None => format!("&{};", &**reference).into(),
     }
 }

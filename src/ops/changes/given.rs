@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::{ChangeRange, Measured};
 use crate::coverage::{Sources, place};
 use crate::domain::{Error, FileCoverage, Job, ObjectId, Result, merge_coverage};
-use crate::reports::Kind;
+use crate::reports::ReportKind;
 
 pub fn measured(
     root: &Path,
@@ -24,7 +24,7 @@ pub fn measured(
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
     for report in reports {
         let placed = place(report, &sources, job)?;
-        if placed.kind == Kind::Junit {
+        if placed.kind == ReportKind::Junit {
             return Err(Error::input(format!(
                 "{} has test results, and no coverage",
                 report.display()

@@ -1,61 +1,72 @@
-//! A history of CI builds.
+//! Imports a history of CI builds.
 
 use std::path::Path;
 
-use super::Imported;
-use crate::coverage::Counts;
-use crate::domain::{BuildOutcome, Result};
-use crate::reports::Kind;
+use super::imported::{BuildCounts, ImportCounts, ImportedFile};
+use crate::domain::{BuildOutcome, CommitId, Result};
+use crate::reports::ReportKind;
 use crate::reports::builds::{self, Builds};
 use crate::store::Record;
 use crate::workspace::Workspace;
 
-pub fn read(workspace: &Workspace, path: &Path) -> Result<Option<Builds>> {
-    let is_id = |start: &str| start.len() >= 7 && start.chars().all(|c| c.is_ascii_hexdigit());
-    builds::read(path, &|start| {
-        is_id(start).then(|| workspace.repository.resolve(start).ok())?
-    })
+/// Git abbreviates the id of a commit to no fewer digits than this, unless it is told to.
+const MIN_ABBREVIATED_ID_LENGTH: usize = 7;
+
+/// Returns `None` if the file is something other than a history of builds.
+pub(super) fn read(workspace: &Workspace, path: &Path) -> Result<Option<Builds>> {
+    builds::read(path, &|abbreviation| full_id(workspace, abbreviation))
 }
 
-pub fn store(
+fn full_id(workspace: &Workspace, abbreviation: &str) -> Option<CommitId> {
+    let is_hexadecimal = abbreviation.chars().all(|digit| digit.is_ascii_hexdigit());
+    if !is_hexadecimal || abbreviation.len() < MIN_ABBREVIATED_ID_LENGTH {
+        return None;
+    }
+    workspace.repository.resolve(abbreviation).ok()
+}
+
+/// Adds the builds that are not on record yet.
+pub(super) fn store(
     workspace: &Workspace,
     record: &Record,
     path: &Path,
-    Builds { builds, left_out }: Builds,
-) -> Result<Imported> {
-    let (new, objects) = (
-        record.add_builds(&builds)?,
-        workspace.repository.objects.open()?,
-    );
-    let named: Vec<_> = builds.iter().filter_map(|build| build.commit).collect();
-    let matched = named
+    history: Builds,
+) -> Result<ImportedFile> {
+    let builds = history.builds;
+    let new = record.add_builds(&builds)?;
+
+    let objects = workspace.repository.objects.open()?;
+    let commits: Vec<_> = builds.iter().filter_map(|build| build.commit).collect();
+    let matched = commits
         .iter()
         .filter(|commit| objects.tree_of(**commit).is_ok())
         .count();
-    let [passed, failed, cancelled, errored] = BuildOutcome::ALL.map(|ending| {
+    let mut warnings = Vec::new();
+    if matched == 0 && !commits.is_empty() {
+        warnings.push("none of the commits that were built is in this repository".into());
+    }
+
+    let count = |outcome| {
         builds
             .iter()
-            .filter(|build| build.outcome == ending)
+            .filter(|build| build.outcome == outcome)
             .count()
-    });
-    let are_foreign = matched == 0 && !named.is_empty();
-    Ok(Imported {
+    };
+    Ok(ImportedFile {
         path: path.into(),
-        kind: Kind::Builds,
-        counts: Counts::Builds {
+        kind: ReportKind::Builds,
+        counts: ImportCounts::Builds(BuildCounts {
             builds: builds.len(),
-            passed,
-            failed,
-            cancelled,
-            errored,
-            left_out,
+            passed: count(BuildOutcome::Passed),
+            failed: count(BuildOutcome::Failed),
+            cancelled: count(BuildOutcome::Cancelled),
+            errored: count(BuildOutcome::Errored),
+            left_out: history.left_out,
             new,
-        },
-        duplicate: new == 0 && !builds.is_empty(),
+        }),
+        is_duplicate: new == 0 && !builds.is_empty(),
         matched,
         unmatched: Vec::new(),
-        warnings: Vec::from_iter(
-            are_foreign.then(|| "none of the commits that were built is in this repository".into()),
-        ),
+        warnings,
     })
 }

@@ -1,0 +1,39 @@
+//! Reads what pytest and coverage.py report: names of tests, tracebacks and traced jumps.
+
+mod data_file;
+mod statements;
+mod test_names;
+mod traceback;
+
+#[allow(unused_imports)] // SCAFFOLD: remove the attribute once the runner uses this.
+pub use statements::PythonTraces;
+
+use data_file::DataFileReader;
+
+use crate::domain::{Frame, TestId};
+use crate::git::Sources;
+use crate::language::coverage::{CoverageRules, TraceReader};
+use crate::reports::{CaseName, ReportKind};
+
+pub struct PythonCoverage;
+
+impl CoverageRules for PythonCoverage {
+    fn test_of_case(&self, case: &CaseName, sources: &Sources) -> Option<TestId> {
+        test_names::test_of_case(case, sources)
+    }
+
+    fn frames_in_trace(&self, trace: &str, sources: &Sources) -> Vec<Frame> {
+        traceback::frames(trace, sources)
+    }
+
+    fn trace_reader<'a>(
+        &self,
+        kind: ReportKind,
+        sources: &'a Sources,
+    ) -> Option<Box<dyn TraceReader + 'a>> {
+        match kind {
+            ReportKind::CoveragePy => Some(Box::new(DataFileReader::new(sources))),
+            _ => None,
+        }
+    }
+}
