@@ -1,28 +1,43 @@
-//! A value that can be computed again, kept whole in one file. Trouble with the file only costs that time.
+//! Keeps a value that can be computed again, whole, in a file of its own.
+//!
+//! The file is a checksum followed by the value. Trouble with it is never an error, since it costs
+//! only the time to compute the value again.
 
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// `None` if the file is absent, damaged, or of another `version`.
+/// Gives `None` if the file is absent, is damaged, or was saved with another `version`.
 pub fn load<T: DeserializeOwned>(path: &Path, version: u64) -> Option<T> {
-    let bytes = std::fs::read(path).ok()?;
-    let (checksum, body) = bytes.split_first_chunk()?;
-    (u64::from_le_bytes(*checksum) == xxh3_64_with_seed(body, version))
-        .then(|| postcard::from_bytes(body).ok())?
+    let bytes = fs::read(path).ok()?;
+    let (stored_checksum, body) = bytes.split_first_chunk()?;
+    if *stored_checksum != checksum(body, version) {
+        return None;
+    }
+    postcard::from_bytes(body).ok()
 }
 
+/// Saves the value if the file can be written.
 pub fn save(path: &Path, version: u64, value: &impl Serialize) {
     let body = postcard::to_stdvec(value).expect("plain values serialize");
-    let write = || {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        // Two writers may mix their bytes, which the checksum then shows. No stray file is ever left.
-        let mut file = std::fs::File::create(path)?;
-        file.write_all(&xxh3_64_with_seed(&body, version).to_le_bytes())?;
-        file.write_all(&body)
-    };
-    let _a_read_only_folder_is_fine = write();
+    // The state folder may be read-only, and the value is then computed again next time.
+    let _ = write(path, version, &body);
+}
+
+/// Writes in place, so that no temporary file is ever left behind. Two writers may mix their
+/// bytes, which the checksum then shows.
+fn write(path: &Path, version: u64, body: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = File::create(path)?;
+    file.write_all(&checksum(body, version))?;
+    file.write_all(body)
+}
+
+/// The version seeds the hash, so that a file of another version counts as damaged.
+fn checksum(body: &[u8], version: u64) -> [u8; 8] {
+    xxh3_64_with_seed(body, version).to_le_bytes()
 }

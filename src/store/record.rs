@@ -1,4 +1,7 @@
-//! What the user told us, and what their tests did. It cannot be derived again, so it is migrated and never dropped.
+//! Opens and migrates the record: what the user told us, and what their tests and builds did.
+//!
+//! None of this can be derived again, so the record is migrated and never dropped. The queries for
+//! each kind of row lie in the files beside this one.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,9 +9,10 @@ use std::time::Duration;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
+use super::lock_file;
 use crate::domain::{Context, Error, Result};
 
-/// Append only: an entry that has been released must stay as it is.
+/// New migrations go at the end. One that has been released must stay as it is.
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/1-labels.sql")),
     M::up(include_str!("migrations/2-runs.sql")),
@@ -16,71 +20,87 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/4-builds.sql")),
 ];
 
+const MIGRATION_LOCK: &str = "record.lock";
+const IMPORT_LOCK: &str = "import.lock";
+
+/// How long a query waits for another process to finish writing.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// The database of labels, test runs, generated tests and CI builds.
 pub struct Record {
     database: Connection,
     path: PathBuf,
 }
 
 impl Record {
+    /// The name of the database in the state folder.
     pub const FILE: &str = "record.sqlite";
 
+    /// Opens the record in the state folder, and creates or upgrades it if need be.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(Self::FILE);
         if !path.exists() {
-            super::lock_file(folder, "record.lock")?;
+            // This creates the folder, and words the error well if it cannot be written to.
+            lock_file::open(folder, MIGRATION_LOCK)?;
         }
         let database = Connection::open(&path)
             .or_environment(format_args!("cannot open {}", path.display()))?;
         let mut record = Self { database, path };
-        let version: u32 = record.with(|database| {
-            database.busy_timeout(Duration::from_secs(60))?;
-            database.pragma_query_value(None, "user_version", |row| row.get(0))
-        })?;
-        if version as usize > MIGRATIONS.len() {
-            let message = format!("{} was written by a newer forewarn", record.path.display());
-            return Err(
-                Error::environment(message).hint("upgrade forewarn; the file was left untouched")
-            );
-        }
-        if (version as usize) < MIGRATIONS.len() {
-            // Two processes that both saw the old version would both run the migration.
-            let lock = super::lock_file(folder, "record.lock")?;
-            lock.lock()?;
-            Migrations::from_slice(MIGRATIONS)
-                .to_latest(&mut record.database)
-                .or_environment(format_args!("cannot upgrade {}", record.path.display()))?;
-        }
+        record.with_database(|database| database.busy_timeout(BUSY_TIMEOUT))?;
+        record.migrate(folder)?;
         Ok(record)
     }
 
-    /// Waits for other imports, which could otherwise each take the same file for new. Held until it is dropped.
-    pub fn turn_to_import(folder: &Path) -> Result<impl Sized> {
-        let lock = super::lock_file(folder, "import.lock")?;
-        Ok(lock.lock().map(|()| lock)?)
-    }
-
-    /// For readers, who should not leave a file behind.
+    /// Opens the record only if it exists, so that a command that just reads leaves no file behind.
     pub fn open_if_present(folder: &Path) -> Result<Option<Self>> {
-        folder
-            .join(Self::FILE)
-            .exists()
-            .then(|| Self::open(folder))
-            .transpose()
+        if !folder.join(Self::FILE).exists() {
+            return Ok(None);
+        }
+        Ok(Some(Self::open(folder)?))
     }
 
-    /// All or nothing. The write lock is taken first, since SQLite does not wait to upgrade a read lock.
-    pub(super) fn change<T>(
+    /// Waits for other imports, which could otherwise each take the same file for new. The lock is
+    /// held until the returned value is dropped.
+    pub fn turn_to_import(folder: &Path) -> Result<impl Sized> {
+        lock_file::wait_for(folder, IMPORT_LOCK)
+    }
+
+    fn migrate(&mut self, folder: &Path) -> Result<()> {
+        let version: u32 = self.with_database(|database| {
+            database.pragma_query_value(None, "user_version", |row| row.get(0))
+        })?;
+        let migrations_applied = version as usize;
+        if migrations_applied == MIGRATIONS.len() {
+            return Ok(());
+        }
+        if migrations_applied > MIGRATIONS.len() {
+            let message = format!("{} was written by a newer forewarn", self.path.display());
+            let hint = "upgrade forewarn; the file was left untouched";
+            return Err(Error::environment(message).hint(hint));
+        }
+        // Without the lock, two processes that saw the old version would both run the migration.
+        let _lock = lock_file::wait_for(folder, MIGRATION_LOCK)?;
+        Migrations::from_slice(MIGRATIONS)
+            .to_latest(&mut self.database)
+            .or_environment(format_args!("cannot upgrade {}", self.path.display()))
+    }
+
+    /// Makes all the changes of `work`, or none. The write lock is taken first, since SQLite does
+    /// not wait to upgrade a read lock.
+    pub(super) fn in_transaction<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        self.with(|database| {
+        self.with_database(|database| {
             let transaction = Transaction::new_unchecked(database, TransactionBehavior::Immediate)?;
-            let done = work(&transaction)?;
-            transaction.commit().map(|()| done)
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
         })
     }
 
-    pub(super) fn with<T>(
+    /// Runs queries, and words their errors so that the record is never taken for a damaged cache.
+    pub(super) fn with_database<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {

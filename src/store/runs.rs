@@ -1,304 +1,299 @@
-//! Test runs in the record.
+//! The record's test runs, with their results, failures and coverage.
 
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
 
-use super::Record;
 use super::packing::{self, PackedResult};
+use super::record::Record;
+use super::stored_run::{RunConditions, RunOrigin, StoredRun};
 use crate::domain::{
-    CommitId, Coverage, Failure, Frame, ObjectId, Observations, Outcome, Result, TestId, TestResult,
+    CommitId, Coverage, Failure, Frame, Observations, Outcome, Result, TestId, TestResult,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum RunOrigin {
-    Test,
-    Import,
-    /// Results from a table, or ticked off by a tester.
-    Manual,
-    /// Run to answer a question of ours, perhaps with files laid over the tree. It is no part of the tests' history.
-    Probe,
-}
-
-const ORIGINS: [(RunOrigin, &str); 4] = [
-    (RunOrigin::Manual, "manual"),
-    (RunOrigin::Test, "test"),
-    (RunOrigin::Import, "import"),
-    (RunOrigin::Probe, "probe"),
-];
-
-/// What was run, on what.
-#[derive(Debug, Clone)]
-pub struct RunConditions {
-    pub origin: RunOrigin,
-    pub tree: ObjectId,
-    /// The commit that was tested, or that the uncommitted work lay on.
-    pub commit: Option<CommitId>,
-    pub dirty: bool,
-    /// No test was left out.
-    pub is_full_run: bool,
-    /// Stands for the runner, its arguments and its environment.
-    pub environment_hash: u64,
-    pub arguments: Vec<String>,
-    pub recorded_at: i64,
-}
-
-#[derive(Debug, Clone)]
-pub struct StoredRun {
-    pub id: i64,
-    pub conditions: RunConditions,
-    pub tests: u32,
-    pub failed: u32,
-    pub has_coverage: bool,
-    pub has_footprints: bool,
-}
-
-impl StoredRun {
-    /// We ran every test, so a test that it lacks is gone.
-    pub fn is_complete(&self) -> bool {
-        self.conditions.is_full_run
-            && self.conditions.origin == RunOrigin::Test
-            && self.conditions.arguments.is_empty()
-    }
-
-    pub fn has_automated_results(&self) -> bool {
-        self.tests > 0 && matches!(self.conditions.origin, RunOrigin::Test | RunOrigin::Import)
-    }
-}
-
 impl Record {
-    /// `reports` are the digests of the files that it came from.
+    /// Stores a run and gives its id. `report_digests` name the files that it was imported from.
     pub fn add_run(
         &self,
-        setting: &RunConditions,
-        seen: &Observations,
-        reports: &[String],
+        conditions: &RunConditions,
+        observations: &Observations,
+        report_digests: &[String],
     ) -> Result<i64> {
-        self.put_run(None, setting, seen, reports)
+        self.put_run(None, conditions, observations, report_digests)
     }
 
-    /// In place of a run that has outcomes alone, if one is named.
+    /// Stores a run like [`Self::add_run`], and deletes the `replaced` one, if that is given. The
+    /// replaced run must have outcomes alone, with no failure details, coverage or reports.
     pub fn put_run(
         &self,
         replaced: Option<i64>,
-        setting: &RunConditions,
-        seen: &Observations,
-        reports: &[String],
+        conditions: &RunConditions,
+        observations: &Observations,
+        report_digests: &[String],
     ) -> Result<i64> {
-        let coverage = (!seen.coverage.is_empty()).then(|| packing::pack_coverage(&seen.coverage));
-        let footprints = (!seen.footprints.is_empty())
-            .then(|| packing::pack_footprints(&seen.outside_tests, &seen.footprints));
-        self.change(|database| {
-            let RunConditions {
-                origin,
-                tree,
-                commit,
-                dirty,
-                is_full_run: whole,
-                environment_hash: recipe,
-                arguments,
-                recorded_at,
-            } = setting;
-            database.execute(
-                "INSERT INTO runs (origin, tree, commit_id, dirty, whole, recipe, arguments, recorded_at, tests, failed)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![
-                    ORIGINS.iter().find(|(known, _)| known == origin).map(|(_, word)| word),
-                    tree.to_string(),
-                    commit.map(|commit| commit.to_string()),
-                    dirty,
-                    whole,
-                    recipe.cast_signed(),
-                    serde_json::json!(arguments).to_string(),
-                    recorded_at,
-                    seen.results.len() as u32,
-                    seen.count(Outcome::Fail) as u32,
-                ],
-            )?;
-            let run = database.last_insert_rowid();
-            add_results(database, run, &seen.results)?;
-            for (table, packed) in [("coverage", &coverage), ("footprints", &footprints)] {
-                if let Some(packed) = packed {
-                    database.execute(&format!("INSERT INTO {table} VALUES (?, ?)"), params![run, packed])?;
-                }
+        // Packing is slow, so it is done before the write lock is taken.
+        let coverage = packing::pack_coverage(&observations.coverage);
+        let footprints = packing::pack_footprints(observations);
+        self.in_transaction(|database| {
+            let run = insert_run(database, conditions, observations)?;
+            insert_results(database, run, &observations.results)?;
+            if let Some(blob) = &coverage {
+                database.execute("INSERT INTO coverage VALUES (?, ?)", params![run, blob])?;
             }
-            for digest in reports {
-                database.execute("INSERT OR IGNORE INTO reports VALUES (?, ?)", params![digest, run])?;
+            if let Some(blob) = &footprints {
+                database.execute("INSERT INTO footprints VALUES (?, ?)", params![run, blob])?;
             }
-            database.execute("DELETE FROM results WHERE run = ?", [replaced])?;
-            database.execute("DELETE FROM runs WHERE id = ?", [replaced])?;
+            for digest in report_digests {
+                let sql = "INSERT OR IGNORE INTO reports VALUES (?, ?)";
+                database.execute(sql, params![digest, run])?;
+            }
+            if let Some(replaced) = replaced {
+                database.execute("DELETE FROM results WHERE run = ?", [replaced])?;
+                database.execute("DELETE FROM runs WHERE id = ?", [replaced])?;
+            }
             Ok(run)
         })
     }
 
-    /// Newest first.
+    /// Every run, newest first.
     pub fn runs(&self) -> Result<Vec<StoredRun>> {
-        let sql = "SELECT *, id IN (SELECT run FROM coverage) AS covered, id IN (SELECT run FROM footprints) AS traced
-                   FROM runs ORDER BY id DESC";
-        self.with(|database| database.prepare(sql)?.query_map([], run_of)?.collect())
+        let sql = "
+            SELECT *,
+                id IN (SELECT run FROM coverage) AS covered,
+                id IN (SELECT run FROM footprints) AS traced
+            FROM runs ORDER BY id DESC";
+        self.with_database(|database| database.prepare(sql)?.query_map([], read_run)?.collect())
     }
 
-    /// The runs that a report with these bytes went into.
-    pub fn runs_from(&self, digest: &str) -> Result<Vec<i64>> {
-        let sql = "SELECT run FROM reports WHERE digest = ?";
-        self.with(|database| {
-            database
-                .prepare(sql)?
-                .query_map([digest], |row| row.get(0))?
+    /// The ids of the runs into which the report with this digest was imported.
+    pub fn runs_from(&self, report_digest: &str) -> Result<Vec<i64>> {
+        self.with_database(|database| {
+            let mut query = database.prepare("SELECT run FROM reports WHERE digest = ?")?;
+            query
+                .query_map([report_digest], |row| row.get(0))?
                 .collect()
         })
     }
 
-    /// In the order run.
+    /// The results of a run, in the order in which its tests ran.
     pub fn results(&self, run: i64) -> Result<Vec<TestResult>> {
-        let packed: Vec<PackedResult> = self
-            .blob("results", run)?
-            .map_or(Ok(Vec::new()), |blob| packing::unpack(&blob))?;
-        self.with(|database| {
-            let _one_lock_for_all_reads = database.unchecked_transaction()?;
-            let mut name = database.prepare("SELECT name FROM tests WHERE id = ?")?;
-            let named = |packed: PackedResult| {
-                Ok(packing::unpack_result(
-                    TestId(name.query_row([packed.0], |row| row.get(0))?),
-                    packed,
-                ))
-            };
-            let mut results = packed
-                .into_iter()
-                .map(named)
-                .collect::<rusqlite::Result<Vec<_>>>()?;
-            let mut query = database
-                .prepare("SELECT position, message, trace, frames FROM failures WHERE run = ?")?;
-            for row in query.query_map([run], |row| row.try_into())? {
-                let (position, message, trace, frames): (u32, String, String, String) = row?;
-                let frames: Vec<(String, u32)> =
-                    serde_json::from_str(&frames).map_err(unreadable)?;
-                let frames = frames
-                    .into_iter()
-                    .map(|(path, line)| Frame { path, line })
-                    .collect();
-                if let Some(result) = results.get_mut(position as usize) {
-                    result.failure = Some(Box::new(Failure {
-                        message,
-                        trace,
-                        frames,
-                    }));
-                }
-            }
+        let packed = match self.blob("results", run)? {
+            Some(blob) => packing::unpack_results(&blob)?,
+            None => Vec::new(),
+        };
+        self.with_database(|database| {
+            // Without a transaction, each of the many reads would take a lock of its own.
+            let _transaction = database.unchecked_transaction()?;
+            let mut results = name_results(database, &packed)?;
+            attach_failures(database, run, &mut results)?;
             Ok(results)
         })
     }
 
+    /// The total coverage of a run, which is empty if it has none on record.
     pub fn coverage(&self, run: i64) -> Result<Coverage> {
-        self.blob("coverage", run)?
-            .map_or(Ok(Coverage::new()), |blob| packing::unpack_coverage(&blob))
+        match self.blob("coverage", run)? {
+            Some(blob) => packing::unpack_coverage(&blob),
+            None => Ok(Coverage::new()),
+        }
     }
 
+    /// All that is on record of a run: its results, its total coverage and that of each test.
     pub fn observations(&self, run: i64) -> Result<Observations> {
-        let footprints = self
-            .blob("footprints", run)?
-            .map(|blob| packing::unpack_footprints(&blob));
-        let (ambient, footprints) = footprints.transpose()?.unwrap_or_default();
+        let footprints = match self.blob("footprints", run)? {
+            Some(blob) => packing::unpack_footprints(&blob)?,
+            None => Observations::default(),
+        };
         Ok(Observations {
             results: self.results(run)?,
             coverage: self.coverage(run)?,
-            footprints,
-            outside_tests: ambient,
+            ..footprints
         })
     }
 
-    /// Keeps per-test coverage, and the totals of uncommitted work, for the newest `keep` runs of each sort: whole
-    /// runs, partial ones, and probes. Outcomes, and the totals of commits, are never dropped.
+    /// Drops the coverage of old runs.
+    ///
+    /// Per-test coverage, and the totals of uncommitted work, are kept for the newest `keep` runs
+    /// of each sort: full runs, partial ones, and probes. Outcomes, and the totals of commits, are
+    /// never dropped.
     pub fn prune_coverage(&self, keep: u32) -> Result<()> {
-        self.change(|database| {
-            for (table, expendable) in [("footprints", "1"), ("coverage", "dirty OR origin = 'probe'")] {
-                let sql = format!(
-                    "DELETE FROM {table} WHERE run IN (SELECT id FROM (
-                         SELECT id, row_number() OVER (PARTITION BY origin = 'probe', whole AND arguments = '[]' ORDER BY id DESC) AS age
-                         FROM runs WHERE id IN (SELECT run FROM {table}) AND ({expendable})
-                     ) WHERE age > ?)"
-                );
-                database.execute(&sql, [keep])?;
-            }
-            Ok(())
+        self.in_transaction(|database| {
+            prune_table(database, "footprints", "1", keep)?;
+            prune_table(database, "coverage", "dirty OR origin = 'probe'", keep)
         })
     }
 
     fn blob(&self, table: &str, run: i64) -> Result<Option<Vec<u8>>> {
         let sql = format!("SELECT packed FROM {table} WHERE run = ?");
-        self.with(|database| database.query_row(&sql, [run], |row| row.get(0)).optional())
+        self.with_database(|database| database.query_row(&sql, [run], |row| row.get(0)).optional())
     }
 }
 
-fn add_results(database: &Connection, run: i64, results: &[TestResult]) -> rusqlite::Result<()> {
-    let mut find = database.prepare("SELECT id FROM tests WHERE name = ?")?;
-    let mut name = database.prepare("INSERT INTO tests (name) VALUES (?)")?;
-    let mut fail = database.prepare("INSERT INTO failures VALUES (?, ?, ?, ?, ?)")?;
+/// Adds the row in `runs`, and gives its id.
+fn insert_run(
+    database: &Connection,
+    conditions: &RunConditions,
+    observations: &Observations,
+) -> rusqlite::Result<i64> {
+    let origin: &str = conditions.origin.into();
+    database.execute(
+        "INSERT INTO runs
+            (origin, tree, commit_id, dirty, whole, recipe, arguments, recorded_at, tests, failed)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        params![
+            origin,
+            conditions.tree.to_string(),
+            conditions.commit.map(|commit| commit.to_string()),
+            conditions.dirty,
+            conditions.is_full_run,
+            conditions.environment_hash.cast_signed(),
+            serde_json::json!(conditions.arguments).to_string(),
+            conditions.recorded_at,
+            observations.results.len() as u32,
+            observations.count(Outcome::Fail) as u32,
+        ],
+    )?;
+    Ok(database.last_insert_rowid())
+}
+
+fn insert_results(database: &Connection, run: i64, results: &[TestResult]) -> rusqlite::Result<()> {
+    let mut find_test = database.prepare("SELECT id FROM tests WHERE name = ?")?;
+    let mut insert_test = database.prepare("INSERT INTO tests (name) VALUES (?)")?;
+    let mut insert_failure = database.prepare("INSERT INTO failures VALUES (?, ?, ?, ?, ?)")?;
     let mut packed = Vec::with_capacity(results.len());
-    for (position, result) in (0u32..).zip(results) {
-        let known = find
-            .query_row([&result.id.0], |row| row.get(0))
-            .optional()?;
-        packed.push(packing::pack_result(
-            known.map_or_else(|| name.insert([&result.id.0]), Ok)?,
-            result,
-        ));
+    for (position, result) in results.iter().enumerate() {
+        let name = &result.id.0;
+        let test_row = match find_test.query_row([name], |row| row.get(0)).optional()? {
+            Some(test_row) => test_row,
+            None => insert_test.insert([name])?,
+        };
+        packed.push(PackedResult::new(test_row, result));
         if let Some(failure) = &result.failure {
-            let frames: Vec<_> = failure
-                .frames
-                .iter()
-                .map(|frame| (&frame.path, frame.line))
-                .collect();
-            fail.execute(params![
+            insert_failure.execute(params![
                 run,
-                position,
+                position as u32,
                 failure.message,
                 failure.trace,
-                serde_json::json!(frames).to_string()
+                frames_to_json(&failure.frames),
             ])?;
         }
     }
-    database
-        .execute(
-            "INSERT INTO results VALUES (?, ?)",
-            params![run, packing::pack(&packed)],
-        )
-        .map(drop)
+    let blob = packing::pack_results(&packed);
+    database.execute("INSERT INTO results VALUES (?, ?)", params![run, blob])?;
+    Ok(())
 }
 
-fn run_of(row: &Row) -> rusqlite::Result<StoredRun> {
-    let origin: String = row.get("origin")?;
-    let setting = RunConditions {
-        origin: ORIGINS
-            .iter()
-            .find(|(_, word)| *word == origin)
-            .map_or(RunOrigin::Probe, |(origin, _)| *origin),
-        tree: row
-            .get::<_, String>("tree")?
-            .parse::<CommitId>()
-            .map_err(unreadable)?
-            .0,
-        commit: row
-            .get::<_, Option<String>>("commit_id")?
-            .map(|id| id.parse())
-            .transpose()
-            .map_err(unreadable)?,
-        dirty: row.get("dirty")?,
-        is_full_run: row.get("whole")?,
-        environment_hash: row.get::<_, i64>("recipe")?.cast_unsigned(),
-        arguments: serde_json::from_str(&row.get::<_, String>("arguments")?).map_err(unreadable)?,
-        recorded_at: row.get("recorded_at")?,
-    };
-    let (has_coverage, has_footprints) = (row.get("covered")?, row.get("traced")?);
+/// Deletes all but the newest `keep` rows of each sort of run, among the runs for which the SQL
+/// condition `is_expendable` holds.
+fn prune_table(
+    database: &Connection,
+    table: &str,
+    is_expendable: &str,
+    keep: u32,
+) -> rusqlite::Result<()> {
+    let sql = format!(
+        "DELETE FROM {table} WHERE run IN (SELECT id FROM (
+             SELECT id, row_number() OVER (
+                 PARTITION BY origin = 'probe', whole AND arguments = '[]' ORDER BY id DESC
+             ) AS age
+             FROM runs WHERE id IN (SELECT run FROM {table}) AND ({is_expendable})
+         ) WHERE age > ?)"
+    );
+    database.execute(&sql, [keep])?;
+    Ok(())
+}
+
+fn read_run(row: &Row) -> rusqlite::Result<StoredRun> {
     Ok(StoredRun {
         id: row.get("id")?,
-        conditions: setting,
+        conditions: read_conditions(row)?,
         tests: row.get("tests")?,
         failed: row.get("failed")?,
-        has_coverage,
-        has_footprints,
+        has_coverage: row.get("covered")?,
+        has_footprints: row.get("traced")?,
     })
 }
 
-fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+fn read_conditions(row: &Row) -> rusqlite::Result<RunConditions> {
+    let origin: String = row.get("origin")?;
+    let tree: String = row.get("tree")?;
+    let commit: Option<String> = row.get("commit_id")?;
+    let environment_hash: i64 = row.get("recipe")?;
+    Ok(RunConditions {
+        origin: origin.parse().unwrap_or(RunOrigin::Probe),
+        // The id of a tree is spelled like that of a commit.
+        tree: parse_commit_id(&tree)?.0,
+        commit: commit.as_deref().map(parse_commit_id).transpose()?,
+        dirty: row.get("dirty")?,
+        is_full_run: row.get("whole")?,
+        environment_hash: environment_hash.cast_unsigned(),
+        arguments: json_column(row, "arguments")?,
+        recorded_at: row.get("recorded_at")?,
+    })
+}
+
+/// Looks up the name of each result's test.
+fn name_results(
+    database: &Connection,
+    packed: &[PackedResult],
+) -> rusqlite::Result<Vec<TestResult>> {
+    let mut find_name = database.prepare("SELECT name FROM tests WHERE id = ?")?;
+    let mut results = Vec::with_capacity(packed.len());
+    for result in packed {
+        let name = find_name.query_row([result.test_row], |row| row.get(0))?;
+        results.push(result.to_result(TestId(name)));
+    }
+    Ok(results)
+}
+
+fn attach_failures(
+    database: &Connection,
+    run: i64,
+    results: &mut [TestResult],
+) -> rusqlite::Result<()> {
+    let sql = "SELECT position, message, trace, frames FROM failures WHERE run = ?";
+    let mut query = database.prepare(sql)?;
+    let mut rows = query.query([run])?;
+    while let Some(row) = rows.next()? {
+        let position: u32 = row.get("position")?;
+        let failure = Failure {
+            message: row.get("message")?,
+            trace: row.get("trace")?,
+            frames: read_frames(row)?,
+        };
+        if let Some(result) = results.get_mut(position as usize) {
+            result.failure = Some(Box::new(failure));
+        }
+    }
+    Ok(())
+}
+
+/// Frames are stored as a JSON list of `[path, line]`.
+fn frames_to_json(frames: &[Frame]) -> String {
+    let pairs: Vec<_> = frames
+        .iter()
+        .map(|frame| (&frame.path, frame.line))
+        .collect();
+    serde_json::json!(pairs).to_string()
+}
+
+fn read_frames(row: &Row) -> rusqlite::Result<Vec<Frame>> {
+    let pairs: Vec<(String, u32)> = json_column(row, "frames")?;
+    Ok(pairs
+        .into_iter()
+        .map(|(path, line)| Frame { path, line })
+        .collect())
+}
+
+fn json_column<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+    let json: String = row.get(column)?;
+    serde_json::from_str(&json).map_err(unreadable_text)
+}
+
+fn parse_commit_id(hex: &str) -> rusqlite::Result<CommitId> {
+    hex.parse().map_err(unreadable_text)
+}
+
+fn unreadable_text(cause: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
     rusqlite::Error::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
 }

@@ -52,7 +52,7 @@ pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<Generati
         .is_some_and(|label| label.value == Some(CommitLabel::Clean));
     Ok(Some(GenerationReport {
         commit,
-        generated: Record::open(&workspace.state_dir)?.generated(trial.value.1)?,
+        generated: Record::open(&workspace.state_dir)?.generation_result(trial.value.1)?,
         is_intended,
     }))
 }
@@ -74,7 +74,7 @@ pub fn run(
         .latest(commit, patch)
         .and_then(|label| label.value);
     let labels_defective = generated.verdict() == GenerationVerdict::Defect && verdict.is_none();
-    record.add_trial(
+    record.add_generation(
         &Feedback {
             commit,
             patch,
