@@ -1,153 +1,190 @@
-//! Replays a build history, predicting each build from those that had finished when it started.
+//! Replays a history of builds, and predicts each from those that had finished when it started.
 
-use serde::Serialize;
-
-use super::calibration::{Calibration, Predictions};
+use super::calibration::{Calibration, PredictionChances};
+use super::pending_build::PendingBuild;
 use super::predictor::Predictor;
+use super::scores::{ScorePair, Scores};
 use crate::domain::text::pluralize;
 use crate::domain::{Build, Error, Job, Result};
-use crate::learn::metrics::{Prediction, quality, ratio};
+use crate::learn::metrics::Prediction;
 
 const FEWEST_BUILDS: usize = 20;
-const FEW_OF_A_CLASS: usize = 15;
-const WARM_UP: usize = 50;
-const REFIT_EVERY: usize = 20;
+/// With fewer failed builds than this, or fewer that passed, the scores say little.
+const FEWEST_OF_A_CLASS: usize = 15;
+const LONGEST_WARM_UP: usize = 50;
+const BUILDS_BETWEEN_FITS: usize = 20;
+/// The older builds are left out of the scores, since the predictor was still learning from them.
+const UNSCORED_PERCENT: usize = 70;
 
+/// The predictions for a whole history of builds.
 pub struct Backtest {
-    /// The builds before these were only learned from.
+    /// How many builds at the start were only learned from.
     pub warm_up: usize,
-    /// For each later build: our prediction, and "same as the previous build".
-    pub predictions: Vec<[Prediction; 2]>,
+    /// The predictions for each build after those.
+    pub predictions: Vec<PredictionPair>,
 }
 
-#[derive(Serialize)]
-pub struct Scores {
-    pub auc: Option<f64>,
-    pub failed: ClassScores,
-    pub passed: ClassScores,
+/// Two predictions for one build.
+pub struct PredictionPair {
+    pub model: Prediction,
+    /// The baseline predicts that the build ends as the previous one did.
+    pub previous: Prediction,
 }
 
-#[derive(Serialize)]
-pub struct ClassScores {
-    pub count: usize,
-    pub precision: Option<f64>,
-    pub recall: Option<f64>,
-    pub f1: Option<f64>,
-    pub f2: Option<f64>,
-}
-
+/// `builds` are in the order in which they started. Too short a history is an error.
 pub fn run(builds: &[Build], job: &Job) -> Result<Backtest> {
     if builds.len() < FEWEST_BUILDS {
-        let message = format!(
-            "too few builds: {} passed or failed, and this needs {FEWEST_BUILDS}",
-            pluralize(builds.len(), "build")
-        );
-        return Err(Error::input(message)
-            .hint("`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab"));
+        return Err(too_few_builds(builds.len()));
     }
+    let warm_up = LONGEST_WARM_UP.min(builds.len() / 2);
     let mut predictor = Predictor::new(builds);
-    let mut backtest = Backtest {
-        warm_up: WARM_UP.min(builds.len() / 2),
-        predictions: Vec::new(),
-    };
+    let mut predictions = Vec::new();
     for (index, build) in builds.iter().enumerate() {
         predictor.advance_to(build.started_at);
-        if index % REFIT_EVERY == 0 {
+        if index % BUILDS_BETWEEN_FITS == 0 {
             job.check_cancelled()?;
             job.report("Replaying builds", index, builds.len());
             predictor.refit();
         }
-        let ((probability, flagged), was_red, actual) = (
-            predictor.judge(&build.into()),
-            predictor.seen.all.is_red(),
-            build.failed(),
-        );
-        backtest.predictions.push([
-            Prediction {
-                actual,
-                flagged,
-                score: probability.into(),
-            },
-            Prediction {
-                actual,
-                flagged: was_red,
-                score: u8::from(was_red).into(),
-            },
-        ]);
-        predictor.start_next();
+        if index >= warm_up {
+            predictions.push(predict(&predictor, build));
+        }
+        predictor.start_next_build();
     }
-    backtest.predictions.drain(..backtest.warm_up);
-    Ok(backtest)
+    Ok(Backtest {
+        warm_up,
+        predictions,
+    })
+}
+
+fn too_few_builds(count: usize) -> Error {
+    let builds = pluralize(count, "build");
+    Error::input(format!(
+        "too few builds: {builds} passed or failed, and this needs {FEWEST_BUILDS}"
+    ))
+    .hint("`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab")
+}
+
+fn predict(predictor: &Predictor, build: &Build) -> PredictionPair {
+    let estimate = predictor.estimate(&PendingBuild::of(build));
+    let previous_failed = predictor.history().all.last_failed();
+    PredictionPair {
+        model: Prediction {
+            actual: build.failed(),
+            flagged: estimate.is_flagged,
+            score: estimate.probability.into(),
+        },
+        previous: Prediction {
+            actual: build.failed(),
+            flagged: previous_failed,
+            score: previous_failed.into(),
+        },
+    }
 }
 
 impl Backtest {
-    /// The newest 30% of all builds.
-    pub fn scored(&self) -> &[[Prediction; 2]] {
-        &self.predictions[(self.warm_up + self.predictions.len()) * 7 / 10 - self.warm_up..]
+    /// The predictions that are scored, which are those for the newest 30% of all builds.
+    pub fn scored(&self) -> &[PredictionPair] {
+        let builds = self.warm_up + self.predictions.len();
+        let first_scored = builds * UNSCORED_PERCENT / 100;
+        &self.predictions[first_scored - self.warm_up..]
     }
 
-    /// Why the scores should not be leaned on, if they should not.
+    pub fn overall_scores(&self) -> ScorePair {
+        score(self.scored().iter())
+    }
+
+    /// Scores only the builds that follow a pass. The failures among them are first failures, which
+    /// the baseline never foresees.
+    pub fn first_failure_scores(&self) -> ScorePair {
+        score(self.scored().iter().filter(|pair| !pair.previous.flagged))
+    }
+
+    // SCAFFOLD: remove when unused.
+    pub fn scores(&self, _after_passes: bool) -> [Scores; 2] {
+        let scores = self.overall_scores();
+        [scores.model, scores.previous]
+    }
+
+    /// Says why the scores should not be relied on, if they should not.
     pub fn caveat(&self) -> Option<&'static str> {
-        match self.scores(false) {
-            [ours, _] if ours.failed.count.min(ours.passed.count) < FEW_OF_A_CLASS => {
-                Some("So few of these builds failed, or passed, that the figures say little.")
-            }
-            [ours, previous] => (ours.auc < previous.auc)
-                .then_some("On this history, the previous result has been the better guide."),
+        let ScorePair { model, previous } = self.overall_scores();
+        if model.failed.count.min(model.passed.count) < FEWEST_OF_A_CLASS {
+            Some("So few of these builds failed, or passed, that the figures say little.")
+        } else if model.auc < previous.auc {
+            Some("On this history, the previous result has been the better guide.")
+        } else {
+            None
         }
     }
 
-    /// Ours and the baseline's. A first failure follows a pass, so `after_passes` scores only builds that do.
-    pub fn scores(&self, after_passes: bool) -> [Scores; 2] {
-        let wanted = self
-            .scored()
-            .iter()
-            .filter(|[_, previous]| !(after_passes && previous.flagged));
-        [0, 1].map(|side| {
-            let run: Vec<_> = wanted.clone().map(|both| both[side]).collect();
-            Scores {
-                auc: quality(&run).auc,
-                failed: ClassScores::of(&run, true),
-                passed: ClassScores::of(&run, false),
-            }
-        })
+    /// Describes the `builds` that were replayed to the simulator, along with our predictor.
+    pub fn calibration(&self, builds: &[Build]) -> Calibration {
+        let flagged_failures = self.flag_rates(|prediction| prediction.actual);
+        let flagged_passes = self.flag_rates(|prediction| !prediction.actual);
+        let our_chances = PredictionChances {
+            failure_flagged_after_flag: flagged_failures.after_flag,
+            failure_skipped_after_skip: 1.0 - flagged_failures.after_skip,
+            pass_flagged_after_flag: flagged_passes.after_flag,
+            pass_skipped_after_skip: 1.0 - flagged_passes.after_skip,
+        };
+        Calibration::estimate(builds, our_chances)
     }
 
-    /// Of the builds that were replayed, with our predictor in the simulator's terms.
-    pub fn calibration(&self, builds: &[Build]) -> Calibration {
-        // Each count starts at a half, so that none is undefined.
-        let flagged = |actual, before| {
-            let cases = self
-                .predictions
-                .windows(2)
-                .filter(|pair| (pair[1][0].actual, pair[0][0].flagged) == (actual, before));
-            (cases.clone().filter(|pair| pair[1][0].flagged).count() as f64 + 0.5)
-                / (cases.count() as f64 + 1.0)
-        };
-        let ours = Predictions {
-            f_ff: flagged(true, true),
-            p_fp: 1.0 - flagged(true, false),
-            f_pf: flagged(false, true),
-            p_pp: 1.0 - flagged(false, false),
-        };
-        Calibration::of(builds, ours)
+    /// How often our predictor flagged the builds for which `is_counted` holds.
+    fn flag_rates(&self, is_counted: fn(&Prediction) -> bool) -> FlagRates {
+        let mut after_flag = FlagCount::default();
+        let mut after_skip = FlagCount::default();
+        for [earlier, later] in self.predictions.array_windows() {
+            if !is_counted(&later.model) {
+                continue;
+            }
+            if earlier.model.flagged {
+                after_flag.add(&later.model);
+            } else {
+                after_skip.add(&later.model);
+            }
+        }
+        FlagRates {
+            after_flag: after_flag.rate(),
+            after_skip: after_skip.rate(),
+        }
     }
 }
 
-impl ClassScores {
-    fn of(run: &[Prediction], class: bool) -> Self {
-        let cases = |actual, said| {
-            run.iter()
-                .filter(|one| (one.actual == class, one.flagged == class) == (actual, said))
-                .count()
-        };
-        let (hits, misses, alarms) = (cases(true, true), cases(true, false), cases(false, true));
-        Self {
-            count: hits + misses,
-            precision: ratio(hits, hits + alarms),
-            recall: ratio(hits, hits + misses),
-            f1: ratio(2 * hits, 2 * hits + misses + alarms),
-            f2: ratio(5 * hits, 5 * hits + 4 * misses + alarms),
-        }
+/// The shares of builds that were flagged, by whether the build before was flagged or skipped.
+struct FlagRates {
+    after_flag: f64,
+    after_skip: f64,
+}
+
+#[derive(Default)]
+struct FlagCount {
+    flagged: usize,
+    builds: usize,
+}
+
+impl FlagCount {
+    fn add(&mut self, prediction: &Prediction) {
+        self.flagged += usize::from(prediction.flagged);
+        self.builds += 1;
+    }
+
+    /// Half a build is added to each side, so that the rate is defined even with no builds.
+    fn rate(&self) -> f64 {
+        (self.flagged as f64 + 0.5) / (self.builds as f64 + 1.0)
+    }
+}
+
+fn score<'a>(pairs: impl Iterator<Item = &'a PredictionPair>) -> ScorePair {
+    let mut model = Vec::new();
+    let mut previous = Vec::new();
+    for pair in pairs {
+        model.push(pair.model);
+        previous.push(pair.previous);
+    }
+    ScorePair {
+        model: Scores::of(&model),
+        previous: Scores::of(&previous),
     }
 }

@@ -1,141 +1,126 @@
-//! The chance that a build fails, learned only from builds that have finished.
+//! Learns the chance that a build fails, only ever from builds that have finished.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::signals::{INPUTS, Inputs, PRIOR, Push, Seen};
+use super::history::BuildHistory;
+use super::inputs::{self, INPUT_COUNT, InputVector};
+use super::pending_build::PendingBuild;
 use crate::domain::Build;
-use crate::domain::text::percent;
 use crate::learn::logistic::{self, Penalty, Sample};
 
+/// How strongly the coefficients are pulled toward the prior.
 const RIDGE: f64 = 5.0;
-/// In builds.
-const HALF_LIFE: f32 = 1000.0;
-const WINDOW: usize = 3000;
-/// A build is advised if it is likelier to fail than is usual, taken as no less and no more than these.
-const BARS: (f32, f32) = (0.05, 0.25);
-/// More commits than this make a failure slow to trace.
-const LARGEST_BATCH: f32 = 8.0;
-const FEW_BUILDS: usize = 30;
+const FIT_TOLERANCE: f64 = 0.01;
 
-pub struct Forecast {
-    pub probability: f32,
-    pub should_run: bool,
-    pub reasons: Vec<String>,
-}
+/// A build counts half as much once this many more have finished.
+const HALF_LIFE_IN_BUILDS: f32 = 1000.0;
+/// A fit looks at no more than this many of the newest builds.
+const MOST_BUILDS_FITTED: usize = 3000;
 
-impl Forecast {
-    pub fn summary(&self) -> String {
-        let advice = if self.should_run {
-            "run it now"
-        } else {
-            "batch it with later commits"
-        };
-        format!(
-            "{} chance that CI fails; advice: {advice}",
-            percent(self.probability.into())
-        )
-    }
+/// A build is flagged if it is likelier to fail than is usual for the team. What counts as usual is
+/// kept between these two rates.
+const LOWEST_THRESHOLD: f32 = 0.05;
+const HIGHEST_THRESHOLD: f32 = 0.25;
 
-    pub fn advice(&self) -> &'static str {
-        if self.should_run { "run" } else { "batch" }
-    }
-}
-
+/// A logistic regression that walks through a history of builds in the order of time.
 pub(super) struct Predictor<'a> {
     builds: &'a [Build],
-    /// For each build that has started, as they were at its start.
-    inputs: Vec<Inputs>,
-    /// By the second in which they finish.
-    running: BinaryHeap<Reverse<(i64, usize)>>,
+    /// For each build that has started, its inputs as they were at its start.
+    inputs_at_start: Vec<InputVector>,
+    /// The build that finishes soonest is on top.
+    running: BinaryHeap<Reverse<RunningBuild>>,
+    /// The indexes of the builds that have finished, in that order.
     finished: Vec<usize>,
-    pub seen: Seen<'a>,
-    coefficients: Inputs,
+    history: BuildHistory<'a>,
+    coefficients: InputVector,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RunningBuild {
+    finishes_at: i64,
+    index: usize,
+}
+
+/// What the predictor expects of one build.
+pub(super) struct FailureEstimate {
+    pub probability: f32,
+    /// Whether the probability is high enough to run the build now.
+    pub is_flagged: bool,
 }
 
 impl<'a> Predictor<'a> {
-    /// `builds` are in the order of their starts.
+    /// Starts before the first of `builds`, which are in the order in which they started.
     pub fn new(builds: &'a [Build]) -> Self {
-        let (inputs, running, finished, seen) = Default::default();
         Self {
             builds,
-            inputs,
-            running,
-            finished,
-            seen,
-            coefficients: PRIOR,
+            inputs_at_start: Vec::new(),
+            running: BinaryHeap::new(),
+            finished: Vec::new(),
+            history: BuildHistory::default(),
+            coefficients: inputs::prior(),
         }
     }
 
-    /// Hears of the builds that have finished by then.
+    /// The results of the builds that have finished so far.
+    pub fn history(&self) -> &BuildHistory<'a> {
+        &self.history
+    }
+
+    /// Takes in the results of the builds that have finished by this time.
     pub fn advance_to(&mut self, now: i64) {
-        while let Some(&Reverse((_, build))) = self.running.peek().filter(|next| next.0.0 <= now) {
+        while let Some(&Reverse(next)) = self.running.peek()
+            && next.finishes_at <= now
+        {
             self.running.pop();
-            self.seen.add(&self.builds[build]);
-            self.finished.push(build);
+            self.history.add(&self.builds[next.index]);
+            self.finished.push(next.index);
         }
     }
 
-    pub fn start_next(&mut self) {
-        let build = &self.builds[self.inputs.len()];
+    /// Moves on to the start of the next build, and measures its inputs.
+    pub fn start_next_build(&mut self) {
+        let index = self.inputs_at_start.len();
+        let build = &self.builds[index];
         self.advance_to(build.started_at);
-        self.running.push(Reverse((
-            build.finished_at().ceil() as i64,
-            self.inputs.len(),
-        )));
-        self.inputs.push(self.seen.inputs(&build.into()));
+        self.running.push(Reverse(RunningBuild {
+            finishes_at: build.finished_at().ceil() as i64,
+            index,
+        }));
+        let inputs = inputs::measure(&self.history, &PendingBuild::of(build));
+        self.inputs_at_start.push(inputs);
     }
 
+    /// Fits the coefficients to the builds that have finished.
     pub fn refit(&mut self) {
-        let sample = |(age, &build): (usize, &usize)| Sample {
-            inputs: self.inputs[build],
-            positive: self.builds[build].failed(),
-            weight: 0.5_f32.powf(age as f32 / HALF_LIFE),
-        };
-        let samples: Vec<_> = self
-            .finished
-            .iter()
-            .rev()
-            .take(WINDOW)
+        let newest_first = self.finished.iter().rev().take(MOST_BUILDS_FITTED);
+        let samples: Vec<_> = newest_first
             .enumerate()
-            .map(sample)
+            .map(|(age, &index)| self.sample(index, age))
             .collect();
         let penalty = Penalty {
-            centre: &PRIOR,
-            strength: [RIDGE; INPUTS],
+            centre: &inputs::prior(),
+            strength: [RIDGE; INPUT_COUNT],
         };
-        self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, 0.01);
+        self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, FIT_TOLERANCE);
     }
 
-    /// The chance of failure, and whether that is high enough to build now.
-    pub fn judge(&self, push: &Push) -> (f32, bool) {
-        let probability = logistic::probability(&self.coefficients, &self.seen.inputs(push));
-        (
+    pub fn estimate(&self, build: &PendingBuild) -> FailureEstimate {
+        let inputs = inputs::measure(&self.history, build);
+        let probability = logistic::probability(&self.coefficients, &inputs);
+        let usual_rate = self.history.all.long_term_rate;
+        FailureEstimate {
             probability,
-            probability >= self.seen.usual_rate().clamp(BARS.0, BARS.1),
-        )
+            is_flagged: probability >= usual_rate.clamp(LOWEST_THRESHOLD, HIGHEST_THRESHOLD),
+        }
     }
-}
 
-pub fn forecast(builds: &[Build], push: &Push) -> Forecast {
-    let mut predictor = Predictor::new(builds);
-    builds.iter().for_each(|_| predictor.start_next());
-    // All on record have finished, whatever this machine's clock says.
-    predictor.advance_to(i64::MAX);
-    predictor.refit();
-    let ((probability, is_likely), mut reasons) =
-        (predictor.judge(push), predictor.seen.reasons(push));
-    let (is_large, is_thin) = (
-        push.change
-            .is_some_and(|change| change.commits >= LARGEST_BATCH),
-        builds.len() < FEW_BUILDS,
-    );
-    reasons.extend(is_large.then(|| "a larger batch would make a failure slow to trace".into()));
-    reasons.extend(is_thin.then(|| "too few builds are on record to advise batching".into()));
-    let should_run = is_likely || is_large || is_thin || predictor.seen.branch(push).is_red();
-    Forecast {
-        probability,
-        should_run,
-        reasons,
+    /// `age` is the number of builds that finished after this one.
+    fn sample(&self, index: usize, age: usize) -> Sample<INPUT_COUNT> {
+        Sample {
+            inputs: self.inputs_at_start[index],
+            positive: self.builds[index].failed(),
+            weight: 0.5_f32.powf(age as f32 / HALF_LIFE_IN_BUILDS),
+        }
     }
 }

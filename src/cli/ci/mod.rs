@@ -1,0 +1,10 @@
+//! The commands `ci predict` and `ci simulate`.
+
+mod builds;
+mod predict;
+mod simulate;
+mod simulation_json;
+
+pub use builds::load_builds;
+pub use predict::{PredictionJson, as_json, predict};
+pub use simulate::simulate;
