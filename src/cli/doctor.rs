@@ -1,65 +1,126 @@
-//! `doctor`.
+//! Prints what `doctor` found, one row for each thing that forewarn can use.
 
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 
 use super::console::{Console, DOUBTFUL, FAINT, GOOD, painted};
 use crate::config::Torch;
 use crate::domain::Result;
 use crate::domain::text::{pluralize, printable};
+use crate::ops::doctor::Diagnosis;
 use crate::ops::{self, Workspace};
+
+/// One thing that was looked for.
+struct Row {
+    name: &'static str,
+    found: Result<String>,
+    /// Only the worker's row has this.
+    worker: Option<WorkerJson>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    available: bool,
+    #[serde(flatten)]
+    worker: Option<&'a WorkerJson>,
+    #[serde(flatten)]
+    detail: DetailJson<'a>,
+}
+
+#[derive(Serialize)]
+struct WorkerJson {
+    device: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum DetailJson<'a> {
+    Found {
+        found: &'a str,
+    },
+    Missing {
+        hint: Option<&'a str>,
+        problem: &'a str,
+    },
+}
 
 pub fn run(
     workspace: &Result<Workspace>,
     torch: Result<Torch>,
     console: &mut Console,
 ) -> Result<()> {
-    let findings = ops::doctor::examine(workspace, torch);
-    let runner = findings.runner.map(|runner| match &*runner.directory {
-        "" => runner.kind.into_str().to_owned(),
-        directory => format!("{} in {directory}", runner.kind.into_str()),
+    let rows = rows(ops::doctor::examine(workspace, torch));
+    let json: BTreeMap<_, _> = rows.iter().map(|row| (row.name, row.json())).collect();
+    console.result(&json, || rows.iter().map(Row::line).collect())
+}
+
+fn rows(diagnosis: Diagnosis) -> Vec<Row> {
+    let runner = diagnosis
+        .runner
+        .map(|runner| match runner.directory.as_str() {
+            "" => runner.name.to_owned(),
+            directory => format!("{} in {directory}", runner.name),
+        });
+    let record = diagnosis.record.map(|record| {
+        format!(
+            "{} in {}",
+            pluralize(record.run_count, "test run"),
+            record.folder.display()
+        )
     });
-    let record = findings.runs.and_then(|runs| {
-        let folder = workspace
-            .as_ref()
-            .map_err(Clone::clone)?
-            .state_dir
-            .display();
-        Ok(format!("{} in {folder}", pluralize(runs, "test run")))
-    });
-    let tools = findings
-        .tools
-        .into_iter()
-        .map(|tool| (tool.name, tool.found));
-    let device = findings
-        .torch
+    let device = diagnosis
+        .worker
         .as_ref()
         .ok()
-        .map(|(_, device)| device.clone());
-    let torch = findings
-        .torch
-        .map(|(worker, device)| format!("{} on {device}", worker.display()));
-    let rows: Vec<_> = [("runner", runner), ("record", record)]
-        .into_iter()
-        .chain(tools)
-        .chain([("torch", torch)])
-        .collect();
+        .map(|worker| worker.device.clone());
+    let worker = diagnosis
+        .worker
+        .map(|worker| format!("{} on {}", worker.program.display(), worker.device));
 
-    let entry = |found: &Result<String>| match found {
-        Ok(found) => json!({"available": true, "found": found}),
-        Err(error) => json!({"available": false, "problem": error.message, "hint": error.hint}),
-    };
-    let mut json: Map<String, Value> = rows
-        .iter()
-        .map(|(name, found)| ((*name).into(), entry(found)))
-        .collect();
-    json["torch"]["device"] = device.into();
-    let line = |(name, found): &(&str, Result<String>)| match found {
-        Ok(found) => format!("{} {name:<9} {}", painted(GOOD, "✓"), printable(found)),
-        Err(error) => format!(
-            "{} {name:<9} {}",
-            painted(DOUBTFUL, "✗"),
-            painted(FAINT, printable(&error.one_line()))
-        ),
-    };
-    console.result(&json, || rows.iter().map(line).collect())
+    let mut rows = vec![Row::new("runner", runner), Row::new("record", record)];
+    for tool in diagnosis.tools {
+        rows.push(Row::new(tool.name, tool.found));
+    }
+    rows.push(Row {
+        worker: Some(WorkerJson { device }),
+        ..Row::new("torch", worker)
+    });
+    rows
+}
+
+impl Row {
+    fn new(name: &'static str, found: Result<String>) -> Self {
+        Self {
+            name,
+            found,
+            worker: None,
+        }
+    }
+
+    fn json(&self) -> RowJson<'_> {
+        let detail = match &self.found {
+            Ok(found) => DetailJson::Found { found },
+            Err(error) => DetailJson::Missing {
+                hint: error.hint.as_deref(),
+                problem: &error.message,
+            },
+        };
+        RowJson {
+            available: self.found.is_ok(),
+            worker: self.worker.as_ref(),
+            detail,
+        }
+    }
+
+    fn line(&self) -> String {
+        let name = self.name;
+        match &self.found {
+            Ok(found) => format!("{} {name:<9} {}", painted(GOOD, "✓"), printable(found)),
+            Err(error) => {
+                let problem = painted(FAINT, printable(&error.one_line()));
+                format!("{} {name:<9} {problem}", painted(DOUBTFUL, "✗"))
+            }
+        }
+    }
 }

@@ -22,7 +22,7 @@ pub fn run(
     arguments.running.apply(&mut workspace);
     let settings = &mut workspace.config.generate;
     (settings.generator, settings.budget) = (
-        arguments.generator.or(settings.generator),
+        arguments.generator.clone().or(settings.generator.clone()),
         arguments.budget.unwrap_or(settings.budget),
     );
     let commit = workspace.repository.resolve(&arguments.revision)?;

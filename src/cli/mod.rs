@@ -28,7 +28,6 @@ use args::{Ci, Cli, Command, Eval, Export, Format, Hook, Order};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
-use crate::config::Config;
 use crate::domain::{Error, ErrorKind, Result};
 use crate::ops::Workspace;
 
@@ -103,7 +102,7 @@ fn dispatch(cli: Cli, open_tui: fn(Workspace) -> Result<()>) -> Result<u8> {
     let torch = || {
         let config = Workspace::open(".".as_ref()).map(|workspace| workspace.config);
         config
-            .or_else(|_| Config::load(None, None))
+            .or_else(|_| crate::ops::user_config())
             .map(|config| cli.neural.over(config.torch))
     };
     match cli.command {

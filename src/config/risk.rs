@@ -2,13 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::values;
+
+/// How commits are scored, and which of them get generated tests.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Risk {
     pub model: RiskModel,
     pub selector: SelectorKind,
-    #[serde(deserialize_with = "super::share")]
+    /// The share of commits that may get generated tests.
+    #[serde(deserialize_with = "values::optional_share")]
     pub test_share: Option<f64>,
+    /// After this many days with no fix, a commit counts as clean.
     pub waiting_days: u16,
 }
 
@@ -23,6 +28,7 @@ impl Default for Risk {
     }
 }
 
+/// The model that scores commits. The comments on its values are their `--help` text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum RiskModel {
@@ -44,11 +50,14 @@ pub enum RiskModel {
 }
 
 impl RiskModel {
+    /// Whether this is ODaSC or one of the models that build on it.
     pub fn is_odasc(self) -> bool {
         !matches!(self, Self::Logistic | Self::Prior | Self::LinesAdded)
     }
 }
 
+/// The rule that picks commits for test generation. The comments on its values are their `--help`
+/// text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum SelectorKind {

@@ -1,51 +1,43 @@
 //! The `[test]` table.
 
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::extensions::LanguageSettings;
+use super::values;
+
+/// How tests are run.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Test {
-    pub runner: Option<RunnerKind>,
+    /// The name of a runner. Without it, the project's files decide.
+    pub runner: Option<String>,
     /// Where the runner starts, from the repository's root.
     pub directory: Option<String>,
+    /// The shell command of the `command` runner.
     pub command: Option<String>,
+    /// Patterns of the report files which that command writes.
     pub reports: Vec<String>,
+    /// These are passed to the runner on every run.
     pub arguments: Vec<String>,
     /// The longest wait for the next result.
-    #[serde(deserialize_with = "super::duration")]
+    #[serde(deserialize_with = "values::duration")]
     pub timeout: Duration,
+    /// A shell command that makes a scratch checkout ready to run.
     pub setup: Option<String>,
+    /// Git pathspecs of the ignored files that a scratch checkout needs.
     pub carry: Vec<String>,
-    pub python: Option<String>,
-    pub python_path: Option<Vec<String>>,
-    /// Tests run likeliest to fail first.
+    /// Whether the tests that are likeliest to fail run first.
     pub order: bool,
-    /// A manual plan, for the Tests tab.
-    pub plan: Option<std::path::PathBuf>,
-    pub keep_coverage: std::num::NonZeroU32,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum RunnerKind {
-    Pytest,
-    Maven,
-    Gradle,
-    /// The configured `test.command`
-    Command,
-}
-
-impl RunnerKind {
-    pub fn into_str(self) -> &'static str {
-        match self {
-            Self::Pytest => "pytest",
-            Self::Maven => "maven",
-            Self::Gradle => "gradle",
-            Self::Command => "command",
-        }
-    }
+    /// A manual test plan, for the Tests tab.
+    pub plan: Option<PathBuf>,
+    /// How many runs keep their coverage.
+    pub keep_coverage: NonZeroU32,
+    #[serde(skip)]
+    pub language: LanguageSettings,
 }
 
 impl Default for Test {
@@ -59,11 +51,10 @@ impl Default for Test {
             timeout: Duration::from_secs(600),
             setup: None,
             carry: Vec::new(),
-            python: None,
-            python_path: None,
             order: true,
             plan: None,
-            keep_coverage: 5.try_into().expect("five is not zero"),
+            keep_coverage: NonZeroU32::new(5).expect("five is not zero"),
+            language: LanguageSettings::default(),
         }
     }
 }

@@ -5,15 +5,19 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::values;
+
+/// Where and how the neural methods run.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Torch {
+    /// The `forewarn-torch` program, if it is not beside forewarn or on the PATH.
     pub worker: Option<PathBuf>,
     pub device: Device,
     /// A name on the Hugging Face hub, or a folder.
     pub sentence_model: String,
     /// The longest that the worker may stay silent.
-    #[serde(deserialize_with = "super::duration")]
+    #[serde(deserialize_with = "values::duration")]
     pub timeout: Duration,
 }
 
@@ -28,6 +32,7 @@ impl Default for Torch {
     }
 }
 
+/// The name of a device, in lower case: `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Device(pub String);
@@ -40,9 +45,9 @@ impl TryFrom<String> for Device {
         let is_numbered = name
             .strip_prefix("cuda:")
             .is_some_and(|number| number.parse::<u8>().is_ok());
-        let is_known = is_numbered || ["auto", "cpu", "cuda", "mps"].contains(&&*name);
-        is_known
-            .then_some(Self(name))
-            .ok_or("a device is auto, cpu, cuda, cuda:N or mps")
+        if is_numbered || ["auto", "cpu", "cuda", "mps"].contains(&name.as_str()) {
+            return Ok(Self(name));
+        }
+        Err("a device is auto, cpu, cuda, cuda:N or mps")
     }
 }

@@ -67,6 +67,15 @@ pub fn pluralize(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
+/// Joins alternatives for a sentence: `a`, `a or b`, `a, b or c`.
+pub fn list_with_or(alternatives: &[&str]) -> String {
+    match alternatives {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+    }
+}
+
 /// Never rounds to a certainty.
 pub fn percent(probability: f64) -> String {
     match probability * 100.0 {

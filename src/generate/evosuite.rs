@@ -7,10 +7,20 @@ use super::home::Framework;
 use super::{GenerationRequest, Generator, Suite, Target, TestLocation};
 use crate::config;
 use crate::domain::{Context, Error, Result};
+use crate::languages::java::{
+    build::{Artifact, build_tool_of, fetch_jar},
+    config_keys,
+    jdk::jdk_tool,
+};
 use crate::process;
-use crate::runner::{Session, jdk_tool};
+use crate::runner::Session;
 
-const PUBLISHED: &str = "org.evosuite:evosuite-master:1.0.6:";
+const PUBLISHED: Artifact = Artifact {
+    group: "org.evosuite",
+    name: "evosuite-master",
+    version: "1.0.6",
+    classifier: None,
+};
 const JAVA_8_CLASS_FORMAT: u8 = 52;
 const OTHER_WAYS: &str = "set generate.evosuite_jar to a newer EvoSuite, or use --generator llm";
 /// The first two are the paper's.
@@ -33,8 +43,8 @@ pub struct EvoSuite {
 impl EvoSuite {
     pub fn find(settings: &config::Generate) -> Result<Self> {
         let java = settings
-            .evosuite_jdk
-            .as_ref()
+            .language
+            .path(&config_keys::EVOSUITE_JDK)
             .map_or_else(|| jdk_tool("java"), |jdk| Ok(jdk.join("bin/java")))?;
         let said = process::command(&java)
             .arg("-version")
@@ -45,7 +55,9 @@ impl EvoSuite {
             .nth(1)
             .unwrap_or("unknown")
             .to_owned();
-        if settings.evosuite_jar.is_none() && !version.starts_with("1.8") {
+        if settings.language.path(&config_keys::EVOSUITE_JAR).is_none()
+            && !version.starts_with("1.8")
+        {
             return Err(Error::environment(format!(
                 "EvoSuite 1.0.6 needs JDK 8, and {} is version {version}",
                 java.display()
@@ -54,10 +66,13 @@ impl EvoSuite {
                 "set generate.evosuite_jdk to a JDK 8, {OTHER_WAYS}"
             )));
         }
-        let jar = settings.evosuite_jar.as_ref().map(|jar| {
-            jar.canonicalize()
-                .or_input(format_args!("cannot read {}", jar.display()))
-        });
+        let jar = settings
+            .language
+            .path(&config_keys::EVOSUITE_JAR)
+            .map(|jar| {
+                jar.canonicalize()
+                    .or_input(format_args!("cannot read {}", jar.display()))
+            });
         Ok(Self {
             java: java.canonicalize()?,
             jar: jar.transpose()?,
@@ -122,7 +137,7 @@ impl Generator for EvoSuite {
         }: &GenerationRequest,
         session: &Session,
     ) -> Result<Vec<Suite>> {
-        let class_path = session.class_path(&home.module)?;
+        let class_path = build_tool_of(session).class_path(session, &home.module)?;
         let relative = target.name.replace('.', "/");
         let class_file = class_path
             .iter()
@@ -142,10 +157,10 @@ impl Generator for EvoSuite {
             );
             return Err(Error::environment(message).hint(OTHER_WAYS));
         }
-        let jar = self
-            .jar
-            .clone()
-            .map_or_else(|| session.fetched_jar(PUBLISHED), Ok)?;
+        let jar = self.jar.clone().map_or_else(
+            || fetch_jar(build_tool_of(session), session, &PUBLISHED),
+            Ok,
+        )?;
         // 1.0.6 has only DynaMOSA's forerunner. A jar lists its files uncompressed.
         let algorithm = if memchr::memmem::find(&fs::read(&jar)?, b"/DynaMOSA.class").is_some() {
             "DYNAMOSA"

@@ -16,7 +16,17 @@ pub use home::TestLocation;
 pub use suite::Suite;
 pub use target::{Target, Watched, aim};
 
-use crate::config::{self, GeneratorKind};
+use crate::config;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase", const_into_str)]
+pub enum GeneratorKind {
+    Pynguin,
+    Evosuite,
+    Llm,
+    Command,
+}
+
 use crate::domain::{LineSet, Result};
 use crate::languages::LegacyLanguage;
 use crate::runner::Session;
@@ -51,11 +61,15 @@ pub trait Generator {
 }
 
 pub fn kind_for(language: LegacyLanguage, settings: &config::Generate) -> GeneratorKind {
-    settings.generator.unwrap_or(match language {
-        _ if settings.command.is_some() => GeneratorKind::Command,
-        LegacyLanguage::Python => GeneratorKind::Pynguin,
-        LegacyLanguage::Java => GeneratorKind::Evosuite,
-    })
+    settings
+        .generator
+        .as_ref()
+        .and_then(|name| name.parse().ok())
+        .unwrap_or(match language {
+            _ if settings.command.is_some() => GeneratorKind::Command,
+            LegacyLanguage::Python => GeneratorKind::Pynguin,
+            LegacyLanguage::Java => GeneratorKind::Evosuite,
+        })
 }
 
 pub fn can_serve(kind: GeneratorKind, language: LegacyLanguage) -> bool {

@@ -46,7 +46,7 @@ impl Pynguin {
         if asked.status.success() {
             return Ok(Self::Module(python.into()));
         }
-        let program = which::which(settings.pynguin.as_deref().unwrap_or("pynguin".as_ref())).map_err(|_| {
+        let program = which::which(settings.language.path(&crate::languages::python::config_keys::PYNGUIN).unwrap_or("pynguin".as_ref())).map_err(|_| {
             Error::environment(format!("Pynguin is not installed for {}, nor is its program found", python.display()))
                 .hint("run `pipx install pynguin` with the project's version of Python, or use --generator llm")
         })?;
@@ -76,7 +76,11 @@ impl Generator for Pynguin {
             session.request.root.join(target.import_root()),
         );
         [&out, &yard].into_iter().try_for_each(fs::create_dir)?;
-        let mut search_path = [vec![root.clone()], session.python_path()].concat();
+        let mut search_path = [
+            vec![root.clone()],
+            crate::languages::python::layout::import_path(session),
+        ]
+        .concat();
         let mut command = match self {
             Self::Module(python) => {
                 let mut command = session.command(python);

@@ -100,7 +100,7 @@ impl ObjectStore {
             layers: Vec::new(),
             temporary: None,
             // SCAFFOLD: make this `|_| false` once the workspace calls `with_ignored_files`.
-            is_ignored_file: |path| crate::domain::Role::of(path) == crate::domain::Role::Ignored,
+            is_ignored_file: |_| false,
             hash: if sha256 {
                 gix_hash::Kind::Sha256
             } else {

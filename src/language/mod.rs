@@ -15,10 +15,17 @@ pub mod imports;
 
 pub mod placing;
 
+pub mod files;
+pub mod roles;
+pub mod runner;
 mod test_ids;
+pub mod tools;
 
 pub use test_ids::TestIds;
 
+use std::path::Path;
+
+use crate::config::LanguageKey;
 use crate::syntax::{Grammar, Parsed};
 
 /// Everything that forewarn knows of one programming language.
@@ -34,6 +41,36 @@ pub trait Language: Sync {
 
     /// How the ids of its tests are spelled.
     fn test_ids(&self) -> &'static dyn TestIds;
+
+    /// What each file of a project is for, and what its tools leave behind.
+    fn files(&self) -> &'static dyn files::FileConventions;
+
+    /// The tools that run its tests. Where two claim one folder, the earlier does.
+    fn runners(&self) -> &'static [&'static dyn runner::Runner];
+
+    /// The programs and libraries that `doctor` reports on. One that lies in a folder which
+    /// `is_committed` came from a stranger, and must not be run.
+    fn tools(
+        &self,
+        place: &runner::ProjectPlace,
+        is_committed: &dyn Fn(&Path) -> bool,
+    ) -> Vec<tools::Tool>;
+
+    /// The keys that it adds to the config.
+    fn config_keys(&self) -> &'static [LanguageKey] {
+        &[]
+    }
+
+    /// Texts that mark the line of output where a build's complaint starts, the surest first.
+    fn build_error_markers(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Environment variables that change how its tests run, though they are named like those that
+    /// a shell sets for itself.
+    fn option_variables(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// How its files reach each other, which decides the tests that a change can affect.
     fn imports(&self) -> &'static dyn imports::ImportRules;

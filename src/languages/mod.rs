@@ -1,14 +1,19 @@
 //! The list of languages, and the questions that are put to all of them.
 
-mod java;
+// SCAFFOLD: these two become private.
+pub(crate) mod java;
 mod legacy;
-mod python;
+pub(crate) mod python;
 
 pub use legacy::LegacyLanguage;
 
-use crate::domain::text::extension;
-use crate::domain::{Role, TestId};
+use std::sync::LazyLock;
+
+use crate::domain::text::{extension, list_with_or};
+use crate::domain::{Observations, Outcome, Role, TestId};
 use crate::language::Language;
+use crate::language::roles::RoleTable;
+use crate::language::runner::{CommandRunner, Runner};
 
 /// Every language that forewarn understands. Where two could claim something, the earlier does.
 pub const ALL: &[&dyn Language] = &[&python::Python, &java::Java];
@@ -39,7 +44,7 @@ pub fn of_test(test: &TestId) -> Option<&'static dyn Language> {
 pub fn names() -> String {
     let mut names: Vec<_> = ALL.iter().map(|language| language.name()).collect();
     names.sort_unstable();
-    names.join(" or ")
+    list_with_or(&names)
 }
 
 /// Whether `name`, as a user typed it, names the test or its function, class or file.
@@ -61,7 +66,54 @@ pub fn file_defines(path: &str, test: &TestId) -> bool {
 
 /// Judges what a file is for, by its path alone.
 pub fn role_of(path: &str) -> Role {
-    Role::of(path)
+    roles().role_of(path)
+}
+
+/// The rules by which [`role_of`] judges, for code that lies below this module.
+pub fn roles() -> &'static RoleTable {
+    static TABLE: LazyLock<RoleTable> =
+        LazyLock::new(|| RoleTable::new(ALL.iter().map(|language| language.files()).collect()));
+    &TABLE
+}
+
+/// The runners of all languages.
+pub fn own_runners() -> impl Iterator<Item = &'static dyn Runner> {
+    ALL.iter().flat_map(|language| language.runners()).copied()
+}
+
+/// The runners of all languages, and then the one for a configured command.
+pub fn runners() -> impl Iterator<Item = &'static dyn Runner> {
+    own_runners().chain([&CommandRunner as &dyn Runner])
+}
+
+pub fn runner_named(name: &str) -> Option<&'static dyn Runner> {
+    runners().find(|runner| runner.name() == name)
+}
+
+/// What became of a test in a run, or `None` if it did not run. An id that stands for a suite's
+/// failure to load counts as passed once any test of that suite has run.
+pub fn outcome_of(observations: &Observations, test: &TestId) -> Option<Outcome> {
+    let results = &observations.results;
+    // Overloaded methods share an id, and one failure among them is enough.
+    let worst = results
+        .iter()
+        .filter(|result| result.id == *test)
+        .max_by_key(|result| result.is_failure());
+    if let Some(result) = worst {
+        return Some(result.outcome);
+    }
+    let stands_for_suite = match of_test(test) {
+        Some(language) => language.test_ids().is_loading_failure(test),
+        None => test.0 == test.suite(),
+    };
+    if stands_for_suite
+        && results
+            .iter()
+            .any(|result| result.id.suite() == test.suite())
+    {
+        return Some(Outcome::Pass);
+    }
+    None
 }
 
 /// Whether moving a line into or out of a block of this file changes what the line does.
@@ -71,7 +123,9 @@ pub fn indentation_matters(path: &str) -> bool {
 
 /// Words that the languages add to those of a commit that only tidies comments.
 pub fn documentation_words() -> impl Iterator<Item = &'static str> {
-    ["javadoc", "javadocs"].into_iter()
+    ALL.iter()
+        .flat_map(|language| language.files().documentation_words())
+        .copied()
 }
 
 /// A test's id without the folders or packages that lead to its suite.
@@ -96,5 +150,40 @@ pub fn highlights(path: &str, text: &[u8]) -> Vec<crate::syntax::Highlight> {
     match of_path(path) {
         Some(language) => crate::syntax::highlight(&language.parse(text)),
         None => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::role_of;
+    use crate::domain::Role::*;
+
+    #[test]
+    fn paths_get_their_role() {
+        let cases = [
+            ("src/flask/testing.py", Code),
+            ("core/src/main/java/org/x/test/LoadTest.java", Code),
+            ("src/Contest.java", Code),
+            ("lib/thing.zig", Code),
+            ("src/history.py", Code),
+            ("core/src/test/java/Helper.java", Test),
+            ("pkg/parse_test.go", Test),
+            ("web/app.spec.ts", Test),
+            ("testing/logging/helpers.py", Test),
+            ("docs/conf.py", Docs),
+            ("LICENSE-MIT", Docs),
+            ("CHANGES.RST", Docs),
+            ("pom.xml", Config),
+            ("requirements/dev.txt", Config),
+            (".github/release.sh", Config),
+            ("Cargo.lock", Ignored),
+            ("web/package-lock.json", Ignored),
+            ("pip/_vendor/six.py", Ignored),
+            ("api/user_pb2.py", Ignored),
+            ("tests/logo.PNG", Ignored),
+        ];
+        for (path, role) in cases {
+            assert_eq!(role_of(path), role, "{path}");
+        }
     }
 }

@@ -20,4 +20,6 @@ pub mod test;
 pub mod triage;
 pub mod view;
 
-pub use crate::workspace::{Workspace, index, labels as label, risk_settings, selector};
+pub use crate::workspace::{
+    Workspace, index, labels as label, risk_settings, selector, user_config,
+};

@@ -1,14 +1,25 @@
 //! The open repository: its index, its record, its caches, and test runs that are recorded.
 
+mod environment_hash;
 pub mod faults;
 pub mod index;
 pub mod labels;
 mod leftovers;
 mod open;
 pub mod overlay;
+mod pruning;
 pub mod recording_runner;
+mod runner_detection;
+mod scratch_checkout;
 pub mod selector;
+mod settings;
 mod span;
+mod tested_code;
 
 pub use open::{Workspace, risk_settings};
+pub use pruning::prune;
+pub use runner_detection::{REPORT_READERS, detect_runner};
+pub use scratch_checkout::{Edits, ScratchCheckout};
+pub use settings::user_config;
 pub use span::ChangeRange;
+pub use tested_code::TestedCode;

@@ -2,33 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{leftovers, settings};
 use crate::backend::Backend;
-use crate::config::{self, Config};
-use crate::domain::{Job, Result};
+use crate::config::Config;
+use crate::domain::{Job, Result, Role};
 use crate::git::{ObjectStore, Repository, Snapshot, Uncommitted};
+use crate::languages::role_of;
 use crate::risk::Settings;
 
+/// The repository that forewarn stands in. Every operation starts from one.
 #[derive(Clone)]
 pub struct Workspace {
     pub repository: Repository,
     pub config: Config,
+    /// The folder of the record and the caches.
     pub state_dir: PathBuf,
-    /// Flags changed how commits are scored, so the scores must not replace those that the hook relies on.
+    /// Flags changed how commits are scored, so the scores must not replace those that the hook
+    /// relies on.
     pub scoring_is_overridden: bool,
 }
 
 impl Workspace {
+    /// Opens the repository that holds the folder `start`.
     pub fn open(start: &Path) -> Result<Self> {
-        let repository = Repository::discover(start)?;
-        let config = Config::load(
-            repository.root_file(config::REPOSITORY_FILE)?.as_deref(),
-            Some(&repository.common_dir.join(config::CLONE_FILE)),
-        )?;
-        let state_dir =
-            match std::env::var_os("FOREWARN_STATE_DIR").filter(|folder| !folder.is_empty()) {
-                Some(folder) => std::path::absolute(folder)?,
-                None => repository.common_dir.join("forewarn"),
-            };
+        let repository =
+            Repository::discover(start)?.with_ignored_files(|path| role_of(path) == Role::Ignored);
+        let config = settings::full_config(&repository)?;
+        let state_dir = match std::env::var_os("FOREWARN_STATE_DIR") {
+            Some(folder) if !folder.is_empty() => std::path::absolute(folder)?,
+            _ => repository.common_dir.join("forewarn"),
+        };
         Ok(Self {
             repository,
             config,
@@ -37,7 +40,7 @@ impl Workspace {
         })
     }
 
-    /// Where the trees of tested, uncommitted work are kept.
+    /// The folder of git objects in which the trees of tested, uncommitted work are kept.
     pub fn kept_objects(&self) -> PathBuf {
         self.state_dir.join("objects")
     }
@@ -47,23 +50,16 @@ impl Workspace {
         self.repository.objects.with_layer(&self.kept_objects())
     }
 
-    /// For what the hook runs, in which the repository's own config has no say.
+    /// The workspace for what the hook runs, in which the repository's config has no say.
     pub fn with_own_config(&self) -> Result<Self> {
-        let own = Config::load(
-            None,
-            Some(&self.repository.common_dir.join(config::CLONE_FILE)),
-        )?;
-        Ok(Self {
-            config: Config {
-                test: own.test,
-                generate: own.generate,
-                ..self.config.clone()
-            },
-            ..self.clone()
-        })
+        let own = settings::own_config(&self.repository)?;
+        let mut workspace = self.clone();
+        workspace.config.test = own.test;
+        workspace.config.generate = own.generate;
+        Ok(workspace)
     }
 
-    /// The same repository as it is now.
+    /// Opens the same repository again, to see its current HEAD and config.
     pub fn reopen(&self) -> Result<Self> {
         let mut reopened = Self::open(self.repository.root())?;
         // Flags may have set these.
@@ -71,30 +67,25 @@ impl Workspace {
         Ok(reopened)
     }
 
-    /// Writes uncommitted work as a tree. New objects go to `keep_in`, or else last as long as the snapshot.
+    /// Writes uncommitted work as a tree. New objects go to `keep_in`, or else last as long as the
+    /// snapshot.
     pub fn snapshot(&self, what: Uncommitted, keep_in: Option<&Path>) -> Result<Snapshot> {
         let root = self.repository.root();
-        self.repository.snapshot(what, keep_in, &|path| {
-            super::leftovers::is_leftover(root, path)
-        })
+        self.repository
+            .snapshot(what, keep_in, &|path| leftovers::is_leftover(root, path))
     }
 
+    /// The way to the libtorch worker, which starts only when it is first asked for something.
     pub fn backend(&self, job: &Job) -> Backend {
         Backend::new(&self.config.torch, Some(&self.state_dir), job)
     }
 }
 
 pub fn risk_settings(config: &Config) -> Settings {
-    let config::Risk {
-        model,
-        selector,
-        test_share,
-        waiting_days,
-    } = config.risk;
     Settings {
-        model,
-        strategy: selector,
-        test_share,
-        waiting_days,
+        model: config.risk.model,
+        strategy: config.risk.selector,
+        test_share: config.risk.test_share,
+        waiting_days: config.risk.waiting_days,
     }
 }

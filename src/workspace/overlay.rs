@@ -1,56 +1,42 @@
-//! Newer tests laid over an older tree, since the test that shows a fault is often younger than the fault.
+//! Runs newer tests on an older tree, since the test that shows a fault is often younger than the
+//! fault.
 
 use crate::domain::text::folder;
 use crate::domain::{Job, ObjectId, Result, Role};
+use crate::language::runner::FinishedRun;
 use crate::languages::{file_defines, role_of};
-use crate::runner::{Edits, FinishedRun};
-use crate::workspace::Workspace;
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
+use crate::workspace::{Edits, Workspace};
 
-/// Runs the experiment's tests as `newer` has them. If all the new test code does not build on the old tree, only
-/// those tests' own files are laid over it.
+/// Runs the tests of `spec` on its own tree, but with the test code of `newer_tree`. If all that
+/// test code does not build on the old tree, only the chosen tests' own files are laid over it.
 pub fn run_with_tests_of(
-    lab: &mut RecordingRunner,
+    runner: &mut RecordingRunner,
     workspace: &Workspace,
-    newer: ObjectId,
-    experiment: &RunSpec,
+    newer_tree: ObjectId,
+    spec: &RunSpec,
     job: &Job,
 ) -> Result<FinishedRun> {
-    let objects = workspace.objects().open()?;
-    let changes = objects.changes_without_renames(experiment.subject.tree, newer)?;
-    let tests = changes
-        .into_iter()
-        .filter(|change| role_of(change.path()) == Role::Test || is_test_data(change.path()));
-    let edit = |change: crate::git::FileChange| {
-        Ok((
-            change.path().to_owned(),
-            change.new.map(|blob| objects.blob(blob.id)).transpose()?,
-        ))
-    };
-    let all: Edits = tests.map(edit).collect::<Result<_>>()?;
-    let mut own = all.clone();
-    own.retain(|path, content| {
-        content.is_some()
-            && experiment
-                .only
-                .iter()
-                .flatten()
-                .any(|test| file_defines(path, test))
+    let all_test_files = changed_test_files(workspace, spec.subject.tree, newer_tree)?;
+    let chosen_tests = spec.only.as_deref().unwrap_or_default();
+    let mut own_files = all_test_files.clone();
+    own_files.retain(|path, content| {
+        content.is_some() && chosen_tests.iter().any(|test| file_defines(path, test))
     });
+    let can_narrow = own_files.len() < all_test_files.len();
 
-    let is_narrower = own.len() < all.len();
-    let finished = lab.recall_or_run(
+    let finished = runner.recall_or_run(
         &RunSpec {
-            edits: all,
-            ..experiment.clone()
+            edits: all_test_files,
+            ..spec.clone()
         },
         job,
     )?;
-    if finished.broken.is_some() && is_narrower {
-        return lab.recall_or_run(
+    if finished.broken.is_some() && can_narrow {
+        return runner.recall_or_run(
             &RunSpec {
-                edits: own,
-                ..experiment.clone()
+                edits: own_files,
+                ..spec.clone()
             },
             job,
         );
@@ -58,7 +44,33 @@ pub fn run_with_tests_of(
     Ok(finished)
 }
 
-/// Pictures and tables count as nobody's code, wherever they lie.
-fn is_test_data(path: &str) -> bool {
-    role_of(path) == Role::Ignored && role_of(&format!("{}/a.py", folder(path))) == Role::Test
+/// The edits that give `old_tree` the tests and test data of `new_tree`.
+fn changed_test_files(
+    workspace: &Workspace,
+    old_tree: ObjectId,
+    new_tree: ObjectId,
+) -> Result<Edits> {
+    let objects = workspace.objects().open()?;
+    let mut edits = Edits::new();
+    for change in objects.changes_without_renames(old_tree, new_tree)? {
+        if !belongs_to_tests(change.path()) {
+            continue;
+        }
+        let content = match &change.new {
+            Some(blob) => Some(objects.blob(blob.id)?),
+            None => None,
+        };
+        edits.insert(change.path().to_owned(), content);
+    }
+    Ok(edits)
+}
+
+fn belongs_to_tests(path: &str) -> bool {
+    match role_of(path) {
+        Role::Test => true,
+        // Pictures and tables count as nobody's code wherever they lie, so we ask what a source
+        // file in the same folder would be.
+        Role::Ignored => role_of(&format!("{}/source", folder(path))) == Role::Test,
+        _ => false,
+    }
 }

@@ -2,94 +2,46 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::Instant;
 
-use crate::coverage::Sources;
-use crate::domain::{CommitId, Error, Job, ObjectId, Result, TestId, time};
-use crate::git::Uncommitted;
-use crate::runner::{DetectedRunner, Edits, FinishedRun, RunPlan, RunRequest, ScratchCheckout};
+use super::environment_hash::environment_hash;
+use super::open::Workspace;
+// SCAFFOLD: remove when unused.
+use super::runner_detection::{REPORT_READERS, detect_runner};
+use super::scratch_checkout::{Edits, ScratchCheckout};
+pub use super::{pruning::prune, tested_code::TestedCode};
+use crate::domain::{Error, Job, ObjectId, Result, TestId};
+use crate::git::Sources;
+use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest};
+use crate::languages;
 use crate::store::{Record, RunConditions, RunOrigin, digest};
-use crate::workspace::Workspace;
 
-/// The code that is tested.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct TestedCode {
-    pub tree: ObjectId,
-    /// For uncommitted work, the commit that it lies on.
-    pub commit: Option<CommitId>,
-    pub dirty: bool,
-}
-
-impl TestedCode {
-    /// A commit, or else the working tree, whose snapshot is kept so that the run can be compared with later code.
-    pub fn resolve(workspace: &Workspace, revision: Option<&str>) -> Result<Self> {
-        let repository = &workspace.repository;
-        if let Some(revision) = revision.or(repository.work_tree.is_none().then_some("HEAD")) {
-            return Self::of_commit(workspace, repository.resolve(revision)?);
-        }
-        let tree = workspace
-            .snapshot(Uncommitted::WorkTree, Some(&workspace.kept_objects()))?
-            .tree;
-        let committed = repository
-            .head
-            .map(|head| Self::of_commit(workspace, head))
-            .transpose()?;
-        Ok(Self {
-            tree,
-            commit: repository.head,
-            dirty: committed.is_none_or(|head| head.tree != tree),
-        })
-    }
-
-    /// Of a partial run, now.
-    pub fn setting(self, origin: RunOrigin) -> RunConditions {
-        let Self {
-            tree,
-            commit,
-            dirty,
-        } = self;
-        RunConditions {
-            origin,
-            tree,
-            commit,
-            dirty,
-            is_full_run: false,
-            environment_hash: 0,
-            arguments: Vec::new(),
-            recorded_at: time::now(),
-        }
-    }
-
-    pub fn of_commit(workspace: &Workspace, commit: CommitId) -> Result<Self> {
-        Ok(Self {
-            tree: workspace.repository.objects.open()?.tree_of(commit)?,
-            commit: Some(commit),
-            dirty: false,
-        })
-    }
-}
-
+/// Says which tests to run, on what code, and how.
 #[derive(Clone)]
 pub struct RunSpec {
     pub subject: TestedCode,
+    /// What the run is for, which the record keeps.
     pub origin: RunOrigin,
-    /// In the user's checkout, which must hold the subject.
+    /// Runs in the user's own checkout, which must hold the tested code.
     pub in_place: bool,
+    /// Files to lay over the tested code.
     pub edits: Edits,
+    /// See [`RunRequest::only`].
     pub only: Option<Vec<TestId>>,
+    /// See [`RunRequest::neighbours`].
     pub neighbours: Option<Vec<TestId>>,
     pub plan: RunPlan,
-    /// Above zero for a repeat, which no other run can stand in for.
+    /// This is above zero for a repeat, which no other run can stand in for.
     pub attempt: u8,
     pub coverage: bool,
     pub deadline: Option<Instant>,
 }
 
 impl RunSpec {
-    /// All the tests, with coverage, in a scratch checkout.
-    pub fn on(subject: TestedCode, origin: RunOrigin) -> Self {
+    /// Asks for all the tests, with coverage, in a scratch checkout.
+    pub fn on(code: TestedCode, origin: RunOrigin) -> Self {
         Self {
-            subject,
+            subject: code,
             origin,
             in_place: false,
             edits: Edits::new(),
@@ -101,210 +53,181 @@ impl RunSpec {
             deadline: None,
         }
     }
+
+    fn is_whole_suite_unedited(&self) -> bool {
+        self.only.is_none() && self.edits.is_empty()
+    }
 }
 
+/// The repository's runner together with its record. One scratch checkout serves all its runs.
 pub struct RecordingRunner<'a> {
-    runner: DetectedRunner,
-    record: Record,
-    /// How many times the runner was started.
+    /// How many times the runner has been started.
     pub runs: usize,
     workspace: &'a Workspace,
+    runner: DetectedRunner,
+    record: Record,
+    /// The user's arguments for the runner.
     arguments: Vec<String>,
     scratch: Option<ScratchCheckout>,
 }
 
 impl<'a> RecordingRunner<'a> {
-    /// The runner is the one that `subject` uses.
-    pub fn open(
-        workspace: &'a Workspace,
-        subject: TestedCode,
-        arguments: &[String],
-    ) -> Result<Self> {
+    /// Uses the runner that `code` calls for, also when other trees are tested later.
+    pub fn open(workspace: &'a Workspace, code: TestedCode, arguments: &[String]) -> Result<Self> {
         let root = workspace.repository.root();
-        let runner = DetectedRunner::detect(
-            &workspace.config.test,
-            &Sources::of(&workspace.objects(), subject.tree, root)?,
-            root,
-        )?;
-        let record = Record::open(&workspace.state_dir)?;
+        let sources = Sources::of(&workspace.objects(), code.tree, root)?;
         Ok(Self {
-            runner,
-            record,
             runs: 0,
             workspace,
+            runner: detect_runner(&workspace.config.test, &sources, root)?,
+            record: Record::open(&workspace.state_dir)?,
             arguments: arguments.to_vec(),
             scratch: None,
         })
     }
 
-    fn log(&self) -> PathBuf {
-        self.workspace.state_dir.join("test.log")
-    }
-
-    pub fn run(&mut self, experiment: &RunSpec, job: &Job) -> Result<FinishedRun> {
-        let RunSpec {
-            subject:
-                TestedCode {
-                    tree,
-                    commit,
-                    dirty,
-                },
-            origin,
-            in_place,
-            coverage,
-            deadline,
-            ..
-        } = *experiment;
-        let (repository, objects, log) = (
-            &self.workspace.repository,
-            self.workspace.objects(),
-            self.log(),
-        );
-        let recipe = self.recipe(experiment);
-        if self.runs == 0 || (!in_place && self.scratch.is_none()) {
-            self.runner
-                .configured_commands(!in_place)
-                .iter()
-                .for_each(|command| job.announce(&format!("running `{command}`")));
-        }
-        let root = match (in_place, &mut self.scratch) {
-            (true, _) => repository.require_work_tree()?,
-            (false, scratch) => {
-                job.report("preparing a scratch checkout", 0, 0);
-                let ready = scratch.take().map_or_else(
-                    || ScratchCheckout::new(repository, &objects, &self.workspace.config.test),
-                    Ok,
-                )?;
-                let scratch = scratch.insert(ready);
-                scratch.switch(tree, commit, &experiment.edits)?;
-                scratch.root()
-            }
+    /// Runs the tests, and stores their results if there are any.
+    pub fn run(&mut self, spec: &RunSpec, job: &Job) -> Result<FinishedRun> {
+        // The tests could install a library, so the environment is judged before they run.
+        let hash = self.hash_of(spec);
+        self.announce_configured_commands(spec, job);
+        let root = if spec.in_place {
+            self.workspace.repository.require_work_tree()?.to_owned()
+        } else {
+            self.prepare_scratch_checkout(spec, job)?
         };
+        let objects = self.workspace.objects();
         let request = RunRequest {
-            root,
-            sources: &Sources::edited(&objects, tree, root, &experiment.edits)?,
+            root: &root,
+            sources: &Sources::edited(&objects, spec.subject.tree, &root, &spec.edits)?,
+            roles: languages::roles(),
             arguments: &self.arguments,
-            only: experiment.only.as_deref(),
-            neighbours: experiment.neighbours.as_deref(),
-            plan: &experiment.plan,
-            coverage,
-            ignores_bytecode: !in_place || repository.ignores("__pycache__/a.pyc")?,
-            deadline,
-            log: &log,
+            only: spec.only.as_deref(),
+            neighbours: spec.neighbours.as_deref(),
+            plan: &spec.plan,
+            coverage: spec.coverage,
+            may_cache_bytecode: !spec.in_place || self.git_ignores_bytecode()?,
+            deadline: spec.deadline,
+            log: &self.log_path(),
+            readers: REPORT_READERS,
         };
         self.runs += 1;
         let finished = self.runner.run(&request, job)?;
         if !finished.observations.results.is_empty() {
-            let complete = finished.broken.is_none() && !finished.cut_short;
-            let whole = complete
-                && experiment.only.is_none()
-                && experiment.edits.is_empty()
-                && !experiment.plan.selects();
-            // What was cut short must not be recalled as the answer.
-            let (recipe, arguments) = (
-                if complete && !experiment.plan.selects() {
-                    recipe
-                } else {
-                    0
-                },
-                self.arguments.clone(),
-            );
-            let setting = RunConditions {
-                origin,
-                tree,
-                commit,
-                dirty,
-                is_full_run: whole,
-                environment_hash: recipe,
-                arguments,
-                recorded_at: time::now(),
-            };
-            self.record.add_run(&setting, &finished.observations, &[])?;
-            prune(self.workspace, &self.record)?;
+            self.store(spec, hash, &finished)?;
         }
         Ok(finished)
     }
 
-    /// As [`Self::run`], unless the record has the answer: from this very experiment, or from a run of all the tests.
-    pub fn recall_or_run(&mut self, experiment: &RunSpec, job: &Job) -> Result<FinishedRun> {
-        let whole =
-            (experiment.edits.is_empty() && experiment.attempt == 0).then(|| self.whole_recipe());
-        let recipes = [Some(self.recipe(experiment)), whole];
-        let known = self.record.runs()?.into_iter().find(|run| {
-            run.conditions.tree == experiment.subject.tree
-                && recipes.contains(&Some(run.conditions.environment_hash))
-                && (run.has_footprints || !experiment.coverage)
+    /// Runs the tests unless the record has the answer, from an equal run or from a run of all
+    /// the tests.
+    pub fn recall_or_run(&mut self, spec: &RunSpec, job: &Job) -> Result<FinishedRun> {
+        let mut usable_hashes = vec![self.hash_of(spec)];
+        if spec.edits.is_empty() && spec.attempt == 0 {
+            usable_hashes.push(self.hash_of_full_run());
+        }
+        let stored = self.record.runs()?.into_iter().find(|run| {
+            run.conditions.tree == spec.subject.tree
+                && usable_hashes.contains(&run.conditions.environment_hash)
+                && (run.has_footprints || !spec.coverage)
         });
-        match known {
+        match stored {
             Some(run) => Ok(FinishedRun {
                 observations: self.record.observations(run.id)?,
                 ..FinishedRun::default()
             }),
-            None => self.run(experiment, job),
+            None => self.run(spec, job),
         }
     }
 
-    /// The trees on which all the tests ran as they would now.
+    /// The trees on which all the tests have run as they would now.
     pub fn recorded_trees(&self) -> Result<BTreeSet<ObjectId>> {
-        let recipe = self.whole_recipe();
-        Ok(self
-            .record
-            .runs()?
+        let hash = self.hash_of_full_run();
+        let runs = self.record.runs()?;
+        let full_runs = runs
             .iter()
-            .filter(|run| run.conditions.environment_hash == recipe)
-            .map(|run| run.conditions.tree)
-            .collect())
+            .filter(|run| run.conditions.environment_hash == hash);
+        Ok(full_runs.map(|run| run.conditions.tree).collect())
     }
 
     pub fn pointing_to_log(&self, error: Error) -> Error {
         error.hint(format!(
             "the runner's output is in {}",
-            self.log().display()
+            self.log_path().display()
         ))
     }
 
-    fn whole_recipe(&self) -> u64 {
-        self.runner.recipe(&self.arguments)
+    fn log_path(&self) -> PathBuf {
+        self.workspace.state_dir.join("test.log")
     }
 
-    fn recipe(&self, experiment: &RunSpec) -> u64 {
-        let RunSpec {
-            edits,
-            only,
-            neighbours,
-            attempt,
-            ..
-        } = experiment;
-        if edits.is_empty() && only.is_none() {
-            self.whole_recipe()
-        } else {
-            digest(&(self.whole_recipe(), edits, only, neighbours, attempt))
+    /// They are shown before the first run, and again when the set-up command first comes into it.
+    fn announce_configured_commands(&self, spec: &RunSpec, job: &Job) {
+        let is_first_in_scratch = !spec.in_place && self.scratch.is_none();
+        if self.runs == 0 || is_first_in_scratch {
+            for command in self.runner.configured_commands(!spec.in_place) {
+                job.announce(&format!("running `{command}`"));
+            }
         }
     }
-}
 
-/// Drops old coverage, and the snapshots that only it needed.
-pub fn prune(workspace: &Workspace, record: &Record) -> Result<()> {
-    record.prune_coverage(workspace.config.test.keep_coverage.get())?;
-    let runs = record.runs()?;
-    let dirty = runs.iter().filter(|run| run.conditions.dirty).enumerate();
-    let needed = dirty.filter(|(age, run)| *age == 0 || run.has_coverage || run.has_footprints);
-    let oldest = needed
-        .map(|(_, run)| run.conditions.recorded_at)
-        .min()
-        .unwrap_or_else(time::now);
-    // Git touches every object of a snapshot as it is taken, which is less than a day before its run is recorded.
-    let limit = UNIX_EPOCH + Duration::from_secs((oldest - time::DAY).max(0).cast_unsigned());
-    for entry in walkdir::WalkDir::new(workspace.kept_objects())
-        .into_iter()
-        .flatten()
-    {
-        if entry
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.modified().is_ok_and(|time| time < limit))
-        {
-            let _another_process_was_first = std::fs::remove_file(entry.path());
-        }
+    /// Gives the root of the checkout.
+    fn prepare_scratch_checkout(&mut self, spec: &RunSpec, job: &Job) -> Result<PathBuf> {
+        job.report("preparing a scratch checkout", 0, 0);
+        let workspace = self.workspace;
+        let scratch = match &mut self.scratch {
+            Some(scratch) => scratch,
+            none => none.insert(ScratchCheckout::new(
+                &workspace.repository,
+                &workspace.objects(),
+                &workspace.config.test,
+            )?),
+        };
+        scratch.switch(spec.subject.tree, spec.subject.commit, &spec.edits)?;
+        Ok(scratch.root().to_owned())
     }
-    Ok(())
+
+    fn git_ignores_bytecode(&self) -> Result<bool> {
+        for language in languages::ALL {
+            if let Some(example) = language.files().bytecode_example()
+                && !self.workspace.repository.ignores(example)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn store(&mut self, spec: &RunSpec, hash: u64, finished: &FinishedRun) -> Result<()> {
+        let ran_all_that_was_asked = finished.is_complete() && !spec.plan.selects();
+        let conditions = RunConditions {
+            is_full_run: ran_all_that_was_asked && spec.is_whole_suite_unedited(),
+            // A run that left tests out must not be recalled as the answer, so it gets no hash.
+            environment_hash: if ran_all_that_was_asked { hash } else { 0 },
+            arguments: self.arguments.clone(),
+            ..spec.subject.setting(spec.origin)
+        };
+        self.record
+            .add_run(&conditions, &finished.observations, &[])?;
+        prune(self.workspace, &self.record)
+    }
+
+    fn hash_of_full_run(&self) -> u64 {
+        environment_hash(&self.runner, &self.arguments)
+    }
+
+    /// The hash that two runs of one tree share if one can stand in for the other.
+    fn hash_of(&self, spec: &RunSpec) -> u64 {
+        let environment = self.hash_of_full_run();
+        if spec.is_whole_suite_unedited() {
+            return environment;
+        }
+        digest(&(
+            environment,
+            &spec.edits,
+            &spec.only,
+            &spec.neighbours,
+            spec.attempt,
+        ))
+    }
 }

@@ -1,6 +1,7 @@
 //! The commands and flags. Doc comments in this folder are the `--help` text.
 
 mod ci;
+mod names;
 mod order;
 mod risk;
 mod testing;

@@ -73,6 +73,13 @@ pub struct OrderTests {
     pub ordering: Ordering,
 }
 
+impl OrderTests {
+    /// The runner that `--for` names.
+    pub fn for_runner(&self) -> Option<&'static dyn crate::language::runner::Runner> {
+        crate::languages::runner_named(self.runner?.into_str())
+    }
+}
+
 #[derive(Args)]
 pub struct EvalTests {
     /// A folder with runs.csv.gz and changes.csv.gz [default: the runs on record]

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::Running;
-use crate::config::{self, Config, GeneratorKind};
+use super::names;
+use super::testing::Running;
+use crate::config::{self, Config};
 use crate::domain::{CommitLabel, time};
 use crate::risk::{RiskModel, SelectorKind};
 
@@ -69,9 +70,8 @@ impl Predicting {
 pub struct Generate {
     #[arg(value_name = "REV", default_value = "HEAD")]
     pub revision: String,
-    /// [default: pynguin for Python and evosuite for Java, or as configured]
-    #[arg(long, value_enum, ignore_case = true)]
-    pub generator: Option<GeneratorKind>,
+    #[arg(long, value_parser = names::generator(), ignore_case = true, help = names::generator_help())]
+    pub generator: Option<String>,
     /// How long the whole job may take [default: 3m, or as configured]
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     pub budget: Option<Duration>,

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::names;
 use super::order::Ordering;
-use crate::config::RunnerKind;
 use crate::domain::time;
+use crate::language::runner::Runner;
 use crate::ops::Workspace;
 use crate::ops::order::Shard;
 use crate::triage::{Technique, search};
@@ -110,21 +111,24 @@ pub struct EvalTriage {
 #[derive(Args)]
 pub struct Running {
     /// Which runner to use [default: by the project's files]
-    #[arg(long, value_enum)]
-    runner: Option<RunnerKind>,
+    #[arg(long, value_parser = names::runner())]
+    runner: Option<&'static dyn Runner>,
     /// The longest wait for the next test to end [default: 10m, or as configured]
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     timeout: Option<Duration>,
-    /// Passed on to pytest, Maven, Gradle or the configured command
-    #[arg(last = true, value_name = "RUNNER ARGS")]
+    #[arg(last = true, help = names::runner_arguments_help(), value_name = "RUNNER ARGS")]
     pub arguments: Vec<String>,
 }
 
 impl Running {
     pub fn apply(&self, workspace: &mut Workspace) {
         let settings = &mut workspace.config.test;
-        settings.runner = self.runner.or(settings.runner);
-        settings.timeout = self.timeout.unwrap_or(settings.timeout);
+        if let Some(runner) = self.runner {
+            settings.runner = Some(runner.name().into());
+        }
+        if let Some(timeout) = self.timeout {
+            settings.timeout = timeout;
+        }
     }
 }
 

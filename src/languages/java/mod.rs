@@ -1,18 +1,28 @@
 //! All that forewarn knows of Java.
 
+pub(crate) mod build;
 mod classes;
+pub(crate) mod config_keys;
 mod coverage;
 mod failures;
+mod files;
 mod generation;
 mod grammar;
 mod imports;
+pub(crate) mod jdk;
 mod test_ids;
 
+use std::path::Path;
+
+use crate::config::LanguageKey;
 use crate::language::classes::ClassModel;
 use crate::language::coverage::CoverageRules;
 use crate::language::failures::FailureRules;
+use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
 use crate::language::imports::ImportRules;
+use crate::language::runner::{ProjectPlace, Runner};
+use crate::language::tools::Tool;
 use crate::language::{Language, TestIds};
 use crate::syntax::Grammar;
 
@@ -33,6 +43,40 @@ impl Language for Java {
 
     fn test_ids(&self) -> &'static dyn TestIds {
         &test_ids::JavaTestIds
+    }
+
+    fn files(&self) -> &'static dyn FileConventions {
+        &files::JavaFiles
+    }
+
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&build::Maven, &build::Gradle]
+    }
+
+    fn tools(&self, place: &ProjectPlace, _is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
+        let mut tools = vec![Tool::at("javac", jdk::jdk_tool("javac"))];
+        for runner in self.runners() {
+            tools.push(Tool::at(runner.name(), runner.find_program(place)));
+        }
+        tools
+    }
+
+    fn config_keys(&self) -> &'static [LanguageKey] {
+        config_keys::ALL
+    }
+
+    fn build_error_markers(&self) -> &'static [&'static str] {
+        &[
+            "[ERROR] COMPILATION ERROR",
+            ": error: ",
+            "[ERROR] Failed to execute",
+            "FAILURE: ",
+            "[ERROR] ",
+        ]
+    }
+
+    fn option_variables(&self) -> &'static [&'static str] {
+        &["_JAVA_OPTIONS"]
     }
 
     fn imports(&self) -> &'static dyn ImportRules {

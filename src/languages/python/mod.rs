@@ -1,18 +1,29 @@
 //! All that forewarn knows of Python.
 
 mod classes;
+pub(crate) mod config_keys;
 mod coverage;
 mod failures;
+mod files;
 mod generation;
 mod grammar;
 mod imports;
+mod interpreter;
+pub(crate) mod layout;
+mod pytest;
 mod test_ids;
 
+use std::path::Path;
+
+use crate::config::LanguageKey;
 use crate::language::classes::ClassModel;
 use crate::language::coverage::CoverageRules;
 use crate::language::failures::FailureRules;
+use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
 use crate::language::imports::ImportRules;
+use crate::language::runner::{ProjectPlace, Runner};
+use crate::language::tools::Tool;
 use crate::language::{Language, TestIds};
 use crate::syntax::Grammar;
 
@@ -33,6 +44,22 @@ impl Language for Python {
 
     fn test_ids(&self) -> &'static dyn TestIds {
         &test_ids::PythonTestIds
+    }
+
+    fn files(&self) -> &'static dyn FileConventions {
+        &files::PythonFiles
+    }
+
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&pytest::Pytest]
+    }
+
+    fn tools(&self, place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
+        interpreter::tools(place, is_committed)
+    }
+
+    fn config_keys(&self) -> &'static [LanguageKey] {
+        config_keys::ALL
     }
 
     fn imports(&self) -> &'static dyn ImportRules {

@@ -4,7 +4,6 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::config::RunnerKind;
 use crate::coverage::Sources;
 use crate::domain::{Error, Footprint, Job, Result};
 use crate::generate::{Suite, Watched};
@@ -62,14 +61,14 @@ impl<'a> GenerationCheckout<'a> {
             self.workspace.config.test.clone(),
         );
         let sources = Sources::of(&self.span.objects, self.span.old_tree, root)?;
-        let usual = DetectedRunner::detect(&settings, &sources, root)
-            .map(|runner| runner.kind)
+        let usual = crate::workspace::detect_runner(&settings, &sources, root)
+            .map(|runner| runner.setup.name)
             .ok();
         let kind = match (language, usual) {
-            (LegacyLanguage::Python, _) => RunnerKind::Pytest,
-            (_, Some(kind @ (RunnerKind::Maven | RunnerKind::Gradle))) => kind,
-            _ if sources.paths().any(|path| path.ends_with("pom.xml")) => RunnerKind::Maven,
-            _ if sources.paths().any(|path| path.contains(".gradle")) => RunnerKind::Gradle,
+            (LegacyLanguage::Python, _) => "pytest",
+            (_, Some(kind @ ("maven" | "gradle"))) => kind,
+            _ if sources.paths().any(|path| path.ends_with("pom.xml")) => "maven",
+            _ if sources.paths().any(|path| path.contains(".gradle")) => "gradle",
             _ => {
                 return Err(Error::environment(
                     "generating Java tests needs a Maven or Gradle build",
@@ -82,8 +81,8 @@ impl<'a> GenerationCheckout<'a> {
         if for_tests && language == LegacyLanguage::Python {
             settings.timeout = settings.timeout.min(HANG);
         }
-        settings.runner = Some(kind);
-        DetectedRunner::detect(&settings, &sources, root)
+        settings.runner = Some(kind.into());
+        crate::workspace::detect_runner(&settings, &sources, root)
     }
 
     pub fn on_parent<T>(
@@ -94,8 +93,10 @@ impl<'a> GenerationCheckout<'a> {
     ) -> Result<T> {
         let runner = self.runner(language, false)?;
         self.with_request(Side::Parent, &Edits::new(), |request| {
-            let session = Session::new(&runner, &request, job)?;
-            session.set_up()?.map_or_else(|| work(&session), Err)
+            let session = Session::new(&runner.setup, &request, job)?;
+            session
+                .run_setup_command()?
+                .map_or_else(|| work(&session), Err)
         })
     }
 
@@ -149,7 +150,9 @@ impl<'a> GenerationCheckout<'a> {
             neighbours: None,
             plan: &RunPlan::default(),
             coverage: false,
-            ignores_bytecode: true,
+            roles: crate::languages::roles(),
+            readers: crate::workspace::REPORT_READERS,
+            may_cache_bytecode: true,
             deadline: Some(self.deadline),
             log: &self.log,
         })

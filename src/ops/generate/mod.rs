@@ -10,13 +10,13 @@ use bench::{GenerationCheckout, Side};
 pub use files::{copy_of, save};
 
 use crate::change::{self, Detail};
-use crate::config::GeneratorKind;
 use crate::coverage::Sources;
 use crate::domain::text::pluralize;
 use crate::domain::{
     CommitId, CommitLabel, Error, ErrorKind, Feedback, Footprint, GenerationResult,
     GenerationVerdict, Job, Result, time,
 };
+use crate::generate::GeneratorKind;
 use crate::generate::{self, GenerationRequest, Generator, Target, TestLocation};
 use crate::store::Record;
 use crate::workspace::ChangeRange;
@@ -255,8 +255,11 @@ impl TargetState<'_> {
             return Ok(());
         }
         let runner = bench.runner(self.target.language, false)?;
-        let generator =
-            generate::open(self.kind, &self.workspace.config.generate, &runner.program)?;
+        let generator = generate::open(
+            self.kind,
+            &self.workspace.config.generate,
+            &runner.setup.program,
+        )?;
         let commands = runner
             .configured_commands(true)
             .into_iter()
@@ -267,7 +270,7 @@ impl TargetState<'_> {
                 warned.push(news);
             }
         }
-        let home = TestLocation::of(&self.target, parent, &runner.directory);
+        let home = TestLocation::of(&self.target, parent, &runner.setup.directory);
         self.covered = generator.must_add_coverage().then(Footprint::default);
         if let Some((covered, existing)) = self.covered.as_mut().zip(home.existing.as_ref()) {
             let seen = bench

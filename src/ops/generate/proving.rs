@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::bench::{GenerationCheckout, Side};
-use crate::config::GeneratorKind;
 use crate::domain::text::pluralize;
 use crate::domain::{
     Error, Failure, Footprint, GeneratedFile, GeneratedTest, Job, Outcome, Result, Role, TestId,
 };
+use crate::generate::GeneratorKind;
 use crate::generate::{Suite, oracle};
 use crate::languages::LegacyLanguage;
 use crate::languages::role_of;

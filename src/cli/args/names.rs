@@ -1,0 +1,44 @@
+//! Parsers for the flags that name a runner or a generator, whose values come from their lists.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::domain::text::list_with_or;
+use crate::generators;
+use crate::language::runner::Runner;
+use crate::languages;
+
+pub fn runner() -> impl TypedValueParser<Value = &'static dyn Runner> {
+    let values = languages::runners().map(|runner| match runner.description() {
+        Some(description) => PossibleValue::new(runner.name()).help(description),
+        None => PossibleValue::new(runner.name()),
+    });
+    PossibleValuesParser::new(values)
+        .map(|name| languages::runner_named(&name).expect("the name came from the list"))
+}
+
+/// The name may be typed in any letter case, and is given in that of the list.
+pub fn generator() -> impl TypedValueParser<Value = String> {
+    let values = generators::all()
+        .map(|generator| PossibleValue::new(generator.name()).help(generator.description()));
+    PossibleValuesParser::new(values).map(|name| name.to_lowercase())
+}
+
+/// The help for `--generator`, which names each language's first generator.
+pub fn generator_help() -> String {
+    let mut defaults = Vec::new();
+    for language in languages::ALL {
+        if let Some(generator) = language
+            .generation()
+            .and_then(|rules| rules.generators().first())
+        {
+            defaults.push(format!("{} for {}", generator.name(), language.name()));
+        }
+    }
+    format!("[default: {}, or as configured]", defaults.join(" and "))
+}
+
+/// The help for the arguments after `--`.
+pub fn runner_arguments_help() -> String {
+    let titles: Vec<_> = languages::runners().map(|runner| runner.title()).collect();
+    format!("Passed on to {}", list_with_or(&titles))
+}

@@ -1,0 +1,39 @@
+//! What came of one run of tests.
+
+use crate::domain::{Error, Observations, Result, TestId};
+
+/// The results of a run, and what went wrong around them.
+#[derive(Default)]
+pub struct FinishedRun {
+    pub observations: Observations,
+    /// Why some or all of the tests could not be built.
+    pub broken: Option<Error>,
+    /// A crash, a hang or the deadline ended the run early.
+    pub cut_short: bool,
+    /// The tests that the runner set out to run, if it said so.
+    pub planned: Vec<TestId>,
+    /// Warnings for the user.
+    pub notes: Vec<String>,
+    /// What the runner printed. This is kept only if the build is broken.
+    pub output: String,
+}
+
+impl FinishedRun {
+    /// Whether every test that was meant to run did.
+    pub fn is_complete(&self) -> bool {
+        self.broken.is_none() && !self.cut_short
+    }
+
+    /// Turns the run into an error if the build is so broken that there is no result at all.
+    pub fn or_broken(self) -> Result<Self> {
+        match &self.broken {
+            Some(error) if self.observations.results.is_empty() => Err(error.clone()),
+            _ => Ok(self),
+        }
+    }
+
+    // SCAFFOLD: remove when unused.
+    pub fn outcome_of(&self, test: &TestId) -> Option<crate::domain::Outcome> {
+        crate::languages::outcome_of(&self.observations, test)
+    }
+}

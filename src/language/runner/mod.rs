@@ -1,0 +1,26 @@
+//! What a test runner must provide, and the machinery that all runners share: a session that
+//! watches child processes, the events that report results, and their tally. Stores nothing.
+
+mod command;
+mod detected;
+mod events;
+mod finished;
+mod interface;
+mod plan;
+mod report_files;
+mod request;
+mod session;
+mod setup;
+mod tally;
+
+pub use command::CommandRunner;
+pub use detected::DetectedRunner;
+pub use events::{EventReader, Measurement};
+pub use finished::FinishedRun;
+pub use interface::Runner;
+pub use plan::{RunPlan, ShardAssignment};
+pub use report_files::new_report_files;
+pub use request::{ReportReaders, RunRequest};
+pub use session::{ProcessEnd, Session};
+pub use setup::{ProjectFiles, ProjectPlace, RunnerSetup};
+pub use tally::Tally;

@@ -1,0 +1,139 @@
+//! What we need of a build tool, and what Maven and Gradle have in common.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::domain::{Result, TestId};
+use crate::language::runner::{ProjectFiles, RunRequest, Session};
+
+/// The extensions of the languages that these tools build for the JVM.
+const JVM_SOURCE_ENDINGS: [&str; 4] = [".java", ".kt", ".groovy", ".scala"];
+/// The file in a module's output folder to which a build tool is told to write its class path.
+pub const CLASS_PATH_FILE: &str = "forewarn-class-path";
+
+/// A tool that builds a Java project and starts the JVMs in which its tests run.
+pub trait BuildTool {
+    /// The command that runs the tests, with `agent_option` given to each test JVM.
+    fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command>;
+
+    /// The folders, from a module's own, in which the build leaves classes.
+    fn class_folders(&self) -> &'static [&'static str];
+
+    /// Builds the project, and gives a module's classes with all that they need.
+    fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>>;
+
+    /// The command that copies a jar from the build's repositories into a folder.
+    fn fetch_command(&self, session: &Session, jar: &Artifact, into: &Path) -> Result<Command>;
+}
+
+/// The Maven coordinates of a jar.
+pub struct Artifact {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub version: &'static str,
+    pub classifier: Option<&'static str>,
+}
+
+impl Artifact {
+    /// `group:name:version`, and `:classifier` if it has one.
+    pub fn coordinates(&self) -> String {
+        let Self {
+            group,
+            name,
+            version,
+            ..
+        } = self;
+        match self.classifier {
+            Some(classifier) => format!("{group}:{name}:{version}:{classifier}"),
+            None => format!("{group}:{name}:{version}"),
+        }
+    }
+
+    pub fn file_name(&self) -> String {
+        let Self { name, version, .. } = self;
+        match self.classifier {
+            Some(classifier) => format!("{name}-{version}-{classifier}.jar"),
+            None => format!("{name}-{version}.jar"),
+        }
+    }
+}
+
+/// What was asked for of one test class.
+#[derive(Default)]
+pub struct ClassChoice<'a> {
+    pub is_whole_class: bool,
+    pub methods: BTreeSet<&'a str>,
+}
+
+/// The tests that a request chooses, by class. This is empty if it asks for all tests.
+pub fn chosen_classes<'a>(request: &RunRequest<'a>) -> BTreeMap<&'a str, ClassChoice<'a>> {
+    let tests = request.only.unwrap_or_default();
+    let neighbours = request.neighbours.unwrap_or_default();
+    let mut classes = BTreeMap::<_, ClassChoice>::new();
+    for test in tests.iter().chain(neighbours) {
+        let choice = classes.entry(test.suite()).or_default();
+        match selectable_method(test) {
+            // The other tests of a class are its tests' nearest neighbours.
+            Some(method) if request.neighbours.is_none() => {
+                choice.methods.insert(method);
+            }
+            _ => choice.is_whole_class = true,
+        }
+    }
+    classes
+}
+
+/// The test's method, if a build tool's filter can name it.
+fn selectable_method(test: &TestId) -> Option<&str> {
+    let (_, method) = test.without_parameters().split_once('#')?;
+    let is_identifier = method
+        .chars()
+        .all(|letter| letter.is_alphanumeric() || letter == '_');
+    if method.is_empty() || method == "initializationError" || !is_identifier {
+        return None;
+    }
+    Some(method)
+}
+
+/// The ids of the tests without their parameters, each once, in the order given.
+pub fn distinct_functions<'a>(tests: &[&'a TestId]) -> Vec<&'a str> {
+    let mut seen = BTreeSet::new();
+    tests
+        .iter()
+        .map(|test| test.without_parameters())
+        .filter(|function| seen.insert(*function))
+        .collect()
+}
+
+pub fn has_jvm_code(files: ProjectFiles, directory: &str) -> bool {
+    files.sources.paths().any(|path| {
+        Path::new(path).starts_with(directory)
+            && JVM_SOURCE_ENDINGS
+                .iter()
+                .any(|ending| path.ends_with(ending))
+    })
+}
+
+/// Starts the session's program. If that is the project's wrapper script, the one in the checkout
+/// under test is run, and by a shell, since it often lacks its executable bit.
+pub fn start_program(session: &Session, wrapper_name: &str) -> Command {
+    let setup = session.setup;
+    match setup.program.strip_prefix(&setup.user_checkout) {
+        Ok(wrapper) if wrapper.ends_with(wrapper_name) => {
+            let mut shell = session.command("sh");
+            shell.arg(session.request.root.join(wrapper));
+            shell
+        }
+        _ => session.command(&setup.program),
+    }
+}
+
+/// Reads the [`CLASS_PATH_FILE`] in a module's output folder, and keeps the entries that exist.
+pub fn listed_class_path(output_folder: &Path) -> Vec<PathBuf> {
+    let listed = fs::read_to_string(output_folder.join(CLASS_PATH_FILE)).unwrap_or_default();
+    std::env::split_paths(listed.trim())
+        .filter(|entry| entry.exists())
+        .collect()
+}

@@ -1,0 +1,112 @@
+//! What to tell Gradle. Each job has an init script, which leaves the build's own files alone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::build_tool::{self, Artifact, BuildTool};
+use super::run::run_tests;
+use crate::domain::{Error, Result, TestId};
+use crate::language::runner::{FinishedRun, ProjectFiles, ProjectPlace, Runner, Session};
+use crate::languages::java::files::GRADLE_FILES;
+
+pub struct Gradle;
+
+impl Runner for Gradle {
+    fn name(&self) -> &'static str {
+        "gradle"
+    }
+
+    fn title(&self) -> &'static str {
+        "Gradle"
+    }
+
+    fn is_project_file(&self, file_name: &str) -> bool {
+        GRADLE_FILES.contains(&file_name)
+    }
+
+    fn has_work_in(&self, files: ProjectFiles, directory: &str) -> bool {
+        build_tool::has_jvm_code(files, directory)
+    }
+
+    /// A build is written for one version of Gradle, which its wrapper knows.
+    fn find_program(&self, place: &ProjectPlace) -> Result<PathBuf> {
+        let wrapper = place.directory.join("gradlew");
+        if wrapper.is_file()
+            && place
+                .directory
+                .join("gradle/wrapper/gradle-wrapper.jar")
+                .is_file()
+        {
+            return Ok(wrapper);
+        }
+        which::which("gradle").map_err(|_| {
+            Error::environment("Gradle is not installed")
+                .hint("install it with `sdk install gradle` or `brew install gradle`")
+        })
+    }
+
+    fn run(&self, session: &Session) -> Result<FinishedRun> {
+        run_tests(self, session)
+    }
+
+    fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {
+        let filters = build_tool::distinct_functions(tests)
+            .into_iter()
+            .map(|function| format!("--tests={}", function.replace('#', ".")));
+        Some(filters.collect())
+    }
+}
+
+impl BuildTool for Gradle {
+    fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command> {
+        let mut command = start(session, "init.gradle", include_str!("init.gradle"))?;
+        command.env("FOREWARN_AGENT", agent_option);
+        command.args(["--continue", "test"]);
+        command.args(session.arguments());
+        Ok(command)
+    }
+
+    fn class_folders(&self) -> &'static [&'static str] {
+        &[
+            "build/classes/java/main",
+            "build/classes/java/test",
+            "build/classes/kotlin/main",
+            "build/classes/groovy/main",
+        ]
+    }
+
+    fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>> {
+        let mut command = start(
+            session,
+            "class_path.gradle",
+            include_str!("class_path.gradle"),
+        )?;
+        command.arg("forewarnClassPath");
+        session.require(&mut command, "the build")?;
+        let output_folder = session.request.root.join(module).join("build");
+        Ok(build_tool::listed_class_path(&output_folder))
+    }
+
+    fn fetch_command(&self, session: &Session, jar: &Artifact, into: &Path) -> Result<Command> {
+        let mut command = start(session, "fetch.gradle", include_str!("fetch.gradle"))?;
+        command.env("FOREWARN_JAR", jar.coordinates());
+        command.env("FOREWARN_JAR_FOLDER", into);
+        command.arg("forewarnFetch");
+        Ok(command)
+    }
+}
+
+fn start(session: &Session, script_name: &str, init_script: &str) -> Result<Command> {
+    let script_path = session.file(script_name);
+    fs::write(&script_path, init_script)?;
+    let mut command = build_tool::start_program(session, "gradlew");
+    // A daemon would outlive us, and a cached configuration would keep the last run's agent.
+    command.args([
+        "--no-daemon",
+        "--console=plain",
+        "-Dorg.gradle.configuration-cache=false",
+    ]);
+    command.arg("--init-script").arg(script_path);
+    Ok(command)
+}

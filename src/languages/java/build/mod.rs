@@ -1,0 +1,27 @@
+//! Runs tests through Maven and Gradle, with our agent in each test JVM.
+
+mod agent_jars;
+mod agent_plan;
+mod build_tool;
+mod gradle;
+mod jars;
+mod maven;
+mod measurement;
+mod run;
+
+pub use gradle::Gradle;
+pub use jars::fetch_jar;
+pub use maven::Maven;
+
+pub use build_tool::{Artifact, BuildTool};
+
+use crate::language::runner::{Runner, Session};
+
+/// The build tool that a session of Java's was opened for.
+pub fn build_tool_of(session: &Session) -> &'static dyn BuildTool {
+    if session.setup.name == Maven.name() {
+        &Maven
+    } else {
+        &Gradle
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds the project's Python interpreter, and asks it what it has installed.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::config_keys;
+use crate::domain::{Error, Result};
+use crate::language::runner::ProjectPlace;
+use crate::language::tools::{SystemPackage, Tool};
+use crate::process;
+
+/// The usual names of a virtual environment inside a project.
+const ENVIRONMENT_FOLDERS: [&str; 4] = [".venv", "venv", "env", ".env"];
+
+const PYTHON_PACKAGE: SystemPackage = SystemPackage {
+    title: "Python",
+    debian: "python3",
+    homebrew: "python",
+};
+
+/// Takes the interpreter that the user chose, or else that of a virtual environment, or else the
+/// one on the PATH.
+pub fn find(place: &ProjectPlace) -> Result<PathBuf> {
+    let configured = place.settings.language.text(&config_keys::INTERPRETER);
+    if let Some(chosen) = variable("FOREWARN_PYTHON").or(configured.map(OsString::from)) {
+        return find_chosen(Path::new(&chosen), place.checkout);
+    }
+    let mut environments = Vec::new();
+    if let Some(active) = variable("VIRTUAL_ENV") {
+        environments.push(PathBuf::from(active));
+    }
+    // Conda's base environment is active in every shell, so the project's own come before it.
+    for folder in [place.directory, place.checkout] {
+        environments.extend(ENVIRONMENT_FOLDERS.map(|name| folder.join(name)));
+    }
+    for environment in environments {
+        let interpreter = environment.join("bin/python");
+        if interpreter.is_file() {
+            return Ok(interpreter);
+        }
+    }
+    PYTHON_PACKAGE.find_program("python3")
+}
+
+/// The choice may be a name on the PATH, or a path from the current folder or from the checkout.
+fn find_chosen(chosen: &Path, checkout: &Path) -> Result<PathBuf> {
+    let found = which::which(chosen).or_else(|_| which::which_in(chosen, None::<&str>, checkout));
+    found.map_err(|_| {
+        Error::environment(format!(
+            "the Python interpreter {} is missing",
+            chosen.display()
+        ))
+        .hint("correct FOREWARN_PYTHON or test.python")
+    })
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// The interpreter and the modules that running tests needs. An interpreter whose environment
+/// `is_committed` is named and not run, since it came from a stranger.
+pub fn tools(place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
+    let interpreter = find(place);
+    let mut tools = vec![Tool::at("python", interpreter.clone())];
+    for module in ["pytest", "coverage"] {
+        let found = match &interpreter {
+            Err(error) => Err(error.clone()),
+            Ok(interpreter) if environment_of(interpreter).is_some_and(is_committed) => Err(
+                Error::environment("not checked, since that Python came with the repository"),
+            ),
+            Ok(interpreter) => module_version(interpreter, module),
+        };
+        tools.push(Tool {
+            name: module,
+            found,
+        });
+    }
+    tools
+}
+
+/// The folder that holds `bin/python`.
+fn environment_of(interpreter: &Path) -> Option<&Path> {
+    interpreter.parent()?.parent()
+}
+
+/// Installing a package touches the `site-packages` folder that holds it.
+pub fn last_installation(interpreter: &Path) -> Option<SystemTime> {
+    let versions = environment_of(interpreter)?.join("lib").read_dir().ok()?;
+    versions
+        .flatten()
+        .filter_map(|version| version.path().join("site-packages").metadata().ok())
+        .filter_map(|site_packages| site_packages.modified().ok())
+        .max()
+}
+
+/// This asks from outside the repository, whose files could stand in for any module.
+fn module_version(interpreter: &Path, module: &str) -> Result<String> {
+    let script = format!("import {module}; print({module}.__version__)");
+    let output = process::command(interpreter)
+        .current_dir("/")
+        .env_remove("PYTHONPATH")
+        .args(["-c", &script])
+        .output()?;
+    if !output.status.success() {
+        return Err(missing_module(interpreter, module));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+pub fn missing_module(interpreter: &Path, module: &str) -> Error {
+    let interpreter = interpreter.display().to_string();
+    let quoted = shlex::try_quote(&interpreter).unwrap_or_default();
+    Error::environment(format!("{module} is not installed for {interpreter}")).hint(format!(
+        "run `{quoted} -m pip install {module}`, \
+         or set FOREWARN_PYTHON to the project's interpreter"
+    ))
+}

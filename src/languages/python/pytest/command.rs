@@ -1,0 +1,112 @@
+//! Writes our plugin and its plan into the session's folder, and builds pytest's command line.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::domain::{Context, Result, TestId};
+use crate::language::runner::{RunRequest, Session};
+use crate::languages::python::layout;
+
+/// In the session's folder, the file to which the plugin appends its events.
+pub const EVENTS_FILE: &str = "events";
+/// In the session's folder, the file to which a crashed or hung process writes its stack.
+pub const STACKS_FILE: &str = "stacks";
+
+/// The plugin's files, by name.
+const PLUGIN: [(&str, &str); 4] = [
+    (
+        "forewarn_plan.py",
+        include_str!("../plugin/forewarn_plan.py"),
+    ),
+    (
+        "forewarn_pytest.py",
+        include_str!("../plugin/forewarn_pytest.py"),
+    ),
+    (
+        "forewarn_tracing.py",
+        include_str!("../plugin/forewarn_tracing.py"),
+    ),
+    (
+        "forewarn_imports.py",
+        include_str!("../plugin/forewarn_imports.py"),
+    ),
+];
+
+/// Gives `None` if the checkout has none of the tests that were asked for.
+pub fn prepare(session: &Session) -> Result<Option<Command>> {
+    let request = session.request;
+    let mut import_path = layout::import_path(session);
+    import_path.push(write_plugin(session)?);
+    let import_path = std::env::join_paths(import_path).or_environment("cannot set PYTHONPATH")?;
+
+    let mut command = session.command(&session.setup.program);
+    command.env("PYTHONPATH", import_path);
+    command.env("FOREWARN_PLAN", write_plan(session)?);
+    command.env("PYTHONUNBUFFERED", "1");
+    if !request.may_cache_bytecode {
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
+    }
+    command.args([
+        "-m",
+        "pytest",
+        "-p",
+        "forewarn_pytest",
+        "--continue-on-collection-errors",
+    ]);
+    command.args(session.arguments());
+    if let Some(only) = request.only {
+        let files = test_files(only, request);
+        if files.is_empty() {
+            return Ok(None);
+        }
+        // Each test that was asked for must run, even if the project stops at the first failure.
+        command.arg("--maxfail=0");
+        command.args(files.into_iter().map(|file| request.root.join(file)));
+    }
+    Ok(Some(command))
+}
+
+/// The files of the chosen tests and of their neighbours, as far as the checkout has them.
+fn test_files<'a>(only: &'a [TestId], request: &'a RunRequest) -> BTreeSet<&'a str> {
+    only.iter()
+        .chain(request.neighbours.unwrap_or_default())
+        .map(TestId::suite)
+        .filter(|file| request.sources.has(file))
+        .collect()
+}
+
+/// Gives the folder to import the plugin from.
+fn write_plugin(session: &Session) -> Result<PathBuf> {
+    let folder = session.file("plugin");
+    fs::create_dir(&folder)?;
+    for (name, source) in PLUGIN {
+        fs::write(folder.join(name), source)?;
+    }
+    Ok(folder)
+}
+
+/// Writes the file that tells the plugin what to do, and gives its path.
+fn write_plan(session: &Session) -> Result<PathBuf> {
+    let request = session.request;
+    let packages: Vec<_> = layout::top_packages(session)
+        .iter()
+        .map(|package| package.name)
+        .collect();
+    let plan = serde_json::json!({
+        "root": request.root.to_string_lossy(),
+        "origin": session.setup.user_checkout.to_string_lossy(),
+        "events": session.file(EVENTS_FILE).to_string_lossy(),
+        "stacks": session.file(STACKS_FILE).to_string_lossy(),
+        "coverage": request.coverage,
+        "only": request.only,
+        "plan": request.plan,
+        "neighbours": request.neighbours.is_some(),
+        "packages": packages,
+    });
+    let path = session.file("plan");
+    fs::write(&path, plan.to_string())?;
+    fs::write(session.file(STACKS_FILE), "")?;
+    Ok(path)
+}

@@ -1,0 +1,164 @@
+//! Gathers the jumps that the plugin traced into what each test ran, and into totals.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use crate::domain::{Footprint, Observations, Role, TestId};
+use crate::language::runner::{Measurement, RunRequest};
+use crate::languages::python::coverage::PythonTraces;
+use crate::reports::Jump;
+
+/// What the plugin says about coverage.
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum PluginEvent {
+    /// The project's own coverage.py settings.
+    Settings {
+        /// Regular expressions for lines that do not count.
+        exclude: Vec<String>,
+        /// Globs for files that do not count.
+        omit: Vec<String>,
+    },
+    /// The jumps between lines that were taken, by file.
+    Arcs {
+        /// The test that took them. Without one, they were taken outside any test.
+        id: Option<TestId>,
+        files: BTreeMap<String, Vec<Jump>>,
+        /// The test started another process, in which nothing was traced.
+        incomplete: bool,
+    },
+}
+
+/// The coverage of one run of pytest, so far.
+pub struct PluginMeasurement<'a> {
+    request: &'a RunRequest<'a>,
+    traces: PythonTraces<'a>,
+    omitted_files: GlobSet,
+    footprints: BTreeMap<TestId, Footprint>,
+    outside_tests: Footprint,
+}
+
+impl Measurement for PluginMeasurement<'_> {
+    type Event = PluginEvent;
+
+    fn record(&mut self, event: PluginEvent) {
+        match event {
+            PluginEvent::Settings { exclude, omit } => {
+                self.traces.exclude(&exclude);
+                self.omitted_files = omitted_files(&omit);
+            }
+            PluginEvent::Arcs {
+                id,
+                files,
+                incomplete,
+            } => {
+                let mut ran = Footprint {
+                    files: BTreeMap::new(),
+                    incomplete,
+                };
+                for (path, arcs) in files {
+                    if let Some(executed) = self.traces.add(&path, &arcs) {
+                        ran.files.insert(path, executed);
+                    }
+                }
+                match id {
+                    Some(test) => self.footprints.entry(test).or_default().add(&ran),
+                    None => self.outside_tests.add(&ran),
+                }
+            }
+        }
+    }
+}
+
+impl<'a> PluginMeasurement<'a> {
+    pub fn new(request: &'a RunRequest<'a>) -> Self {
+        Self {
+            request,
+            traces: PythonTraces::new(request.sources),
+            omitted_files: GlobSet::empty(),
+            footprints: BTreeMap::new(),
+            outside_tests: Footprint::default(),
+        }
+    }
+
+    /// Moves all that was measured into the observations.
+    pub fn finish(mut self, ran_all_tests: bool, observations: &mut Observations) {
+        if ran_all_tests {
+            self.count_unimported_modules_as_not_run();
+        }
+        let roles = self.request.roles;
+        observations.coverage = self.traces.totals();
+        observations.coverage.retain(|path, _| {
+            roles.role_of(path) != Role::Test && !is_omitted(&self.omitted_files, path)
+        });
+        observations.footprints = self.footprints;
+        observations.outside_tests = self.outside_tests;
+    }
+
+    /// A module that nothing imported counts as not run if code in its top folder did run. Other
+    /// top folders, such as one of scripts, stay unmeasured.
+    fn count_unimported_modules_as_not_run(&mut self) {
+        let roles = self.request.roles;
+        let measured_folders: BTreeSet<&str> = self
+            .footprints
+            .values()
+            .chain([&self.outside_tests])
+            .flat_map(|footprint| footprint.files.keys())
+            .filter(|path| roles.role_of(path) == Role::Code)
+            .map(|path| top_folder(path))
+            .collect();
+        for path in self.request.sources.paths() {
+            if path.ends_with(".py")
+                && measured_folders.contains(top_folder(path))
+                && roles.role_of(path) == Role::Code
+            {
+                self.traces.add(path, &[]);
+            }
+        }
+    }
+}
+
+/// This is empty for a file in the repository's root.
+fn top_folder(path: &str) -> &str {
+    path.split_once('/').map_or("", |(top, _)| top)
+}
+
+/// Compiles coverage.py's `omit` patterns, in which `*` crosses folders.
+fn omitted_files(patterns: &[String]) -> GlobSet {
+    let mut globs = GlobSetBuilder::new();
+    for pattern in patterns {
+        if let Ok(glob) = GlobBuilder::new(pattern.trim_start_matches("./")).build() {
+            globs.add(glob);
+        }
+    }
+    globs.build().unwrap_or_default()
+}
+
+/// coverage.py matches absolute paths, so `*/tests/*` must match `tests/a.py` too.
+fn is_omitted(omitted_files: &GlobSet, path: &str) -> bool {
+    omitted_files.is_match(path) || omitted_files.is_match(format!("/{path}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn omit_patterns_match_as_in_coverage_py() {
+        let cases = [
+            ("*/migrations/*", "shop/migrations/old/first.py", true),
+            ("*/migrations/*", "migrations/first.py", true),
+            ("./shop/legacy.py", "shop/legacy.py", true),
+            ("shop/**/version.py", "shop/version.py", true),
+            ("shop/v?.py", "shop/v1.py", true),
+            ("legacy.py", "shop/legacy.py", false),
+            ("shop/*", "workshop/cart.py", false),
+        ];
+        for (pattern, path, expected) in cases {
+            let globs = omitted_files(&[pattern.to_owned()]);
+            assert_eq!(is_omitted(&globs, path), expected, "{pattern} on {path}");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Follows one run of pytest, and judges how it ended.
+
+use std::fs;
+
+use super::command::{self, EVENTS_FILE, STACKS_FILE};
+use super::measurement::PluginMeasurement;
+use crate::domain::text::pluralize;
+use crate::domain::{Error, Outcome, Result, TestId};
+use crate::language::runner::{EventReader, FinishedRun, ProcessEnd, Session, Tally};
+use crate::languages::python::interpreter;
+
+/// pytest's exit code when it collected no tests.
+const NO_TESTS_COLLECTED: i32 = 5;
+/// How many files that cannot be loaded an error lists.
+const UNLOADABLE_FILES_SHOWN: usize = 5;
+
+pub fn run(session: &Session) -> Result<FinishedRun> {
+    let request = session.request;
+    let Some(mut pytest) = command::prepare(session)? else {
+        return Ok(FinishedRun::default());
+    };
+    let mut events = EventReader::create(&session.file(EVENTS_FILE))?;
+    let mut tally = Tally::default();
+    let mut measurement = PluginMeasurement::new(request);
+    let end = tally.follow(session, &mut pytest, &mut events, &mut measurement)?;
+    let failed_before_collecting = end.code() == Some(1) && tally.planned.is_none();
+    if failed_before_collecting && session.output().contains(": No module named pytest") {
+        return Err(interpreter::missing_module(
+            &session.setup.program,
+            "pytest",
+        ));
+    }
+
+    let uncollectable = tally.uncollectable.clone();
+    let mut finished = tally.close(&end, &dumped_stack(session), request);
+    if request.coverage && !finished.observations.results.is_empty() {
+        let ran_all_tests = request.only.is_none() && !request.plan.selects();
+        measurement.finish(ran_all_tests, &mut finished.observations);
+    }
+    if !uncollectable.is_empty() {
+        finished.broken = Some(session.pointing_to_log(loading_error(&uncollectable, &finished)));
+    } else if !is_explained(&end, &finished) {
+        finished.broken = Some(session.failure("the build is broken: pytest", &end));
+    }
+    Ok(finished)
+}
+
+/// The stack that a crashed or hung process left, in the form of a traceback. Python dumps a stack
+/// from the inside out and without the comma, and prints a traceback from the outside in.
+fn dumped_stack(session: &Session) -> String {
+    let dump = fs::read_to_string(session.file(STACKS_FILE)).unwrap_or_default();
+    let outermost_first: Vec<_> = dump.lines().rev().collect();
+    outermost_first.join("\n").replace(" in ", ", in ")
+}
+
+/// Whether success, the deadline or a failing test accounts for the way in which pytest ended.
+fn is_explained(end: &ProcessEnd, finished: &FinishedRun) -> bool {
+    matches!(end, ProcessEnd::OutOfTime)
+        || matches!(end.code(), Some(0 | NO_TESTS_COLLECTED))
+        || finished.observations.count(Outcome::Fail) > 0
+}
+
+fn loading_error(uncollectable: &[TestId], finished: &FinishedRun) -> Error {
+    let mut causes = Vec::new();
+    for result in &finished.observations.results {
+        if uncollectable.contains(&result.id)
+            && let Some(failure) = &result.failure
+        {
+            causes.push(format!("{}: {}", result.id, failure.message));
+        }
+    }
+    causes.truncate(UNLOADABLE_FILES_SHOWN);
+    let files = pluralize(uncollectable.len(), "test file");
+    Error::environment(format!(
+        "the build is broken: {files} cannot be loaded\n{}",
+        causes.join("\n")
+    ))
+}

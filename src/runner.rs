@@ -1,0 +1,4 @@
+//! SCAFFOLD: remove when unused.
+
+pub use crate::language::runner::*;
+pub use crate::workspace::{Edits, ScratchCheckout};
