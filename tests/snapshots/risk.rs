@@ -2,6 +2,7 @@
 
 use super::fixtures::long_history;
 use super::transcript::Transcript;
+use crate::support::Repo;
 
 #[test]
 fn scores_and_labels() {
@@ -20,12 +21,11 @@ fn scores_and_labels() {
     transcript.assert_matches("risk");
 }
 
-/// A newcomer's new file has no age and no author's experience, which would grow by the day.
+/// Uncommitted work is scored as if committed now. So the repository has no commit, since the time
+/// that has passed since one would change the scores by the day.
 #[test]
 fn uncommitted_work() {
-    let repo = long_history();
-    repo.git("config user.name Newcomer");
-    repo.git("config user.email newcomer@example.org");
+    let repo = Repo::new();
     let mut transcript = Transcript::new(&repo);
     transcript.run("risk --staged");
     repo.write("src/small.py", "small = 1\n");
@@ -61,10 +61,10 @@ fn hook() {
     let on_remote = repo.git("rev-parse HEAD~5");
     let push = format!("refs/heads/main {pushed} refs/heads/main {on_remote}\n");
     transcript.run_with_input("hook pre-push origin url", &push);
-    transcript.run_with_input("--format json hook pre-push origin url", &push);
     repo.write(".forewarn.toml", "hook.gate = 'medium'");
     transcript.run("import ../inputs/builds.csv");
     transcript.run_with_input("hook pre-push origin url", &push);
+    transcript.run_with_input("--format json hook pre-push origin url", &push);
 
     transcript.run("--format json hook uninstall");
     transcript.run("hook uninstall");
