@@ -1,1 +1,0 @@
-//! Loads what the TUI shows and no command prints.

@@ -1,0 +1,175 @@
+//! Loads the integration order of the repository's classes, and describes its steps.
+
+use std::path::Path;
+
+use crate::class_order::{self, Settings};
+use crate::domain::{Job, Result};
+use crate::ops::classes::{self, Plan};
+use crate::workspace::Workspace;
+
+/// Which classes to put in order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ClassScope {
+    #[default]
+    All,
+    /// The classes that the branch changed, and their dependents.
+    Changed,
+}
+
+/// An order in which to integrate classes. Each step adds one class, and steps count from zero.
+pub struct IntegrationOrder {
+    plan: Plan,
+}
+
+/// What there is to know about the class of one step.
+pub struct StepDetails<'a> {
+    pub importance: f64,
+    pub fault_proneness: f64,
+    /// A dependency cycle that leads from the class back to it. This is empty if there is none.
+    pub cycle: Vec<CycleLink<'a>>,
+    pub stubs: Vec<Stub<'a>>,
+    /// The names of the classes that depend on this one.
+    pub dependents: Vec<&'a str>,
+}
+
+/// One dependency of a cycle, which leads from the previous link's class to `class`.
+pub struct CycleLink<'a> {
+    pub kind: LinkKind,
+    pub class: &'a str,
+}
+
+/// How one class of a cycle depends on the next.
+#[derive(Clone, Copy)]
+pub enum LinkKind {
+    Extends,
+    /// It uses a class that comes later in the order.
+    Stubs,
+    /// It uses a class that comes earlier in the order.
+    Uses,
+}
+
+/// A stand-in for a class that a step depends on and that has not been integrated yet.
+pub struct Stub<'a> {
+    pub class: &'a str,
+    pub cost: f64,
+    /// The step at which the real class replaces the stub.
+    pub replaced_at: usize,
+    /// What the stub must provide, each in words and with the lines that use it.
+    pub needs: Vec<String>,
+}
+
+/// A line in a class's source file.
+pub struct SourceLine<'a> {
+    pub path: &'a str,
+    pub line: u32,
+}
+
+impl IntegrationOrder {
+    pub fn load(workspace: &Workspace, scope: ClassScope, job: &Job) -> Result<Self> {
+        let changed_in_range = match scope {
+            ClassScope::All => None,
+            ClassScope::Changed => Some(None),
+        };
+        let system = classes::of_repository(workspace, Path::new(""), changed_in_range, job)?;
+        let mut backend = workspace.backend(job);
+        let plan = Plan::of(system, Settings::default(), &mut backend, job)?;
+        Ok(Self { plan })
+    }
+
+    /// The number of stubs, their cost, and whether a better order may exist.
+    pub fn summary(&self) -> String {
+        self.plan.summary()
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.plan.steps.len()
+    }
+
+    pub fn class_name(&self, step: usize) -> &str {
+        self.plan.system.name_of(self.plan.steps[step].class)
+    }
+
+    pub fn stub_count(&self, step: usize) -> usize {
+        self.plan.steps[step].stubs.len()
+    }
+
+    /// The cost of the stubs of this step and of all before it.
+    pub fn cost_so_far(&self, step: usize) -> f64 {
+        self.plan.steps[step].cost_so_far
+    }
+
+    /// The first line that uses one of the step's stubs, or else the line that declares its class.
+    pub fn line_to_edit(&self, step: usize) -> Option<SourceLine<'_>> {
+        let graph = &self.plan.system.graph;
+        let step = &self.plan.steps[step];
+        let declaration = graph.classes[step.class].place.as_ref()?;
+        let first_use = step
+            .stubs
+            .iter()
+            .flat_map(|&edge| graph.dependencies[edge].needs.values())
+            .flat_map(|lines| lines.iter())
+            .min();
+        Some(SourceLine {
+            path: &declaration.path,
+            line: first_use.unwrap_or(declaration.line),
+        })
+    }
+
+    pub fn details(&self, step: usize) -> StepDetails<'_> {
+        let plan = &self.plan;
+        let step = &plan.steps[step];
+        let step_of_class = class_order::places(&plan.solution.order);
+
+        let mut cycle = Vec::new();
+        for edge in plan.cycles.through(step.class, step.stubs.first().copied()) {
+            cycle.push(self.cycle_link(edge, &step_of_class));
+        }
+        let mut stubs = Vec::new();
+        for &edge in &step.stubs {
+            stubs.push(self.stub(edge, &step_of_class));
+        }
+        let mut dependents = Vec::new();
+        for edge in &plan.problem.edges {
+            if edge.to == step.class {
+                dependents.push(plan.system.name_of(edge.from));
+            }
+        }
+        StepDetails {
+            importance: plan.problem.importance[step.class],
+            fault_proneness: plan.problem.fault[step.class],
+            cycle,
+            stubs,
+            dependents,
+        }
+    }
+
+    fn cycle_link(&self, edge: usize, step_of_class: &[usize]) -> CycleLink<'_> {
+        let edge = &self.plan.problem.edges[edge];
+        let kind = if edge.inherits {
+            LinkKind::Extends
+        } else if step_of_class[edge.from] < step_of_class[edge.to] {
+            LinkKind::Stubs
+        } else {
+            LinkKind::Uses
+        };
+        CycleLink {
+            kind,
+            class: self.plan.system.name_of(edge.to),
+        }
+    }
+
+    fn stub(&self, edge: usize, step_of_class: &[usize]) -> Stub<'_> {
+        let mut needs = Vec::new();
+        for ((kind, member), lines) in &self.plan.system.graph.dependencies[edge].needs {
+            let lines = lines.to_ranges_text();
+            needs.push(format!("{} {member}, line {lines}", kind.into_str()));
+        }
+        let edge = &self.plan.problem.edges[edge];
+        Stub {
+            class: self.plan.system.name_of(edge.to),
+            cost: edge.cost,
+            replaced_at: step_of_class[edge.to],
+            needs,
+        }
+    }
+}
