@@ -1,333 +1,279 @@
-//! The frame around the tabs: their bar, the footer, the help, and which of them gets a key.
+//! The frame around the tabs, which decides who gets each key and lays out the screen.
+//!
+//! It knows the tabs only through [`Tab`].
 
 use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Paragraph};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Position;
+use ratatui::text::Line;
 
-use super::changes::ChangesTab;
-use super::classes::Classes;
-use super::commits::Commits;
-use super::editor::Place;
-use super::failures::Failures;
-use super::insights::InsightsTab;
-use super::keys::{Action, EVERYWHERE, MOVES, Offer};
-use super::tab::{Shared, Tab};
-use super::tests::Tests;
-use super::widgets::{bar, fitted, key_hints, pane};
-use crate::domain::text::{clipped, printable};
+use super::actions::{self, Action, KeyHint};
+use super::help;
+use super::shared::SharedState;
+use super::tab::{Tab, all_actions};
+use super::top_bar::TopBar;
+use super::widgets::layout::{padded, stacked};
+use crate::domain::text::printable;
 use crate::domain::{Progress, Result};
 use crate::ops::Workspace;
+use crate::ops::view::editor::EditTarget;
+use crate::ops::view::repository;
 
-const FAILURES_TAB: usize = 2;
-const TESTS_TAB: usize = 3;
-const WHEEL_ROWS: usize = 3;
-const HELP_COLUMN: usize = 52;
+const ROWS_PER_WHEEL_STEP: usize = 3;
 
+/// The whole state of the TUI.
 pub struct App {
-    shared: Shared,
+    shared: SharedState,
     tabs: Vec<Box<dyn Tab>>,
-    /// Hidden tabs catch up only when they are shown.
-    outdated: Vec<bool>,
-    current: usize,
-    place: String,
+    current_tab: usize,
+    /// Whether each tab has yet to be refreshed. A hidden tab catches up only when it is shown.
+    is_outdated: Vec<bool>,
+    /// The repository's name and branch.
+    location: String,
     progress: Option<Progress>,
-    help_open: bool,
+    is_help_open: bool,
     suspend_requested: bool,
-    done: bool,
+    has_quit: bool,
 }
 
 impl App {
-    pub fn new(workspace: Workspace) -> Result<Self> {
-        let tabs: Vec<Box<dyn Tab>> = vec![
-            Box::new(Commits::default()),
-            Box::new(ChangesTab::default()),
-            Box::new(Failures::default()),
-            Box::new(Tests::default()),
-            Box::new(Classes::default()),
-            Box::new(InsightsTab::default()),
-        ];
+    pub fn new(workspace: Workspace, tabs: Vec<Box<dyn Tab>>) -> Result<Self> {
+        let config = &workspace.config;
+        let start_tab = tabs.iter().position(|tab| tab.is_start_tab(config));
         Ok(Self {
-            place: place(&workspace),
-            current: if workspace.config.test.plan.is_some() {
-                TESTS_TAB
-            } else {
-                0
-            },
-            shared: Shared::new(workspace)?,
-            outdated: vec![true; tabs.len()],
+            location: location_of(&workspace),
+            shared: SharedState::new(workspace, &all_actions(&tabs))?,
+            is_outdated: vec![true; tabs.len()],
             tabs,
+            current_tab: start_tab.unwrap_or(0),
             progress: None,
-            help_open: false,
+            is_help_open: false,
             suspend_requested: false,
-            done: false,
+            has_quit: false,
         })
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.done
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.shared.tests.is_running() || self.tabs.iter().any(|tab| tab.is_busy())
-    }
-
-    /// Keys typed ahead are then meant for whoever gets the terminal.
-    pub fn wants_the_terminal(&self) -> bool {
-        self.done || self.shared.edit_request.is_some()
     }
 
     pub fn workspace(&self) -> &Workspace {
         &self.shared.workspace
     }
 
-    pub fn take_edit_request(&mut self) -> Option<Place> {
-        self.shared.edit_request.take()
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
     }
 
-    pub fn after_edit(&mut self, outcome: Result<()>) {
-        self.shared.or_complain(outcome);
-        self.refresh();
+    pub fn is_busy(&self) -> bool {
+        self.shared.test_run.is_running() || self.tabs.iter().any(|tab| tab.is_busy())
+    }
+
+    /// Whether the shell or the editor gets the terminal next. Keys typed ahead are then theirs.
+    pub fn is_giving_up_the_terminal(&self) -> bool {
+        self.has_quit || self.shared.edit_request.is_some()
     }
 
     pub fn take_suspend_request(&mut self) -> bool {
         std::mem::take(&mut self.suspend_requested)
     }
 
+    pub fn take_edit_request(&mut self) -> Option<EditTarget> {
+        self.shared.edit_request.take()
+    }
+
+    pub fn return_from_editor(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.shared.show_error(&error);
+        }
+        self.refresh();
+    }
+
+    /// Reads the repository again, and has each tab reload when it is next shown.
     pub fn refresh(&mut self) {
-        if let Some(mut workspace) = self.shared.or_complain(self.shared.workspace.reopen()) {
-            // It may have come from the command line.
-            workspace.config.test.plan = self
-                .shared
-                .workspace
-                .config
-                .test
-                .plan
-                .take()
-                .or(workspace.config.test.plan);
-            self.place = place(&workspace);
-            self.shared.workspace = workspace;
-            self.outdated.fill(true);
+        match repository::reopen(&self.shared.workspace) {
+            Ok(workspace) => {
+                self.location = location_of(&workspace);
+                self.shared.workspace = workspace;
+                self.is_outdated.fill(true);
+            }
+            Err(error) => self.shared.show_error(&error),
         }
     }
 
-    /// Says whether the picture changed.
+    /// Takes in the results of background work, and says whether the picture has changed.
     pub fn poll(&mut self) -> bool {
-        if std::mem::take(&mut self.outdated[self.current]) {
-            self.tabs[self.current].refresh(&mut self.shared);
+        let current = &mut self.tabs[self.current_tab];
+        if self.is_outdated[self.current_tab] {
+            self.is_outdated[self.current_tab] = false;
+            current.refresh(&mut self.shared);
         }
-        self.tabs[self.current].tend(&mut self.shared);
-        let tested = self.shared.poll_tests();
-        let changed = self
-            .tabs
-            .iter_mut()
-            .fold(tested, |changed, tab| tab.poll(&mut self.shared) | changed);
-        let progress = self
-            .shared
-            .tests
-            .progress()
-            .or_else(|| self.tabs[self.current].progress())
-            .or_else(|| self.tabs.iter().find_map(|tab| tab.progress()));
-        changed | (std::mem::replace(&mut self.progress, progress) != self.progress)
+        current.tick(&mut self.shared);
+
+        let mut has_changed = self.shared.poll_test_run();
+        for tab in &mut self.tabs {
+            has_changed |= tab.poll(&mut self.shared);
+        }
+        let progress = self.most_relevant_progress();
+        has_changed |= progress != self.progress;
+        self.progress = progress;
+        has_changed
     }
 
-    /// Says whether the picture may have changed.
-    pub fn handle(&mut self, event: &Event) -> bool {
-        let (tab, shared) = (&mut self.tabs[self.current], &mut self.shared);
+    fn most_relevant_progress(&self) -> Option<Progress> {
+        let of_test_run = self.shared.test_run.progress();
+        of_test_run
+            .or_else(|| self.tabs[self.current_tab].progress())
+            .or_else(|| self.tabs.iter().find_map(|tab| tab.progress()))
+    }
+
+    /// Handles input, and says whether the picture may have changed.
+    pub fn handle_event(&mut self, event: &Event) -> bool {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => self.press(*key),
-            Event::Mouse(mouse) => match mouse.kind {
-                MouseEventKind::ScrollUp => {
-                    (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Up, shared))
-                }
-                MouseEventKind::ScrollDown => {
-                    (0..WHEEL_ROWS).for_each(|_| tab.act(Action::Down, shared))
-                }
-                MouseEventKind::Down(MouseButton::Left) if mouse.row == 0 => {
-                    self.click_tab(mouse.column.into())
-                }
-                MouseEventKind::Down(MouseButton::Left) => {
-                    tab.click(Position::new(mouse.column, mouse.row), shared)
-                }
-                _ => return false,
-            },
-            _ => {}
+            Event::Mouse(mouse) => self.handle_mouse(*mouse),
+            Event::Key(key) if key.kind != KeyEventKind::Release => {
+                self.handle_key(*key);
+                true
+            }
+            _ => true,
+        }
+    }
+
+    fn handle_mouse(&mut self, mouse: MouseEvent) -> bool {
+        match mouse.kind {
+            MouseEventKind::ScrollUp => self.turn_wheel(actions::UP),
+            MouseEventKind::ScrollDown => self.turn_wheel(actions::DOWN),
+            MouseEventKind::Down(MouseButton::Left) => {
+                self.click(Position::new(mouse.column, mouse.row));
+            }
+            _ => return false,
         }
         true
     }
 
-    fn press(&mut self, key: KeyEvent) {
-        self.shared.notice = None;
-        let (tab, action) = (&mut self.tabs[self.current], self.shared.keymap.action(key));
-        let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
-        if tab.prompt(&self.shared).is_some()
-            && !(with_control && matches!(action, Some(Action::Quit | Action::Suspend)))
-        {
-            return tab.type_key(key, &mut self.shared);
+    fn turn_wheel(&mut self, direction: Action) {
+        for _ in 0..ROWS_PER_WHEEL_STEP {
+            self.tabs[self.current_tab].handle_action(direction, &mut self.shared);
         }
-        if std::mem::take(&mut self.help_open) && action != Some(Action::Quit) {
+    }
+
+    fn click(&mut self, position: Position) {
+        if position.y > 0 {
+            self.tabs[self.current_tab].click(position);
+        } else if let Some(tab) = self.top_bar().tab_at(position.x) {
+            self.current_tab = tab;
+        }
+    }
+
+    fn handle_key(&mut self, key: KeyEvent) {
+        self.shared.notice = None;
+        let action = self.shared.keymap.action_for(key);
+
+        let tab = &mut self.tabs[self.current_tab];
+        if tab.prompt(&self.shared).is_some() && !works_during_prompt(key, action) {
+            tab.handle_prompt_key(key, &mut self.shared);
             return;
         }
-        match (action, key.code) {
-            (Some(Action::Quit), _) => self.done = true,
-            (Some(Action::Help), _) => self.help_open = true,
-            (Some(Action::Suspend), _) => self.suspend_requested = true,
-            (Some(Action::Refresh), _) => self.refresh(),
-            (Some(Action::Triage), _) => {
-                self.current = FAILURES_TAB;
-                self.tabs[FAILURES_TAB].act(Action::Triage, &mut self.shared);
+        if self.is_help_open {
+            self.is_help_open = false;
+            if action != Some(actions::QUIT) {
+                return;
             }
-            (Some(Action::Cancel), _) => {
-                self.shared.tests.cancel();
-                self.tabs.iter_mut().for_each(|tab| tab.cancel());
-            }
-            (Some(action), _) => tab.act(action, &mut self.shared),
-            (None, KeyCode::Char(digit @ '1'..='9'))
-                if usize::from(digit as u8 - b'1') < self.tabs.len() =>
-            {
-                self.current = usize::from(digit as u8 - b'1');
-            }
-            _ => {}
         }
-        if std::mem::take(&mut self.shared.wants_failures) {
-            self.current = FAILURES_TAB;
+        match action {
+            Some(action) => self.handle_action(action),
+            None => self.switch_tab_by_digit(key.code),
         }
     }
 
-    fn click_tab(&mut self, column: usize) {
-        let mut end = 0;
-        let hit = self.tab_titles().position(|title| {
-            end += title.width();
-            column < end
-        });
-        self.current = hit.unwrap_or(self.current);
+    fn handle_action(&mut self, action: Action) {
+        match action {
+            actions::QUIT => self.has_quit = true,
+            actions::HELP => self.is_help_open = true,
+            actions::SUSPEND => self.suspend_requested = true,
+            actions::REFRESH => self.refresh(),
+            actions::CANCEL => self.cancel_background_work(),
+            _ => self.pass_to_tab(action),
+        }
     }
 
-    fn tab_titles(&self) -> impl Iterator<Item = Span<'static>> {
-        let theme = &self.shared.theme;
-        self.tabs.iter().enumerate().map(|(index, tab)| {
-            let style = if index == self.current {
-                theme.selection.patch(theme.title)
-            } else {
-                theme.faint
-            };
-            Span::styled(format!(" {} {} ", index + 1, tab.title()), style)
-        })
+    fn cancel_background_work(&mut self) {
+        self.shared.test_run.cancel();
+        for tab in &mut self.tabs {
+            tab.cancel();
+        }
+    }
+
+    fn pass_to_tab(&mut self, action: Action) {
+        self.switch_to_tab_where(|tab| tab.actions_from_any_tab().contains(&action));
+        self.tabs[self.current_tab].handle_action(action, &mut self.shared);
+        if let Some(title) = self.shared.tab_request.take() {
+            self.switch_to_tab_where(|tab| tab.title() == title);
+        }
+    }
+
+    /// Stays on the current tab if none is wanted.
+    fn switch_to_tab_where(&mut self, is_wanted: impl Fn(&dyn Tab) -> bool) {
+        if let Some(index) = self.tabs.iter().position(|tab| is_wanted(tab.as_ref())) {
+            self.current_tab = index;
+        }
+    }
+
+    fn switch_tab_by_digit(&mut self, code: KeyCode) {
+        let KeyCode::Char(digit @ '1'..='9') = code else {
+            return;
+        };
+        let index = digit as usize - '1' as usize;
+        if index < self.tabs.len() {
+            self.current_tab = index;
+        }
     }
 
     pub fn draw(&mut self, frame: &mut Frame) {
-        let [top, body, bottom] = frame.area().layout(&Layout::vertical([
-            Constraint::Length(1),
-            Constraint::Fill(1),
-            Constraint::Length(1),
-        ]));
-        let titles = Line::from_iter(self.tab_titles());
-        let room = usize::from(top.width).saturating_sub(titles.width() + 2);
-        let status = match &self.progress {
-            Some(Progress {
-                activity,
-                done,
-                total,
-            }) if *total > 0 => {
-                let share = format!(" {} {done}/{total}", bar(*done as f64 / *total as f64, 10));
-                clipped(activity, room.saturating_sub(share.chars().count())) + &share
-            }
-            Some(progress) => progress.activity.clone(),
-            None => self.place.clone(),
-        };
-        frame.render_widget(
-            Line::from(Span::styled(
-                clipped(&status, room) + " ",
-                self.shared.theme.accent,
-            ))
-            .right_aligned(),
-            top,
-        );
-        frame.render_widget(titles, top);
-        self.tabs[self.current].draw(frame, body, &self.shared);
-        let footer = self.tabs[self.current]
-            .prompt(&self.shared)
-            .or_else(|| self.shared.notice.clone());
-        frame.render_widget(
-            footer.unwrap_or_else(|| self.hints(bottom.width.into())),
-            bottom.inner(ratatui::layout::Margin::new(1, 0)),
-        );
-        if self.help_open {
-            self.draw_help(frame, frame.area());
+        let [top, body, bottom] = stacked(frame.area(), [Length(1), Fill(1), Length(1)]);
+        self.top_bar().draw(frame, top);
+        self.tabs[self.current_tab].draw(frame, body, &self.shared);
+        frame.render_widget(self.footer(bottom.width.into()), padded(bottom));
+        if self.is_help_open {
+            help::draw_window(frame, &self.key_hints(), &self.shared);
         }
     }
 
-    fn offers(&self) -> Vec<Offer> {
-        let stop = self
-            .shared
-            .tests
-            .is_running()
-            .then_some((Action::Cancel, "stop"));
-        stop.into_iter()
-            .chain(self.tabs[self.current].offers())
-            .collect()
-    }
-
-    /// As many of the tab's keys as fit, and always the way to the rest and out.
-    fn hints(&self, width: usize) -> Line<'static> {
-        let mut offers = self.offers();
-        loop {
-            let shown = offers.iter().chain(&EVERYWHERE[EVERYWHERE.len() - 2..]);
-            let keyed = shown.filter_map(|(action, what)| {
-                Some((self.shared.keymap.keys(*action).next()?, *what))
-            });
-            let line = Line::from(key_hints(keyed, &self.shared.theme));
-            if line.width() <= width || offers.pop().is_none() {
-                return line;
-            }
+    fn top_bar(&self) -> TopBar<'_> {
+        TopBar {
+            titles: self.tabs.iter().map(|tab| tab.title()).collect(),
+            current_tab: self.current_tab,
+            progress: self.progress.as_ref(),
+            location: &self.location,
+            theme: &self.shared.theme,
         }
     }
 
-    fn draw_help(&self, frame: &mut Frame, area: Rect) {
-        let Shared { theme, keymap, .. } = &self.shared;
-        let offers = [&self.offers(), MOVES, EVERYWHERE].concat();
-        let keyed = offers
-            .iter()
-            .map(|(action, what)| (keymap.keys(*action).collect::<Vec<_>>().join(" "), *what));
-        let rows = keyed
-            .chain([("1-9".into(), "switch tab")])
-            .map(|(keys, what)| {
-                Line::from(vec![
-                    Span::styled(
-                        format!(" {}", fitted(&keys, HELP_COLUMN - 22)),
-                        theme.accent,
-                    ),
-                    Span::raw(what),
-                ])
-            });
-        let rows: Vec<Line> = rows.collect();
-        let area = area.centered(
-            Constraint::Length(HELP_COLUMN as u16 + 2),
-            Constraint::Length(rows.len() as u16 + 2),
-        );
-        frame.render_widget(Clear, area);
-        let inside = pane(frame, area, "Keys", "any key closes", theme);
-        frame.render_widget(Paragraph::new(rows), inside);
+    fn footer(&self, width: usize) -> Line<'static> {
+        if let Some(prompt) = self.tabs[self.current_tab].prompt(&self.shared) {
+            return prompt;
+        }
+        match &self.shared.notice {
+            Some(notice) => notice.clone(),
+            None => help::footer(&self.key_hints(), width, &self.shared),
+        }
+    }
+
+    fn key_hints(&self) -> Vec<KeyHint> {
+        let mut hints = Vec::new();
+        if self.shared.test_run.is_running() {
+            hints.push(actions::CANCEL.hint("stop"));
+        }
+        hints.extend(self.tabs[self.current_tab].key_hints());
+        hints
     }
 }
 
-/// The repository's name and branch.
-fn place(workspace: &Workspace) -> String {
-    let repository = &workspace.repository;
-    let branch = repository
-        .branch()
-        .ok()
-        .flatten()
-        .unwrap_or_else(|| "detached".into());
-    printable(&format!(
-        "{} · {branch}",
-        repository
-            .root()
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-    ))
+/// Ctrl-C quits and Ctrl-Z suspends even while the user is typing, but `q` is just a letter then.
+fn works_during_prompt(key: KeyEvent, action: Option<Action>) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL)
+        && matches!(action, Some(actions::QUIT | actions::SUSPEND))
+}
+
+fn location_of(workspace: &Workspace) -> String {
+    printable(&repository::name_and_branch(workspace))
 }

@@ -1,78 +1,42 @@
-//! The interactive view. It draws and reads keys; whatever is slow runs in a [`task::Task`].
+//! The interactive view, which draws and reads keys.
+//!
+//! Whatever loads or computes is a function of `ops`, and whatever is slow runs in a
+//! [`task::Task`]. [`tabs`] lists the tabs, [`tab::Tab`] says what each must provide, and
+//! [`app::App`] is the frame around them.
 
+mod actions;
 mod app;
-mod changes;
-mod chart;
-mod classes;
-mod commits;
-mod cursor;
+mod cleanup;
 mod diff;
-mod editor;
-mod failures;
-mod insights;
-mod keys;
-mod search;
-mod source;
+mod event_loop;
+mod help;
+mod key;
+mod keymap;
+mod shared;
+mod signals;
 mod tab;
+mod tabs;
 mod task;
 mod terminal;
-mod tests;
+mod test_run;
 mod theme;
-mod watch;
+mod top_bar;
 mod widgets;
 
-use std::time::Duration;
-
 use app::App;
-use terminal::{Screen, Signals};
-use watch::Watch;
+use signals::Signals;
 
 use crate::domain::Result;
 use crate::ops::Workspace;
+use crate::ops::view::watch::RepositoryWatch;
 
-/// How long to wait for a key before looking at the background work again.
-const BUSY_TICK: Duration = Duration::from_millis(8);
-const IDLE_TICK: Duration = Duration::from_millis(100);
-
+/// Shows the TUI until the user quits.
 pub fn run(workspace: Workspace) -> Result<()> {
     let signals = Signals::listen()?;
-    let watch = Watch::start(&workspace);
-    let mut app = App::new(workspace)?;
-    let outcome = Screen::enter().and_then(|screen| show(&mut app, screen, &signals, &watch));
-    drop(app);
-    task::wait_for_cleanup();
+    let watch = RepositoryWatch::start(&workspace);
+    let app = App::new(workspace, tabs::all())?;
+    let outcome = event_loop::run(app, &signals, &watch);
+    // The app has been dropped, which has cancelled all of its background work.
+    cleanup::wait();
     outcome
-}
-
-fn show(app: &mut App, mut screen: Screen, signals: &Signals, watch: &Watch) -> Result<()> {
-    let mut stale = true;
-    while !app.is_done() && !signals.asked_to_end() {
-        if watch.saw_a_change() {
-            app.refresh();
-            stale = true;
-        }
-        if signals.asked_to_suspend() | app.take_suspend_request() {
-            screen.suspend()?;
-            stale = true;
-        }
-        if let Some(place) = app.take_edit_request() {
-            let edited = screen.lend(|| editor::open(app.workspace(), &place))?;
-            // Ctrl-C in the editor reached us too.
-            signals.forget_interrupt();
-            app.after_edit(edited);
-            stale = true;
-        }
-        if app.poll() | std::mem::take(&mut stale) {
-            screen.draw(|frame| app.draw(frame))?;
-        }
-        // Every waiting key is handled before the next frame, so holding one down never lags.
-        let mut wait = if app.is_busy() { BUSY_TICK } else { IDLE_TICK };
-        while !app.wants_the_terminal()
-            && let Some(event) = terminal::next_event(wait)?
-        {
-            stale |= app.handle(&event);
-            wait = Duration::ZERO;
-        }
-    }
-    Ok(())
 }

@@ -1,104 +1,112 @@
-//! Takes the terminal, and hands it back on return, panic, signal and Ctrl-Z.
+//! Takes over the terminal, reads its input, and hands it back on return, panic and Ctrl-Z.
 
-use std::io::{BufWriter, Stdout, stdout};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, BufWriter, Stdout, stdout};
 use std::time::Duration;
 
-use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, event, execute};
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 use rustix::event::{PollFd, PollFlags, poll};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGTSTP};
+use signal_hook::consts::SIGTSTP;
+use signal_hook::low_level::emulate_default_handler;
 
 use crate::domain::{Error, ErrorKind, Result};
 
-pub struct Screen(Terminal<CrosstermBackend<BufWriter<Stdout>>>);
+const OUTPUT_BUFFER_BYTES: usize = 64 * 1024;
+
+type BufferedTerminal = Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+/// The terminal in raw mode and on its alternate screen. Dropping this restores it.
+pub struct Screen {
+    terminal: BufferedTerminal,
+}
 
 impl Screen {
     pub fn enter() -> Result<Self> {
-        let (report, ours) = (std::panic::take_hook(), std::thread::current().id());
-        std::panic::set_hook(Box::new(move |panic| {
-            // A background task's panic is shown as its error, and the view lives on.
-            if std::thread::current().id() == ours {
-                release();
-                report(panic);
-            }
-        }));
-        let screen = Self(blank_terminal()?);
-        take()?;
+        restore_terminal_on_panic();
+        let screen = Self {
+            terminal: blank_terminal()?,
+        };
+        take_over_terminal()?;
         Ok(screen)
     }
 
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
-        self.0.draw(render)?;
+        self.terminal.draw(render)?;
         Ok(())
     }
 
-    /// Returns when the shell continues us.
+    /// Stops the process, and returns when the shell continues it.
     pub fn suspend(&mut self) -> Result<()> {
-        Ok(self.lend(|| signal_hook::low_level::emulate_default_handler(SIGTSTP))??)
+        let stopped = self.lend_to(|| emulate_default_handler(SIGTSTP))?;
+        Ok(stopped?)
     }
 
-    pub fn lend<T>(&mut self, borrower: impl FnOnce() -> T) -> Result<T> {
-        release();
+    /// Restores the terminal for as long as `borrower` runs.
+    pub fn lend_to<T>(&mut self, borrower: impl FnOnce() -> T) -> Result<T> {
+        restore_terminal();
         let outcome = borrower();
-        self.0 = blank_terminal()?;
-        take()?;
+        self.terminal = blank_terminal()?;
+        take_over_terminal()?;
         Ok(outcome)
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
+        // After a panic, the hook has already restored the terminal and printed on it.
         if !std::thread::panicking() {
-            release();
+            restore_terminal();
         }
     }
 }
 
-fn blank_terminal() -> std::io::Result<Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
-    Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
-        1 << 16,
-        stdout(),
-    )))
+/// Only a panic of this thread is printed. That of a task is shown as the task's error.
+fn restore_terminal_on_panic() {
+    let print_panic = std::panic::take_hook();
+    let drawing_thread = std::thread::current().id();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().id() == drawing_thread {
+            restore_terminal();
+            print_panic(panic);
+        }
+    }));
 }
 
-fn take() -> std::io::Result<()> {
+/// A terminal that takes the screen to be empty, so that its first frame is drawn in full.
+fn blank_terminal() -> io::Result<BufferedTerminal> {
+    let output = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, stdout());
+    Terminal::new(CrosstermBackend::new(output))
+}
+
+fn take_over_terminal() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     execute!(
         stdout(),
         EnterAlternateScreen,
-        terminal::Clear(terminal::ClearType::All),
-        event::EnableMouseCapture
+        Clear(ClearType::All),
+        EnableMouseCapture
     )
 }
 
-/// Each step is tried whatever became of the other: the terminal may be gone.
-fn release() {
+/// Each step is tried even if the other fails, since the terminal may be gone.
+fn restore_terminal() {
     let _ = execute!(
         stdout(),
-        event::DisableMouseCapture,
+        DisableMouseCapture,
         LeaveAlternateScreen,
         cursor::Show
     );
     let _ = terminal::disable_raw_mode();
 }
 
-/// The next key, click or resize, if one comes in time.
-pub fn next_event(wait: Duration) -> Result<Option<event::Event>> {
-    // crossterm reads a terminal that has hung up in an endless loop, so the waiting is done here.
+/// Gives the next key, click or resize, if one comes within `wait`.
+pub fn next_event(wait: Duration) -> Result<Option<Event>> {
+    // The first round does not wait, because crossterm may hold input that it has already read.
     for wait in [Duration::ZERO, wait] {
-        let input = std::io::stdin();
-        let mut watched = [PollFd::new(&input, PollFlags::IN)];
-        let _a_signal_only_ends_the_wait = poll(&mut watched, wait.try_into().ok().as_ref());
-        if watched[0]
-            .revents()
-            .intersects(PollFlags::HUP | PollFlags::ERR)
-        {
-            return Err(Error::new(ErrorKind::ClosedPipe, "the terminal has gone"));
-        }
+        wait_for_input(wait)?;
         if event::poll(Duration::ZERO)? {
             return Ok(Some(event::read()?));
         }
@@ -106,41 +114,18 @@ pub fn next_event(wait: Duration) -> Result<Option<event::Event>> {
     Ok(None)
 }
 
-pub struct Signals {
-    end: Arc<AtomicBool>,
-    interrupt: Arc<AtomicBool>,
-    suspend: Arc<AtomicBool>,
-}
-
-impl Signals {
-    pub fn listen() -> Result<Self> {
-        let signals = Self {
-            end: Arc::default(),
-            interrupt: Arc::default(),
-            suspend: Arc::default(),
-        };
-        for (signal, flag) in [
-            (SIGTERM, &signals.end),
-            (SIGHUP, &signals.end),
-            (SIGINT, &signals.interrupt),
-            (SIGTSTP, &signals.suspend),
-        ] {
-            signal_hook::flag::register(signal, flag.clone())?;
-        }
-        Ok(signals)
+/// crossterm is not left to wait, since it reads a terminal that has hung up in an endless loop.
+fn wait_for_input(wait: Duration) -> Result<()> {
+    let input = io::stdin();
+    let mut watched = [PollFd::new(&input, PollFlags::IN)];
+    let timeout = wait.try_into().ok();
+    // A signal makes this fail, which only ends the wait early.
+    let _ = poll(&mut watched, timeout.as_ref());
+    let events = watched[0].revents();
+    if events.intersects(PollFlags::HUP | PollFlags::ERR) {
+        return Err(Error::new(ErrorKind::ClosedPipe, "the terminal has gone"));
     }
-
-    pub fn asked_to_end(&self) -> bool {
-        self.end.load(Ordering::Relaxed) || self.interrupt.load(Ordering::Relaxed)
-    }
-
-    pub fn forget_interrupt(&self) {
-        self.interrupt.store(false, Ordering::Relaxed);
-    }
-
-    pub fn asked_to_suspend(&self) -> bool {
-        self.suspend.swap(false, Ordering::Relaxed)
-    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -158,23 +143,25 @@ mod tests {
             let _screen = Screen::enter().unwrap();
             panic!("on purpose");
         }
-        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
         command.args(["--nocapture", "a_panic_is_printed_on_the_restored_screen"]);
         command.env("PANIC_IN_TERMINAL", "1");
         command.env("RUST_BACKTRACE", "0");
-        let mut child = pair.slave.spawn_command(command).unwrap();
-        drop(pair.slave);
-        let (mut bytes, mut emulator) = (Vec::new(), vt100::Parser::default());
-        pair.master
-            .try_clone_reader()
-            .unwrap()
-            .read_to_end(&mut bytes)
-            .unwrap();
-        emulator.process(&bytes);
+        let terminal = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut child = terminal.slave.spawn_command(command).unwrap();
+        // The output ends only once the child holds the last handle to this side.
+        drop(terminal.slave);
+
+        let mut output = Vec::new();
+        let mut reader = terminal.master.try_clone_reader().unwrap();
+        reader.read_to_end(&mut output).unwrap();
+        let mut emulator = vt100::Parser::default();
+        emulator.process(&output);
+
         assert!(!child.wait().unwrap().success());
         assert!(!emulator.screen().alternate_screen());
         assert!(emulator.screen().contents().contains("on purpose"));
-        assert!(format!("{:?}", pair.master.get_termios().unwrap().local_flags).contains("ICANON"));
+        let modes = terminal.master.get_termios().unwrap().local_flags;
+        assert!(format!("{modes:?}").contains("ICANON"));
     }
 }

@@ -1,157 +1,110 @@
-//! How a diff's files, methods and lines look.
+//! How the rows of a diff look, with their line numbers and coverage marks.
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::rows::Part;
-use crate::change::MethodChange;
+use super::colourings::FileColouring;
+use super::document::RowContent;
 use crate::domain::text::printable;
 use crate::ops::changes::ChangedFile;
-use crate::tui::source::Colouring;
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{fitted_name, fitted_path};
 
-pub const LEGEND: &str = "│ ran  ✗ untested  ◐ branch missed  ▲ gained  ▼ lost";
+pub const COVERAGE_LEGEND: &str = "│ ran  ✗ untested  ◐ branch missed  ▲ gained  ▼ lost";
 
-pub fn line(
-    file: &ChangedFile,
-    part: Part,
-    [old, new]: &[Colouring; 2],
-    sideways: usize,
-    theme: &Theme,
-) -> Line<'static> {
-    let diff = &file.diff;
-    let (number, sign, style) = match part {
-        Part::Gap => return Line::default(),
-        Part::Heading => {
-            let remarks: Vec<_> = diff
-                .remark()
-                .into_iter()
-                .chain(file.unmeasured.then(|| "unmeasured".into()))
-                .collect();
-            let remarks =
-                Span::styled(printable(&format!("  {}", remarks.join(", "))), theme.faint);
-            return Line::from(vec![
-                Span::styled(printable(&diff.path), theme.title),
-                remarks,
-            ]);
-        }
-        Part::Same(line) => (line, Span::raw(" "), Style::new()),
-        Part::Added(line) => (line, Span::styled("+", theme.added), theme.added_line),
-        Part::Deleted(line, _) => (line, Span::styled("-", theme.deleted), theme.deleted_line),
-    };
-    let (mark, code) = match part {
-        Part::Deleted(..) => (
-            Span::raw(" "),
-            old.spans(&diff.old.text, number, sideways, theme),
-        ),
-        _ => (
-            gutter(file, number, matches!(part, Part::Added(_)), theme),
-            new.spans(&diff.new.text, number, sideways, theme),
-        ),
-    };
-    let lead = [
-        Span::styled(format!("{number:>5} "), theme.faint),
-        mark,
-        Span::raw(" "),
-        sign,
-    ];
-    lead.into_iter().chain(code).collect::<Line>().style(style)
+/// Everything that it takes to show the rows of one file.
+pub struct FileLines<'a> {
+    pub file: &'a ChangedFile,
+    pub colouring: &'a FileColouring,
+    /// How many characters of each line have been scrolled out of sight.
+    pub sideways_scroll: usize,
+    pub theme: &'a Theme,
 }
 
-/// Each state has a shape of its own, so that colour is not needed.
-fn gutter(
-    ChangedFile {
-        coverage, delta, ..
-    }: &ChangedFile,
-    line: u32,
-    is_changed: bool,
-    theme: &Theme,
-) -> Span<'static> {
-    let Some(coverage) = coverage
-        .as_ref()
-        .filter(|coverage| coverage.executable.contains(line))
-    else {
-        return Span::raw(" ");
-    };
-    let shift = delta
-        .shifts
-        .get(&line)
-        .map(|shift| shift.after.taken > shift.before.taken);
-    match coverage.covered.contains(line) {
-        _ if delta.lost.contains(line) || shift == Some(false) => {
-            Span::styled("▼", theme.uncovered)
+impl FileLines<'_> {
+    pub fn row(&self, content: RowContent) -> Line<'static> {
+        let theme = self.theme;
+        match content {
+            RowContent::Gap => Line::default(),
+            RowContent::FileHeading => self.heading(),
+            RowContent::Unchanged { line } => {
+                let mark = self.coverage_mark(line, theme.faint);
+                self.numbered(line, mark, Span::raw(" "), self.new_code(line))
+            }
+            RowContent::Added { line } => {
+                let mark = self.coverage_mark(line, theme.uncovered);
+                let sign = Span::styled("+", theme.added);
+                self.numbered(line, mark, sign, self.new_code(line))
+                    .style(theme.added_line)
+            }
+            RowContent::Deleted { old_line, .. } => {
+                let sign = Span::styled("-", theme.deleted);
+                self.numbered(old_line, Span::raw(" "), sign, self.old_code(old_line))
+                    .style(theme.deleted_line)
+            }
         }
-        _ if delta.gained.contains(line) || shift == Some(true) => Span::styled("▲", theme.covered),
-        true if coverage
-            .branches
-            .get(&line)
-            .is_some_and(|ways| ways.taken < ways.total) =>
-        {
-            Span::styled("◐", theme.medium)
-        }
-        true => Span::styled("│", theme.covered),
-        false => Span::styled(
-            "✗",
-            if is_changed {
-                theme.uncovered
-            } else {
-                theme.faint
-            },
-        ),
     }
-}
 
-pub fn file_row(file: &ChangedFile, width: usize, theme: &Theme) -> Line<'static> {
-    let counts = [
-        counted('✗', file.delta.uncovered.len(), theme.uncovered),
-        counted('▼', file.delta.lost.len(), theme.uncovered),
-        counted('▲', file.delta.gained.len(), theme.covered),
-        counted('+', file.diff.added(), theme.added),
-        counted('-', file.diff.deleted(), theme.deleted),
-    ];
-    let path = fitted_path(
-        &file.diff.path,
-        width.saturating_sub(2 + counts.iter().map(Span::width).sum::<usize>()),
-    );
-    [
-        Span::styled(format!("{} ", file.diff.status), theme.faint),
-        Span::raw(path),
-    ]
-    .into_iter()
-    .chain(counts)
-    .collect()
-}
+    fn heading(&self) -> Line<'static> {
+        let mut remarks: Vec<String> = Vec::new();
+        if let Some(remark) = self.file.diff.remark() {
+            remarks.push(remark);
+        }
+        if self.file.unmeasured {
+            remarks.push("unmeasured".into());
+        }
+        let remarks = format!("  {}", remarks.join(", "));
+        Line::from(vec![
+            Span::styled(printable(&self.file.diff.path), self.theme.title),
+            Span::styled(printable(&remarks), self.theme.faint),
+        ])
+    }
 
-pub fn method_row(
-    file: &ChangedFile,
-    method: &MethodChange,
-    width: usize,
-    theme: &Theme,
-) -> Line<'static> {
-    let tail = match method.changed.intersection(&file.delta.uncovered).len() {
-        0 => Span::styled(format!(" {}", method.kind.into_str()), theme.faint),
-        untested => counted('✗', untested, theme.uncovered),
-    };
-    let style = if method.kind.is_new_code() {
-        theme.function
-    } else {
-        theme.faint
-    };
-    let name = Span::styled(
-        fitted_name(&method.name, width.saturating_sub(4 + tail.width())),
-        style,
-    );
-    Line::from(vec![Span::raw("    "), name, tail])
-}
+    fn numbered(
+        &self,
+        line: u32,
+        coverage_mark: Span<'static>,
+        sign: Span<'static>,
+        code: Vec<Span<'static>>,
+    ) -> Line<'static> {
+        let number = Span::styled(format!("{line:>5} "), self.theme.faint);
+        let gutter = [number, coverage_mark, Span::raw(" "), sign];
+        gutter.into_iter().chain(code).collect()
+    }
 
-fn counted(sign: char, count: usize, style: Style) -> Span<'static> {
-    Span::styled(
-        if count > 0 {
-            format!(" {sign}{count}")
+    fn old_code(&self, line: u32) -> Vec<Span<'static>> {
+        let text = &self.file.diff.old.text;
+        let colouring = &self.colouring.old;
+        colouring.spans(text, line, self.sideways_scroll, self.theme)
+    }
+
+    fn new_code(&self, line: u32) -> Vec<Span<'static>> {
+        let text = &self.file.diff.new.text;
+        let colouring = &self.colouring.new;
+        colouring.spans(text, line, self.sideways_scroll, self.theme)
+    }
+
+    /// Each state has a shape of its own, so that colour is not needed to tell them apart.
+    fn coverage_mark(&self, line: u32, untested_style: Style) -> Span<'static> {
+        let coverage = match &self.file.coverage {
+            Some(coverage) if coverage.executable.contains(line) => coverage,
+            _ => return Span::raw(" "),
+        };
+        let delta = &self.file.delta;
+        let shift = delta.shifts.get(&line);
+        let gained_branches = shift.is_some_and(|shift| shift.after.taken > shift.before.taken);
+        let lost_branches = shift.is_some() && !gained_branches;
+        let branches = coverage.branches.get(&line);
+
+        if delta.lost.contains(line) || lost_branches {
+            Span::styled("▼", self.theme.uncovered)
+        } else if delta.gained.contains(line) || gained_branches {
+            Span::styled("▲", self.theme.covered)
+        } else if !coverage.covered.contains(line) {
+            Span::styled("✗", untested_style)
+        } else if branches.is_some_and(|branches| branches.taken < branches.total) {
+            Span::styled("◐", self.theme.medium)
         } else {
-            String::new()
-        },
-        style,
-    )
+            Span::styled("│", self.theme.covered)
+        }
+    }
 }

@@ -1,0 +1,74 @@
+//! The top row of the screen, with the tabs' titles on the left and the status on the right.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::theme::Theme;
+use super::widgets::text::bar;
+use crate::domain::Progress;
+use crate::domain::text::clipped;
+
+const PROGRESS_BAR_WIDTH: usize = 10;
+/// The status keeps one column free on each side.
+const STATUS_MARGINS: usize = 2;
+
+/// What the top row shows.
+pub struct TopBar<'a> {
+    pub titles: Vec<&'static str>,
+    pub current_tab: usize,
+    pub progress: Option<&'a Progress>,
+    /// The repository's name and branch, which are shown while there is no progress.
+    pub location: &'a str,
+    pub theme: &'a Theme,
+}
+
+impl TopBar<'_> {
+    pub fn draw(&self, frame: &mut Frame, area: Rect) {
+        let titles = Line::from(self.title_spans());
+        let width = usize::from(area.width).saturating_sub(titles.width() + STATUS_MARGINS);
+        let status = clipped(&self.status(width), width) + " ";
+        let status = Line::from(Span::styled(status, self.theme.accent));
+        frame.render_widget(status.right_aligned(), area);
+        frame.render_widget(titles, area);
+    }
+
+    /// The index of the tab whose title covers this column.
+    pub fn tab_at(&self, column: u16) -> Option<usize> {
+        let mut title_end = 0;
+        for (index, title) in self.title_spans().iter().enumerate() {
+            title_end += title.width();
+            if usize::from(column) < title_end {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    fn title_spans(&self) -> Vec<Span<'static>> {
+        let mut spans = Vec::new();
+        for (index, title) in self.titles.iter().enumerate() {
+            let style = if index == self.current_tab {
+                self.theme.selection.patch(self.theme.title)
+            } else {
+                self.theme.faint
+            };
+            spans.push(Span::styled(format!(" {} {title} ", index + 1), style));
+        }
+        spans
+    }
+
+    fn status(&self, width: usize) -> String {
+        let Some(progress) = self.progress else {
+            return self.location.into();
+        };
+        if progress.total == 0 {
+            return progress.activity.clone();
+        }
+        let share = progress.done as f64 / progress.total as f64;
+        let bar = bar(share, PROGRESS_BAR_WIDTH);
+        let count = format!(" {bar} {}/{}", progress.done, progress.total);
+        let activity_width = width.saturating_sub(count.chars().count());
+        clipped(&progress.activity, activity_width) + &count
+    }
+}
