@@ -1,143 +1,141 @@
-//! A checkout of any tree in a folder of ours. It is a repository of its own that borrows the
-//! user's objects, so nothing done in it reaches the user's refs, index or hooks.
+//! Checks out any tree in a folder of ours. The checkout is a repository of its own that borrows
+//! the user's objects, so nothing done in it reaches the user's refs, index or hooks.
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::repository::{run, stdout};
-use super::{ObjectStore, Repository};
+use super::command::GitCommand;
+use super::object_store::ObjectStore;
+use super::repository::Repository;
 use crate::domain::{CommitId, Error, ObjectId, Result};
 use crate::process;
 
+/// The mode that starts a submodule's entry in `git ls-files --stage`.
+const SUBMODULE_MODE: &str = "160000 ";
+
+/// A scratch repository. Whoever owns its folder removes it.
 pub struct Checkout {
     pub root: PathBuf,
+    /// The user's repository.
     source: Repository,
 }
 
 impl Checkout {
+    /// Makes an empty checkout at `root` that can read all of `objects`.
     pub fn create(source: &Repository, objects: &ObjectStore, root: &Path) -> Result<Self> {
         fs::create_dir_all(root)?;
         let checkout = Self {
             root: root.into(),
             source: source.clone(),
         };
-        let format = if objects.empty_tree().kind() == gix_hash::Kind::Sha1 {
-            "sha1"
-        } else {
-            "sha256"
-        };
-        let mut init = checkout.git(&["init", "--quiet", "--template=", "--object-format", format]);
-        stdout(init.env("GIT_DEFAULT_REF_FORMAT", "files"))?;
-        let lenders = [&objects.folder]
-            .into_iter()
-            .chain(&objects.layers)
-            .map(|folder| folder.as_os_str().as_bytes());
-        fs::create_dir_all(root.join(".git/objects/info"))?;
-        fs::write(
-            root.join(".git/objects/info/alternates"),
-            lenders.collect::<Vec<_>>().join(&b'\n'),
-        )?;
-        if let Ok(edges) = fs::read(source.common_dir.join("shallow")) {
-            fs::write(root.join(".git/shallow"), edges)?;
-        }
-        // Builds take their version from `git describe`.
-        let tags = stdout(source.git().args([
-            "for-each-ref",
-            "--format=%(objectname) %(refname)",
-            "refs/tags",
-        ]))?;
-        fs::write(root.join(".git/packed-refs"), tags)?;
+        checkout.initialize(objects)?;
+        checkout.borrow_objects(objects)?;
+        checkout.copy_tags()?;
         Ok(checkout)
     }
 
-    /// Leaves exactly `tree`, and the untracked files that match `spared`.
+    /// Leaves exactly the files of `tree`, and the untracked ones that match a pattern in `spared`.
+    /// If `head` is given, it becomes the checkout's HEAD.
     pub fn switch(&self, tree: ObjectId, head: Option<CommitId>, spared: &[&str]) -> Result<()> {
         if let Some(head) = head {
             fs::write(self.root.join(".git/HEAD"), format!("{head}\n"))?;
         }
-        stdout(&mut self.git(&["read-tree", "--reset", "-u", &tree.to_string()]))?;
-        stdout(
-            self.git(&["clean", "-ffdxq"])
-                .args(spared.iter().map(|pattern| format!("--exclude={pattern}"))),
-        )?;
+        self.git()
+            .args(["read-tree", "--reset", "-u", &tree.to_string()])
+            .run()?;
+        self.git()
+            .args(["clean", "-ffdxq"])
+            .args(spared.iter().map(|pattern| format!("--exclude={pattern}")))
+            .run()?;
         if self.root.join(".gitmodules").exists() {
-            self.fill_submodules()
-        } else {
-            Ok(())
-        }
-    }
-
-    /// From the user's own checkouts of them. One that the user has not initialised stays empty here too.
-    fn fill_submodules(&self) -> Result<()> {
-        let entries = stdout(&mut self.git(&["ls-files", "--stage", "-z"]))?;
-        for entry in entries
-            .split('\0')
-            .filter_map(|entry| entry.strip_prefix("160000 "))
-        {
-            let Some((id, path)) = entry.split_once(" 0\t") else {
-                continue;
-            };
-            let theirs = self.source.root().join(path);
-            if !theirs.join(".git").exists() {
-                continue;
-            }
-            let (source, commit) = (Repository::discover_nested(&theirs)?, id.parse()?);
-            let tree = source.objects.open()?.tree_of(commit).map_err(|_| {
-                Error::environment(format!("submodule {path} lacks commit {id}"))
-                    .hint(format!("run `git -C {path} fetch`"))
-            })?;
-            Self::create(&source, &source.objects, &self.root.join(path))?.switch(
-                tree,
-                Some(commit),
-                &[],
-            )?;
+            self.fill_submodules()?;
         }
         Ok(())
     }
 
-    fn git(&self, arguments: &[&str]) -> Command {
+    fn initialize(&self, objects: &ObjectStore) -> Result<()> {
+        let object_format = match objects.hash_kind {
+            gix_hash::Kind::Sha1 => "sha1",
+            _ => "sha256",
+        };
+        // HEAD and the tags are written as plain files, which other formats of refs would ignore.
+        self.git()
+            .env("GIT_DEFAULT_REF_FORMAT", "files")
+            .args(["init", "--quiet", "--template="])
+            .args(["--object-format", object_format])
+            .run()
+    }
+
+    fn borrow_objects(&self, objects: &ObjectStore) -> Result<()> {
+        let mut alternates = objects.folder.as_os_str().as_bytes().to_vec();
+        for layer in &objects.layers {
+            alternates.push(b'\n');
+            alternates.extend_from_slice(layer.as_os_str().as_bytes());
+        }
+        let info_folder = self.root.join(".git/objects/info");
+        fs::create_dir_all(&info_folder)?;
+        fs::write(info_folder.join("alternates"), alternates)?;
+        if let Ok(shallow_edges) = fs::read(self.source.common_dir.join("shallow")) {
+            fs::write(self.root.join(".git/shallow"), shallow_edges)?;
+        }
+        Ok(())
+    }
+
+    /// Builds take their version from `git describe`, which needs the tags.
+    fn copy_tags(&self) -> Result<()> {
+        let format = "--format=%(objectname) %(refname)";
+        let arguments = ["for-each-ref", format, "refs/tags"];
+        let tags = self.source.git().args(arguments).stdout_text()?;
+        Ok(fs::write(self.root.join(".git/packed-refs"), tags)?)
+    }
+
+    fn fill_submodules(&self) -> Result<()> {
+        let arguments = ["ls-files", "--stage", "-z"];
+        let listed = self.git().args(arguments).stdout_text()?;
+        // An entry is `<mode> <id> <stage>\t<path>`, and the stage is 0 outside a conflict.
+        for entry in listed.split('\0') {
+            if let Some(submodule) = entry.strip_prefix(SUBMODULE_MODE)
+                && let Some((commit, path)) = submodule.split_once(" 0\t")
+            {
+                self.fill_submodule(path, commit.parse()?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills a submodule from the user's own checkout of it. One that the user has not initialised
+    /// stays empty here too.
+    fn fill_submodule(&self, path: &str, commit: CommitId) -> Result<()> {
+        let users_checkout = self.source.root().join(path);
+        if !users_checkout.join(".git").exists() {
+            return Ok(());
+        }
+        let source = Repository::discover_submodule(&users_checkout)?;
+        let Ok(tree) = source.objects.open()?.tree_of(commit) else {
+            let message = format!("submodule {path} lacks commit {commit}");
+            return Err(Error::environment(message).hint(format!("run `git -C {path} fetch`")));
+        };
+        let checkout = Self::create(&source, &source.objects, &self.root.join(path))?;
+        checkout.switch(tree, Some(commit), &[])
+    }
+
+    /// A command that starts git in the checkout. Large files come from the user's LFS storage, and
+    /// one that cannot be had does not fail the command.
+    fn git(&self) -> Command {
+        let lfs_storage = self.source.common_dir.join("lfs");
         let mut git = process::command("git");
         git.current_dir(&self.root)
             .env("LC_ALL", "C")
-            .env("GIT_LFS_SKIP_DOWNLOAD_ERRORS", "1");
-        git.arg("-c").arg(format!(
-            "lfs.storage={}",
-            self.source.common_dir.join("lfs").display()
-        ));
-        let settings = [
-            "core.hooksPath=/dev/null",
-            "core.fsmonitor=false",
-            "core.sparseCheckout=false",
-            "submodule.recurse=false",
-        ];
-        git.args(settings.iter().flat_map(|setting| ["-c", setting]))
-            .args(arguments);
+            .env("GIT_LFS_SKIP_DOWNLOAD_ERRORS", "1")
+            .with_config(&[
+                &format!("lfs.storage={}", lfs_storage.display()),
+                "core.hooksPath=/dev/null",
+                "core.fsmonitor=false",
+                "core.sparseCheckout=false",
+                "submodule.recurse=false",
+            ]);
         git
-    }
-}
-
-impl Repository {
-    /// The ignored files that match these pathspecs.
-    pub fn ignored_files(&self, pathspecs: &[String]) -> Result<Vec<String>> {
-        let flags = [
-            "ls-files",
-            "-z",
-            "--others",
-            "--ignored",
-            "--exclude-standard",
-            "--",
-        ];
-        Ok(stdout(self.git().args(flags).args(pathspecs))?
-            .split_terminator('\0')
-            .map(Into::into)
-            .collect())
-    }
-
-    pub fn ignores(&self, path: &str) -> Result<bool> {
-        Ok(run(self.git().args(["check-ignore", "--quiet", path]))?
-            .status
-            .success())
     }
 }

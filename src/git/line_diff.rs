@@ -1,95 +1,57 @@
-//! Which lines differ between two texts.
+//! Finds the lines that differ between two texts.
 
+use std::hash::Hash;
 use std::ops::Range;
 
-use gix_diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput};
-use memchr::{memchr, memchr_iter, memrchr_iter};
+use gix_diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, Token};
+use memchr::{memchr_iter, memrchr_iter};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// Equal lines kept around the differing middle, so that a hunk can slide to where git puts it.
-const SLIDING_ROOM: usize = 8;
+/// This many equal lines are kept on each side of the part that differs, so that a hunk can slide
+/// to where git puts it.
+const CONTEXT_LINES: usize = 8;
+/// Texts are compared in chunks of this size, which is faster than byte by byte.
+const CHUNK_BYTES: usize = 64;
+const TAB_WIDTH: u8 = 8;
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x100_0000_01b3;
 
-/// Lines `old` became lines `new`, counted from zero. One of the two may be empty.
+/// Says that the lines `old` became the lines `new`. Lines are counted from zero, and one of the
+/// two ranges may be empty.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunk {
     pub old: Range<u32>,
     pub new: Range<u32>,
 }
 
-/// The lines of one text, apart from the head and tail that it shares with the other.
-pub struct Middle<'a> {
-    pub text: &'a [u8],
-    first_line: u32,
-    /// Where each line starts, and where the last one ends.
-    offsets: Vec<usize>,
-}
-
-impl<'a> Middle<'a> {
-    fn new(text: &'a [u8], bytes: Range<usize>, first_line: u32) -> Self {
-        let mut offsets = vec![bytes.start];
-        offsets.extend(memchr_iter(b'\n', &text[bytes.clone()]).map(|at| bytes.start + at + 1));
-        if offsets.last() != Some(&bytes.end) {
-            offsets.push(bytes.end);
-        }
-        Self {
-            text,
-            first_line,
-            offsets,
-        }
-    }
-
-    /// Where a line of some hunk lies in the text.
-    pub fn span(&self, line: u32) -> Range<usize> {
-        let index = (line - self.first_line) as usize;
-        self.offsets[index]..self.offsets[index + 1]
-    }
-
-    pub fn line(&self, line: u32) -> &'a [u8] {
-        &self.text[self.span(line)]
-    }
-
-    /// Of the whole text.
-    pub fn line_count(&self) -> u32 {
-        let tail = &self.text[self.offsets[self.offsets.len() - 1]..];
-        self.first_line + self.offsets.len() as u32 - 1 + count_lines(tail)
-    }
-
-    fn lines(&self) -> impl Iterator<Item = &'a [u8]> {
-        self.offsets
-            .windows(2)
-            .map(|pair| &self.text[pair[0]..pair[1]])
-    }
-}
-
+/// Two texts, prepared for comparing.
 pub struct LineDiff<'a> {
-    pub old: Middle<'a>,
-    pub new: Middle<'a>,
+    pub old: DiffSide<'a>,
+    pub new: DiffSide<'a>,
+}
+
+/// One of the two texts. Only its middle is split into lines, and not the head and the tail that it
+/// shares with the other.
+pub struct DiffSide<'a> {
+    pub text: &'a [u8],
+    /// The number of lines before the middle.
+    head_lines: u32,
+    /// Where each line of the middle starts, and where the last one ends.
+    offsets: Vec<usize>,
 }
 
 impl<'a> LineDiff<'a> {
     /// Most edits are local, so the shared head and tail are never split into lines or hashed.
     pub fn new(old: &'a [u8], new: &'a [u8]) -> Self {
-        let same = common_length(old.chunks(64).zip(new.chunks(64)), |a, b| {
-            a.iter().zip(b).take_while(|(a, b)| a == b).count()
-        });
-        let head = memrchr_iter(b'\n', &old[..same])
-            .nth(SLIDING_ROOM)
-            .map_or(0, |at| at + 1);
-        let backwards = old[same..].rchunks(64).zip(new[same..].rchunks(64));
-        let mut tail = common_length(backwards, |a, b| {
-            a.iter()
-                .rev()
-                .zip(b.iter().rev())
-                .take_while(|(a, b)| a == b)
-                .count()
-        });
-        for _ in 0..=SLIDING_ROOM {
-            tail -= memchr(b'\n', &old[old.len() - tail..]).map_or(tail, |at| at + 1);
-        }
-        let first_line = count_lines(&old[..head]);
+        let prefix_length = common_prefix_length(old, new);
+        let suffix_length = common_suffix_length(&old[prefix_length..], &new[prefix_length..]);
+        let head = without_last_lines(&old[..prefix_length]);
+        let tail = without_first_lines(&old[old.len() - suffix_length..]);
+        let head_lines = count_lines(head);
         Self {
-            old: Middle::new(old, head..old.len() - tail, first_line),
-            new: Middle::new(new, head..new.len() - tail, first_line),
+            old: DiffSide::new(old, head.len()..old.len() - tail.len(), head_lines),
+            new: DiffSide::new(new, head.len()..new.len() - tail.len(), head_lines),
         }
     }
 
@@ -97,75 +59,144 @@ impl<'a> LineDiff<'a> {
         self.hunks_by(|line| line)
     }
 
-    /// As `git diff -w`.
+    /// The hunks that `git diff -w` gives.
     pub fn hunks_ignoring_whitespace(&self) -> Vec<Hunk> {
         self.hunks_by(line_hash)
     }
 
-    fn hunks_by<K: std::hash::Hash + Eq + Default>(
-        &self,
-        key: impl Fn(&'a [u8]) -> K,
-    ) -> Vec<Hunk> {
+    /// Compares the texts, with two lines counted as equal if their keys are.
+    fn hunks_by<Key: Hash + Eq + Default>(&self, key: impl Fn(&'a [u8]) -> Key) -> Vec<Hunk> {
         let mut input = InternedInput::default();
         input.reserve(self.old.offsets.len() as u32, self.new.offsets.len() as u32);
-        input.update_before(self.old.lines().map(&key));
-        input.update_after(self.new.lines().map(&key));
+        input.update_before(self.old.middle_lines().map(&key));
+        input.update_after(self.new.middle_lines().map(&key));
         let mut diff = Diff::compute(Algorithm::Myers, &input);
 
-        let mut examples = vec![&b""[..]; input.interner.num_tokens() as usize];
-        for (token, line) in input
-            .before
-            .iter()
-            .zip(self.old.lines())
-            .chain(input.after.iter().zip(self.new.lines()))
-        {
-            examples[token.0 as usize] = line;
-        }
-        let indent = |token: gix_diff::blob::Token| {
-            IndentLevel::for_ascii_line(examples[token.0 as usize].iter().copied(), 8)
+        let lines_by_token = self.lines_by_token(&input);
+        let indentation = |Token(token)| {
+            let line = lines_by_token[token as usize];
+            IndentLevel::for_ascii_line(line.iter().copied(), TAB_WIDTH)
         };
-        diff.postprocess_with_heuristic(&input, IndentHeuristic::new(indent));
+        diff.postprocess_with_heuristic(&input, IndentHeuristic::new(indentation));
 
-        let shift =
-            |lines: Range<u32>| lines.start + self.old.first_line..lines.end + self.old.first_line;
         diff.hunks()
             .map(|hunk| Hunk {
-                old: shift(hunk.before),
-                new: shift(hunk.after),
+                old: self.old.in_whole_text(hunk.before),
+                new: self.new.in_whole_text(hunk.after),
             })
             .collect()
     }
+
+    /// The last line that each token stands for. A key may have lost the line's indentation, which
+    /// decides where a hunk slides to.
+    fn lines_by_token<Key>(&self, input: &InternedInput<Key>) -> Vec<&'a [u8]> {
+        let mut lines: Vec<&[u8]> = vec![b""; input.interner.num_tokens() as usize];
+        let old_lines = input.before.iter().zip(self.old.middle_lines());
+        let new_lines = input.after.iter().zip(self.new.middle_lines());
+        for (Token(token), line) in old_lines.chain(new_lines) {
+            lines[*token as usize] = line;
+        }
+        lines
+    }
 }
 
-/// Hashes a line without its whitespace. Stored patch ids depend on it, so it must never change.
+impl<'a> DiffSide<'a> {
+    fn new(text: &'a [u8], middle: Range<usize>, head_lines: u32) -> Self {
+        let line_breaks = memchr_iter(b'\n', &text[middle.clone()]);
+        let mut offsets = vec![middle.start];
+        offsets.extend(line_breaks.map(|offset| middle.start + offset + 1));
+        if offsets.last() != Some(&middle.end) {
+            offsets.push(middle.end);
+        }
+        Self {
+            text,
+            head_lines,
+            offsets,
+        }
+    }
+
+    /// Where a line lies in the text. The line must belong to a hunk.
+    pub fn span(&self, line: u32) -> Range<usize> {
+        let index = (line - self.head_lines) as usize;
+        self.offsets[index]..self.offsets[index + 1]
+    }
+
+    /// A line with its ending. The line must belong to a hunk.
+    pub fn line(&self, line: u32) -> &'a [u8] {
+        &self.text[self.span(line)]
+    }
+
+    /// The number of lines in the whole text.
+    pub fn line_count(&self) -> u32 {
+        let middle_lines = self.offsets.len() - 1;
+        let tail = &self.text[self.offsets[middle_lines]..];
+        self.head_lines + middle_lines as u32 + count_lines(tail)
+    }
+
+    fn middle_lines(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.offsets
+            .array_windows()
+            .map(|[start, end]| &self.text[*start..*end])
+    }
+
+    fn in_whole_text(&self, middle_lines: Range<u32>) -> Range<u32> {
+        middle_lines.start + self.head_lines..middle_lines.end + self.head_lines
+    }
+}
+
+/// Hashes a line without its whitespace. Stored patch ids depend on this, so it must never change.
 pub fn line_hash(line: &[u8]) -> u64 {
-    let visible = line
-        .trim_ascii()
-        .iter()
-        .filter(|byte| !byte.is_ascii_whitespace());
-    let fnv = visible.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let mut fnv = FNV_OFFSET_BASIS;
+    for byte in line.trim_ascii() {
+        if !byte.is_ascii_whitespace() {
+            fnv = (fnv ^ u64::from(*byte)).wrapping_mul(FNV_PRIME);
+        }
+    }
     // Patch ids add these up, and sums of plain FNV values collide on lines that differ late.
-    xxhash_rust::xxh3::xxh3_64(&fnv.to_le_bytes())
+    xxh3_64(&fnv.to_le_bytes())
 }
 
 fn count_lines(text: &[u8]) -> u32 {
-    memchr_iter(b'\n', text).count() as u32
-        + u32::from(text.last().is_some_and(|&last| last != b'\n'))
+    let has_unended_line = !text.is_empty() && !text.ends_with(b"\n");
+    memchr_iter(b'\n', text).count() as u32 + u32::from(has_unended_line)
 }
 
-/// Compares whole chunks, which is fast, and bytes only in the first chunk that differs.
-fn common_length<'t>(
-    chunks: impl Iterator<Item = (&'t [u8], &'t [u8])>,
-    within: impl Fn(&[u8], &[u8]) -> usize,
-) -> usize {
+/// Cuts off the unfinished line at the end of a shared prefix, and [`CONTEXT_LINES`] before it.
+fn without_last_lines(prefix: &[u8]) -> &[u8] {
+    match memrchr_iter(b'\n', prefix).nth(CONTEXT_LINES) {
+        Some(line_break) => &prefix[..=line_break],
+        None => &[],
+    }
+}
+
+/// Cuts off the rest of a line at the start of a shared suffix, and [`CONTEXT_LINES`] after it.
+fn without_first_lines(suffix: &[u8]) -> &[u8] {
+    match memchr_iter(b'\n', suffix).nth(CONTEXT_LINES) {
+        Some(line_break) => &suffix[line_break + 1..],
+        None => &[],
+    }
+}
+
+fn common_prefix_length(old: &[u8], new: &[u8]) -> usize {
     let mut length = 0;
-    for (a, b) in chunks {
-        if a != b {
-            return length + within(a, b);
+    for (old_chunk, new_chunk) in old.chunks(CHUNK_BYTES).zip(new.chunks(CHUNK_BYTES)) {
+        if old_chunk != new_chunk {
+            let bytes = old_chunk.iter().zip(new_chunk);
+            return length + bytes.take_while(|(old, new)| old == new).count();
         }
-        length += a.len();
+        length += old_chunk.len();
+    }
+    length
+}
+
+fn common_suffix_length(old: &[u8], new: &[u8]) -> usize {
+    let mut length = 0;
+    for (old_chunk, new_chunk) in old.rchunks(CHUNK_BYTES).zip(new.rchunks(CHUNK_BYTES)) {
+        if old_chunk != new_chunk {
+            let bytes = old_chunk.iter().rev().zip(new_chunk.iter().rev());
+            return length + bytes.take_while(|(old, new)| old == new).count();
+        }
+        length += old_chunk.len();
     }
     length
 }
@@ -173,24 +204,41 @@ fn common_length<'t>(
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    fn text() -> impl Strategy<Value = String> {
+    /// Texts with many repeated lines, and sometimes without a final line break.
+    fn any_text() -> impl Strategy<Value = String> {
         "(a\n|b\n|  a\n|\n|long line of text\n){0,40}(a|b)?"
     }
 
+    fn with_fixed_seed() -> ProptestConfig {
+        ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        }
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(with_fixed_seed())]
 
         #[test]
-        fn hunks_turn_the_old_text_into_the_new(head in text(), a in text(), b in text(), tail in text()) {
-            let (old, new) = (format!("{head}{a}{tail}"), format!("{head}{b}{tail}"));
+        fn hunks_turn_the_old_text_into_the_new(
+            head in any_text(),
+            old_middle in any_text(),
+            new_middle in any_text(),
+            tail in any_text(),
+        ) {
+            let old = format!("{head}{old_middle}{tail}");
+            let new = format!("{head}{new_middle}{tail}");
             let diff = LineDiff::new(old.as_bytes(), new.as_bytes());
             let mut lines: Vec<&[u8]> = old.split_inclusive('\n').map(str::as_bytes).collect();
             prop_assert_eq!(diff.old.line_count() as usize, lines.len());
+
             for hunk in diff.hunks().into_iter().rev() {
-                lines.splice(hunk.old.start as usize..hunk.old.end as usize, hunk.new.map(|line| diff.new.line(line)));
+                let replaced = hunk.old.start as usize..hunk.old.end as usize;
+                lines.splice(replaced, hunk.new.map(|line| diff.new.line(line)));
             }
             prop_assert_eq!(lines.concat(), new.as_bytes());
         }
@@ -199,19 +247,15 @@ mod tests {
     #[test]
     fn whitespace_can_be_ignored() {
         let diff = LineDiff::new(b"if a:\n  f(1,2)\nx\n", b"if a:\r\n\tf(1, 2)\r\ny\r\n");
-        assert_eq!(
-            diff.hunks(),
-            [Hunk {
-                old: 0..3,
-                new: 0..3
-            }]
-        );
-        assert_eq!(
-            diff.hunks_ignoring_whitespace(),
-            [Hunk {
-                old: 2..3,
-                new: 2..3
-            }]
-        );
+        let all_lines = Hunk {
+            old: 0..3,
+            new: 0..3,
+        };
+        let last_line = Hunk {
+            old: 2..3,
+            new: 2..3,
+        };
+        assert_eq!(diff.hunks(), [all_lines]);
+        assert_eq!(diff.hunks_ignoring_whitespace(), [last_line]);
     }
 }

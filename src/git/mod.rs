@@ -1,11 +1,18 @@
-//! Git, behind our own types. Objects are read straight from the object database; refs, the index
+//! Git, behind our own types. Objects are read straight from the object database. Refs, the index
 //! and the working tree go through the `git` program, which knows every storage format.
-//! Knows nothing of risk or tests, and never changes the user's refs, index or files.
+//!
+//! Knows nothing of risk, tests or languages, and never changes the user's refs, index or files.
 
 mod checkout;
+mod command;
+mod commit;
+mod discovery;
+mod file_change;
 mod line_diff;
+mod log;
 mod mailmap;
-mod mainline;
+mod merge_base;
+mod object_store;
 mod objects;
 mod patterns;
 mod renames;
@@ -14,14 +21,18 @@ mod revisions;
 mod snapshot;
 mod sources;
 mod tree_diff;
+mod work_tree;
 
 pub use checkout::Checkout;
+pub use commit::{Commit, Person};
+pub use file_change::{Blob, FileChange};
 pub use line_diff::{Hunk, LineDiff, line_hash};
+pub use log::LogEntry;
 pub use mailmap::Mailmap;
-pub use objects::{Commit, Content, MAX_TEXT_BYTES, ObjectStore, Objects, Person};
+pub use object_store::ObjectStore;
+pub use objects::{Content, MAX_TEXT_BYTES, Objects};
 pub use patterns::PathPatterns;
 pub use repository::Repository;
-pub use revisions::{LogEntry, Revisions};
+pub use revisions::Revisions;
 pub use snapshot::{Snapshot, Uncommitted};
 pub use sources::{Sources, normalized_path};
-pub use tree_diff::{Blob, FileChange};

@@ -1,173 +1,68 @@
-//! Reading commits, trees and blobs from the object database.
+//! Reads commits, trees and blobs from the object database.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
 use gix_object::{CommitRef, CommitRefIter, Data, Exists, Find, Kind, TagRefIter, TreeRefIter};
-use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use gix_pack::cache::lru::MemoryCappedHashmap;
 
-use crate::domain::{CommitId, Context, Error, ObjectId, Result};
+use super::commit::{Commit, Person};
+use super::object_store::ObjectStore;
+use crate::domain::{CommitId, Context, ObjectId, Result};
 
 /// Larger files are treated as data and not compared.
 pub const MAX_TEXT_BYTES: usize = 2 << 20;
-/// Git looks this far for a NUL when it decides that a file is binary.
+/// Git looks this far for a NUL when it decides whether a file is binary.
 const BINARY_PROBE_BYTES: usize = 8000;
-/// Per reader. Versions of a file are deltas of each other, so recent ones are worth keeping.
+/// Versions of a file are stored as deltas of each other, so each reader keeps the recent ones.
 const DELTA_CACHE_BYTES: usize = 32 << 20;
 const UNREADABLE: &str = "cannot read the repository's objects";
 
-/// Where the objects are. Cheap to clone and to send to a thread, which opens its own reader.
-#[derive(Clone)]
-pub struct ObjectStore {
-    pub(super) folder: PathBuf,
-    /// Folders of our own, with the objects of uncommitted work.
-    pub(super) layers: Vec<PathBuf>,
-    /// A layer that lasts as long as anyone can read it.
-    pub(super) temporary: Option<Arc<crate::process::WorkFolder>>,
-    pub(super) is_ignored_file: fn(&str) -> bool,
-    hash: gix_hash::Kind,
-    shallow: Arc<FxHashSet<CommitId>>,
-}
-
+/// A reader of the objects in an [`ObjectStore`], for one thread.
 pub struct Objects {
     store: ObjectStore,
-    pub(super) database: Database,
+    pub(super) database: LayeredDatabase,
     buffer: Vec<u8>,
 }
 
-pub(super) struct Database {
-    own: gix_odb::Handle,
+/// The repository's object database, with our own layers over it.
+pub(super) struct LayeredDatabase {
+    repository: gix_odb::Handle,
     layers: Vec<gix_odb::Handle>,
 }
 
-impl Find for Database {
+impl Find for LayeredDatabase {
     fn try_find<'a>(
         &self,
         id: &gix_hash::oid,
         buffer: &'a mut Vec<u8>,
     ) -> gix_error::Result<Option<Data<'a>>> {
-        self.layers
-            .iter()
-            .find(|layer| layer.exists(id))
-            .unwrap_or(&self.own)
-            .try_find(id, buffer)
+        let layer = self.layers.iter().find(|layer| layer.exists(id));
+        layer.unwrap_or(&self.repository).try_find(id, buffer)
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Person {
-    pub name: String,
-    pub email: String,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Commit {
-    pub id: CommitId,
-    pub tree: ObjectId,
-    pub parents: Vec<CommitId>,
-    /// It has parents that this shallow clone lacks, so `parents` is empty.
-    pub at_shallow_edge: bool,
-    pub author: Person,
-    pub authored_at: i64,
-    pub committed_at: i64,
-    pub message: String,
-}
-
-impl Commit {
-    /// The first paragraph on one line, as git shows it.
-    pub fn subject(&self) -> String {
-        let lines = self.message.trim_start().lines().map(str::trim_end);
-        lines
-            .take_while(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-}
-
+/// The content of a file, if it has lines to compare.
 pub enum Content {
     Text(Vec<u8>),
     Binary,
+    /// The file is text, but larger than [`MAX_TEXT_BYTES`].
     Oversized,
 }
 
 impl ObjectStore {
-    pub(super) fn new(folder: PathBuf, common_dir: &Path, sha256: bool) -> Result<Self> {
-        let edges = std::fs::read_to_string(common_dir.join("shallow")).unwrap_or_default();
-        Ok(Self {
-            folder,
-            layers: Vec::new(),
-            temporary: None,
-            // SCAFFOLD: make this `|_| false` once the workspace calls `with_ignored_files`.
-            is_ignored_file: |_| false,
-            hash: if sha256 {
-                gix_hash::Kind::Sha256
-            } else {
-                gix_hash::Kind::Sha1
-            },
-            shallow: Arc::new(edges.lines().map(str::parse).collect::<Result<_>>()?),
-        })
-    }
-
     pub fn open(&self) -> Result<Objects> {
-        let open = |folder: &PathBuf| gix_odb::at(folder, self.hash).or_environment(UNREADABLE);
-        let cache = || {
-            Box::new(gix_pack::cache::lru::MemoryCappedHashmap::new(
-                DELTA_CACHE_BYTES,
-            )) as _
-        };
-        let layers = self.layers.iter().map(open).collect::<Result<_>>()?;
-        let database = Database {
-            own: open(&self.folder)?.with_pack_cache(cache),
-            layers,
-        };
+        let open_folder =
+            |folder: &PathBuf| gix_odb::at(folder, self.hash_kind).or_environment(UNREADABLE);
+        let layers = self.layers.iter().map(open_folder).collect::<Result<_>>()?;
+        let repository = open_folder(&self.folder)?
+            .with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
         Ok(Objects {
             store: self.clone(),
-            database,
+            database: LayeredDatabase { repository, layers },
             buffer: Vec::new(),
         })
-    }
-
-    /// With the objects in `folder` too, if it exists.
-    pub fn with_layer(&self, folder: &Path) -> Self {
-        let mut store = self.clone();
-        store.layers.extend(
-            Some(folder.to_owned())
-                .filter(|folder| folder.is_dir() && !self.layers.contains(folder)),
-        );
-        store
-    }
-
-    /// The commits at which a shallow clone's history stops, sorted.
-    pub fn shallow_edges(&self) -> Vec<CommitId> {
-        let mut edges: Vec<_> = self.shallow.iter().copied().collect();
-        edges.sort();
-        edges
-    }
-
-    pub fn is_shallow_edge(&self, id: CommitId) -> bool {
-        self.shallow.contains(&id)
-    }
-
-    pub fn empty_tree(&self) -> ObjectId {
-        ObjectId::empty_tree(self.hash)
-    }
-
-    pub(super) fn missing(&self, id: ObjectId) -> Error {
-        let packs = std::fs::read_dir(self.folder.join("pack"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        if packs
-            .into_iter()
-            .any(|pack| pack.path().extension().is_some_and(|e| e == "promisor"))
-        {
-            return Error::environment(format!("this partial clone lacks old file contents (object {id})"))
-                .hint("get them with `git config --unset remote.origin.partialclonefilter && git fetch --refetch`");
-        }
-        Error::environment(format!("object {id} is missing from the repository"))
-            .hint("`git fsck` shows what is lost; `git fetch --refetch` gets it again")
     }
 }
 
@@ -176,141 +71,141 @@ impl Objects {
         &self.store
     }
 
-    pub(super) fn read<'b>(&self, id: ObjectId, buffer: &'b mut Vec<u8>) -> Result<Data<'b>> {
-        if id == self.store.empty_tree() {
-            return Ok(Data::new(&[], Kind::Tree, self.store.hash));
-        }
-        let found = self
-            .database
-            .try_find(&id, buffer)
-            .or_environment(UNREADABLE)?;
-        found.ok_or_else(|| self.store.missing(id))
-    }
-
-    /// Follows tags to a commit. `None` if the object is absent or leads to something else.
+    /// Follows tags to a commit. Returns `None` if the object is absent or leads to something else.
     pub fn peel(&mut self, mut id: ObjectId) -> Result<Option<CommitId>> {
-        while id.kind() == self.store.hash {
-            match self
-                .database
-                .try_find(&id, &mut self.buffer)
-                .or_environment(UNREADABLE)?
-            {
-                Some(Data {
-                    kind: Kind::Commit, ..
-                }) => return Ok(Some(CommitId(id))),
-                Some(Data {
-                    kind: Kind::Tag,
-                    data,
-                    ..
-                }) => {
-                    id = TagRefIter::from_bytes(data, self.store.hash)
-                        .target_id()
-                        .or_environment(UNREADABLE)?;
+        let hash_kind = self.store.hash_kind;
+        if id.kind() != hash_kind {
+            return Ok(None);
+        }
+        loop {
+            let found = self.database.try_find(&id, &mut self.buffer);
+            let Some(object) = found.or_environment(UNREADABLE)? else {
+                return Ok(None);
+            };
+            match object.kind {
+                Kind::Commit => return Ok(Some(CommitId(id))),
+                Kind::Tree | Kind::Blob => return Ok(None),
+                Kind::Tag => {
+                    let tag = TagRefIter::from_bytes(object.data, hash_kind);
+                    id = tag.target_id().or_environment(UNREADABLE)?;
                 }
-                _ => break,
             }
         }
-        Ok(None)
     }
 
+    /// The parents of a commit, without decoding the rest. One at a shallow edge has none.
     pub fn parents(&self, id: CommitId) -> Result<Vec<CommitId>> {
         if self.store.is_shallow_edge(id) {
             return Ok(Vec::new());
         }
         let mut buffer = Vec::new();
-        let commit = CommitRefIter::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash);
+        let bytes = self.read(id.0, &mut buffer)?;
+        let commit = CommitRefIter::from_bytes(bytes, self.store.hash_kind);
         Ok(commit.parent_ids().map(CommitId).collect())
     }
 
     pub fn tree_of(&self, id: CommitId) -> Result<ObjectId> {
         let mut buffer = Vec::new();
-        let mut commit =
-            CommitRefIter::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash);
-        commit
+        let bytes = self.read(id.0, &mut buffer)?;
+        CommitRefIter::from_bytes(bytes, self.store.hash_kind)
             .tree_id()
             .or_environment(format_args!("commit {id} is malformed"))
     }
 
     pub fn commit(&self, id: CommitId) -> Result<Commit> {
         let mut buffer = Vec::new();
-        let commit = CommitRef::from_bytes(self.read(id.0, &mut buffer)?.data, self.store.hash)
+        let bytes = self.read(id.0, &mut buffer)?;
+        let commit = CommitRef::from_bytes(bytes, self.store.hash_kind)
             .or_environment(format_args!("commit {id} is malformed"))?;
-        let encoding = commit
-            .encoding
-            .and_then(|label| encoding_rs::Encoding::for_label(label));
-        let text = |bytes: &[u8]| {
-            encoding
-                .unwrap_or(encoding_rs::UTF_8)
-                .decode(bytes)
-                .0
-                .into_owned()
+        let declared_encoding = commit.encoding.and_then(|label| Encoding::for_label(label));
+        let encoding = declared_encoding.unwrap_or(UTF_8);
+        let at_shallow_edge = self.store.is_shallow_edge(id) && !commit.parents.is_empty();
+        let parents = if at_shallow_edge {
+            Vec::new()
+        } else {
+            commit.parents().map(CommitId).collect()
         };
         // Old imports have signatures that do not parse, and git accepts them.
         let author = commit.author().unwrap_or_default();
-        let at_shallow_edge = self.store.is_shallow_edge(id) && !commit.parents.is_empty();
+        let committer = commit.committer().unwrap_or_default();
         Ok(Commit {
             id,
             tree: commit.tree(),
-            parents: commit
-                .parents()
-                .filter(|_| !at_shallow_edge)
-                .map(CommitId)
-                .collect(),
+            parents,
             at_shallow_edge,
             author: Person {
-                name: text(author.name.trim()),
-                email: text(author.email.trim()),
+                name: decode(author.name.trim(), encoding),
+                email: decode(author.email.trim(), encoding),
             },
             authored_at: author.seconds(),
-            committed_at: commit.committer().unwrap_or_default().seconds(),
-            message: text(commit.message),
+            committed_at: committer.seconds(),
+            message: decode(commit.message, encoding),
         })
     }
 
+    /// The bytes of a file, whatever they are.
     pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {
         let mut buffer = Vec::new();
-        let length = self.read(id, &mut buffer)?.data.len();
+        let length = self.read(id, &mut buffer)?.len();
         buffer.truncate(length);
         Ok(buffer)
     }
 
     pub fn content(&self, id: ObjectId) -> Result<Content> {
         let bytes = self.blob(id)?;
-        Ok(
-            if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE_BYTES)]).is_some() {
-                Content::Binary
-            } else if bytes.len() > MAX_TEXT_BYTES {
-                Content::Oversized
-            } else {
-                Content::Text(bytes)
-            },
-        )
+        let start = &bytes[..bytes.len().min(BINARY_PROBE_BYTES)];
+        if memchr::memchr(0, start).is_some() {
+            return Ok(Content::Binary);
+        }
+        if bytes.len() > MAX_TEXT_BYTES {
+            return Ok(Content::Oversized);
+        }
+        Ok(Content::Text(bytes))
     }
 
+    /// The bytes of the regular file at `path` in a commit, if there is one.
     pub fn file_at(&self, commit: CommitId, path: &str) -> Result<Option<Vec<u8>>> {
         self.file_in(self.tree_of(commit)?, path)
     }
 
+    /// The bytes of the regular file at `path` in a tree, if there is one.
     pub fn file_in(&self, tree: ObjectId, path: &str) -> Result<Option<Vec<u8>>> {
-        let (mut root, mut scratch) = (Vec::new(), Vec::new());
-        let tree = self.tree_entries(tree, &mut root)?;
-        let entry = tree
-            .lookup_entry_by_path(&self.database, &mut scratch, path)
+        let mut root_buffer = Vec::new();
+        let mut subtree_buffer = Vec::new();
+        let entry = self
+            .tree_entries(tree, &mut root_buffer)?
+            .lookup_entry_by_path(&self.database, &mut subtree_buffer, path)
             .or_environment(UNREADABLE)?;
-        entry
-            .filter(|entry| entry.mode.is_blob())
-            .map(|entry| self.blob(entry.oid))
-            .transpose()
+        match entry {
+            Some(entry) if entry.mode.is_blob() => Ok(Some(self.blob(entry.oid)?)),
+            _ => Ok(None),
+        }
     }
 
-    pub(super) fn tree_entries<'b>(
+    pub(super) fn tree_entries<'a>(
         &self,
-        id: ObjectId,
-        buffer: &'b mut Vec<u8>,
-    ) -> Result<TreeRefIter<'b>> {
-        Ok(TreeRefIter::from_bytes(
-            self.read(id, buffer)?.data,
-            self.store.hash,
-        ))
+        tree: ObjectId,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<TreeRefIter<'a>> {
+        let bytes = self.read(tree, buffer)?;
+        Ok(TreeRefIter::from_bytes(bytes, self.store.hash_kind))
     }
+
+    /// The bytes of an object, which lie at the start of `buffer`.
+    fn read<'a>(&self, id: ObjectId, buffer: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+        // Git knows the empty tree without storing it.
+        if id == self.store.empty_tree() {
+            return Ok(&[]);
+        }
+        let found = self.database.try_find(&id, buffer);
+        match found.or_environment(UNREADABLE)? {
+            Some(object) => Ok(object.data),
+            None => Err(self.store.missing_object_error(id)),
+        }
+    }
+}
+
+fn decode(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, _, _) = encoding.decode(bytes);
+    text.into_owned()
 }

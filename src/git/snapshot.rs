@@ -1,24 +1,34 @@
-//! Uncommitted work as a tree, made with a copy of the index and an object folder of our own.
+//! Turns uncommitted work into a tree. This uses a copy of the index and an object folder of our
+//! own, so the user's repository is left as it was.
 
 use std::fs::{self, File};
-use std::io::{Seek, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use bstr::ByteSlice;
 
-use super::repository::{output, stdout};
-use super::{Commit, ObjectStore, Person, Repository};
+use super::command::{GitCommand, input_file};
+use super::commit::{Commit, Person};
+use super::object_store::ObjectStore;
+use super::repository::Repository;
 use crate::domain::{CommitId, Error, ObjectId, Result, time};
 use crate::process::WorkFolder;
 
+/// What `git status --porcelain` prints before the path of an untracked file. Every other status
+/// has the same length.
+const UNTRACKED_STATUS: &[u8] = b"?? ";
+
+/// Which uncommitted work a snapshot holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Uncommitted {
     Staged,
-    /// Staged, unstaged and untracked files. Ignored ones and what builds leave behind are left out.
+    /// Staged, unstaged and untracked files. Ignored files, and those that builds leave behind,
+    /// are left out.
     WorkTree,
 }
 
+/// Uncommitted work as a tree.
 pub struct Snapshot {
     pub tree: ObjectId,
     /// The repository's objects, and those of the snapshot.
@@ -26,139 +36,161 @@ pub struct Snapshot {
 }
 
 impl Repository {
-    /// New objects go to `keep_in`, or else last as long as the snapshot.
-    /// `is_leftover` says which untracked paths are nobody's work.
+    /// Takes a snapshot. New objects go to the folder `keep_in`, or else last as long as the
+    /// snapshot does. `is_leftover` says which untracked paths are nobody's work.
     pub fn snapshot(
         &self,
-        what: Uncommitted,
+        work: Uncommitted,
         keep_in: Option<&Path>,
         is_leftover: &dyn Fn(&str) -> bool,
     ) -> Result<Snapshot> {
-        let touched = if what == Uncommitted::WorkTree {
-            self.touched_paths(is_leftover)?
-        } else {
-            Vec::new()
-        };
-        if let Some(head) = self
-            .head
-            .filter(|_| what == Uncommitted::WorkTree && touched.is_empty())
-        {
-            let tree = self.objects.open()?.tree_of(head)?;
-            return Ok(Snapshot {
-                tree,
-                objects: self.objects.clone(),
-            });
-        }
         self.require_work_tree()?;
-        let folder = WorkFolder::new()?;
-        let index = folder.path().join("index");
-        let layer = keep_in.map_or_else(|| folder.path().join("objects"), Path::to_owned);
-        fs::create_dir_all(&layer)?;
-        if let Ok(original) = self.index_file.metadata() {
-            fs::copy(&self.index_file, &index)?;
-            // Git rereads files that are as new as the index; a newer copy would hide their edits.
-            File::options()
-                .write(true)
-                .open(&index)?
-                .set_modified(original.modified()?)?;
+        match work {
+            Uncommitted::Staged => {
+                let index = IndexCopy::new(self, keep_in)?;
+                index.require_no_conflicts()?;
+                index.into_snapshot()
+            }
+            Uncommitted::WorkTree => {
+                let changed_paths = self.changed_paths(is_leftover)?;
+                if changed_paths.is_empty()
+                    && let Some(head) = self.head
+                {
+                    return Ok(Snapshot {
+                        tree: self.objects.open()?.tree_of(head)?,
+                        objects: self.objects.clone(),
+                    });
+                }
+                let index = IndexCopy::new(self, keep_in)?;
+                index.stage(&changed_paths)?;
+                index.into_snapshot()
+            }
         }
-        let git = |arguments: &[&str]| {
-            let mut git = self.git();
-            git.env("GIT_INDEX_FILE", &index)
-                .env("GIT_OBJECT_DIRECTORY", &layer);
-            git.env(
-                "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-                quoted(&self.objects.folder),
-            );
-            git.args([
-                "-c",
-                "core.splitIndex=false",
-                "-c",
-                "core.safecrlf=false",
-                "-c",
-                "core.fsync=none",
-            ]);
-            git.args(arguments);
-            git
-        };
-        if what == Uncommitted::WorkTree {
-            let mut paths = tempfile::tempfile()?;
-            paths.write_all(&touched)?;
-            paths.rewind()?;
-            stdout(
-                git(&[
-                    "update-index",
-                    "--add",
-                    "--remove",
-                    "--replace",
-                    "-z",
-                    "--stdin",
-                ])
-                .stdin(paths),
-            )?;
-        } else if !stdout(&mut git(&["ls-files", "--unmerged"]))?.is_empty() {
-            return Err(Error::input("the index has unresolved conflicts")
-                .hint("resolve them, or use --worktree"));
-        }
-        let tree = stdout(&mut git(&["write-tree"]))?
-            .trim()
-            .parse::<CommitId>()?
-            .0;
-        let mut objects = self.objects.with_layer(&layer);
-        objects.temporary = Some(folder.into());
-        Ok(Snapshot { tree, objects })
     }
 
-    /// The paths that differ from HEAD, each ended by a NUL.
-    fn touched_paths(&self, is_leftover: &dyn Fn(&str) -> bool) -> Result<Vec<u8>> {
-        self.require_work_tree()?;
-        let flags = [
-            "--porcelain",
-            "-z",
-            "--untracked-files=all",
-            "--no-renames",
-            "--ignore-submodules=dirty",
-        ];
-        let status = output(self.git().arg("status").args(flags))?;
-        let entries = status
-            .split_inclusive(|byte| *byte == 0)
-            .filter_map(|entry| entry.split_at_checked(3));
-        let is_junk = |path: &[u8]| is_leftover(path[..path.len() - 1].to_str_lossy().as_ref());
-        Ok(entries
-            .filter(|(state, path)| *state != b"?? " || !is_junk(path))
-            .flat_map(|(_, path)| path)
-            .copied()
-            .collect())
-    }
-
-    /// The commit that `git commit` would make of `tree` now. Its id is all zeros.
+    /// The commit that `git commit` would make of `tree` at this moment. Its id is all zeros.
     pub fn pending_commit(&self, tree: ObjectId) -> Commit {
-        let identity = stdout(self.git().args(["var", "GIT_AUTHOR_IDENT"])).unwrap_or_default();
-        let (name, rest) = identity.split_once(" <").unwrap_or_default();
-        let email = rest.split('>').next().unwrap_or_default();
+        let author = self.configured_author();
+        let now = time::now();
         Commit {
             id: CommitId(ObjectId::null(tree.kind())),
             tree,
-            parents: self.head.into_iter().collect(),
+            parents: Vec::from_iter(self.head),
             at_shallow_edge: false,
-            author: Person {
-                name: name.into(),
-                email: email.into(),
-            },
-            authored_at: time::now(),
-            committed_at: time::now(),
+            author,
+            authored_at: now,
+            committed_at: now,
             message: String::new(),
         }
     }
+
+    /// The name and the address are empty if git cannot tell who the user is.
+    fn configured_author(&self) -> Person {
+        // This prints `Name <address> time zone`.
+        let identity = self.git().args(["var", "GIT_AUTHOR_IDENT"]).stdout_text();
+        let identity = identity.unwrap_or_default();
+        let (name, rest) = identity.split_once(" <").unwrap_or_default();
+        Person {
+            name: name.into(),
+            email: rest.split('>').next().unwrap_or_default().into(),
+        }
+    }
+
+    /// The paths that differ from HEAD, each ended by a NUL.
+    fn changed_paths(&self, is_leftover: &dyn Fn(&str) -> bool) -> Result<Vec<u8>> {
+        let listed = self
+            .git()
+            .args(["status", "--porcelain", "-z", "--untracked-files=all"])
+            .args(["--no-renames", "--ignore-submodules=dirty"])
+            .stdout_bytes()?;
+        let mut paths = Vec::new();
+        for entry in listed.split(|byte| *byte == b'\0') {
+            let Some((status, path)) = entry.split_at_checked(UNTRACKED_STATUS.len()) else {
+                continue;
+            };
+            if status == UNTRACKED_STATUS && is_leftover(&path.to_str_lossy()) {
+                continue;
+            }
+            paths.extend_from_slice(path);
+            paths.push(b'\0');
+        }
+        Ok(paths)
+    }
 }
 
-/// As git reads a path in a list, where a bare colon would split it.
-fn quoted(path: &Path) -> String {
-    let escaped: String = path
-        .as_os_str()
-        .as_bytes()
-        .iter()
-        .map(|byte| format!("\\{byte:03o}"))
-        .collect();
+/// A copy of the user's index, and the folder where the objects that are staged in it go.
+struct IndexCopy<'a> {
+    repository: &'a Repository,
+    temporary_folder: WorkFolder,
+    index_file: PathBuf,
+    object_folder: PathBuf,
+}
+
+impl<'a> IndexCopy<'a> {
+    fn new(repository: &'a Repository, keep_objects_in: Option<&Path>) -> Result<Self> {
+        let temporary_folder = WorkFolder::new()?;
+        let object_folder = match keep_objects_in {
+            Some(folder) => folder.to_owned(),
+            None => temporary_folder.path().join("objects"),
+        };
+        fs::create_dir_all(&object_folder)?;
+
+        let index_file = temporary_folder.path().join("index");
+        if let Ok(original) = repository.index_file.metadata() {
+            fs::copy(&repository.index_file, &index_file)?;
+            // Git rereads files that are as new as the index. A newer copy would hide their edits.
+            let copy = File::options().write(true).open(&index_file)?;
+            copy.set_modified(original.modified()?)?;
+        }
+        Ok(Self {
+            repository,
+            temporary_folder,
+            index_file,
+            object_folder,
+        })
+    }
+
+    /// Stages the paths, each ended by a NUL, as they are in the working tree.
+    fn stage(&self, paths: &[u8]) -> Result<()> {
+        self.git()
+            .args(["update-index", "--add", "--remove", "--replace"])
+            .args(["-z", "--stdin"])
+            .stdin(input_file(paths)?)
+            .run()
+    }
+
+    fn require_no_conflicts(&self) -> Result<()> {
+        let unmerged = self.git().args(["ls-files", "--unmerged"]).stdout_bytes()?;
+        if unmerged.is_empty() {
+            return Ok(());
+        }
+        Err(Error::input("the index has unresolved conflicts")
+            .hint("resolve them, or use --worktree"))
+    }
+
+    fn into_snapshot(self) -> Result<Snapshot> {
+        let printed = self.git().arg("write-tree").stdout_text()?;
+        let CommitId(tree) = printed.trim().parse()?;
+        let mut objects = self.repository.objects.with_layer(&self.object_folder);
+        objects.temporary_folder = Some(self.temporary_folder.into());
+        Ok(Snapshot { tree, objects })
+    }
+
+    fn git(&self) -> Command {
+        let users_objects = quoted_for_list(&self.repository.objects.folder);
+        let mut git = self.repository.git();
+        git.env("GIT_INDEX_FILE", &self.index_file)
+            .env("GIT_OBJECT_DIRECTORY", &self.object_folder)
+            .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", users_objects)
+            .with_config(&["core.splitIndex=false", "core.safecrlf=false"])
+            .with_config(&["core.fsync=none"]);
+        git
+    }
+}
+
+/// Quotes a path for one of git's lists of paths, where a bare colon would split it.
+fn quoted_for_list(path: &Path) -> String {
+    let bytes = path.as_os_str().as_bytes();
+    let escaped: String = bytes.iter().map(|byte| format!("\\{byte:03o}")).collect();
     format!("\"{escaped}\"")
 }

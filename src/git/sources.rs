@@ -5,7 +5,8 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::objects::{ObjectStore, Objects};
+use super::object_store::ObjectStore;
+use super::objects::Objects;
 use crate::domain::text::file_name;
 use crate::domain::{ObjectId, Result};
 

@@ -1,0 +1,94 @@
+//! Says where a repository's objects are, without opening them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::domain::{CommitId, Error, ObjectId, Result};
+use crate::process::WorkFolder;
+
+/// Where the objects are. It is cheap to clone and to send to a thread, which then opens a reader
+/// of its own.
+#[derive(Clone)]
+pub struct ObjectStore {
+    /// The repository's own object folder.
+    pub(super) folder: PathBuf,
+    /// Object folders of our own, which hold the objects of uncommitted work.
+    pub(super) layers: Vec<PathBuf>,
+    /// Keeps a temporary layer on disk for as long as anyone can read it.
+    pub(super) temporary_folder: Option<Arc<WorkFolder>>,
+    pub(super) hash_kind: gix_hash::Kind,
+    /// Whether nobody wrote a file by hand, so that the search for renames need not read it.
+    pub(super) is_ignored_file: fn(&str) -> bool,
+    shallow_edges: Arc<FxHashSet<CommitId>>,
+}
+
+impl ObjectStore {
+    pub(super) fn new(
+        folder: PathBuf,
+        common_dir: &Path,
+        hash_kind: gix_hash::Kind,
+    ) -> Result<Self> {
+        let shallow_file = fs::read_to_string(common_dir.join("shallow")).unwrap_or_default();
+        let shallow_edges = shallow_file
+            .lines()
+            .map(str::parse)
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            folder,
+            layers: Vec::new(),
+            temporary_folder: None,
+            hash_kind,
+            is_ignored_file: |_| false,
+            shallow_edges: Arc::new(shallow_edges),
+        })
+    }
+
+    /// A store that also has the objects in `folder`, if that exists.
+    pub fn with_layer(&self, folder: &Path) -> Self {
+        let mut store = self.clone();
+        if folder.is_dir() && !self.layers.iter().any(|layer| layer == folder) {
+            store.layers.push(folder.to_owned());
+        }
+        store
+    }
+
+    /// The commits at which a shallow clone's history stops, sorted.
+    pub fn shallow_edges(&self) -> Vec<CommitId> {
+        let mut edges: Vec<_> = self.shallow_edges.iter().copied().collect();
+        edges.sort();
+        edges
+    }
+
+    pub fn is_shallow_edge(&self, id: CommitId) -> bool {
+        self.shallow_edges.contains(&id)
+    }
+
+    pub fn empty_tree(&self) -> ObjectId {
+        ObjectId::empty_tree(self.hash_kind)
+    }
+
+    pub(super) fn missing_object_error(&self, id: ObjectId) -> Error {
+        if self.is_partial_clone() {
+            let message = format!("this partial clone lacks old file contents (object {id})");
+            return Error::environment(message).hint(
+                "get them with `git config --unset remote.origin.partialclonefilter \
+                 && git fetch --refetch`",
+            );
+        }
+        Error::environment(format!("object {id} is missing from the repository"))
+            .hint("`git fsck` shows what is lost; `git fetch --refetch` gets it again")
+    }
+
+    /// A partial clone marks its packs with `.promisor` files.
+    fn is_partial_clone(&self) -> bool {
+        let Ok(entries) = fs::read_dir(self.folder.join("pack")) else {
+            return false;
+        };
+        entries
+            .flatten()
+            .any(|entry| entry.path().extension() == Some("promisor".as_ref()))
+    }
+}
