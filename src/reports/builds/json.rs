@@ -1,133 +1,203 @@
-//! What `gh run list --json` prints, and GitLab's pipelines API.
+//! Reads builds from what `gh run list --json` prints, and from GitLab's pipelines API.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use serde_json::Value;
+use encoding_rs::UTF_8;
+use serde_json::{Deserializer, Value};
 
-use super::{Builds, ending};
+use super::history::Builds;
+use super::status::BuildStatus;
 use crate::domain::{Build, BuildOutcome, Context, Error, Result};
+use crate::reports::whole_file::read_whole;
 
-const GH_COMMAND: &str = "forewarn reads GitLab's pipelines, and `gh run list --limit 1000 --json \
-    databaseId,attempt,workflowName,event,headBranch,headSha,conclusion,createdAt,startedAt,updatedAt`";
-/// GitHub also runs workflows for issues, timers and much else.
-const GITHUB_PUSHES: [&str; 4] = ["", "push", "pull_request", "merge_group"];
-const GITLAB_OTHERS: [&str; 2] = ["schedule", "parent_pipeline"];
-const PULL_REQUESTS: [&str; 3] = [
+const FORMATS_HINT: &str = "forewarn reads GitLab's pipelines, and `gh run list --limit 1000 \
+    --json databaseId,attempt,workflowName,event,headBranch,headSha,conclusion,createdAt,\
+    startedAt,updatedAt`";
+/// The first character of a JSON file is looked for in this many bytes.
+const PROBE_BYTES: u64 = 256;
+/// GitHub also runs workflows for issues, timers and much else. A listing may lack the event.
+const GITHUB_PUSH_EVENTS: [&str; 4] = ["", "push", "pull_request", "merge_group"];
+const GITLAB_EVENTS_WITHOUT_PUSH: [&str; 2] = ["schedule", "parent_pipeline"];
+const PULL_REQUEST_EVENTS: [&str; 3] = [
     "pull_request",
     "merge_request_event",
     "external_pull_request_event",
 ];
+/// Go writes a time that is not set as one in the year 1.
+const UNSET_TIME_START: &str = "0001-";
+const MAX_ATTEMPT: u64 = 10_000;
 
-pub(super) fn read(path: &Path) -> Result<Option<Builds>> {
-    let (name, mut start) = (path.display(), Vec::new());
-    std::fs::File::open(path)
-        .and_then(|file| file.take(256).read_to_end(&mut start))
-        .or_input(format_args!("{name} cannot be read"))?;
-    if !encoding_rs::UTF_8
-        .decode(&start)
-        .0
-        .trim_start()
-        .starts_with(['[', '{'])
-    {
+/// Returns `None` if the file does not start as JSON does.
+pub(super) fn read_if_json(path: &Path) -> Result<Option<Builds>> {
+    if !starts_as_json(path)? {
         return Ok(None);
     }
-    let (bytes, mut read) = (crate::reports::read_whole(path)?, Builds::default());
-    // Paging tools print one value after another.
-    for page in serde_json::Deserializer::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-        .into_iter::<Value>()
-    {
-        let page = page.or_input(format_args!("{name} is not JSON"))?;
-        for run in page
-            .as_array()
-            .map_or(std::slice::from_ref(&page), Vec::as_slice)
-        {
-            let number = read.builds.len() + read.left_out + 1;
-            match build(run).map_err(|problem| {
-                Error::input(format!("{name}, build {number}: {problem}")).hint(GH_COMMAND)
-            })? {
-                Some(build) => read.builds.push(build),
-                None => read.left_out += 1,
+    let file_name = path.display();
+    let bytes = read_whole(path)?;
+    let (text, _, _) = UTF_8.decode(&bytes);
+    let mut history = Builds::default();
+    // Tools that fetch page after page print one value after another.
+    for page in Deserializer::from_str(&text).into_iter::<Value>() {
+        let values = match page.or_input(format_args!("{file_name} is not JSON"))? {
+            Value::Array(values) => values,
+            single => vec![single],
+        };
+        for value in &values {
+            match BuildJson::new(value).build() {
+                Ok(Some(build)) => history.builds.push(build),
+                Ok(None) => history.left_out += 1,
+                Err(error) => {
+                    let number = history.builds.len() + history.left_out + 1;
+                    let message = format!("{file_name}, build {number}: {}", error.message);
+                    return Err(Error::input(message).hint(FORMATS_HINT));
+                }
             }
         }
     }
-    Ok(Some(read))
+    Ok(Some(history))
 }
 
-fn build(run: &Value) -> std::result::Result<Option<Build>, String> {
-    let is_gitlab = run.get("sha").is_some();
-    // The first that is there. Go writes a time that is not set as the year 1.
-    let text = |names: &[&str]| {
-        let spelled = |value: &Value| {
-            value
-                .as_str()
-                .map(str::to_owned)
-                .or(value.as_u64().map(|number| number.to_string()))
-        };
-        names
-            .iter()
-            .filter_map(|name| spelled(&run[name]))
-            .find(|text| !text.starts_with("0001-"))
-    };
-    let required = |names: &[&str]| text(names).ok_or_else(|| format!("it has no `{}`", names[0]));
-    let time = |names: &[&str]| {
-        let spelled = required(names)?;
-        spelled
-            .parse()
-            .map(jiff::Timestamp::as_second)
-            .map_err(|_| format!("`{spelled}` is not a time"))
-    };
+fn starts_as_json(path: &Path) -> Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(PROBE_BYTES).read_to_end(&mut start))
+        .or_input(format_args!("{} cannot be read", path.display()))?;
+    let (text, _, _) = UTF_8.decode(&start);
+    Ok(text.trim_start().starts_with(['[', '{']))
+}
 
-    let word = match &run["conclusion"] {
-        _ if is_gitlab => required(&["status"])?,
-        Value::Null if text(&["status"]).is_some_and(|status| status != "completed") => {
+/// A CI service whose JSON can be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Service {
+    GitHub,
+    GitLab,
+}
+
+impl Service {
+    /// The name that the record keeps as the source of a build.
+    fn name(self) -> &'static str {
+        match self {
+            Self::GitHub => "github",
+            Self::GitLab => "gitlab",
+        }
+    }
+
+    fn is_push(self, event: &str) -> bool {
+        match self {
+            Self::GitHub => GITHUB_PUSH_EVENTS.contains(&event),
+            Self::GitLab => !GITLAB_EVENTS_WITHOUT_PUSH.contains(&event),
+        }
+    }
+
+    fn start_time_fields(self) -> &'static [&'static str] {
+        match self {
+            Self::GitHub => &["startedAt", "createdAt"],
+            Self::GitLab => &["started_at", "created_at"],
+        }
+    }
+
+    fn end_time_fields(self) -> &'static [&'static str] {
+        match self {
+            Self::GitHub => &["updatedAt"],
+            Self::GitLab => &["finished_at", "updated_at"],
+        }
+    }
+}
+
+/// One workflow run or pipeline.
+struct BuildJson<'a> {
+    value: &'a Value,
+    service: Service,
+}
+
+impl<'a> BuildJson<'a> {
+    fn new(value: &'a Value) -> Self {
+        let service = match value.get("sha") {
+            Some(_) => Service::GitLab,
+            None => Service::GitHub,
+        };
+        Self { value, service }
+    }
+
+    /// Returns `None` for a build that has not ended, or that no push started.
+    fn build(&self) -> Result<Option<Build>> {
+        let Some(outcome) = self.outcome()? else {
+            return Ok(None);
+        };
+        let event = self.text(&["event", "source"]).unwrap_or_default();
+        if !self.service.is_push(&event) {
             return Ok(None);
         }
-        _ => required(&["conclusion"])?,
-    };
-    let event = text(&["event", "source"]).unwrap_or_default();
-    let is_push = if is_gitlab {
-        !GITLAB_OTHERS.contains(&&*event)
-    } else {
-        GITHUB_PUSHES.contains(&&*event)
-    };
-    let Some(ending) = ending(&word)
-        .ok_or(format!("the result `{word}` is not known"))?
-        .filter(|_| is_push)
-    else {
-        return Ok(None);
-    };
-    let (started_at, ended_at) = match is_gitlab {
-        true => (
-            time(&["started_at", "created_at"])?,
-            time(&["finished_at", "updated_at"])?,
-        ),
-        false => (time(&["startedAt", "createdAt"])?, time(&["updatedAt"])?),
-    };
-    let (commit, branch) = (
-        text(&["headSha", "sha"]),
-        text(&["headBranch", "ref"]).unwrap_or_default(),
-    );
-    let workflow = text(&["workflowName", "workflowDatabaseId", "name"])
-        .filter(|_| !is_gitlab)
-        .unwrap_or_default();
-    Ok(Some(Build {
-        source: if is_gitlab { "gitlab" } else { "github" }.into(),
-        id: required(&["databaseId", "id", "url"])?,
-        attempt: run["attempt"].as_u64().unwrap_or(1).clamp(1, 10_000) as u32,
-        workflow,
-        commit: commit.and_then(|commit| commit.parse().ok()),
-        is_main: None,
-        is_pull_request: PULL_REQUESTS.contains(&&*event)
-            || branch.starts_with("refs/merge-requests/"),
-        branch,
-        started_at,
-        seconds: (ended_at - started_at).max(0) as f64,
-        outcome: if run["yaml_errors"].is_string() {
-            BuildOutcome::Errored
-        } else {
-            ending
-        },
-        change: None,
-    }))
+        let started_at = self.time(self.service.start_time_fields())?;
+        let ended_at = self.time(self.service.end_time_fields())?;
+        let commit = self.text(&["headSha", "sha"]);
+        let branch = self.text(&["headBranch", "ref"]).unwrap_or_default();
+        let is_pull_request = PULL_REQUEST_EVENTS.contains(&event.as_str())
+            || branch.starts_with("refs/merge-requests/");
+        let workflow = match self.service {
+            Service::GitHub => self.text(&["workflowName", "workflowDatabaseId", "name"]),
+            Service::GitLab => None,
+        };
+        let attempt = self.value["attempt"].as_u64().unwrap_or(1);
+        Ok(Some(Build {
+            source: self.service.name().into(),
+            id: self.required_text(&["databaseId", "id", "url"])?,
+            attempt: attempt.clamp(1, MAX_ATTEMPT) as u32,
+            workflow: workflow.unwrap_or_default(),
+            commit: commit.and_then(|commit| commit.parse().ok()),
+            branch,
+            is_main: None,
+            is_pull_request,
+            started_at,
+            seconds: (ended_at - started_at).max(0) as f64,
+            outcome,
+            change: None,
+        }))
+    }
+
+    /// Returns `None` for a build that has not ended.
+    fn outcome(&self) -> Result<Option<BuildOutcome>> {
+        let word = match self.service {
+            Service::GitLab => self.required_text(&["status"])?,
+            Service::GitHub if self.is_awaiting_conclusion() => return Ok(None),
+            Service::GitHub => self.required_text(&["conclusion"])?,
+        };
+        // GitLab reports a pipeline whose configuration does not parse as failed.
+        let has_bad_configuration = self.value["yaml_errors"].is_string();
+        match BuildStatus::parse(&word) {
+            BuildStatus::Ended(_) if has_bad_configuration => Ok(Some(BuildOutcome::Errored)),
+            BuildStatus::Ended(outcome) => Ok(Some(outcome)),
+            BuildStatus::Unfinished => Ok(None),
+            BuildStatus::Unknown => Err(Error::input(format!("the result `{word}` is not known"))),
+        }
+    }
+
+    fn is_awaiting_conclusion(&self) -> bool {
+        let status = self.text(&["status"]);
+        self.value["conclusion"].is_null() && status.is_some_and(|status| status != "completed")
+    }
+
+    /// The first of these fields that holds a text or a whole number.
+    fn text(&self, fields: &[&str]) -> Option<String> {
+        fields.iter().find_map(|field| match &self.value[field] {
+            Value::String(text) if !text.starts_with(UNSET_TIME_START) => Some(text.clone()),
+            Value::Number(number) if number.is_u64() => Some(number.to_string()),
+            _ => None,
+        })
+    }
+
+    fn required_text(&self, fields: &[&str]) -> Result<String> {
+        self.text(fields)
+            .ok_or_else(|| Error::input(format!("it has no `{}`", fields[0])))
+    }
+
+    fn time(&self, fields: &[&str]) -> Result<i64> {
+        let text = self.required_text(fields)?;
+        match text.parse::<jiff::Timestamp>() {
+            Ok(timestamp) => Ok(timestamp.as_second()),
+            Err(_) => Err(Error::input(format!("`{text}` is not a time"))),
+        }
+    }
 }

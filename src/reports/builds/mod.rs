@@ -1,53 +1,30 @@
-//! Build histories: a table, or the JSON of GitHub or GitLab.
+//! Reads histories of CI builds, from a table or from the JSON of GitHub or GitLab.
 
+mod history;
 mod json;
+mod status;
 mod table;
+
+pub use history::{Builds, ResolveCommit};
 
 use std::path::Path;
 
-use super::table::is_table;
-use crate::domain::{Build, BuildOutcome, CommitId, Result};
+use crate::domain::Result;
+use crate::reports::table::is_table;
 
-const UNFINISHED: &str = "|queued|requested|waiting|pending|in_progress|action_required|created|waiting_for_resource|\
-    waiting_for_callback|preparing|running|started|canceling|manual|scheduled";
-
-#[derive(Default)]
-pub struct Builds {
-    pub builds: Vec<Build>,
-    /// Those that have not ended, or that no push started.
-    pub left_out: usize,
-}
-
-/// `None` if the file is of another sort. `resolve` finds a commit by the start of its id.
-pub fn read(path: &Path, resolve: &dyn Fn(&str) -> Option<CommitId>) -> Result<Option<Builds>> {
+/// Returns `None` if the file holds something other than builds.
+pub fn read(path: &Path, resolve: &ResolveCommit) -> Result<Option<Builds>> {
     if is_table(path) {
-        table::read(path, resolve)
+        table::read_if_builds(path, resolve)
     } else {
-        json::read(path)
+        json::read_if_json(path)
     }
 }
 
-/// As [`read`], for a file that must hold builds.
+/// Reads a file that must hold builds, with no repository to look abbreviated commits up in.
 pub fn read_alone(path: &Path) -> Result<Builds> {
-    json::read(path)?.map_or_else(|| table::read_required(path, &|_| None), Ok)
-}
-
-/// `Some(None)` for a build that has not ended, and `None` for an unknown word.
-fn ending(word: &str) -> Option<Option<BuildOutcome>> {
-    Some(Some(match &*word.to_lowercase().replace([' ', '-'], "_") {
-        "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => {
-            BuildOutcome::Passed
-        }
-        "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => BuildOutcome::Failed,
-        "cancelled" | "canceled" | "aborted" | "skipped" | "neutral" | "stale" | "not_built" => {
-            BuildOutcome::Cancelled
-        }
-        "errored" | "error" | "startup_failure" => BuildOutcome::Errored,
-        other => {
-            return UNFINISHED
-                .split('|')
-                .any(|known| known == other)
-                .then_some(None);
-        }
-    }))
+    match json::read_if_json(path)? {
+        Some(builds) => Ok(builds),
+        None => table::read(path, &|_| None),
+    }
 }

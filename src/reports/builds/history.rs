@@ -1,0 +1,14 @@
+//! A history of builds, whatever format it was read from.
+
+use crate::domain::{Build, CommitId};
+
+/// The builds in one file.
+#[derive(Default)]
+pub struct Builds {
+    pub builds: Vec<Build>,
+    /// How many were left out, because they have not ended or because no push started them.
+    pub left_out: usize,
+}
+
+/// Finds a commit by the start of its id.
+pub type ResolveCommit<'a> = dyn Fn(&str) -> Option<CommitId> + 'a;

@@ -1,0 +1,71 @@
+//! Reads a table from CSV and its relatives. The separator is the one that gives the best header.
+
+use std::path::Path;
+
+use csv::{Position, ReaderBuilder, StringRecord, Trim};
+
+use super::column::ColumnName;
+use super::header::{Header, MAX_HEADER_ROW, empty_file_error};
+use super::rows::{NumberStyle, Table};
+use crate::domain::{Context, Error, Result};
+use crate::reports::whole_file::read_whole;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
+    let file_name = path.display().to_string();
+    let bytes = read_whole(path)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        let message = format!("{file_name} is not UTF-8 text");
+        return Err(Error::input(message).hint("save it as \"CSV UTF-8\""));
+    }
+
+    let mut headers = Vec::new();
+    for separator in SEPARATORS {
+        let top_rows = records(&text, separator).take(MAX_HEADER_ROW).flatten();
+        if let Some(header) = Header::find(top_rows, required) {
+            headers.push((separator, header));
+        }
+    }
+    let (separator, header) = headers
+        .into_iter()
+        .min_by_key(|(_, header)| header.misfit())
+        .ok_or_else(|| empty_file_error(&file_name))?;
+    header.check(&file_name, required)?;
+
+    let rows = records(&text, separator)
+        .skip(header.row_index + 1)
+        .collect::<csv::Result<_>>()
+        .or_input(&file_name)?;
+    let number_style = NumberStyle {
+        has_semicolons: separator == b';',
+        ..NumberStyle::default()
+    };
+    Table::new(&file_name, header.names, rows, number_style)
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .from_reader(text.as_bytes())
+        .into_records()
+        .map(|record| Ok(with_true_line_number(record?, text)))
+}
+
+/// The csv crate takes a record to start where the last one ended, which may be before that one's
+/// line break and before any empty lines.
+fn with_true_line_number(mut record: StringRecord, text: &str) -> StringRecord {
+    let mut position = record.position().cloned().unwrap_or_else(Position::new);
+    let line_breaks = text.as_bytes()[position.byte() as usize..]
+        .iter()
+        .take_while(|byte| matches!(byte, b'\r' | b'\n'))
+        .filter(|byte| **byte == b'\n')
+        .count();
+    position.set_line(position.line() + line_breaks as u64);
+    record.set_position(Some(position));
+    record
+}
