@@ -5,154 +5,187 @@ use gbdt::gradient_boost::GBDT;
 use linfa::Dataset;
 use linfa::traits::{Fit, Predict};
 use linfa_nn::distance::L2Dist;
-use linfa_nn::{LinearSearch, NearestNeighbour};
-use ndarray::{Array1, Array2, Axis};
+use linfa_nn::{LinearSearch, NearestNeighbour, NearestNeighbourIndex};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
 use crate::domain::{Context, Result};
 
+const LOGISTIC_RIDGE: f64 = 0.3;
+const LOGISTIC_MAX_ITERATIONS: u64 = 200;
 const NEIGHBOURS: usize = 15;
+/// The forest and the boosted model each have this many trees.
 const TREES: u64 = 60;
-const UNFIT: &str = "the model cannot be fitted";
+const FOREST_MAX_DEPTH: usize = 12;
+/// Each tree of the forest sees one input in this many.
+const FOREST_INPUT_DIVISOR: usize = 4;
+const BOOSTING_MAX_DEPTH: u32 = 4;
+const BOOSTING_SHRINKAGE: f32 = 0.2;
+const BOOSTING_MIN_LEAF_SIZE: usize = 3;
+const CANNOT_FIT: &str = "the model cannot be fitted";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Classifier {
     Logistic,
+    /// A vote of the nearest neighbours.
     Knn,
+    /// A random forest.
     Forest,
+    /// Gradient-boosted trees.
     Boosting,
 }
 
 impl Classifier {
-    /// Fits the examples, of which both classes must have some, and gives each query's chance of being positive.
+    /// Fits the examples, and returns each query's chance of being positive. Both classes must
+    /// occur among the labels.
     pub fn probabilities(
         self,
         examples: &[Vec<f32>],
         labels: &[bool],
         queries: &[Vec<f32>],
     ) -> Result<Vec<f32>> {
-        let matrix = |rows: &[Vec<f32>]| {
-            Array2::from_shape_fn((rows.len(), examples[0].len()), |(row, column)| {
-                f64::from(rows[row][column])
-            })
-        };
+        let width = examples[0].len();
+        let matrix = |rows| to_matrix(rows, width);
         match self {
             Self::Logistic => logistic(matrix(examples), labels, &matrix(queries)),
-            Self::Knn => nearest(&matrix(examples), labels, &matrix(queries)),
+            Self::Knn => nearest_neighbours(&matrix(examples), labels, &matrix(queries)),
             Self::Forest => forest(&matrix(examples), labels, &matrix(queries)),
             Self::Boosting => Ok(boosting(examples, labels, queries)),
         }
     }
 }
 
+fn to_matrix(rows: &[Vec<f32>], width: usize) -> Array2<f64> {
+    Array2::from_shape_fn((rows.len(), width), |(row, column)| {
+        f64::from(rows[row][column])
+    })
+}
+
 fn logistic(examples: Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Result<Vec<f32>> {
     let data = Dataset::new(examples, Array1::from_vec(labels.to_vec()));
     let model = linfa_logistic::LogisticRegression::default()
-        .alpha(0.3)
-        .max_iterations(200)
+        .alpha(LOGISTIC_RIDGE)
+        .max_iterations(LOGISTIC_MAX_ITERATIONS)
         .fit(&data)
-        .or_environment(UNFIT)?;
-    // linfa's positive class is whichever is the larger.
-    let ours = |chance: &f64| if model.labels().pos.class { *chance } else { 1.0 - chance } as f32;
-    Ok(model
-        .predict_probabilities(queries)
-        .iter()
-        .map(ours)
-        .collect())
+        .or_environment(CANNOT_FIT)?;
+    let mut probabilities = model.predict_probabilities(queries);
+    // linfa gives the chance of whichever class is the larger.
+    if !model.labels().pos.class {
+        probabilities.mapv_inplace(|of_negative| 1.0 - of_negative);
+    }
+    Ok(probabilities.iter().map(|&value| value as f32).collect())
 }
 
-fn nearest(examples: &Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Result<Vec<f32>> {
+fn nearest_neighbours(
+    examples: &Array2<f64>,
+    labels: &[bool],
+    queries: &Array2<f64>,
+) -> Result<Vec<f32>> {
     let index = LinearSearch::new()
         .from_batch(examples, L2Dist)
-        .or_environment(UNFIT)?;
-    let share = |query: usize| {
-        let found = index
-            .k_nearest(queries.row(query), NEIGHBOURS.min(labels.len()))
-            .or_environment(UNFIT)?;
-        Ok(
-            found.iter().filter(|(_, example)| labels[*example]).count() as f32
-                / found.len() as f32,
-        )
-    };
-    (0..queries.nrows()).into_par_iter().map(share).collect()
+        .or_environment(CANNOT_FIT)?;
+    (0..queries.nrows())
+        .into_par_iter()
+        .map(|query| positive_share_near(queries.row(query), &*index, labels))
+        .collect()
+}
+
+fn positive_share_near(
+    query: ArrayView1<f64>,
+    examples: &dyn NearestNeighbourIndex<f64>,
+    labels: &[bool],
+) -> Result<f32> {
+    let neighbours = examples
+        .k_nearest(query, NEIGHBOURS.min(labels.len()))
+        .or_environment(CANNOT_FIT)?;
+    let positives = neighbours.iter().filter(|(_, row)| labels[*row]).count();
+    Ok(positives as f32 / neighbours.len() as f32)
 }
 
 /// linfa's own forest gives only labels, so its trees are bagged here and their votes counted.
 fn forest(examples: &Array2<f64>, labels: &[bool], queries: &Array2<f64>) -> Result<Vec<f32>> {
-    let votes = |seed| {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let rows: Vec<_> = labels
-            .iter()
-            .map(|_| random.usize(..labels.len()))
-            .collect();
-        let columns = random.choose_multiple(0..examples.ncols(), examples.ncols().div_ceil(4));
-        // linfa breaks a tie between classes at random, and uneven weights leave none.
-        let weights = rows.iter().map(|_| 1.0 + random.f32() / 100.0).collect();
-        let bag = examples.select(Axis(1), &columns).select(Axis(0), &rows);
-        let data = Dataset::new(
-            bag,
-            rows.iter().map(|row| labels[*row]).collect::<Array1<_>>(),
-        )
-        .with_weights(weights);
-        let tree = linfa_trees::DecisionTree::params()
-            .max_depth(Some(12))
-            .fit(&data)
-            .or_environment(UNFIT)?;
-        Ok(tree.predict(&queries.select(Axis(1), &columns)))
-    };
-    let votes: Vec<Array1<bool>> = (0..TREES)
+    let votes_by_tree: Vec<Array1<bool>> = (0..TREES)
         .into_par_iter()
-        .map(votes)
+        .map(|seed| votes_of_random_tree(seed, examples, labels, queries))
         .collect::<Result<_>>()?;
-    Ok((0..queries.nrows())
-        .map(|query| votes.iter().filter(|tree| tree[query]).count() as f32 / TREES as f32)
-        .collect())
+    let mut shares = Vec::with_capacity(queries.nrows());
+    for query in 0..queries.nrows() {
+        let positive_votes = votes_by_tree.iter().filter(|votes| votes[query]).count();
+        shares.push(positive_votes as f32 / TREES as f32);
+    }
+    Ok(shares)
+}
+
+/// Fits one tree to a random sample of the rows and columns, and labels each query with it.
+fn votes_of_random_tree(
+    seed: u64,
+    examples: &Array2<f64>,
+    labels: &[bool],
+    queries: &Array2<f64>,
+) -> Result<Array1<bool>> {
+    let mut random = SmallRng::seed_from_u64(seed);
+    let rows: Vec<usize> = (0..labels.len())
+        .map(|_| random.gen_range(0..labels.len()))
+        .collect();
+    let column_count = examples.ncols().div_ceil(FOREST_INPUT_DIVISOR);
+    let columns = rand::seq::index::sample(&mut random, examples.ncols(), column_count).into_vec();
+    // linfa breaks a tie between classes at random. Slightly uneven weights leave no ties.
+    let weights = rows.iter().map(|_| random.gen_range(1.0..1.01)).collect();
+
+    let sampled_inputs = examples.select(Axis(1), &columns).select(Axis(0), &rows);
+    let sampled_labels: Array1<bool> = rows.iter().map(|&row| labels[row]).collect();
+    let data = Dataset::new(sampled_inputs, sampled_labels).with_weights(weights);
+    let tree = linfa_trees::DecisionTree::params()
+        .max_depth(Some(FOREST_MAX_DEPTH))
+        .fit(&data)
+        .or_environment(CANNOT_FIT)?;
+    Ok(tree.predict(&queries.select(Axis(1), &columns)))
 }
 
 fn boosting(examples: &[Vec<f32>], labels: &[bool], queries: &[Vec<f32>]) -> Vec<f32> {
     let mut settings = gbdt::config::Config::new();
     settings.set_feature_size(examples[0].len());
-    settings.set_max_depth(4);
+    settings.set_max_depth(BOOSTING_MAX_DEPTH);
     settings.set_iterations(TREES as usize);
-    settings.set_shrinkage(0.2);
-    settings.set_min_leaf_size(3);
+    settings.set_shrinkage(BOOSTING_SHRINKAGE);
+    settings.set_min_leaf_size(BOOSTING_MIN_LEAF_SIZE);
+    // The misspelling is gbdt's own.
     settings.set_loss("LogLikelyhood");
-    let example = |(inputs, label): (&Vec<f32>, &bool)| {
-        Data::new_training_data(inputs.clone(), 1.0, if *label { 1.0 } else { -1.0 }, None)
-    };
+
+    let mut training_data = Vec::with_capacity(examples.len());
+    for (inputs, &is_positive) in examples.iter().zip(labels) {
+        let target = if is_positive { 1.0 } else { -1.0 };
+        training_data.push(Data::new_training_data(inputs.clone(), 1.0, target, None));
+    }
     let mut model = GBDT::new(&settings);
-    model.fit(&mut examples.iter().zip(labels).map(example).collect());
-    model.predict(
-        &queries
-            .iter()
-            .map(|query| Data::new_test_data(query.clone(), None))
-            .collect(),
-    )
+    model.fit(&mut training_data);
+
+    let query_data = queries
+        .iter()
+        .map(|query| Data::new_test_data(query.clone(), None))
+        .collect();
+    model.predict(&query_data)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Classifier::*;
+    use super::Classifier::{Boosting, Forest, Knn, Logistic};
 
     #[test]
     fn each_learns_a_threshold_whichever_class_is_larger_and_repeats_itself() {
-        let examples: Vec<_> = (0..100).map(|n| vec![n as f32 / 20.0]).collect();
-        for (classifier, threshold) in [Logistic, Knn, Forest, Boosting]
-            .into_iter()
-            .flat_map(|one| [(one, 25), (one, 75)])
-        {
-            let labels: Vec<_> = (0..100).map(|n| n >= threshold).collect();
-            let chances = || {
-                classifier
-                    .probabilities(&examples, &labels, &[vec![0.1], vec![4.9]])
-                    .unwrap()
-            };
-            assert!(
-                chances()[0] < 0.3 && chances()[1] > 0.7,
-                "{classifier:?}: {:?}",
-                chances()
-            );
-            assert_eq!(chances(), chances());
+        let examples: Vec<_> = (0..100).map(|row| vec![row as f32 / 20.0]).collect();
+        let queries = [vec![0.1], vec![4.9]];
+        for classifier in [Logistic, Knn, Forest, Boosting] {
+            for first_positive in [25, 75] {
+                let labels: Vec<_> = (0..100).map(|row| row >= first_positive).collect();
+                let predict = || classifier.probabilities(&examples, &labels, &queries);
+                let probabilities = predict().unwrap();
+                assert!(probabilities[0] < 0.3, "{classifier:?}: {probabilities:?}");
+                assert!(probabilities[1] > 0.7, "{classifier:?}: {probabilities:?}");
+                assert_eq!(predict().unwrap(), probabilities);
+            }
         }
     }
 }

@@ -1,259 +1,264 @@
-//! A Hoeffding tree for two classes (Domingos and Hulten), with adaptive naive Bayes in its leaves. The
-//! constants are scikit-multiflow's defaults.
+//! A Hoeffding tree for two classes (Domingos and Hulten): a decision tree that learns from one
+//! example at a time, with adaptive naive Bayes in its leaves. The constants are
+//! scikit-multiflow's defaults.
 
 use serde::{Deserialize, Serialize};
 
-const GRACE: f64 = 200.0;
-const DOUBT: f64 = 1e-7;
-const TIE: f64 = 0.05;
-const CUTS: u8 = 10;
-const SMALLEST_BRANCH: f64 = 0.01;
-/// Keeps an input that has been constant so far from deciding alone.
-const SMALLEST_DEVIATION: f64 = 0.01;
+use super::by_class::ByClass;
+use super::running_normal::{Extremes, RunningNormal};
 
-/// By class: the negative one first.
-type Weights = [f64; 2];
+/// The weight of examples that a leaf takes in between two attempts to split it.
+const GRACE_PERIOD: f64 = 200.0;
+/// The accepted chance that more data would have chosen another split.
+const SPLIT_ERROR_CHANCE: f64 = 1e-7;
+/// Once the Hoeffding bound is below this, the two best splits count as tied, and either will do.
+const TIE_THRESHOLD: f64 = 0.05;
+/// How many evenly spaced thresholds are tried for each input.
+const THRESHOLDS_TRIED: u8 = 10;
+/// Each side of a split must get more than this share of the weight.
+const MIN_BRANCH_SHARE: f64 = 0.01;
+/// Naive Bayes needs this much weight in each class to estimate a deviation.
+const MIN_WEIGHT_FOR_BAYES: f64 = 2.0;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Tree(Vec<Node>);
+pub struct Tree {
+    /// The root comes first.
+    nodes: Vec<Node>,
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 enum Node {
-    /// The child for values above the cut follows the one for the rest.
     Split {
         input: usize,
-        cut: f64,
-        first_child: usize,
+        threshold: f64,
+        /// The node for values up to the threshold. The node for higher values follows it.
+        lower_child: usize,
     },
     Leaf(Leaf),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Leaf {
-    classes: Weights,
-    inputs: Vec<[Spread; 2]>,
-    weight_at_last_try: f64,
-    /// How much more often naive Bayes was right than the majority class.
+    class_weights: ByClass<f64>,
+    /// For each input, how its values are distributed in each class.
+    distributions: Vec<ByClass<RunningNormal>>,
+    weight_at_last_split_attempt: f64,
+    /// How much more often naive Bayes was right than the majority class was.
     bayes_lead: f64,
 }
 
-/// A running normal distribution.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Spread {
-    weight: f64,
-    mean: f64,
-    squares: f64,
-    range: Option<(f64, f64)>,
-}
-
-impl Spread {
-    pub fn add(&mut self, value: f64, weight: f64) {
-        self.weight += weight;
-        let gap = value - self.mean;
-        self.mean += gap * weight / self.weight;
-        self.squares += weight * gap * (value - self.mean);
-        self.range = Some(self.range.map_or((value, value), |(low, high)| {
-            (low.min(value), high.max(value))
-        }));
-    }
-
-    pub fn z_score(&self, value: f64) -> f64 {
-        (value - self.mean) / self.deviation()
-    }
-
-    fn deviation(&self) -> f64 {
-        (self.squares / (self.weight - 1.0).max(1.0))
-            .sqrt()
-            .max(SMALLEST_DEVIATION)
-    }
-
-    fn weight_up_to(&self, cut: f64) -> f64 {
-        match self.range {
-            Some((_, high)) if cut >= high => self.weight,
-            Some((low, _)) if cut >= low => {
-                self.weight * libm::erfc(-self.z_score(cut) / 2_f64.sqrt()) / 2.0
-            }
-            _ => 0.0,
-        }
-    }
+/// A way to split a leaf, with the class weights that would go to each side.
+struct CandidateSplit {
+    input: usize,
+    threshold: f64,
+    below: ByClass<f64>,
+    above: ByClass<f64>,
+    information_gain: f64,
 }
 
 impl Default for Tree {
     fn default() -> Self {
-        Self(vec![Node::Leaf(Leaf::default())])
+        Self {
+            nodes: vec![Node::Leaf(Leaf::default())],
+        }
     }
 }
 
 impl Tree {
+    /// The chance that an example with these inputs is positive.
     pub fn probability(&self, inputs: &[f64]) -> f64 {
-        let Node::Leaf(leaf) = &self.0[self.leaf_of(inputs)] else {
+        let Node::Leaf(leaf) = &self.nodes[self.leaf_index(inputs)] else {
             unreachable!("paths end in leaves")
         };
         if leaf.bayes_lead >= 0.0 {
-            leaf.bayes(inputs)
+            leaf.bayes_probability(inputs)
         } else {
-            leaf.share()
+            leaf.positive_share()
         }
     }
 
     pub fn learn(&mut self, inputs: &[f64], positive: bool, weight: f64) {
-        let (place, first_child) = (self.leaf_of(inputs), self.0.len());
-        let Node::Leaf(leaf) = &mut self.0[place] else {
+        let index = self.leaf_index(inputs);
+        let Node::Leaf(leaf) = &mut self.nodes[index] else {
             unreachable!("paths end in leaves")
         };
-        let is_right = |probability: f64| f64::from(u8::from((probability > 0.5) == positive));
-        leaf.bayes_lead += weight * (is_right(leaf.bayes(inputs)) - is_right(leaf.share()));
-        leaf.classes[usize::from(positive)] += weight;
-        leaf.inputs.resize(inputs.len(), Default::default());
-        for (spreads, value) in leaf.inputs.iter_mut().zip(inputs) {
-            spreads[usize::from(positive)].add(*value, weight);
-        }
-        if total(leaf.classes) - leaf.weight_at_last_try < GRACE {
+        leaf.learn(inputs, positive, weight);
+
+        let total_weight = leaf.class_weights.total();
+        if total_weight - leaf.weight_at_last_split_attempt < GRACE_PERIOD {
             return;
         }
-        leaf.weight_at_last_try = total(leaf.classes);
-        if let Some(Candidate {
-            input, cut, sides, ..
-        }) = leaf.sure_split()
-        {
-            self.0[place] = Node::Split {
-                input,
-                cut,
-                first_child,
-            };
-            let child = |classes| {
-                Node::Leaf(Leaf {
-                    classes,
-                    weight_at_last_try: total(classes),
-                    ..Leaf::default()
-                })
-            };
-            self.0.extend(sides.map(child));
+        leaf.weight_at_last_split_attempt = total_weight;
+        if let Some(split) = leaf.confident_split() {
+            self.split_leaf(index, &split);
         }
     }
 
-    fn leaf_of(&self, inputs: &[f64]) -> usize {
-        let mut place = 0;
+    fn split_leaf(&mut self, index: usize, split: &CandidateSplit) {
+        self.nodes[index] = Node::Split {
+            input: split.input,
+            threshold: split.threshold,
+            lower_child: self.nodes.len(),
+        };
+        for class_weights in [split.below, split.above] {
+            self.nodes.push(Node::Leaf(Leaf {
+                class_weights,
+                weight_at_last_split_attempt: class_weights.total(),
+                ..Leaf::default()
+            }));
+        }
+    }
+
+    fn leaf_index(&self, inputs: &[f64]) -> usize {
+        let mut index = 0;
         while let Node::Split {
             input,
-            cut,
-            first_child,
-        } = self.0[place]
+            threshold,
+            lower_child,
+        } = self.nodes[index]
         {
-            place = first_child + usize::from(inputs[input] > cut);
+            index = lower_child + usize::from(inputs[input] > threshold);
         }
-        place
+        index
     }
-}
-
-struct Candidate {
-    input: usize,
-    cut: f64,
-    sides: [Weights; 2],
-    gain: f64,
 }
 
 impl Leaf {
-    fn share(&self) -> f64 {
-        if total(self.classes) > 0.0 {
-            self.classes[1] / total(self.classes)
+    fn learn(&mut self, inputs: &[f64], positive: bool, weight: f64) {
+        let bayes_is_right = (self.bayes_probability(inputs) > 0.5) == positive;
+        let majority_is_right = (self.positive_share() > 0.5) == positive;
+        self.bayes_lead += weight * (f64::from(bayes_is_right) - f64::from(majority_is_right));
+
+        self.class_weights[positive] += weight;
+        self.distributions.resize(inputs.len(), ByClass::default());
+        for (distribution, &value) in self.distributions.iter_mut().zip(inputs) {
+            distribution[positive].add(value, weight);
+        }
+    }
+
+    fn positive_share(&self) -> f64 {
+        let total = self.class_weights.total();
+        if total > 0.0 {
+            self.class_weights.positive / total
         } else {
             0.5
         }
     }
 
-    fn bayes(&self, inputs: &[f64]) -> f64 {
-        if self
-            .inputs
-            .first()
-            .is_none_or(|spreads| spreads.iter().any(|spread| spread.weight < 2.0))
-        {
-            return self.share();
+    fn bayes_probability(&self, inputs: &[f64]) -> f64 {
+        let Some(first) = self.distributions.first() else {
+            return self.positive_share();
+        };
+        if first.negative.weight().min(first.positive.weight()) < MIN_WEIGHT_FOR_BAYES {
+            return self.positive_share();
         }
-        let log_density =
-            |spread: &Spread, value| -spread.z_score(value).powi(2) / 2.0 - spread.deviation().ln();
-        let evidence = self
-            .inputs
-            .iter()
-            .zip(inputs)
-            .map(|([no, yes], x)| log_density(yes, *x) - log_density(no, *x));
-        1.0 / (1.0 + (-(self.classes[1] / self.classes[0]).ln() - evidence.sum::<f64>()).exp())
+        let mut log_likelihood_ratio = 0.0;
+        for (distribution, &value) in self.distributions.iter().zip(inputs) {
+            log_likelihood_ratio +=
+                distribution.positive.log_density(value) - distribution.negative.log_density(value);
+        }
+        let log_prior_odds = (self.class_weights.positive / self.class_weights.negative).ln();
+        1.0 / (1.0 + (-log_prior_odds - log_likelihood_ratio).exp())
     }
 
     /// The best split, once the Hoeffding bound shows that more data would hardly choose another.
-    fn sure_split(&self) -> Option<Candidate> {
-        let mut candidates: Vec<_> = (0..self.inputs.len())
-            .filter_map(|input| self.best_cut(input))
+    fn confident_split(&self) -> Option<CandidateSplit> {
+        let mut candidates: Vec<_> = (0..self.distributions.len())
+            .filter_map(|input| self.best_split_on(input))
             .collect();
-        candidates.sort_by(|a, b| a.gain.total_cmp(&b.gain));
-        let best = candidates.pop().filter(|best| best.gain > 0.0)?;
-        let bound = (-DOUBT.ln() / (2.0 * total(self.classes))).sqrt();
-        (best.gain - candidates.last().map_or(0.0, |second| second.gain) > bound || bound < TIE)
-            .then_some(best)
+        candidates.sort_by(|a, b| a.information_gain.total_cmp(&b.information_gain));
+        let best = candidates.pop()?;
+        let runner_up_gain = candidates.pop().map_or(0.0, |next| next.information_gain);
+
+        let bound = (-SPLIT_ERROR_CHANCE.ln() / (2.0 * self.class_weights.total())).sqrt();
+        let is_clearly_best = best.information_gain - runner_up_gain > bound;
+        if best.information_gain > 0.0 && (is_clearly_best || bound < TIE_THRESHOLD) {
+            Some(best)
+        } else {
+            None
+        }
     }
 
-    fn best_cut(&self, input: usize) -> Option<Candidate> {
-        let spreads = self.inputs[input];
-        let (low, high) = spreads
+    fn best_split_on(&self, input: usize) -> Option<CandidateSplit> {
+        let distribution = &self.distributions[input];
+        let Extremes { lowest, highest } = [distribution.negative, distribution.positive]
             .iter()
-            .filter_map(|spread| spread.range)
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        let seen = spreads.map(|spread| spread.weight);
-        let candidate = |step: u8| {
-            let cut = low + (high - low) * f64::from(step) / f64::from(CUTS + 1);
-            let below = spreads.map(|spread| spread.weight_up_to(cut));
-            let sides = [below, [seen[0] - below[0], seen[1] - below[1]]];
-            let gain = entropy(seen)
-                - sides
-                    .iter()
-                    .map(|side| entropy(*side) * total(*side) / total(seen))
-                    .sum::<f64>();
-            let is_balanced = sides
-                .iter()
-                .all(|side| total(*side) > SMALLEST_BRANCH * total(seen));
-            is_balanced.then_some(Candidate {
-                input,
-                cut,
-                sides,
-                gain,
-            })
+            .filter_map(RunningNormal::extremes)
+            .reduce(Extremes::union)?;
+        (1..=THRESHOLDS_TRIED)
+            .map(|step| (highest - lowest) * f64::from(step) / f64::from(THRESHOLDS_TRIED + 1))
+            .filter_map(|offset| self.split_at(input, lowest + offset))
+            .max_by(|a, b| a.information_gain.total_cmp(&b.information_gain))
+    }
+
+    /// Returns `None` if one side would get too little of the weight.
+    fn split_at(&self, input: usize, threshold: f64) -> Option<CandidateSplit> {
+        let distribution = self.distributions[input];
+        let all = distribution.map(|class| class.weight());
+        let below = distribution.map(|class| class.weight_up_to(threshold));
+        let above = ByClass {
+            negative: all.negative - below.negative,
+            positive: all.positive - below.positive,
         };
-        (1..=CUTS)
-            .filter_map(candidate)
-            .max_by(|a, b| a.gain.total_cmp(&b.gain))
+        if below.total().min(above.total()) <= MIN_BRANCH_SHARE * all.total() {
+            return None;
+        }
+        let weighted_entropy = |side: ByClass<f64>| entropy(side) * side.total() / all.total();
+        Some(CandidateSplit {
+            input,
+            threshold,
+            below,
+            above,
+            information_gain: entropy(all) - (weighted_entropy(below) + weighted_entropy(above)),
+        })
     }
 }
 
-fn total([no, yes]: Weights) -> f64 {
-    no + yes
-}
-
-fn entropy(classes: Weights) -> f64 {
-    let shares = classes
-        .iter()
-        .filter(|weight| **weight > 0.0)
-        .map(|weight| weight / total(classes));
-    shares.map(|share| -share * share.log2()).sum()
+fn entropy(class_weights: ByClass<f64>) -> f64 {
+    [class_weights.negative, class_weights.positive]
+        .into_iter()
+        .filter(|&weight| weight > 0.0)
+        .map(|weight| weight / class_weights.total())
+        .map(|share| -share * share.log2())
+        .sum()
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{Rng, SeedableRng};
+
     use super::*;
 
-    #[test]
-    fn it_splits_on_the_input_that_matters_and_not_on_noise() {
-        let (mut tree, mut noisy, mut random) = (
-            Tree::default(),
-            Tree::default(),
-            fastrand::Rng::with_seed(1),
-        );
+    /// Trains a tree on two uniformly random inputs, with labels that `label` gives.
+    fn trained_tree(label: fn(&[f64; 2], &mut SmallRng) -> bool) -> Tree {
+        let mut random = SmallRng::seed_from_u64(1);
+        let mut tree = Tree::default();
         for _ in 0..2000 {
-            let inputs = [random.f64(), random.f64()];
-            tree.learn(&inputs, inputs[1] > 0.6, 1.0);
-            noisy.learn(&inputs, random.bool(), 1.0);
+            let inputs = [random.r#gen(), random.r#gen()];
+            tree.learn(&inputs, label(&inputs, &mut random), 1.0);
         }
-        assert!(matches!(tree.0[0], Node::Split { input: 1, cut, .. } if (cut - 0.6).abs() < 0.1));
-        assert!(tree.probability(&[0.5, 0.9]) > 0.9 && tree.probability(&[0.5, 0.2]) < 0.1);
-        assert_eq!(noisy.0.len(), 1);
+        tree
+    }
+
+    #[test]
+    fn it_splits_on_the_input_that_matters() {
+        let tree = trained_tree(|inputs, _| inputs[1] > 0.6);
+        let Node::Split {
+            input, threshold, ..
+        } = tree.nodes[0]
+        else {
+            panic!("the root was not split");
+        };
+        assert_eq!(input, 1);
+        assert!((threshold - 0.6).abs() < 0.1, "{threshold}");
+        assert!(tree.probability(&[0.5, 0.9]) > 0.9);
+        assert!(tree.probability(&[0.5, 0.2]) < 0.1);
+    }
+
+    #[test]
+    fn it_does_not_split_on_noise() {
+        let tree = trained_tree(|_, random| random.gen_bool(0.5));
+        assert_eq!(tree.nodes.len(), 1);
     }
 }

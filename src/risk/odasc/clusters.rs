@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Inputs, PAPER_INPUTS};
-use crate::learn::hoeffding::Spread;
+use crate::learn::RunningNormal;
 
 const RADIUS: f64 = 1.47;
 /// Beta times mu: the weight from which a cluster is no longer an outlier.
@@ -12,7 +12,7 @@ const LAMBDA: f64 = 0.26;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Clusters {
-    scales: [Spread; PAPER_INPUTS],
+    scales: [RunningNormal; PAPER_INPUTS],
     clusters: Vec<Cluster>,
     labels: [f64; 2],
     step: u32,
