@@ -1,191 +1,282 @@
-//! `eval risk` and `eval prior`.
+//! The commands `eval risk`, which prints a backtest of the risk predictor, and `eval prior`, which
+//! prints a new `prior.json`.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::args::EvalRisk;
 use super::console::{BOLD, Console, FAINT, painted, write_out};
-use super::export::{csv_bytes, flag};
+use super::export::{CsvNumber, csv_of_rows};
 use crate::backend::Backend;
 use crate::config::{Config, Torch};
 use crate::domain::text::{escape_formula, pluralize};
-use crate::domain::{Advice, Result, RiskLevel};
+use crate::domain::{Job, Result};
 use crate::learn::metrics::Quality;
-use crate::ops::eval_risk::{self, Backtest, DataSet};
+use crate::ops::eval_risk::{self, RiskEvaluation};
 use crate::ops::{Workspace, risk_settings};
-use crate::risk::{Assessment, RiskModel, SelectorKind, Settings};
+use crate::risk::backtest::{AssessedCommit, Backtest, LevelFigures, SelectionFigures};
 
 /// With fewer defects than this, the figures are mostly chance.
 const FEW_DEFECTS: usize = 30;
 
 pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result<()> {
-    let (backtest, peer, reads_truth) = console.with_progress(|job| {
-        let (data, mut config) = match &arguments.stream {
-            Some(path) => (DataSet::read(path)?, Config::default()),
-            None => {
-                let workspace = Workspace::open(Path::new("."))?;
-                (DataSet::of_repository(&workspace, job)?, workspace.config)
-            }
-        };
-        arguments.predicting.apply(&mut config);
-        config.risk.test_share = arguments.test_share.or(config.risk.test_share);
-        let reads_truth = matches!(config.risk.model, RiskModel::Humla | RiskModel::EcoHumla);
-        let (settings, backend) = (risk_settings(&config), &mut Backend::new(torch, None, job));
-        let backtest = data.backtest(&settings, backend, job)?;
-        let as_many = Settings {
-            strategy: SelectorKind::default(),
-            test_share: backtest.share_tested,
-            ..settings
-        };
-        let peer = (settings.strategy == SelectorKind::Dqn)
-            .then(|| data.backtest(&as_many, backend, job))
-            .transpose()?;
-        Ok((backtest, peer, reads_truth))
-    })?;
+    let evaluation = console.with_progress(|job| evaluate(arguments, torch, job))?;
     if let Some(out) = &arguments.out {
-        let rows = backtest.predictions.iter().map(prediction_row);
-        let bytes = csv_bytes(&["commit", "probability", "predicted", "tested"], rows)?;
-        write_out(out, &arguments.stream, &bytes)?;
+        let rows = evaluation.backtest.assessed.iter().map(PredictionRow::from);
+        write_out(out, &arguments.stream, &csv_of_rows(rows)?)?;
     }
-    let mut json = as_json(&backtest, reads_truth);
-    if let Some(Backtest {
-        share_tested,
-        defects_tested,
-        fdr,
-        ..
-    }) = peer
-    {
-        json["default_selector"] =
-            json!({"share_tested": share_tested, "defects_tested": defects_tested, "fdr": fdr});
-    }
-    console.result(&json, || as_text(&backtest, peer.as_ref(), reads_truth))
+    console.result(&EvaluationJson::from(&evaluation), || text(&evaluation))
 }
 
 pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> {
-    let prior = console.with_progress(|job| eval_risk::fit_prior(repositories, job))?;
-    console.json(&prior)
+    let prior_file = console.with_progress(|job| eval_risk::fit_prior(repositories, job))?;
+    console.json(&prior_file)
 }
 
-fn prediction_row((id, said): &(String, Assessment)) -> Vec<String> {
-    vec![
-        escape_formula(id),
-        said.probability.to_string(),
-        flag(said.level > RiskLevel::Low),
-        flag(said.advice == Advice::GenerateTests),
-    ]
+/// A data file is judged under the default config, and a repository under its own.
+fn evaluate(arguments: &EvalRisk, torch: &Torch, job: &Job) -> Result<RiskEvaluation> {
+    let mut config = Config::default();
+    let data = match &arguments.stream {
+        Some(path) => eval_risk::read_data_file(path)?,
+        None => {
+            let workspace = Workspace::open(Path::new("."))?;
+            config = workspace.config.clone();
+            eval_risk::read_repository(&workspace, job)?
+        }
+    };
+    arguments.predicting.apply(&mut config);
+    config.risk.test_share = arguments.test_share.or(config.risk.test_share);
+    let mut backend = Backend::new(torch, None, job);
+    eval_risk::evaluate(&data, &risk_settings(&config), &mut backend, job)
 }
 
-fn as_json(backtest: &Backtest, reads_truth: bool) -> Value {
-    let quality = |q: &Quality| json!({"g_mean": q.g_mean, "mcc": q.mcc, "auc": q.auc, "precision": q.precision, "recall": q.recall, "share_flagged": q.share_flagged});
-    let levels = backtest
-        .levels
-        .map(|(level, share, rate)| json!({"level": level.into_str(), "share": share, "defective": rate}));
-    json!({
-        "commits": backtest.judged,
-        "defective": backtest.defective,
-        "warm_up": backtest.warm_up,
-        "model": quality(&backtest.model),
-        "lines_added": quality(&backtest.lines_added),
-        "brier": backtest.brier,
-        "calibration_error": backtest.calibration_error,
-        "levels": levels,
-        "share_tested": backtest.share_tested,
-        "defects_tested": backtest.defects_tested,
-        "fdr": backtest.fdr,
-        "reads_truth": reads_truth,
-    })
+/// A row of the CSV file that `--out` writes.
+#[derive(Serialize)]
+struct PredictionRow {
+    commit: String,
+    probability: CsvNumber<f32>,
+    predicted: u8,
+    tested: u8,
 }
 
-fn as_text(backtest: &Backtest, peer: Option<&Backtest>, reads_truth: bool) -> Vec<String> {
-    let figure = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.3}"));
-    let share =
-        |value: Option<f64>| value.map_or("-".into(), |value| format!("{:.0}%", value * 100.0));
-    let row = |name: &str, cells: &[String]| {
-        cells.iter().fold(format!("{name:<12}"), |row, cell| {
-            format!("{row}{cell:>11}")
-        })
-    };
-    let heading = |cells: &[&str]| {
-        painted(
-            BOLD,
-            row(
-                "",
-                &cells.iter().map(ToString::to_string).collect::<Vec<_>>(),
-            ),
-        )
-    };
-    let quality = |name, q: &Quality| {
-        row(
-            name,
-            &[
-                figure(q.g_mean),
-                figure(q.mcc),
-                figure(q.auc),
-                share(q.precision),
-                share(q.recall),
-                share(q.share_flagged),
-            ],
-        )
-    };
-    let warm_up = if backtest.warm_up > 0 {
-        format!(", after a warm-up of {}", backtest.warm_up)
+impl From<&AssessedCommit> for PredictionRow {
+    fn from(commit: &AssessedCommit) -> Self {
+        Self {
+            commit: escape_formula(&commit.id),
+            probability: CsvNumber(commit.assessment.probability),
+            predicted: commit.assessment.is_flagged().into(),
+            tested: commit.assessment.advises_tests().into(),
+        }
+    }
+}
+
+/// What `eval risk` prints as JSON. Here and in its parts, the keys are in alphabetical order.
+#[derive(Serialize)]
+struct EvaluationJson {
+    brier: Option<f64>,
+    calibration_error: Option<f64>,
+    commits: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default_selector: Option<SelectionJson>,
+    defective: usize,
+    defects_tested: Option<f64>,
+    fdr: Option<f64>,
+    levels: [LevelJson; 3],
+    lines_added: QualityJson,
+    model: QualityJson,
+    reads_truth: bool,
+    share_tested: Option<f64>,
+    warm_up: usize,
+}
+
+#[derive(Serialize)]
+struct SelectionJson {
+    defects_tested: Option<f64>,
+    fdr: Option<f64>,
+    share_tested: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct LevelJson {
+    defective: Option<f64>,
+    level: &'static str,
+    share: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct QualityJson {
+    auc: Option<f64>,
+    g_mean: Option<f64>,
+    mcc: Option<f64>,
+    precision: Option<f64>,
+    recall: Option<f64>,
+    share_flagged: Option<f64>,
+}
+
+impl From<&RiskEvaluation> for EvaluationJson {
+    fn from(evaluation: &RiskEvaluation) -> Self {
+        let backtest = &evaluation.backtest;
+        Self {
+            brier: backtest.brier,
+            calibration_error: backtest.calibration_error,
+            commits: backtest.judged.len(),
+            default_selector: evaluation.default_selector.map(SelectionJson::from),
+            defective: backtest.defective,
+            defects_tested: backtest.selection.defects_tested,
+            fdr: backtest.selection.fault_detection_rate,
+            levels: backtest.levels.map(LevelJson::from),
+            lines_added: backtest.lines_added.into(),
+            model: backtest.model.into(),
+            reads_truth: evaluation.reads_truth,
+            share_tested: backtest.selection.share_tested,
+            warm_up: backtest.warm_up,
+        }
+    }
+}
+
+impl From<SelectionFigures> for SelectionJson {
+    fn from(figures: SelectionFigures) -> Self {
+        Self {
+            defects_tested: figures.defects_tested,
+            fdr: figures.fault_detection_rate,
+            share_tested: figures.share_tested,
+        }
+    }
+}
+
+impl From<LevelFigures> for LevelJson {
+    fn from(figures: LevelFigures) -> Self {
+        Self {
+            defective: figures.share_defective,
+            level: figures.level.into_str(),
+            share: figures.share_of_commits,
+        }
+    }
+}
+
+impl From<Quality> for QualityJson {
+    fn from(quality: Quality) -> Self {
+        Self {
+            auc: quality.auc,
+            g_mean: quality.g_mean,
+            mcc: quality.mcc,
+            precision: quality.precision,
+            recall: quality.recall,
+            share_flagged: quality.share_flagged,
+        }
+    }
+}
+
+fn text(evaluation: &RiskEvaluation) -> Vec<String> {
+    let backtest = &evaluation.backtest;
+    let what_was_known = if evaluation.reads_truth {
+        "A simulated inspector reads the truth about flagged commits, and tells the model."
     } else {
-        String::new()
+        "Each was scored only from what was known at the time."
     };
-    let mut lines = vec![
-        format!(
-            "{}{warm_up}; {} turned out defective.",
-            pluralize(backtest.judged, "commit"),
-            backtest.defective
-        ),
-        if reads_truth {
-            "A simulated inspector reads the truth about flagged commits, and tells the model."
-                .into()
-        } else {
-            "Each was scored only from what was known at the time.".into()
-        },
-        String::new(),
-        heading(&["G-mean", "MCC", "AUC", "precision", "recall", "flagged"]),
-        quality("forewarn", &backtest.model),
-        quality("lines added", &backtest.lines_added),
-        String::new(),
-        heading(&["commits", "defective"]),
-    ];
-    lines.extend(
-        backtest
-            .levels
-            .map(|(level, given, rate)| row(level.into_str(), &[share(given), share(rate)])),
-    );
+    let mut lines = vec![opening_line(backtest), what_was_known.into(), String::new()];
+    lines.extend(quality_table(backtest));
+    lines.push(String::new());
+    lines.extend(level_table(backtest));
     lines.push(String::new());
     lines.push(format!(
         "Calibration error {}, Brier score {}.",
-        figure(backtest.calibration_error),
-        figure(backtest.brier)
+        three_decimals(backtest.calibration_error),
+        three_decimals(backtest.brier)
     ));
-    let (tested, defects) = (share(backtest.share_tested), share(backtest.defects_tested));
-    lines.push(format!(
-        "Tests were advised for {tested} of commits, which held {defects} of the defects."
-    ));
-    lines.extend(backtest.fdr.map(|fdr| {
-        format!(
-            "Those tests found {} of all defects (FDR {fdr:.3}).",
-            share(Some(fdr))
-        )
-    }));
-    lines.extend(peer.map(|peer| {
-        let fdr = peer
-            .fdr
-            .map(|fdr| format!(" (FDR {fdr:.3})"))
-            .unwrap_or_default();
-        let (tested, defects) = (share(peer.share_tested), share(peer.defects_tested));
-        format!("The default selector, testing {tested}, chose {defects} of the defects{fdr}.")
-    }));
+    lines.extend(selection_lines(&backtest.selection));
+    if let Some(figures) = &evaluation.default_selector {
+        lines.push(default_selector_line(figures));
+    }
     if backtest.defective < FEW_DEFECTS {
-        lines.push(painted(
-            FAINT,
-            "So few defects are known that these figures say little.",
+        let warning = "So few defects are known that these figures say little.";
+        lines.push(painted(FAINT, warning));
+    }
+    lines
+}
+
+fn opening_line(backtest: &Backtest) -> String {
+    let mut commits = pluralize(backtest.judged.len(), "commit");
+    if backtest.warm_up > 0 {
+        commits += &format!(", after a warm-up of {}", backtest.warm_up);
+    }
+    format!("{commits}; {} turned out defective.", backtest.defective)
+}
+
+fn quality_table(backtest: &Backtest) -> Vec<String> {
+    let headings = ["G-mean", "MCC", "AUC", "precision", "recall", "flagged"];
+    vec![
+        painted(BOLD, table_row("", &headings)),
+        quality_row("forewarn", &backtest.model),
+        quality_row("lines added", &backtest.lines_added),
+    ]
+}
+
+fn quality_row(name: &str, quality: &Quality) -> String {
+    let cells = [
+        three_decimals(quality.g_mean),
+        three_decimals(quality.mcc),
+        three_decimals(quality.auc),
+        whole_percent(quality.precision),
+        whole_percent(quality.recall),
+        whole_percent(quality.share_flagged),
+    ];
+    table_row(name, &cells)
+}
+
+fn level_table(backtest: &Backtest) -> Vec<String> {
+    let mut rows = vec![painted(BOLD, table_row("", &["commits", "defective"]))];
+    for figures in &backtest.levels {
+        let cells = [figures.share_of_commits, figures.share_defective].map(whole_percent);
+        rows.push(table_row(figures.level.into_str(), &cells));
+    }
+    rows
+}
+
+fn table_row(name: &str, cells: &[impl AsRef<str>]) -> String {
+    let mut row = format!("{name:<12}");
+    for cell in cells {
+        row += &format!("{:>11}", cell.as_ref());
+    }
+    row
+}
+
+fn selection_lines(figures: &SelectionFigures) -> Vec<String> {
+    let tested = whole_percent(figures.share_tested);
+    let defects = whole_percent(figures.defects_tested);
+    let mut lines = vec![format!(
+        "Tests were advised for {tested} of commits, which held {defects} of the defects."
+    )];
+    if let Some(rate) = figures.fault_detection_rate {
+        let found = whole_percent(Some(rate));
+        lines.push(format!(
+            "Those tests found {found} of all defects (FDR {rate:.3})."
         ));
     }
     lines
+}
+
+fn default_selector_line(figures: &SelectionFigures) -> String {
+    let tested = whole_percent(figures.share_tested);
+    let defects = whole_percent(figures.defects_tested);
+    let found = match figures.fault_detection_rate {
+        Some(rate) => format!(" (FDR {rate:.3})"),
+        None => String::new(),
+    };
+    format!("The default selector, testing {tested}, chose {defects} of the defects{found}.")
+}
+
+fn three_decimals(figure: Option<f64>) -> String {
+    match figure {
+        Some(figure) => format!("{figure:.3}"),
+        None => "-".into(),
+    }
+}
+
+fn whole_percent(share: Option<f64>) -> String {
+    match share {
+        Some(share) => format!("{:.0}%", share * 100.0),
+        None => "-".into(),
+    }
 }

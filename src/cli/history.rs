@@ -1,12 +1,26 @@
-//! `index` and `label`.
+//! The commands `index`, which brings the index level with HEAD, and `label`, which records that a
+//! commit is defective or clean.
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::console::Console;
 use crate::domain::text::{pluralize, printable};
 use crate::domain::{CommitLabel, Result};
 use crate::ops::{self, Workspace};
 
+#[derive(Serialize)]
+struct IndexJson {
+    commits: usize,
+    new: usize,
+}
+
+#[derive(Serialize)]
+struct LabelJson {
+    commit: String,
+    label: Option<&'static str>,
+}
+
+/// When the hook starts this in the background, the DQN selector is not trained.
 pub fn index(
     workspace: &Workspace,
     rebuild: bool,
@@ -17,33 +31,32 @@ pub fn index(
     if !for_hook {
         console.with_progress(|job| ops::selector::train(workspace, job))?;
     }
-    console.result(
-        &json!({"commits": counts.commits, "new": counts.new}),
-        || {
-            vec![format!(
-                "Indexed {} ({} new).",
-                pluralize(counts.commits, "commit"),
-                counts.new
-            )]
-        },
-    )
+    let json = IndexJson {
+        commits: counts.commits,
+        new: counts.new,
+    };
+    let commits = pluralize(counts.commits, "commit");
+    let line = format!("Indexed {commits} ({} new).", counts.new);
+    console.result(&json, || vec![line])
 }
 
+/// A `label` of `None` withdraws the commit's label.
 pub fn label(
     workspace: &Workspace,
     revision: &str,
-    verdict: Option<CommitLabel>,
+    label: Option<CommitLabel>,
     console: &mut Console,
 ) -> Result<()> {
     let id = workspace.repository.resolve(revision)?;
-    let subject = ops::label::record(workspace, id, verdict)?;
-    console.result(
-        &json!({"commit": id.to_string(), "label": verdict.map(CommitLabel::into_str)}),
-        || {
-            let done = verdict.map_or("Withdrew the label of".into(), |verdict| {
-                format!("Labelled {}:", verdict.into_str())
-            });
-            vec![format!("{done} {} {}", id.short(), printable(&subject))]
-        },
-    )
+    let subject = ops::label::record(workspace, id, label)?;
+    let json = LabelJson {
+        commit: id.to_string(),
+        label: label.map(|label| label.into_str()),
+    };
+    let action = match label {
+        Some(label) => format!("Labelled {}:", label.into_str()),
+        None => "Withdrew the label of".into(),
+    };
+    let line = format!("{action} {} {}", id.short(), printable(&subject));
+    console.result(&json, || vec![line])
 }

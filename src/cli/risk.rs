@@ -1,22 +1,26 @@
-//! `risk`.
+//! The `risk` command, which prints the scores of commits or of uncommitted work.
 
 use serde::Serialize;
 
 use super::args;
 use super::console::{BOLD, Console, FAINT, level_style, painted};
 use crate::domain::text::{percent, printable};
-use crate::domain::{Advice, CommitLabel, GenerationVerdict, Result};
+use crate::domain::{GenerationVerdict, Job, Result};
 use crate::git::Uncommitted;
-use crate::ops::risk::Scored;
+use crate::ops::risk::{Scored, Summary};
 use crate::ops::{self, Workspace};
 use crate::risk::THIN_HISTORY;
 
+/// The lines below a commit are indented to start under its subject.
+const DETAIL_INDENT: usize = 22;
+
 #[derive(Serialize)]
-struct Report {
+struct RiskJson {
     commits: Vec<Row>,
     notes: Vec<&'static str>,
 }
 
+/// A scored commit, as `risk` and the hook print it in JSON.
 #[derive(Serialize)]
 pub(super) struct Row {
     commit: Option<String>,
@@ -29,7 +33,7 @@ pub(super) struct Row {
     thin_history: bool,
     result: &'static str,
     prediction: &'static str,
-    test_result: Option<GenerationVerdict>,
+    test_result: Option<&'static str>,
 }
 
 impl From<&Scored> for Row {
@@ -41,93 +45,110 @@ impl From<&Scored> for Row {
             level: scored.assessment.level.into_str(),
             advice: scored.assessment.advice.into_str(),
             reasons: scored.remarks(),
-            label: scored.label.map(CommitLabel::into_str),
+            label: scored.label.map(|label| label.into_str()),
             thin_history: scored.assessment.thin_history,
             result: scored.result().into_str(),
             prediction: scored.prediction().into_str(),
-            test_result: scored.finding,
+            test_result: scored.finding.map(|verdict| verdict.into_str()),
         }
     }
 }
 
 pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Console) -> Result<()> {
     workspace.scoring_is_overridden = arguments.predicting.apply(&mut workspace.config);
-    let workspace = &workspace;
-    let uncommitted = [
-        (arguments.worktree, Uncommitted::WorkTree),
-        (arguments.staged, Uncommitted::Staged),
-    ];
-    let wanted: Vec<_> = uncommitted
-        .into_iter()
-        .filter_map(|(asked, what)| asked.then_some(what))
-        .collect();
-    let scored = console.with_progress(|job| {
-        ops::selector::train(workspace, job)?;
-        if wanted.is_empty() {
-            return ops::risk::of_revisions(
-                workspace,
-                arguments.revisions.as_deref(),
-                arguments.limit,
-                job,
-            );
+    let commits = console.with_progress(|job| score(&workspace, arguments, job))?;
+    let note = note(&commits, arguments);
+    let json = RiskJson {
+        commits: commits.iter().map(Row::from).collect(),
+        notes: Vec::from_iter(note),
+    };
+    console.result(&json, || text(&commits, note))
+}
+
+fn score(workspace: &Workspace, arguments: &args::Risk, job: &Job) -> Result<Vec<Scored>> {
+    ops::selector::train(workspace, job)?;
+    if !arguments.worktree && !arguments.staged {
+        let revisions = arguments.revisions.as_deref();
+        return ops::risk::of_revisions(workspace, revisions, arguments.limit, job);
+    }
+    let mut scored = Vec::new();
+    if arguments.worktree {
+        scored.extend(ops::risk::of_uncommitted(
+            workspace,
+            Uncommitted::WorkTree,
+            job,
+        )?);
+    }
+    if arguments.staged {
+        scored.extend(ops::risk::of_uncommitted(
+            workspace,
+            Uncommitted::Staged,
+            job,
+        )?);
+    }
+    Ok(scored)
+}
+
+/// Says why nothing was scored, or that the scores rest on little history.
+fn note(commits: &[Scored], arguments: &args::Risk) -> Option<&'static str> {
+    match commits.first() {
+        Some(newest) if newest.assessment.thin_history => Some(THIN_HISTORY),
+        Some(_) => None,
+        None if arguments.worktree => Some("no uncommitted changes"),
+        None if arguments.staged => Some("nothing is staged"),
+        None => Some("no commits to score"),
+    }
+}
+
+fn text(commits: &[Scored], note: Option<&str>) -> Vec<String> {
+    let indent = " ".repeat(DETAIL_INDENT);
+    let mut lines = Vec::new();
+    for commit in commits {
+        lines.push(format!(
+            "{}  {}",
+            headline(commit),
+            printable(&commit.subject)
+        ));
+        for remark in commit.remarks() {
+            lines.push(format!("{indent}{}", painted(FAINT, printable(&remark))));
         }
-        wanted
-            .iter()
-            .filter_map(|what| ops::risk::of_uncommitted(workspace, *what, job).transpose())
-            .collect()
-    })?;
-    let note = match (&scored[..], &wanted[..]) {
-        ([], []) => Some("no commits to score"),
-        ([], [Uncommitted::Staged]) => Some("nothing is staged"),
-        ([], _) => Some("no uncommitted changes"),
-        ([newest, ..], _) => newest.assessment.thin_history.then_some(THIN_HISTORY),
-    };
-    let report = Report {
-        commits: scored.iter().map(Row::from).collect(),
-        notes: note.into_iter().collect(),
-    };
-    console.result(&report, || {
-        scored
-            .iter()
-            .flat_map(lines)
-            .chain(note.map(|note| painted(FAINT, note)))
-            .collect()
-    })
+        if let Some(summary) = summary_line(commit) {
+            lines.push(format!("{indent}{summary}"));
+        }
+    }
+    if let Some(note) = note {
+        lines.push(painted(FAINT, note));
+    }
+    lines
 }
 
-fn lines(scored: &Scored) -> Vec<String> {
-    let indent = " ".repeat(22);
-    let outputs = scored
-        .outputs()
-        .map(|(name, value)| format!("{name}: {value}"))
-        .join("; ");
-    let advice = match (scored.assessment.advice, scored.finding) {
-        (Advice::Skip, None) => None,
-        (_, None | Some(GenerationVerdict::Defect)) => Some(painted(BOLD, outputs)),
-        _ => Some(outputs),
-    };
-    let remarks = scored
-        .remarks()
-        .into_iter()
-        .map(|remark| painted(FAINT, printable(&remark)));
-    let headline = format!("{}  {}", headline(scored), printable(&scored.subject));
-    std::iter::once(headline)
-        .chain(remarks.chain(advice).map(|line| format!("{indent}{line}")))
-        .collect()
+/// The line is shown if tests were advised or generated, and is bold if there is something to do.
+fn summary_line(commit: &Scored) -> Option<String> {
+    if commit.finding.is_none() && !commit.assessment.advises_tests() {
+        return None;
+    }
+    let Summary {
+        result,
+        prediction,
+        advice,
+        tests,
+    } = commit.summary();
+    let line =
+        format!("result: {result}; prediction: {prediction}; advice: {advice}; tests: {tests}");
+    match commit.finding {
+        None | Some(GenerationVerdict::Defect) => Some(painted(BOLD, line)),
+        Some(GenerationVerdict::NoDefectFound | GenerationVerdict::Inconclusive) => Some(line),
+    }
 }
 
-/// The id, level and probability, always 20 cells wide.
+/// The commit's id, level and probability, which always take 20 columns.
 pub(super) fn headline(scored: &Scored) -> String {
-    let (level, probability) = (
-        scored.assessment.level,
-        percent(scored.assessment.probability.into()),
-    );
-    let id = scored.id.map_or("-".into(), |id| id.short());
-    format!(
-        "{id:<8}  {}",
-        painted(
-            level_style(level),
-            format_args!("{:<6} {probability:>3}", level.into_str())
-        )
-    )
+    let id = match scored.id {
+        Some(id) => id.short(),
+        None => "-".into(),
+    };
+    let level = scored.assessment.level;
+    let probability = percent(scored.assessment.probability.into());
+    let risk = format!("{:<6} {probability:>3}", level.into_str());
+    format!("{id:<8}  {}", painted(level_style(level), risk))
 }

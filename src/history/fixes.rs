@@ -1,64 +1,111 @@
-//! Which commit messages announce a fix, and which commits they name as its cause.
+//! Decides which commits are fixes, and reads which commits their messages name as the cause.
 
 use regex::Regex;
 
-const FIX_WORDS: &str = "fix fixes fixed fixing bug bugs bugfix bugfixes hotfix defect regression \
-    crash crashes crashed segfault npe deadlock leak leaks";
-/// What is fixed when the program's behaviour is not.
-const COSMETIC_WORDS: &str = "typo typos spelling grammar wording docstring docstrings \
-    lint linter linting checkstyle clippy flake8 pep8 mypy eslint codestyle";
-const OTHER_CONVENTIONAL_TYPES: &str =
-    "feat docs doc test tests style refactor perf chore ci build";
+use crate::languages::documentation_words;
+
+const FIX_WORDS: &[&str] = &[
+    "fix",
+    "fixes",
+    "fixed",
+    "fixing",
+    "bug",
+    "bugs",
+    "bugfix",
+    "bugfixes",
+    "hotfix",
+    "defect",
+    "regression",
+    "crash",
+    "crashes",
+    "crashed",
+    "segfault",
+    "npe",
+    "deadlock",
+    "leak",
+    "leaks",
+];
+/// These words say that what was fixed is not the program's behaviour.
+const COSMETIC_WORDS: &[&str] = &[
+    "typo",
+    "typos",
+    "spelling",
+    "grammar",
+    "wording",
+    "docstring",
+    "docstrings",
+    "lint",
+    "linter",
+    "linting",
+    "checkstyle",
+    "clippy",
+    "flake8",
+    "pep8",
+    "mypy",
+    "eslint",
+    "codestyle",
+];
+/// The types of conventional commit that are not fixes.
+const OTHER_CONVENTIONAL_TYPES: &[&str] = &[
+    "feat", "docs", "doc", "test", "tests", "style", "refactor", "perf", "chore", "ci", "build",
+];
+/// Fewer hex digits than this are not taken for a commit id.
 const MIN_ID_DIGITS: usize = 7;
+/// A fix of more files than this is a clean-up, and says little about any one of them.
+pub(super) const MAX_FILES_IN_FOCUSED_FIX: usize = 50;
 
+/// What the message of a fix says.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Fix {
-    /// Ids or abbreviations, in lower case, from a revert or a `Fixes:` trailer.
-    pub named: Vec<String>,
+pub struct FixMessage {
+    /// The commits that it reverts or names in a `Fixes:` trailer, as ids or abbreviations in
+    /// lower case.
+    pub named_commits: Vec<String>,
 }
 
-fn has_word(list: &str, text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words.any(|word| word.len() > 2 && list.split(' ').any(|listed| listed == word))
+/// Returns `None` unless the message announces a fix. `pattern` adds to the built-in rules.
+pub fn recognize(message: &str, pattern: Option<&Regex>) -> Option<FixMessage> {
+    let lower_case = message.trim_start().to_lowercase();
+    let named_commits: Vec<String> = lower_case.lines().filter_map(named_commit).collect();
+    let is_fix = !named_commits.is_empty()
+        || has_fix_keyword(&lower_case)
+        || pattern.is_some_and(|pattern| pattern.is_match(message));
+    if !is_fix {
+        return None;
+    }
+    Some(FixMessage { named_commits })
 }
 
-/// `pattern` adds to the built-in rules.
-pub fn recognize(message: &str, pattern: Option<&Regex>) -> Option<Fix> {
-    let lower = message.trim_start().to_lowercase();
-    let subject = lower.lines().next().unwrap_or_default();
-    let named: Vec<String> = lower.lines().filter_map(named_commit).collect();
-    let by_keyword = || match conventional_type(subject) {
-        _ if has_word(COSMETIC_WORDS, subject) => false,
-        _ if crate::languages::documentation_words().any(|word| has_word(word, subject)) => false,
-        Some(kind)
-            if OTHER_CONVENTIONAL_TYPES
-                .split(' ')
-                .any(|other| other == kind) =>
-        {
-            false
-        }
-        _ => {
-            has_word(FIX_WORDS, subject)
-                || subject.starts_with("revert")
-                || lower.lines().skip(1).any(opens_with_fix)
-        }
-    };
-    (!named.is_empty() || by_keyword() || pattern.is_some_and(|pattern| pattern.is_match(message)))
-        .then_some(Fix { named })
+fn has_fix_keyword(message: &str) -> bool {
+    let mut lines = message.lines();
+    let subject = lines.next().unwrap_or_default();
+    if has_any_word(subject, COSMETIC_WORDS)
+        || documentation_words().any(|word| has_any_word(subject, &[word]))
+    {
+        return false;
+    }
+    if conventional_type(subject).is_some_and(|name| OTHER_CONVENTIONAL_TYPES.contains(&name)) {
+        return false;
+    }
+    has_any_word(subject, FIX_WORDS) || subject.starts_with("revert") || lines.any(opens_with_fix)
 }
 
-/// The `feat` of `feat(parser)!: ...`.
+fn has_any_word(text: &str, words: &[&str]) -> bool {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_')
+        .any(|word| words.contains(&word))
+}
+
+/// The type of a conventional commit, such as the `feat` of `feat(parser)!: ...`.
 fn conventional_type(subject: &str) -> Option<&str> {
-    subject.split_once(':')?.0.split(['(', '!']).next()
+    let (prefix, _) = subject.split_once(':')?;
+    prefix.split(['(', '!']).next()
 }
 
-/// A body line such as `Fixes #12` or `- fixed the race`. A mention in passing does not count.
+/// Recognizes a line of the body such as `Fixes #12` or `- fixed the race`. A mention in passing
+/// does not count.
 fn opens_with_fix(line: &str) -> bool {
-    let first = line
-        .trim_start_matches([' ', '-', '*'])
-        .split([' ', ':'])
-        .next();
-    matches!(first, Some("fix" | "fixes" | "fixed")) && !has_word(COSMETIC_WORDS, line)
+    let without_bullet = line.trim_start_matches([' ', '-', '*']);
+    let first_word = without_bullet.split([' ', ':']).next();
+    matches!(first_word, Some("fix" | "fixes" | "fixed")) && !has_any_word(line, COSMETIC_WORDS)
 }
 
 fn named_commit(line: &str) -> Option<String> {
@@ -69,57 +116,61 @@ fn named_commit(line: &str) -> Option<String> {
     let id = rest
         .trim_start()
         .trim_start_matches("commit ")
-        .split(|c: char| !c.is_alphanumeric())
+        .split(|character: char| !character.is_alphanumeric())
         .next()?;
-    (id.len() >= MIN_ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .then(|| id.to_owned())
+    if id.len() < MIN_ID_DIGITS || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    Some(id.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
+    use indoc::indoc;
+
     use super::*;
 
     #[test]
     fn fixes_are_told_from_other_messages() {
-        let fixes = [
-            "Fix overflow",
-            "fix(parser)!: empty input",
-            "JGRP-1: NPE on close",
-            "Guard the lock\n\nFixes #12",
-            "Revert \"x\"",
+        let cases = [
+            ("Fix overflow", true),
+            ("fix(parser)!: empty input", true),
+            ("JGRP-1: NPE on close", true),
+            ("Guard the lock\n\nFixes #12", true),
+            ("Revert \"x\"", true),
+            ("Add a prefix option", false),
+            ("Add fixtures", false),
+            ("feat: fix-it hints", false),
+            ("Fix typo", false),
+            ("Add debug output", false),
+            ("Tidy\n\nWe may fix it later", false),
         ];
-        let others = [
-            "Add a prefix option",
-            "Add fixtures",
-            "feat: fix-it hints",
-            "Fix typo",
-            "Add debug output",
-            "Tidy\n\nWe may fix it later",
-        ];
-        assert!(
-            fixes
-                .iter()
-                .all(|message| recognize(message, None).is_some())
-        );
-        assert_eq!(
-            others
-                .iter()
-                .find(|message| recognize(message, None).is_some()),
-            None
-        );
+        for (message, is_fix) in cases {
+            assert_eq!(recognize(message, None).is_some(), is_fix, "{message}");
+        }
     }
 
     #[test]
-    fn reverts_and_trailers_name_commits() {
-        let named = |message| recognize(message, None).unwrap().named;
-        assert_eq!(
-            named("Undo it\n\nThis reverts commit ABCDEF0123."),
-            ["abcdef0123"]
-        );
-        assert_eq!(
-            named("Check bounds\n\nFixes: 1234abcd (\"Add it\")\nFixes: #1234567"),
-            ["1234abcd"]
-        );
+    fn a_revert_names_its_commit() {
+        let message = indoc! {"
+            Undo it
+
+            This reverts commit ABCDEF0123.
+        "};
+        let fix = recognize(message, None).unwrap();
+        assert_eq!(fix.named_commits, ["abcdef0123"]);
+    }
+
+    #[test]
+    fn a_trailer_names_a_commit_but_not_an_issue() {
+        let message = indoc! {r#"
+            Check bounds
+
+            Fixes: 1234abcd ("Add it")
+            Fixes: #1234567
+        "#};
+        let fix = recognize(message, None).unwrap();
+        assert_eq!(fix.named_commits, ["1234abcd"]);
     }
 
     #[test]

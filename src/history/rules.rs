@@ -1,4 +1,4 @@
-//! What a repository says about reading its own history.
+//! Loads what a repository and its config say about how to read its history.
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -6,47 +6,57 @@ use rustc_hash::FxHashSet;
 use crate::config;
 use crate::domain::{CommitId, Result};
 use crate::git::{Mailmap, PathPatterns, Repository};
+use crate::store;
 
-pub struct Rules {
+/// Everything besides the commits themselves that decides how they are mined.
+pub struct MiningRules {
     pub(super) mailmap: Mailmap,
-    pub(super) ignored_revisions: FxHashSet<CommitId>,
-    pub(super) ignored_paths: PathPatterns,
+    /// The commits that `.git-blame-ignore-revs` lists.
+    reformats: FxHashSet<CommitId>,
+    ignored_paths: PathPatterns,
     pub(super) fix_pattern: Option<Regex>,
+    /// How many hex digits a whole commit id has in this repository.
     pub(super) id_digits: usize,
-    /// Changes whenever the same commits would be read differently.
+    /// This changes whenever the same commits would be mined differently.
     pub digest: u64,
 }
 
-impl Rules {
+impl MiningRules {
     pub fn load(repository: &Repository, config: &config::History) -> Result<Self> {
-        let read = |name| repository.root_file(name).map(Option::unwrap_or_default);
-        let (mailmap, revisions, attributes) = (
-            read(".mailmap")?,
-            read(".git-blame-ignore-revs")?,
-            read(".gitattributes")?,
-        );
-        let listed = |line: &str| line.split('#').next()?.trim().parse().ok();
-        let pattern = config.fix_pattern.as_ref().map(Regex::as_str);
-        let sources = (
+        let read_or_empty = |name| repository.root_file(name).map(Option::unwrap_or_default);
+        let mailmap = read_or_empty(".mailmap")?;
+        let ignore_revs = read_or_empty(".git-blame-ignore-revs")?;
+        let attributes = read_or_empty(".gitattributes")?;
+        let digest = store::digest(&(
             &mailmap,
-            &revisions,
+            &ignore_revs,
             &attributes,
-            pattern,
+            config.fix_pattern.as_ref().map(Regex::as_str),
             &config.ignore,
             repository.objects.shallow_edges(),
-        );
+        ));
         Ok(Self {
             mailmap: Mailmap::parse(&mailmap),
-            ignored_revisions: revisions.lines().filter_map(listed).collect(),
+            reformats: ignore_revs.lines().filter_map(listed_commit).collect(),
             ignored_paths: PathPatterns::not_handwritten(&attributes)
                 .with_ignore_patterns(&config.ignore),
             fix_pattern: config.fix_pattern.clone(),
             id_digits: repository.objects.empty_tree().kind().len_in_hex(),
-            digest: crate::store::digest(&sources),
+            digest,
         })
     }
 
-    pub fn ignores(&self, path: &str) -> bool {
+    pub(super) fn ignores(&self, path: &str) -> bool {
         self.ignored_paths.contains(path)
     }
+
+    pub(super) fn is_reformat(&self, commit: CommitId) -> bool {
+        self.reformats.contains(&commit)
+    }
+}
+
+/// Reads a line of `.git-blame-ignore-revs`, which may end in a comment.
+fn listed_commit(line: &str) -> Option<CommitId> {
+    let before_comment = line.split('#').next()?;
+    before_comment.trim().parse().ok()
 }

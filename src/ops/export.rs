@@ -1,52 +1,84 @@
-//! HEAD's whole stream with hindsight: each commit, and what later showed it to be defective.
+//! Loads HEAD's whole stream with hindsight: each commit, and what later showed it to be defective.
 
 use super::risk::Scored;
 use crate::domain::{CommitId, CommitLabel, Job, Result};
+use crate::history::MinedCommit;
+use crate::risk::data_set::CommitWithHindsight;
 use crate::workspace::Workspace;
 use crate::workspace::index::{Entry, Index, Locking};
+use crate::workspace::labels::Labels;
 
+/// An indexed commit, with all that has been learned of it since.
 pub struct Reviewed {
     pub entry: Entry,
-    /// `None` for a merge.
+    /// A merge has no score.
     pub scored: Option<Scored>,
-    /// The indicting fixes with their stream positions, earliest first.
+    /// The fixes that indict it, earliest first.
+    pub fixes: Vec<TracedFix>,
+    // SCAFFOLD: remove when unused.
     pub fixed_by: Vec<(usize, CommitId)>,
-    /// When a fix or a label first showed a defect. `None` if none did, or it is labelled clean.
-    pub found_at: Option<i64>,
+    /// When a fix or a label first showed a defect. This is `None` if none did, or if the commit
+    /// is labelled clean.
+    pub defect_found_at: Option<i64>,
 }
 
-/// Oldest first, merges included.
+/// A fix that was traced to an earlier commit.
+#[derive(Debug, Clone, Copy)]
+pub struct TracedFix {
+    /// The position of the fix in the stream.
+    pub position: usize,
+    pub id: CommitId,
+}
+
+/// Returns all commits of HEAD, oldest first, merges included.
 pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec<Reviewed>> {
     let head = workspace.repository.require_head()?;
-    Index::with(workspace, locking, job, |index| {
-        let stream = index.stream_to(head)?;
-        let mut history: Vec<Reviewed> = Vec::with_capacity(stream.len() as usize);
-        for (position, entry) in stream.entries(0..stream.len())?.into_iter().enumerate() {
-            let fix = &entry.commit;
-            for &culprit in &fix.indicts {
-                let culprit = &mut history[culprit as usize];
-                culprit.fixed_by.push((position, fix.id));
-                if index.labels.verdict_on(&culprit.entry.commit) != Some(CommitLabel::Clean) {
-                    culprit.found_at =
-                        Some(culprit.found_at.unwrap_or(i64::MAX).min(fix.landed_at));
-                }
-            }
-            let label = index
-                .labels
-                .verdicts
-                .latest(fix.id, fix.patch)
-                .filter(|label| label.value == Some(CommitLabel::Defective));
-            let (scored, found_at) = (
-                Scored::of(&entry, index),
-                label.map(|label| label.recorded_at),
-            );
-            history.push(Reviewed {
-                entry,
-                scored,
-                fixed_by: Vec::new(),
-                found_at,
-            });
+    Index::with(workspace, locking, job, |index| history_of(head, index))
+}
+
+fn history_of(tip: CommitId, index: &Index) -> Result<Vec<Reviewed>> {
+    let stream = index.stream_to(tip)?;
+    let mut history: Vec<Reviewed> = Vec::with_capacity(stream.len() as usize);
+    for (position, entry) in stream.entries(0..stream.len())?.into_iter().enumerate() {
+        for &indicted in &entry.commit.indicted_positions {
+            history[indicted as usize].add_fix(&entry.commit, position, index.labels());
         }
-        Ok(history)
-    })
+        history.push(Reviewed {
+            scored: Scored::of(&entry, index),
+            fixes: Vec::new(),
+            fixed_by: Vec::new(),
+            defect_found_at: labelled_defective_at(&entry.commit, index.labels()),
+            entry,
+        });
+    }
+    Ok(history)
+}
+
+fn labelled_defective_at(commit: &MinedCommit, labels: &Labels) -> Option<i64> {
+    let label = labels.verdicts.latest(commit.id, commit.patch)?;
+    match label.value {
+        Some(CommitLabel::Defective) => Some(label.recorded_at),
+        _ => None,
+    }
+}
+
+impl Reviewed {
+    pub(super) fn with_hindsight(&self) -> CommitWithHindsight<'_> {
+        CommitWithHindsight {
+            commit: &self.entry.commit,
+            seconds_since_previous: self.entry.seconds_since_previous,
+            defect_found_at: self.defect_found_at,
+            first_fix_position: self.fixes.first().map(|fix| fix.position),
+        }
+    }
+
+    fn add_fix(&mut self, fix: &MinedCommit, position: usize, labels: &Labels) {
+        let id = fix.id;
+        self.fixes.push(TracedFix { position, id });
+        self.fixed_by.push((position, id));
+        if labels.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {
+            let found_so_far = self.defect_found_at.unwrap_or(fix.landed_at);
+            self.defect_found_at = Some(found_so_far.min(fix.landed_at));
+        }
+    }
 }

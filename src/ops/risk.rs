@@ -1,103 +1,131 @@
-//! Scores for chosen commits and for uncommitted work.
+//! Scores chosen commits, and work that is not committed yet.
 
 use rustc_hash::FxHashMap;
 
-use crate::domain::{CommitId, CommitLabel, GenerationVerdict, Job, Result, RiskLevel};
+use crate::domain::{CommitId, CommitLabel, GenerationVerdict, Job, Result};
 use crate::git::{Revisions, Uncommitted};
-use crate::history::{CommitDiff, Companion};
+use crate::history::{CommitDiff, MissingFile};
 use crate::risk::{self, Assessment};
 use crate::workspace::Workspace;
 use crate::workspace::index::{Entry, Index, Locking};
 
-const DEFAULT_COUNT: usize = 20;
+/// How many of the latest commits are scored if none is named.
+const DEFAULT_LIMIT: usize = 20;
 
+/// A commit's score, with its reasons and the feedback on it.
 #[derive(Debug, Clone)]
 pub struct Scored {
-    /// `None` for uncommitted work.
+    /// Uncommitted work has no id.
     pub id: Option<CommitId>,
     pub subject: String,
     pub assessment: Assessment,
     pub reasons: Vec<String>,
-    pub missing: Vec<Companion>,
+    pub missing: Vec<MissingFile>,
     pub label: Option<CommitLabel>,
-    /// Of the latest tests generated for it.
+    /// The verdict of the latest tests that were generated for it.
     pub finding: Option<GenerationVerdict>,
 }
 
+/// The four outputs that the AuDITee paper gives for a commit, in words.
+pub struct Summary {
+    /// The commit's label, or else what it is presumed to be.
+    pub result: &'static str,
+    pub prediction: &'static str,
+    pub advice: &'static str,
+    /// What generated tests found.
+    pub tests: &'static str,
+}
+
 impl Scored {
-    /// `None` for a merge.
-    pub fn of(entry: &Entry, Index { labels, policy, .. }: &Index) -> Option<Self> {
-        let (commit, mut assessment) = (&entry.commit, entry.assessment?);
-        if let Some(policy) = policy {
+    /// Returns `None` for a merge.
+    pub fn of(entry: &Entry, index: &Index) -> Option<Self> {
+        let commit = &entry.commit;
+        let mut assessment = entry.assessment?;
+        if let Some(policy) = index.dqn_policy() {
             assessment.advice = policy.advice(&entry.example(), assessment.probability);
         }
+        let is_uncommitted = commit.id.0.is_null();
         Some(Self {
-            id: Some(commit.id).filter(|id| !id.0.is_null()),
+            id: if is_uncommitted {
+                None
+            } else {
+                Some(commit.id)
+            },
             subject: commit.subject.clone(),
             assessment,
             reasons: risk::reasons(commit, assessment.level),
-            missing: commit.missing.clone(),
-            label: labels.verdict_on(commit),
-            finding: labels
-                .trials
-                .latest(commit.id, commit.patch)
-                .map(|trial| trial.value.0),
+            missing: commit.missing_files.clone(),
+            label: index.labels().label_of(commit),
+            finding: index.labels().generation_verdict_of(commit),
         })
     }
 
     pub fn prediction(&self) -> CommitLabel {
-        if self.assessment.level > RiskLevel::Low {
+        if self.assessment.is_flagged() {
             CommitLabel::Defective
         } else {
             CommitLabel::Clean
         }
     }
 
-    /// The prediction, unless a find or a person has overruled it.
+    /// The prediction, unless generated tests or a person have overruled it with a label.
     pub fn result(&self) -> CommitLabel {
         self.label.unwrap_or(self.prediction())
     }
 
-    /// The paper's four outputs, by name.
-    pub fn outputs(&self) -> [(&'static str, &'static str); 4] {
+    /// Whether generated tests found a defect, and nobody has since withdrawn its label.
+    pub fn has_standing_find(&self) -> bool {
+        self.finding == Some(GenerationVerdict::Defect)
+            && self.label == Some(CommitLabel::Defective)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let result = match self.label {
+            Some(label) => label.into_str(),
+            None if self.assessment.is_flagged() => "suspect",
+            None => "presumed clean",
+        };
+        let is_labelled_clean = self.label == Some(CommitLabel::Clean);
         let tests = match self.finding {
             None => "not generated",
-            Some(GenerationVerdict::Defect) if self.label == Some(CommitLabel::Clean) => {
-                "found an intended change"
-            }
+            Some(GenerationVerdict::Defect) if is_labelled_clean => "found an intended change",
             Some(GenerationVerdict::Defect) => "found a defect",
             Some(GenerationVerdict::NoDefectFound) => "found no defect",
             Some(GenerationVerdict::Inconclusive) => "inconclusive",
         };
-        let result = match (self.label, self.prediction()) {
-            (Some(label), _) => label.into_str(),
-            (None, CommitLabel::Defective) => "suspect",
-            (None, CommitLabel::Clean) => "presumed clean",
-        };
-        let prediction = self.prediction().into_str();
-        [
-            ("result", result),
-            ("prediction", prediction),
-            ("advice", self.assessment.advice.phrase()),
-            ("tests", tests),
-        ]
+        Summary {
+            result,
+            prediction: self.prediction().into_str(),
+            advice: self.assessment.advice.phrase(),
+            tests,
+        }
     }
 
-    /// The reasons, the files left out and the label.
+    // SCAFFOLD: remove when unused.
+    pub fn outputs(&self) -> [((), &'static str); 4] {
+        let summary = self.summary();
+        [
+            summary.result,
+            summary.prediction,
+            summary.advice,
+            summary.tests,
+        ]
+        .map(|text| ((), text))
+    }
+
+    /// The reasons, then the files left out, and then the label, each as a phrase.
     pub fn remarks(&self) -> Vec<String> {
-        let label = self
-            .label
-            .map(|verdict| format!("labelled {}", verdict.into_str()));
-        self.reasons
-            .iter()
-            .cloned()
-            .chain(self.missing.iter().map(risk::missing_file))
-            .chain(label)
-            .collect()
+        let mut remarks = self.reasons.clone();
+        remarks.extend(self.missing.iter().map(risk::missing_file));
+        if let Some(label) = self.label {
+            remarks.push(format!("labelled {}", label.into_str()));
+        }
+        remarks
     }
 }
 
-/// One commit for a revision, all for a range, and the latest few for neither. Newest first.
+/// Scores the commit that `spec` names, or all in the range that it names, or the latest few if
+/// there is no `spec`. With a `limit`, a single revision stands for its history. Newest first.
 pub fn of_revisions(
     workspace: &Workspace,
     spec: Option<&str>,
@@ -106,20 +134,24 @@ pub fn of_revisions(
 ) -> Result<Vec<Scored>> {
     let repository = &workspace.repository;
     let mut revisions = repository.revisions(spec.unwrap_or("HEAD"))?;
-    if let (Some(_), None, [tip], []) = (spec, limit, &revisions.tips[..], &revisions.hidden[..]) {
-        // For a merge, this leaves the commits that it brings in.
-        revisions
-            .hidden
-            .extend(repository.objects.open()?.parents(*tip)?.first());
+    let limit = match spec {
+        Some(_) => limit,
+        None => Some(limit.unwrap_or(DEFAULT_LIMIT)),
+    };
+    if limit.is_none()
+        && revisions.hidden.is_empty()
+        && let [tip] = revisions.tips[..]
+        && let Some(&first_parent) = repository.objects.open()?.parents(tip)?.first()
+    {
+        // This leaves the commit itself and, for a merge, the commits that it brings in.
+        revisions.hidden.push(first_parent);
     }
-    let commits = repository.list(
-        &revisions,
-        limit.or(spec.is_none().then_some(DEFAULT_COUNT)),
-    )?;
+    let commits = repository.list(&revisions, limit)?;
     of_commits(workspace, &revisions, &commits, job)
 }
 
-/// A commit that HEAD reaches is scored in HEAD's stream, any other in that of a tip that reaches it.
+/// A commit that HEAD reaches is scored in HEAD's stream, and any other in the stream of the first
+/// tip of `revisions` that reaches it. Merges are left out.
 pub fn of_commits(
     workspace: &Workspace,
     revisions: &Revisions,
@@ -127,50 +159,62 @@ pub fn of_commits(
     job: &Job,
 ) -> Result<Vec<Scored>> {
     Index::with(workspace, Locking::IfFree, job, |index| {
-        let (mut found, mut wanted) = (FxHashMap::default(), commits.to_vec());
-        for tip in workspace.repository.head.iter().chain(&revisions.tips) {
-            if wanted.is_empty() {
-                break;
-            }
-            let stream = index.stream_to(*tip)?;
-            for &id in &wanted {
-                found.extend(stream.find(id)?.map(|entry| (id, entry)));
-            }
-            wanted.retain(|id| !found.contains_key(id));
-        }
+        let tips = workspace.repository.head.iter().chain(&revisions.tips);
+        let entries = find_entries(index, tips.copied(), commits)?;
         Ok(commits
             .iter()
-            .filter_map(|id| Scored::of(found.get(id)?, index))
+            .filter_map(|id| Scored::of(entries.get(id)?, index))
             .collect())
     })
 }
 
-/// As if it were committed now. `None` if there is no such change.
+fn find_entries(
+    index: &Index,
+    tips: impl Iterator<Item = CommitId>,
+    commits: &[CommitId],
+) -> Result<FxHashMap<CommitId, Entry>> {
+    let mut found = FxHashMap::default();
+    let mut remaining = commits.to_vec();
+    for tip in tips {
+        if remaining.is_empty() {
+            break;
+        }
+        let stream = index.stream_to(tip)?;
+        for &id in &remaining {
+            if let Some(entry) = stream.find(id)? {
+                found.insert(id, entry);
+            }
+        }
+        remaining.retain(|id| !found.contains_key(id));
+    }
+    Ok(found)
+}
+
+/// Scores uncommitted work as if it were committed now. Returns `None` if there is none.
 pub fn of_uncommitted(
     workspace: &Workspace,
-    what: Uncommitted,
+    work: Uncommitted,
     job: &Job,
 ) -> Result<Option<Scored>> {
     let repository = &workspace.repository;
-    let snapshot = workspace.snapshot(what, None)?;
-    let diff = CommitDiff::of(
-        &snapshot.objects.open()?,
-        repository.pending_commit(snapshot.tree),
-    )?;
+    let snapshot = workspace.snapshot(work, None)?;
+    let objects = snapshot.objects.open()?;
+    let diff = CommitDiff::of(&objects, repository.pending_commit(snapshot.tree))?;
     if diff.patch.is_none() {
         return Ok(None);
     }
-    let subject = match what {
-        Uncommitted::Staged => "Staged changes",
-        Uncommitted::WorkTree => "Uncommitted changes",
-    };
-    Index::with(workspace, Locking::IfFree, job, |index| {
-        let mut stream = repository
-            .head
-            .map_or_else(|| index.empty_stream(), |head| index.stream_to(head))?;
-        Ok(Scored::of(stream.push(&diff)?, index).map(|scored| Scored {
-            subject: subject.into(),
-            ..scored
-        }))
-    })
+    let mut scored = Index::with(workspace, Locking::IfFree, job, |index| {
+        let mut stream = match repository.head {
+            Some(head) => index.stream_to(head)?,
+            None => index.empty_stream()?,
+        };
+        Ok(Scored::of(stream.push(&diff)?, index))
+    })?;
+    if let Some(scored) = &mut scored {
+        scored.subject = match work {
+            Uncommitted::Staged => "Staged changes".into(),
+            Uncommitted::WorkTree => "Uncommitted changes".into(),
+        };
+    }
+    Ok(scored)
 }

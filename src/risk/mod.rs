@@ -1,19 +1,32 @@
-//! How likely a commit is to need a fix, and whether to spend tests on it. Values in, values out:
-//! the live index and `eval` drive the same predictor.
+//! Predicts how likely a commit is to need a fix, and whether to spend generated tests on it.
+//!
+//! Everything here takes values and returns values, so the live index and the backtest drive the
+//! same [`Predictor`]. To give the model a new input, add an entry to the table in `inputs.rs`.
 
+mod assessment;
+pub mod backtest;
+mod coefficients;
+pub mod data_set;
 pub mod dqn;
 mod example;
+mod inputs;
 mod odasc;
+mod paper_inputs;
 mod predictor;
 mod prior;
+pub mod prior_fitting;
 mod reasons;
-mod recent;
-pub mod replay;
+mod recent_scores;
+mod replay;
 mod selector;
+mod settings;
+pub mod trend;
 
+pub use assessment::Assessment;
 pub use example::Example;
-pub use predictor::{Assessment, Predictor, Settings, WINDOW};
-pub use prior::{PastCommit, Prior};
+pub use predictor::Predictor;
+pub use prior::{PriorFile, built_in_model_identity};
 pub use reasons::{THIN_HISTORY, missing_file, reasons};
+pub use settings::{Settings, TRAINING_WINDOW};
 
 pub use crate::config::{RiskModel, SelectorKind};

@@ -1,210 +1,270 @@
-//! The online predictor: it scores each commit before it learns anything from it.
+//! The online predictor, which scores each commit before it learns anything from it.
 
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, INPUTS, Inputs, MATURITY};
+use super::assessment::Assessment;
+use super::coefficients::Coefficients;
+use super::example::{Elapsed, Example};
+use super::inputs::{INPUT_COUNT, MATURITY};
 use super::odasc::Odasc;
-use super::recent::RecentScores;
+use super::prior::Prior;
+use super::recent_scores::RecentScores;
 use super::selector::Selector;
-use super::{Prior, RiskModel, SelectorKind};
+use super::settings::{Settings, TRAINING_WINDOW};
+use crate::config::RiskModel;
 use crate::domain::{Advice, RiskLevel};
-use crate::history::Kind;
+use crate::history::CommitKind;
 use crate::learn::logistic::{self, Penalty, Sample};
 
-/// How many of the latest commits a fit sees.
-pub const WINDOW: usize = 6000;
-const HALF_LIFE: f32 = 3000.0;
-const REFIT_EVERY: u32 = 50;
+/// An example's weight in a fit halves with this many later commits.
+const HALF_LIFE_IN_COMMITS: f32 = 3000.0;
+/// The model is refitted when the history has grown by one part in this many, within the limits
+/// below. So a young history, which changes fast and fits cheaply, is refitted more often.
+const GROWTH_DIVISOR: u32 = 20;
+const MIN_COMMITS_BETWEEN_FITS: u32 = 5;
+const MAX_COMMITS_BETWEEN_FITS: u32 = 50;
 const RIDGE: f64 = 5.0;
-/// Strong enough to keep a coefficient at its centre.
-const HELD: f64 = 1e6;
+/// This penalty is strong enough to keep a coefficient at the prior's value.
+const FIXING_RIDGE: f64 = 1e6;
 const TOLERANCE: f64 = 0.02;
-/// With fewer labelled commits or known defects than these, history is thin.
-const SOLID_COMMITS: f32 = 200.0;
-const SOLID_DEFECTS: f32 = 30.0;
-const HIGH_SHARE: f64 = 0.1;
-const PREDICTED_SHARE: f64 = 0.4;
-const USUAL_TEST_SHARE: f64 = 0.2;
+/// With fewer labelled commits than this, or fewer known defects, a history is thin.
+const ENOUGH_COMMITS: f32 = 200.0;
+const ENOUGH_DEFECTS: f32 = 30.0;
+/// A commit is of high risk within this top share of recent scores.
+const HIGH_RISK_SHARE: f64 = 0.1;
+/// A commit is flagged within this top share of recent scores.
+const FLAGGED_SHARE: f64 = 0.4;
+/// The `lines-added` baseline gives one half to a commit of this many added lines.
+const LINES_FOR_HALF: f32 = 100.0;
 
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Settings {
-    pub model: RiskModel,
-    pub strategy: SelectorKind,
-    /// Where there is none, the DQN tests as much as it likes.
-    pub test_share: Option<f64>,
-    pub waiting_days: u16,
-}
-
-impl Settings {
-    pub(super) fn share(&self) -> f64 {
-        self.test_share.unwrap_or(USUAL_TEST_SHARE)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Assessment {
-    pub probability: f32,
-    pub level: RiskLevel,
-    pub advice: Advice,
-    /// The share of commits that turn out defective here.
-    pub base_rate: f32,
-    /// The score owes more to the prior than a longer history would allow.
-    pub thin_history: bool,
-}
-
+/// All that has been learned from a stream of commits so far.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Predictor {
-    coefficients: Inputs,
+    coefficients: Coefficients,
+    /// This is present if the model is ODaSC or one of its variants.
     odasc: Option<Odasc>,
     base_rate: f32,
     thin_history: bool,
-    recent: RecentScores,
+    recent_scores: RecentScores,
     selector: Selector,
-    scored: u32,
-    scored_at_refit: u32,
+    commits_scored: u32,
+    commits_scored_at_last_fit: u32,
+}
+
+/// A model's score for a commit, with the rule for flagging it.
+struct Score {
+    probability: f32,
+    /// A commit is never flagged unless its probability is above this.
+    threshold: f32,
+    /// Whether it must rank high among the recent scores too. ODaSC flags by majority alone.
+    needs_high_rank: bool,
 }
 
 impl Predictor {
     pub fn new(settings: &Settings) -> Self {
         let prior = Prior::built_in();
-        let typical = if settings.model == RiskModel::LinesAdded {
-            &[]
-        } else {
-            &prior.typical_scores[..]
+        let typical_scores = match settings.model {
+            RiskModel::LinesAdded => &[],
+            _ => &prior.typical_scores[..],
         };
         Self {
             coefficients: prior.coefficients,
             odasc: settings.model.is_odasc().then(Odasc::new),
             base_rate: prior.base_rate,
             thin_history: true,
-            recent: RecentScores::starting_with(typical),
-            selector: Selector::new(typical),
-            scored: 0,
-            scored_at_refit: 0,
+            recent_scores: RecentScores::starting_with(typical_scores),
+            selector: Selector::new(typical_scores),
+            commits_scored: 0,
+            commits_scored_at_last_fit: 0,
         }
     }
 
-    /// Whether [`Self::learn`] has anything to do without new feedback.
+    /// Whether [`Self::learn`] has anything to do, even without new feedback.
     pub fn wants_to_learn(&self) -> bool {
-        self.odasc.is_some() || self.is_due()
+        self.odasc.is_some() || self.is_refit_due()
     }
 
-    /// `past` is the end of a stream of `length` commits, and holds only what was known at `now`.
+    /// Learns from `examples`, which are the last of a stream of `stream_length` commits. They
+    /// must hold only what was known at `now`. New feedback causes a refit at once.
     pub fn learn(
         &mut self,
-        past: &[Example],
-        length: usize,
+        examples: &[Example],
+        stream_length: usize,
         now: i64,
-        has_feedback: bool,
+        has_new_feedback: bool,
         settings: &Settings,
     ) {
-        let past = &past[past.len().saturating_sub(WINDOW)..];
+        let examples = &examples[examples.len().saturating_sub(TRAINING_WINDOW)..];
         if let Some(odasc) = &mut self.odasc {
-            odasc.catch_up(past, length, now, settings);
+            odasc.catch_up(examples, stream_length, now, settings);
         }
-        if has_feedback || self.is_due() {
-            self.refit(past, now, settings);
-        }
-    }
-
-    /// A young history changes fast and fits cheaply, so it is refitted more often.
-    fn is_due(&self) -> bool {
-        self.scored - self.scored_at_refit >= (self.scored / 20).clamp(5, REFIT_EVERY)
-    }
-
-    fn refit(&mut self, past: &[Example], now: i64, settings: &Settings) {
-        self.scored_at_refit = self.scored;
-        self.selector.refit(past);
-        if settings.model != RiskModel::Logistic {
-            return;
-        }
-        let (mut weight, fading) = (1.0, 0.5_f32.powf(1.0 / HALF_LIFE));
-        let (mut samples, mut inferred) = (
-            Vec::with_capacity(past.len()),
-            Vec::with_capacity(past.len()),
-        );
-        for (commits_since, example) in past.iter().rev().enumerate() {
-            if let Some(positive) = example.label(now, settings.waiting_days.into(), commits_since)
-            {
-                inferred.push(example.verdict.is_none());
-                samples.push(Sample {
-                    inputs: example.training_inputs(now),
-                    positive,
-                    weight,
-                });
+        if has_new_feedback || self.is_refit_due() {
+            self.commits_scored_at_last_fit = self.commits_scored;
+            self.selector.refit(examples);
+            if settings.model == RiskModel::Logistic {
+                self.refit(examples, now, settings);
             }
-            weight *= fading;
         }
-
-        // Few traceable fixes more often mean terse messages than flawless code, so such a
-        // history must not talk the model out of the prior. People's verdicts are no such guess.
-        let defects = samples.iter().filter(|sample| sample.positive).count() as f32;
-        let trust = (defects / SOLID_DEFECTS)
-            .min(samples.len() as f32 / SOLID_COMMITS)
-            .min(1.0);
-        for (sample, _) in samples
-            .iter_mut()
-            .zip(inferred)
-            .filter(|(_, inferred)| *inferred)
-        {
-            sample.weight *= trust;
-        }
-
-        let prior = Prior::built_in();
-        let mut penalty = Penalty {
-            centre: &prior.coefficients,
-            strength: [RIDGE; INPUTS],
-        };
-        // In one history a label's age goes hand in hand with its era, and a fit confuses the two.
-        penalty.strength[MATURITY] = HELD;
-        self.coefficients = logistic::fit(&samples, &penalty, &self.coefficients, TOLERANCE);
-        self.base_rate =
-            trust * defects / (samples.len() as f32).max(1.0) + (1.0 - trust) * prior.base_rate;
-        self.thin_history = trust < 1.0;
     }
 
-    /// `testing` is off where advice could not be followed, so that no budget is spent or saved.
-    pub fn assess(&mut self, example: &Example, settings: &Settings, testing: bool) -> Assessment {
-        self.scored += 1;
-        let vote = self
-            .odasc
-            .as_ref()
-            .and_then(|odasc| Some((odasc.probability(example)?, odasc.base_rate())));
-        if let Some((_, base_rate)) = vote {
-            (self.base_rate, self.thin_history) = (base_rate, (self.scored as f32) < SOLID_COMMITS);
+    /// Scores the next commit of the stream, and advises whether to generate tests for it.
+    pub fn assess(&mut self, example: &Example, settings: &Settings) -> Assessment {
+        let mut assessment = self.assess_without_tests(example, settings);
+        let risk = assessment.probability;
+        if self
+            .selector
+            .select(example, risk, assessment.level, settings)
+        {
+            assessment.advice = Advice::GenerateTests;
         }
-        let (probability, floor) = match settings.model {
-            _ if example.kind == Kind::ShallowEdge => (self.base_rate, self.base_rate),
-            _ if let Some((share_of_votes, _)) = vote => (share_of_votes, 0.5),
-            RiskModel::LinesAdded => (example.lines_added / (example.lines_added + 100.0), 0.0),
-            _ => (
-                logistic::probability(&self.coefficients, &example.inputs),
-                self.base_rate,
-            ),
-        };
-        let stands_out = example.changes_code && probability > floor;
-        let level = match self.recent.rank(probability) {
-            rank if stands_out && rank < HIGH_SHARE => RiskLevel::High,
-            rank if stands_out && (rank < PREDICTED_SHARE || vote.is_some()) => RiskLevel::Medium,
-            _ => RiskLevel::Low,
-        };
-        let test = testing && self.selector.selects(example, probability, level, settings);
-        let advice = if test {
-            Advice::GenerateTests
-        } else {
-            Advice::Skip
-        };
+        assessment
+    }
+
+    /// Scores the next commit where no tests could be run, so that no budget is spent or saved.
+    pub(super) fn assess_without_tests(
+        &mut self,
+        example: &Example,
+        settings: &Settings,
+    ) -> Assessment {
+        self.commits_scored += 1;
+        if let Some(odasc) = &self.odasc
+            && odasc.has_seen_both_classes()
+        {
+            self.base_rate = odasc.base_rate();
+            self.thin_history = (self.commits_scored as f32) < ENOUGH_COMMITS;
+        }
+        let score = self.score(example, settings);
+        let rank = self.recent_scores.add_and_rank(score.probability);
         Assessment {
-            probability,
-            level,
-            advice,
+            probability: score.probability,
+            level: level(example, &score, rank),
+            advice: Advice::Skip,
             base_rate: self.base_rate,
             thin_history: self.thin_history,
         }
     }
 
-    /// Counts a test that was run though the advice was to skip.
-    pub(super) fn spend_test(&mut self) {
-        self.selector.spend();
+    /// Books tests that were run though the advice was to skip them.
+    pub(super) fn spend_test_budget(&mut self) {
+        self.selector.spend_budget();
+    }
+
+    fn score(&self, example: &Example, settings: &Settings) -> Score {
+        let ranked = |probability, threshold| Score {
+            probability,
+            threshold,
+            needs_high_rank: true,
+        };
+        if example.kind == CommitKind::ShallowEdge {
+            return ranked(self.base_rate, self.base_rate);
+        }
+        if let Some(odasc) = &self.odasc
+            && odasc.has_seen_both_classes()
+        {
+            return Score {
+                probability: odasc.probability(example),
+                threshold: 0.5,
+                needs_high_rank: false,
+            };
+        }
+        if settings.model == RiskModel::LinesAdded {
+            let lines = example.lines_added;
+            return ranked(lines / (lines + LINES_FOR_HALF), 0.0);
+        }
+        ranked(
+            self.coefficients.probability(&example.inputs),
+            self.base_rate,
+        )
+    }
+
+    fn is_refit_due(&self) -> bool {
+        let interval = (self.commits_scored / GROWTH_DIVISOR)
+            .clamp(MIN_COMMITS_BETWEEN_FITS, MAX_COMMITS_BETWEEN_FITS);
+        self.commits_scored - self.commits_scored_at_last_fit >= interval
+    }
+
+    fn refit(&mut self, examples: &[Example], now: i64, settings: &Settings) {
+        let prior = Prior::built_in();
+        let mut training = TrainingSet::new(examples, now, settings);
+        let labelled = training.samples.len() as f32;
+        let defects = training.defects() as f32;
+
+        // Few traceable fixes more often mean terse messages than flawless code, so such a
+        // history must not talk the model out of the prior.
+        let trust = (defects / ENOUGH_DEFECTS)
+            .min(labelled / ENOUGH_COMMITS)
+            .min(1.0);
+        training.discount_inferred_labels(trust);
+
+        let mut penalty = Penalty {
+            centre: &prior.coefficients.0,
+            strength: [RIDGE; INPUT_COUNT],
+        };
+        // In one history a label's age goes hand in hand with its era, and a fit confuses the two.
+        penalty.strength[MATURITY] = FIXING_RIDGE;
+        let start = &self.coefficients.0;
+        self.coefficients =
+            Coefficients(logistic::fit(&training.samples, &penalty, start, TOLERANCE));
+        self.base_rate = trust * defects / labelled.max(1.0) + (1.0 - trust) * prior.base_rate;
+        self.thin_history = trust < 1.0;
+    }
+}
+
+/// `rank` is the share of recent scores that were at least as high.
+fn level(example: &Example, score: &Score, rank: f64) -> RiskLevel {
+    let stands_out = example.changes_code && score.probability > score.threshold;
+    if !stands_out {
+        RiskLevel::Low
+    } else if rank < HIGH_RISK_SHARE {
+        RiskLevel::High
+    } else if rank < FLAGGED_SHARE || !score.needs_high_rank {
+        RiskLevel::Medium
+    } else {
+        RiskLevel::Low
+    }
+}
+
+/// The examples that have a label, newest first, with weights that fade with age.
+struct TrainingSet {
+    samples: Vec<Sample<INPUT_COUNT>>,
+    /// For each sample, whether its label was inferred, as opposed to recorded by the user.
+    is_inferred: Vec<bool>,
+}
+
+impl TrainingSet {
+    fn new(examples: &[Example], now: i64, settings: &Settings) -> Self {
+        let mut samples = Vec::with_capacity(examples.len());
+        let mut is_inferred = Vec::with_capacity(examples.len());
+        let fading = 0.5_f32.powf(1.0 / HALF_LIFE_IN_COMMITS);
+        let mut weight = 1.0;
+        for (later_commits, example) in examples.iter().rev().enumerate() {
+            let elapsed = Elapsed { now, later_commits };
+            if let Some(is_defective) = example.is_defective(elapsed, settings) {
+                is_inferred.push(example.recorded_label.is_none());
+                samples.push(Sample {
+                    inputs: example.training_inputs(now),
+                    positive: is_defective,
+                    weight,
+                });
+            }
+            weight *= fading;
+        }
+        Self {
+            samples,
+            is_inferred,
+        }
+    }
+
+    fn defects(&self) -> usize {
+        self.samples.iter().filter(|sample| sample.positive).count()
+    }
+
+    /// A recorded label is no guess, so it keeps its whole weight.
+    fn discount_inferred_labels(&mut self, trust: f32) {
+        for (sample, &is_inferred) in self.samples.iter_mut().zip(&self.is_inferred) {
+            if is_inferred {
+                sample.weight *= trust;
+            }
+        }
     }
 }

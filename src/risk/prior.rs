@@ -1,143 +1,144 @@
-//! What other projects' histories say, for repositories whose own says little.
+//! The prior: a model fitted to other projects' histories, for repositories whose own history
+//! says little. It is built in from `prior.json`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::example::{
-    HORIZON_DAYS, INPUT_NAMES, INPUTS, Inputs, is_standardized, raw_inputs, with_maturity,
-};
-use crate::history::Features;
-use crate::learn::logistic::{self, Penalty, Sample};
+use super::coefficients::Coefficients;
+use super::inputs::{INPUTS, InputValues};
 
-const TYPICAL_SCORES: usize = 40;
-/// Each history counts as this many commits, so that the longest does not decide alone.
-const COMMITS_PER_HISTORY: f32 = 2000.0;
+const BUILT_IN_JSON: &str = include_str!("prior.json");
 
+/// The format of `prior.json`, which `eval prior` prints.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Prior {
-    fitted_on: Vec<String>,
-    inputs: String,
-    means: Inputs,
-    spreads: Inputs,
-    pub(super) coefficients: Inputs,
-    /// Among commits that change code: a stricter bar than a history's own rate, so that a young
-    /// repository is not nagged about one-line edits.
+pub struct PriorFile {
+    /// The name and tip of each history.
+    pub(super) fitted_on: Vec<String>,
+    /// The keys are the inputs' names. An input that is absent is neutral.
+    pub(super) inputs: BTreeMap<String, InputPrior>,
+    /// The mean score of commits that change code. That is a stricter bar than a history's own
+    /// rate of defects, so that a young repository is not nagged about one-line edits.
     pub(super) base_rate: f32,
     /// Evenly spaced quantiles, which stand in for recent scores at the start of a history.
     pub(super) typical_scores: Vec<f32>,
 }
 
-/// A commit of a finished history, with hindsight.
-pub struct PastCommit {
-    pub features: Features,
-    pub pause: i64,
-    pub observed_days: f64,
-    pub found_after_days: Option<f64>,
+/// How one input is standardized, and what weight it then has.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct InputPrior {
+    pub mean: f32,
+    pub spread: f32,
+    pub coefficient: f32,
+}
+
+impl InputPrior {
+    /// Leaves an input's value as it is, and gives it no weight.
+    const NEUTRAL: Self = Self {
+        mean: 0.0,
+        spread: 1.0,
+        coefficient: 0.0,
+    };
+}
+
+/// A prior with its numbers in the order of the inputs, ready for scoring.
+pub(super) struct Prior {
+    pub scales: InputScales,
+    pub coefficients: Coefficients,
+    pub base_rate: f32,
+    pub typical_scores: Vec<f32>,
+}
+
+/// The mean and the spread of each input.
+pub(super) struct InputScales {
+    pub means: InputValues,
+    pub spreads: InputValues,
+}
+
+impl InputScales {
+    pub fn standardize(&self, measured: &InputValues) -> InputValues {
+        std::array::from_fn(|index| (measured[index] - self.means[index]) / self.spreads[index])
+    }
 }
 
 impl Prior {
-    pub const SOURCE: &str = include_str!("prior.json");
-
-    pub(super) fn built_in() -> &'static Self {
-        static PRIOR: LazyLock<Prior> =
-            LazyLock::new(|| serde_json::from_str(Prior::SOURCE).expect("tests read it"));
+    pub fn built_in() -> &'static Self {
+        static PRIOR: LazyLock<Prior> = LazyLock::new(|| Prior::from_file(PriorFile::built_in()));
         &PRIOR
     }
 
-    pub(super) fn standardized(&self, raw: Inputs) -> Inputs {
-        std::array::from_fn(|i| (raw[i] - self.means[i]) / self.spreads[i])
-    }
-
-    pub fn fit(histories: &[(String, Vec<PastCommit>)]) -> Self {
-        let rows: Vec<(&PastCommit, Inputs, f32)> = histories
-            .iter()
-            .flat_map(|(_, commits)| {
-                commits
-                    .iter()
-                    .map(|commit| (commit, COMMITS_PER_HISTORY / commits.len() as f32))
-            })
-            .map(|(commit, weight)| (commit, raw_inputs(&commit.features, commit.pause), weight))
-            .collect();
-        let total: f32 = rows.iter().map(|row| row.2).sum();
-        let mean = |of: &dyn Fn(&Inputs) -> f32| {
-            rows.iter()
-                .map(|(_, raw, weight)| of(raw) * weight)
-                .sum::<f32>()
-                / total
+    pub fn from_file(file: PriorFile) -> Self {
+        let of_input = |index: usize| {
+            let stored = file.inputs.get(INPUTS[index].name);
+            stored.copied().unwrap_or(InputPrior::NEUTRAL)
         };
-        let means: Inputs = std::array::from_fn(|i| {
-            if is_standardized(i) {
-                mean(&|raw| raw[i])
-            } else {
-                0.0
-            }
-        });
-        let spread = |i: usize| mean(&|raw| (raw[i] - means[i]).powi(2)).sqrt().max(0.1);
-        let mut prior = Self {
-            fitted_on: histories.iter().map(|history| history.0.clone()).collect(),
-            inputs: INPUT_NAMES.into(),
-            means,
-            spreads: std::array::from_fn(|i| if is_standardized(i) { spread(i) } else { 1.0 }),
-            coefficients: [0.0; INPUTS],
-            base_rate: 0.0,
-            typical_scores: Vec::new(),
-        };
-
-        // Each commit is judged at several ages, which tells a label's maturity from its era.
-        let ages = [30.0, 180.0, HORIZON_DAYS];
-        let mut samples = Vec::new();
-        for (commit, raw, weight) in &rows {
-            samples.extend(
-                ages.into_iter()
-                    .filter(|age| *age <= commit.observed_days)
-                    .map(|age| Sample {
-                        inputs: with_maturity(prior.standardized(*raw), age),
-                        positive: commit.found_after_days.is_some_and(|days| days <= age),
-                        weight: weight / ages.len() as f32,
-                    }),
-            );
-        }
-        prior.coefficients = logistic::fit(
-            &samples,
-            &Penalty {
-                centre: &[0.0; INPUTS],
-                strength: [10.0; INPUTS],
+        Self {
+            scales: InputScales {
+                means: std::array::from_fn(|index| of_input(index).mean),
+                spreads: std::array::from_fn(|index| of_input(index).spread),
             },
-            &[0.0; INPUTS],
-            1e-4,
-        );
-
-        let score =
-            |raw: &Inputs| logistic::probability(&prior.coefficients, &prior.standardized(*raw));
-        let of_code = || rows.iter().filter(|row| row.0.features.changes_code());
-        let base_rate = of_code().map(|row| score(&row.1) * row.2).sum::<f32>()
-            / of_code().map(|row| row.2).sum::<f32>();
-        let mut scores: Vec<f32> = rows.iter().map(|row| score(&row.1)).collect();
-        scores.sort_by(f32::total_cmp);
-        // Interleaved, so that any run of them is spread out while real scores push them out.
-        let quantile = |i: usize| {
-            scores
-                .get((2 * (i * 17 % TYPICAL_SCORES) + 1) * scores.len() / (2 * TYPICAL_SCORES))
-                .copied()
-        };
-        (prior.base_rate, prior.typical_scores) = (
-            base_rate,
-            (0..TYPICAL_SCORES).filter_map(quantile).collect(),
-        );
-        prior
+            coefficients: Coefficients(std::array::from_fn(|index| of_input(index).coefficient)),
+            base_rate: file.base_rate,
+            typical_scores: file.typical_scores,
+        }
     }
+}
+
+impl PriorFile {
+    fn built_in() -> Self {
+        serde_json::from_str(BUILT_IN_JSON).expect("a test reads the built-in prior")
+    }
+}
+
+/// A value that changes with the built-in prior and with the list of inputs. Stored scores and
+/// coefficients apply only while it stays the same.
+pub fn built_in_model_identity() -> impl Serialize {
+    let input_names: Vec<_> = INPUTS.iter().map(|input| input.name).collect();
+    (BUILT_IN_JSON, input_names)
 }
 
 #[cfg(test)]
 mod tests {
+    use indoc::indoc;
+
     use super::*;
+    use crate::risk::inputs::INPUT_COUNT;
 
     #[test]
-    fn the_built_in_prior_was_fitted_for_these_inputs() {
-        let prior = Prior::built_in();
-        assert_eq!(prior.inputs, INPUT_NAMES);
-        assert_eq!(INPUT_NAMES.split(' ').count(), INPUTS);
-        assert!(prior.fitted_on.len() >= 6);
+    fn inputs_are_found_by_name_and_absent_ones_are_neutral() {
+        let file = indoc! {r#"
+            {
+              "fitted_on": [],
+              "inputs": {
+                "la": {"mean": 1.0, "spread": 4.0, "coefficient": 0.5},
+                "no such input": {"mean": 9.0, "spread": 9.0, "coefficient": 9.0},
+                "intercept": {"mean": 0.0, "spread": 1.0, "coefficient": -2.0}
+              },
+              "base_rate": 0.2,
+              "typical_scores": []
+            }
+        "#};
+        let prior = Prior::from_file(serde_json::from_str(file).unwrap());
+        let standardized = prior.scales.standardize(&[3.0; INPUT_COUNT]);
+        for (index, input) in INPUTS.iter().enumerate() {
+            let (value, coefficient) = match input.name {
+                "la" => (0.5, 0.5),
+                "intercept" => (3.0, -2.0),
+                _ => (3.0, 0.0),
+            };
+            assert_eq!(standardized[index], value, "{}", input.name);
+            assert_eq!(prior.coefficients.0[index], coefficient, "{}", input.name);
+        }
+    }
+
+    /// An input that was renamed would silently lose its weight.
+    #[test]
+    fn the_built_in_prior_names_only_inputs_that_exist() {
+        let file = PriorFile::built_in();
+        for name in file.inputs.keys() {
+            assert!(INPUTS.iter().any(|input| input.name == name), "{name}");
+        }
+        assert!(file.fitted_on.len() >= 6);
     }
 }

@@ -1,133 +1,211 @@
-//! Runs the predictor over a recorded stream, telling it each thing only when it became known.
+//! Runs the predictor over a data set, telling it each thing only when that became known.
 
-use super::dqn::{Learner, Step};
-use super::{Assessment, Example, Predictor, RiskModel, SelectorKind, Settings, WINDOW};
-use crate::backend::Backend;
-use crate::domain::{Advice, Job, Result, RiskLevel};
-use crate::history::Kind;
+use super::assessment::Assessment;
+use super::data_set::{BacktestCommit, DataSet};
+use super::dqn::{Learner, Policy, ScoredExample, TrainAgent};
+use super::example::Example;
+use super::predictor::Predictor;
+use super::settings::{Settings, TRAINING_WINDOW};
+use crate::config::{RiskModel, SelectorKind};
+use crate::domain::{Advice, Job, Result};
+use crate::history::CommitKind;
 
-/// Commits at the start of a stream that are neither tested nor scored.
-pub const WARM_UP: usize = 500;
-/// Part of the budget goes to commits picked by lot, or the selector would never learn that it
-/// is wrong about some kind. Live advice is never random.
-const EXPLORATION: f64 = 0.03;
-/// The DQN's share of choices by lot, and the commits between two visits to its worker.
-const EPSILON: f64 = 0.1;
-const TEACH_EVERY: usize = 20;
-/// The paper's simulated inspectors: the share of flagged commits that HumLa's looks at, and the shares of
-/// defects that HumLa's and Eco-HumLa's overlook.
+const SEED: u64 = 1;
+/// The adaptive selector spends this share of its budget on commits picked at random, or it would
+/// never learn that it is wrong about some kind of commit. Live advice is never random.
+const ADAPTIVE_EXPLORATION: f64 = 0.03;
+/// The DQN makes this share of its choices at random.
+const DQN_EXPLORATION: f64 = 0.1;
+const COMMITS_BETWEEN_DQN_TRAININGS: usize = 20;
+/// The share of flagged commits that HumLa's simulated inspector looks at, as in the paper.
 const HUMLA_EFFORT: f64 = 0.672;
-const HUMLA_NOISE: f64 = 0.192;
-const ECO_HUMLA_NOISE: f64 = 0.148;
+/// The shares of defects that the simulated inspectors overlook, as in the paper.
+const HUMLA_MISS_RATE: f64 = 0.192;
+const ECO_HUMLA_MISS_RATE: f64 = 0.148;
 
-pub struct Recorded {
-    pub example: Example,
-    /// Stream time.
-    pub clock: i64,
-    /// The index of the first commit before which its defect is known.
-    pub heard_before: Option<usize>,
-    /// What generated tests would find. Read only if the commit is selected.
-    pub tests_find: Option<bool>,
-    /// `None` where it is too early to tell. Only the scoring and a simulated inspector read it.
-    pub truth: Option<bool>,
-}
-
-/// One assessment for each commit, and `None` for a merge. Commits before `first_tested` get no tests.
-pub fn replay(
-    stream: &[Recorded],
-    first_tested: usize,
+/// Returns an assessment for each commit, and `None` for each merge. `train_agent` is called only
+/// if the selector is the DQN.
+pub(super) fn replay(
+    data: &DataSet,
     settings: &Settings,
-    backend: &mut Backend,
+    train_agent: &mut TrainAgent,
     job: &Job,
 ) -> Result<Vec<Option<Assessment>>> {
-    let mut news = vec![Vec::new(); stream.len()];
-    for (index, commit) in stream.iter().enumerate() {
-        if let Some(due) = commit
-            .heard_before
-            .and_then(|before| news.get_mut(before.max(index + 1)))
-        {
-            due.push(index);
+    let mut replay = Replay::new(settings);
+    let newly_known = defects_by_position_known(&data.commits);
+    for (position, commit) in data.commits.iter().enumerate() {
+        for &defective in &newly_known[position] {
+            replay.examples[defective].is_indicted = true;
+        }
+        if settings.uses_dqn() && position % COMMITS_BETWEEN_DQN_TRAININGS == 0 {
+            replay.train_dqn(commit.stream_time, train_agent)?;
+        }
+        if commit.example.kind == CommitKind::Merge {
+            replay.push(commit.example.clone(), None);
+            continue;
+        }
+        if replay.predictor.wants_to_learn() {
+            job.check_cancelled()?;
+            job.report("Replaying", position, data.commits.len());
+            replay.learn(commit.stream_time);
+        }
+        if position < data.first_testable {
+            replay.push_untestable(commit);
+        } else {
+            replay.push_testable(commit);
         }
     }
-    let (mut predictor, mut lot) = (Predictor::new(settings), fastrand::Rng::with_seed(1));
-    let (mut past, mut assessments) = (Vec::<Example>::new(), Vec::<Option<Assessment>>::new());
-    let mut learner = (settings.strategy == SelectorKind::Dqn)
-        .then(|| backend.require())
-        .transpose()?
-        .map(|_| Learner::default());
-    let mut policy = None;
-    for (index, (commit, news)) in stream.iter().zip(news).enumerate() {
-        news.into_iter()
-            .for_each(|defective: usize| past[defective].indicted = true);
-        if let Some(learner) = learner.as_mut().filter(|_| index % TEACH_EVERY == 0) {
-            let step = |at: usize| {
-                Some(Step {
-                    key: at as u64,
-                    example: &past[at],
-                    risk: assessments[at]?.probability,
-                })
-            };
-            let steps: Vec<_> = (index.saturating_sub(WINDOW)..index)
-                .filter_map(step)
-                .collect();
-            policy = learner
-                .catch_up(&steps, commit.clock, settings, backend)?
-                .or(policy);
-        }
-        let mut example = commit.example.clone();
-        let mut assessment = None;
-        if example.kind != Kind::Merge {
-            if predictor.wants_to_learn() {
-                job.check_cancelled()?;
-                job.report("Replaying", index, stream.len());
-                predictor.learn(&past, index, commit.clock, false, settings);
-            }
-            let testing = index >= first_tested;
-            let assessment = assessment.insert(predictor.assess(&example, settings, testing));
-            let explores = testing
-                && settings.strategy == SelectorKind::Adaptive
-                && commit.tests_find.is_some();
-            if lot.f64() < EXPLORATION * settings.share()
-                && explores
-                && example.changes_code
-                && assessment.advice == Advice::Skip
-            {
-                assessment.advice = Advice::GenerateTests;
-                predictor.spend_test();
-            }
-            if let Some(policy) = policy.as_ref().filter(|_| testing) {
-                // By lot, it tests as often as it does by choice, if it has a share to keep to.
-                assessment.advice = match commit.tests_find.is_some() && lot.f64() < EPSILON {
-                    true if lot.f64() < settings.test_share.unwrap_or(0.5) => Advice::GenerateTests,
-                    true => Advice::Skip,
-                    false => policy.advice(&example, assessment.probability),
-                };
-            }
-            example.tests_found = commit
-                .tests_find
-                .filter(|_| assessment.advice == Advice::GenerateTests);
-            example.inspected = commit
-                .truth
-                .filter(|_| testing)
-                .and_then(|truth| inspect(truth, assessment, settings.model, &mut lot));
-        }
-        past.push(example);
-        assessments.push(assessment);
-    }
-    Ok(assessments)
+    Ok(replay.assessments)
 }
 
-/// What a person would say of a commit, if the model asks one.
-fn inspect(
-    truth: bool,
-    said: &Assessment,
-    model: RiskModel,
-    lot: &mut fastrand::Rng,
-) -> Option<bool> {
-    let (effort, noise) = match model {
-        RiskModel::Humla => (HUMLA_EFFORT, HUMLA_NOISE),
-        RiskModel::EcoHumla => (f64::from(2.0 * said.probability - 1.0), ECO_HUMLA_NOISE),
-        _ => return None,
-    };
-    (said.level > RiskLevel::Low && lot.f64() < effort).then(|| truth && lot.f64() >= noise)
+/// For each position, the earlier commits whose defects become known just before it.
+fn defects_by_position_known(commits: &[BacktestCommit]) -> Vec<Vec<usize>> {
+    let mut newly_known = vec![Vec::new(); commits.len()];
+    for (position, commit) in commits.iter().enumerate() {
+        // No defect is heard of before its own commit has been scored.
+        if let Some(known_from) = commit.defect_known_from
+            && let Some(defects) = newly_known.get_mut(known_from.max(position + 1))
+        {
+            defects.push(position);
+        }
+    }
+    newly_known
+}
+
+/// The state of a replay between two commits.
+struct Replay<'a> {
+    settings: &'a Settings,
+    predictor: Predictor,
+    dqn_learner: Learner,
+    dqn_policy: Option<Policy>,
+    random: fastrand::Rng,
+    /// The commits so far, with what is known of them by now.
+    examples: Vec<Example>,
+    assessments: Vec<Option<Assessment>>,
+}
+
+impl<'a> Replay<'a> {
+    fn new(settings: &'a Settings) -> Self {
+        Self {
+            settings,
+            predictor: Predictor::new(settings),
+            dqn_learner: Learner::default(),
+            dqn_policy: None,
+            random: fastrand::Rng::with_seed(SEED),
+            examples: Vec::new(),
+            assessments: Vec::new(),
+        }
+    }
+
+    fn learn(&mut self, now: i64) {
+        let stream_length = self.examples.len();
+        let has_new_feedback = false;
+        self.predictor.learn(
+            &self.examples,
+            stream_length,
+            now,
+            has_new_feedback,
+            self.settings,
+        );
+    }
+
+    fn train_dqn(&mut self, now: i64, train_agent: &mut TrainAgent) -> Result<()> {
+        let end = self.examples.len();
+        let mut commits = Vec::new();
+        for position in end.saturating_sub(TRAINING_WINDOW)..end {
+            if let Some(assessment) = self.assessments[position] {
+                commits.push(ScoredExample {
+                    key: position as u64,
+                    example: &self.examples[position],
+                    risk: assessment.probability,
+                });
+            }
+        }
+        let learner = &mut self.dqn_learner;
+        if let Some(policy) = learner.catch_up(&commits, now, self.settings, train_agent)? {
+            self.dqn_policy = Some(policy);
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, example: Example, assessment: Option<Assessment>) {
+        self.examples.push(example);
+        self.assessments.push(assessment);
+    }
+
+    fn push_untestable(&mut self, commit: &BacktestCommit) {
+        self.happens(0.0); // DRAW
+        let example = commit.example.clone();
+        let assessment = self.predictor.assess_without_tests(&example, self.settings);
+        self.push(example, Some(assessment));
+    }
+
+    /// Scores a commit, and lets the tests and the inspector act on the advice.
+    fn push_testable(&mut self, commit: &BacktestCommit) {
+        let mut example = commit.example.clone();
+        let mut assessment = self.predictor.assess(&example, self.settings);
+        if self.adaptive_selector_explores(commit, &assessment) {
+            assessment.advice = Advice::GenerateTests;
+            self.predictor.spend_test_budget();
+        }
+        if let Some(advice) = self.dqn_advice(commit, assessment.probability) {
+            assessment.advice = advice;
+        }
+        if assessment.advises_tests() {
+            example.tests_found_defect = commit.tests_would_find;
+        }
+        example.inspector_found_defect = self.inspect(commit, &assessment);
+        self.push(example, Some(assessment));
+    }
+
+    /// Whether to test a commit at random that the adaptive selector would skip.
+    fn adaptive_selector_explores(
+        &mut self,
+        commit: &BacktestCommit,
+        assessment: &Assessment,
+    ) -> bool {
+        self.happens(ADAPTIVE_EXPLORATION * self.settings.test_share_or_default())
+            && self.settings.strategy == SelectorKind::Adaptive
+            && commit.tests_would_find.is_some()
+            && commit.example.changes_code
+            && !assessment.advises_tests()
+    }
+
+    /// Returns `None` unless the selector is the DQN, and has been trained.
+    fn dqn_advice(&mut self, commit: &BacktestCommit, risk: f32) -> Option<Advice> {
+        let advice = self.dqn_policy.as_ref()?.advice(&commit.example, risk);
+        let explores = commit.tests_would_find.is_some() && self.happens(DQN_EXPLORATION);
+        if !explores {
+            return Some(advice);
+        }
+        // With a share to keep to, it tests as often at random as it does by choice.
+        if self.happens(self.settings.test_share.unwrap_or(0.5)) {
+            Some(Advice::GenerateTests)
+        } else {
+            Some(Advice::Skip)
+        }
+    }
+
+    /// Whether a person would find a defect in the commit, or `None` if the model asks nobody.
+    fn inspect(&mut self, commit: &BacktestCommit, assessment: &Assessment) -> Option<bool> {
+        let is_defective = commit.is_defective?;
+        let (effort, miss_rate) = match self.settings.model {
+            RiskModel::Humla => (HUMLA_EFFORT, HUMLA_MISS_RATE),
+            // Eco-HumLa asks the more often, the surer it is of a defect.
+            RiskModel::EcoHumla => {
+                let confidence = 2.0 * assessment.probability - 1.0;
+                (f64::from(confidence), ECO_HUMLA_MISS_RATE)
+            }
+            _ => return None,
+        };
+        if assessment.is_flagged() && self.happens(effort) {
+            return Some(is_defective && !self.happens(miss_rate));
+        }
+        None
+    }
+
+    /// Returns true with this chance. A chance below zero counts as zero.
+    fn happens(&mut self, chance: f64) -> bool {
+        self.random.f64() < chance
+    }
 }

@@ -1,88 +1,105 @@
-//! Which commits get generated tests, within a budget.
+//! Chooses which commits get generated tests, within a budget.
 
 use serde::{Deserialize, Serialize};
 
-use super::example::{Example, INPUTS, Inputs};
-use super::recent::RecentScores;
-use super::{SelectorKind, Settings};
+use super::coefficients::Coefficients;
+use super::example::Example;
+use super::inputs::INPUT_COUNT;
+use super::recent_scores::RecentScores;
+use super::settings::Settings;
+use crate::config::SelectorKind;
 use crate::domain::RiskLevel;
 use crate::learn::logistic::{self, Penalty, Sample};
 
-/// Fewer test runs than this teach nothing about where tests find defects.
-pub(super) const MIN_TRIALS: usize = 30;
+/// Fewer tested commits than this teach nothing about where tests find defects.
+pub(super) const MIN_TESTED_COMMITS: usize = 30;
 const RIDGE: f64 = 3.0;
-/// The unspent tests that the selector likes to have in hand, so that a run of risky commits
-/// neither breaks the budget nor goes untested.
+const TOLERANCE: f64 = 0.02;
+/// The selector aims to have budget for this many commits in hand, so that a run of risky commits
+/// neither breaks the budget nor goes untested. It saves up to twice as much.
 const RESERVE: f64 = 10.0;
 
+/// The state of every selector but the DQN.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Selector {
-    /// For the chance that tests find a defect.
-    coefficients: Option<Inputs>,
-    recent: RecentScores,
-    unspent: f64,
+    /// Predicts the chance that tests find a defect, once enough commits have been tested.
+    find_model: Option<Coefficients>,
+    recent_priorities: RecentScores,
+    /// How many more commits could have been tested so far, within the budget.
+    unspent_budget: f64,
 }
 
 impl Selector {
     pub fn new(typical_scores: &[f32]) -> Self {
         Self {
-            coefficients: None,
-            recent: RecentScores::starting_with(typical_scores),
-            unspent: 0.0,
+            find_model: None,
+            recent_priorities: RecentScores::starting_with(typical_scores),
+            unspent_budget: 0.0,
         }
     }
 
-    pub fn refit(&mut self, past: &[Example]) {
-        let trial = |example: &Example| {
-            Some(Sample {
-                inputs: example.inputs,
-                positive: example.tests_found?,
-                weight: 1.0,
-            })
+    pub fn refit(&mut self, examples: &[Example]) {
+        let mut samples = Vec::new();
+        for example in examples {
+            if let Some(found_defect) = example.tests_found_defect {
+                samples.push(Sample {
+                    inputs: example.inputs,
+                    positive: found_defect,
+                    weight: 1.0,
+                });
+            }
+        }
+        if samples.len() < MIN_TESTED_COMMITS {
+            return;
+        }
+        let penalty = Penalty {
+            centre: &Coefficients::ZERO.0,
+            strength: [RIDGE; INPUT_COUNT],
         };
-        let trials: Vec<_> = past.iter().filter_map(trial).collect();
-        if trials.len() >= MIN_TRIALS {
-            let penalty = Penalty {
-                centre: &[0.0; INPUTS],
-                strength: [RIDGE; INPUTS],
-            };
-            self.coefficients = Some(logistic::fit(
-                &trials,
-                &penalty,
-                &self.coefficients.unwrap_or([0.0; INPUTS]),
-                0.02,
-            ));
-        }
+        let start = self.find_model.unwrap_or(Coefficients::ZERO);
+        let fitted = logistic::fit(&samples, &penalty, &start.0, TOLERANCE);
+        self.find_model = Some(Coefficients(fitted));
     }
 
-    pub fn selects(
+    /// Decides whether the commit gets tests, and books that against the budget.
+    pub fn select(
         &mut self,
         example: &Example,
         risk: f32,
         level: RiskLevel,
         settings: &Settings,
     ) -> bool {
-        let finds = match settings.strategy {
+        let is_flagged = level > RiskLevel::Low;
+        let find_model = match settings.strategy {
             SelectorKind::None => return false,
-            SelectorKind::Threshold => return level > RiskLevel::Low,
+            SelectorKind::Threshold => return is_flagged,
             SelectorKind::Risk => None,
-            // The DQN's policy overrules this, once there is one.
-            SelectorKind::Adaptive | SelectorKind::Dqn => self
-                .coefficients
-                .map(|model| logistic::probability(&model, &example.inputs)),
+            // The DQN's policy overrules this choice, once there is a policy.
+            SelectorKind::Adaptive | SelectorKind::Dqn => self.find_model.as_ref(),
         };
-        let share = settings.share();
-        let affordable = share + (self.unspent / RESERVE - 1.0) / 2.0 * share.min(1.0 - share);
-        let among_the_best = self.recent.rank(risk * finds.unwrap_or(1.0)) < affordable;
+        let priority = match find_model {
+            Some(model) => risk * model.probability(&example.inputs),
+            None => risk,
+        };
         // Only experience with tests justifies asking for them on a commit that looks safe.
-        let selected =
-            among_the_best && example.changes_code && (level > RiskLevel::Low || finds.is_some());
-        self.unspent = (self.unspent + share - f64::from(u8::from(selected))).min(2.0 * RESERVE);
-        selected
+        let is_eligible = example.changes_code && (is_flagged || find_model.is_some());
+
+        let share = settings.test_share_or_default();
+        let rank = self.recent_priorities.add_and_rank(priority);
+        let is_selected = is_eligible && rank < self.affordable_share(share);
+        self.unspent_budget =
+            (self.unspent_budget + share - f64::from(is_selected)).min(2.0 * RESERVE);
+        is_selected
     }
 
-    /// Counts a test that was run against advice.
-    pub fn spend(&mut self) {
-        self.unspent -= 1.0;
+    /// Books tests that were run against the selector's advice.
+    pub fn spend_budget(&mut self) {
+        self.unspent_budget -= 1.0;
+    }
+
+    /// The budgeted share, raised while more than the reserve is in hand and lowered while less is.
+    fn affordable_share(&self, share: f64) -> f64 {
+        let surplus = self.unspent_budget / RESERVE - 1.0;
+        share + surplus / 2.0 * share.min(1.0 - share)
     }
 }

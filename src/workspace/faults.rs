@@ -1,56 +1,58 @@
-//! How fault-prone each file is, by the fixes among the newest commits. Needs no index.
+//! Reads the fixes among a repository's newest commits, to rate how fault-prone each file is.
 
 use std::collections::HashMap;
 
+use super::open::Workspace;
 use crate::domain::{CommitId, Job, Result};
-use crate::git::Revisions;
+use crate::git::{FileChange, Revisions};
+use crate::history::fault_proneness::{self, COMMITS_CONSIDERED, RecentFix};
 use crate::history::fixes;
-use crate::workspace::Workspace;
 
-const COMMITS_READ: usize = 3000;
-/// In commits.
-const HALF_LIFE: f64 = 1000.0;
-/// A fix of more files says little of any.
-const SWEEPING: usize = 50;
-/// So many recent fixes give a half.
-const FIXES_FOR_HALF: f64 = 3.0;
-
+/// Rates each file that was fixed in the history of `tip`, from 0 to 1. This needs no index.
 pub fn by_path(
     workspace: &Workspace,
     tip: Option<CommitId>,
     job: &Job,
 ) -> Result<HashMap<String, f64>> {
-    let (repository, mut fixed) = (&workspace.repository, HashMap::<String, f64>::new());
-    let Some(tip) = tip else { return Ok(fixed) };
+    match tip {
+        Some(tip) => Ok(fault_proneness::by_path(recent_fixes(workspace, tip, job)?)),
+        None => Ok(HashMap::new()),
+    }
+}
+
+fn recent_fixes(workspace: &Workspace, tip: CommitId, job: &Job) -> Result<Vec<RecentFix>> {
+    let repository = &workspace.repository;
     let objects = repository.objects.open()?;
-    let commits = repository.list(
-        &Revisions {
-            tips: vec![tip],
-            hidden: Vec::new(),
-        },
-        Some(COMMITS_READ),
-    )?;
-    for (age, id) in commits.into_iter().enumerate() {
+    let revisions = Revisions {
+        tips: vec![tip],
+        hidden: Vec::new(),
+    };
+    let newest_commits = repository.list(&revisions, Some(COMMITS_CONSIDERED))?;
+    let fix_pattern = workspace.config.history.fix_pattern.as_ref();
+
+    let mut recent_fixes = Vec::new();
+    for (commits_ago, id) in newest_commits.into_iter().enumerate() {
         job.check_cancelled()?;
         let commit = objects.commit(id)?;
-        let is_fix = fixes::recognize(
-            &commit.message,
-            workspace.config.history.fix_pattern.as_ref(),
-        )
-        .is_some();
-        let Some(parent) = commit.parents.first().filter(|_| is_fix) else {
-            continue;
-        };
-        let changes = objects.changes_without_renames(objects.tree_of(*parent)?, commit.tree)?;
-        for change in changes
-            .iter()
-            .filter(|change| change.old.is_some() && changes.len() <= SWEEPING)
+        if let Some(&parent) = commit.parents.first()
+            && fixes::recognize(&commit.message, fix_pattern).is_some()
         {
-            *fixed.entry(change.path().into()).or_default() += 0.5_f64.powf(age as f64 / HALF_LIFE);
+            let changes = objects.changes_without_renames(objects.tree_of(parent)?, commit.tree)?;
+            recent_fixes.push(recent_fix(commits_ago, &changes));
         }
     }
-    fixed
-        .values_mut()
-        .for_each(|fixes| *fixes /= *fixes + FIXES_FOR_HALF);
-    Ok(fixed)
+    Ok(recent_fixes)
+}
+
+fn recent_fix(commits_ago: usize, changes: &[FileChange]) -> RecentFix {
+    let existing_paths: Vec<String> = changes
+        .iter()
+        .filter(|change| change.old.is_some())
+        .map(|change| change.path().to_owned())
+        .collect();
+    RecentFix {
+        commits_ago,
+        added_files: changes.len() - existing_paths.len(),
+        existing_paths,
+    }
 }

@@ -1,132 +1,159 @@
-//! Feedback on commits: people's verdicts, and what generated tests found.
+//! Records and looks up feedback on commits: their labels, and what generated tests found.
 
 use rustc_hash::FxHashMap;
 
+use super::open::Workspace;
 use crate::domain::{
     CommitId, CommitLabel, Error, Feedback, GenerationVerdict, PatchId, Result, time,
 };
+use crate::git::{Commit, Objects};
 use crate::history::{CommitDiff, MinedCommit};
 use crate::risk::Example;
-use crate::store::Record;
-use crate::workspace::Workspace;
+use crate::store::{Record, StoredGeneration};
 
-/// `None` withdraws the label. Gives the commit's subject.
-pub fn record(workspace: &Workspace, id: CommitId, verdict: Option<CommitLabel>) -> Result<String> {
-    let (subject, patch) = identify(workspace, id)?;
-    let label = Feedback {
+/// Labels a commit, or withdraws its label if `label` is `None`. Returns the commit's subject.
+pub fn record(workspace: &Workspace, id: CommitId, label: Option<CommitLabel>) -> Result<String> {
+    let objects = workspace.repository.objects.open()?;
+    let commit = commit_unless_merge(&objects, id)?;
+    let subject = commit.subject();
+    let feedback = Feedback {
         commit: id,
-        patch,
-        value: verdict,
+        patch: CommitDiff::of(&objects, commit)?.patch,
+        value: label,
         recorded_at: time::now(),
     };
-    Record::open(&workspace.state_dir)?.add_label(&label)?;
+    Record::open(&workspace.state_dir)?.add_label(&feedback)?;
     Ok(subject)
 }
 
-/// The subject and the change of a commit that can take feedback.
-pub fn identify(workspace: &Workspace, id: CommitId) -> Result<(String, Option<PatchId>)> {
+/// The id of a commit's change, by which feedback follows it through a rebase. It is an error to
+/// ask for that of a merge, which takes no feedback.
+pub fn patch_id(workspace: &Workspace, id: CommitId) -> Result<Option<PatchId>> {
     let objects = workspace.repository.objects.open()?;
-    let commit = objects.commit(id)?;
-    if commit.parents.len() > 1 {
-        let merge = Error::input(format!(
-            "{} is a merge, and merges are not scored",
-            id.short()
-        ));
-        return Err(merge.hint("name one of the commits that it brings in"));
-    }
-    Ok((commit.subject(), CommitDiff::of(&objects, commit)?.patch))
+    let commit = commit_unless_merge(&objects, id)?;
+    Ok(CommitDiff::of(&objects, commit)?.patch)
 }
 
+fn commit_unless_merge(objects: &Objects, id: CommitId) -> Result<Commit> {
+    let commit = objects.commit(id)?;
+    if commit.parents.len() > 1 {
+        let message = format!("{} is a merge, and merges are not scored", id.short());
+        return Err(Error::input(message).hint("name one of the commits that it brings in"));
+    }
+    Ok(commit)
+}
+
+/// All the feedback on commits that the record holds.
 pub struct Labels {
-    pub verdicts: Log<Option<CommitLabel>>,
-    pub trials: Log<(GenerationVerdict, i64)>,
+    /// The labels that were given. An entry of `None` withdraws the label before it.
+    pub verdicts: FeedbackLog<Option<CommitLabel>>,
+    /// The runs of generated tests.
+    pub trials: FeedbackLog<StoredGeneration>,
 }
 
 impl Labels {
     pub fn load(workspace: &Workspace) -> Result<Self> {
-        let (verdicts, trials) = match Record::open_if_present(&workspace.state_dir)? {
-            Some(record) => (record.labels()?, record.trials()?),
-            None => Default::default(),
+        let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+            return Ok(Self {
+                verdicts: FeedbackLog::new(Vec::new()),
+                trials: FeedbackLog::new(Vec::new()),
+            });
         };
         Ok(Self {
-            verdicts: Log::new(verdicts),
-            trials: Log::new(trials),
+            verdicts: FeedbackLog::new(record.labels()?),
+            trials: FeedbackLog::new(record.generations()?),
         })
     }
 
+    /// How many pieces of feedback, of either kind, were recorded before `time`.
     pub fn count_before(&self, time: i64) -> usize {
         self.verdicts.before(time).count() + self.trials.before(time).count()
     }
 
-    pub fn verdict_on(&self, commit: &MinedCommit) -> Option<CommitLabel> {
+    pub fn label_of(&self, commit: &MinedCommit) -> Option<CommitLabel> {
         self.verdicts.latest(commit.id, commit.patch)?.value
     }
 
-    /// Tells the example what was known of its commit at `time`.
-    pub fn inform(
+    /// The verdict of the latest tests that were generated for the commit.
+    pub fn generation_verdict_of(&self, commit: &MinedCommit) -> Option<GenerationVerdict> {
+        let generation = self.trials.latest(commit.id, commit.patch)?;
+        Some(generation.value.verdict)
+    }
+
+    /// Gives an example the feedback on its commit that was recorded before `time`.
+    pub(super) fn apply_to(
         &self,
         example: &mut Example,
         time: i64,
         commit: CommitId,
         patch: Option<PatchId>,
     ) {
-        example.verdict = self
-            .verdicts
-            .as_of(time, commit, patch)
-            .and_then(|label| label.value);
+        let label = self.verdicts.latest_before(time, commit, patch);
+        example.recorded_label = label.and_then(|label| label.value);
         // A find whose label was withdrawn was an intended change, and earns the selector nothing.
-        let stands = example.verdict == Some(CommitLabel::Defective);
-        example.tests_found = self
-            .trials
-            .as_of(time, commit, patch)
-            .map(|trial| trial.value.0 == GenerationVerdict::Defect && stands);
+        let find_stands = example.recorded_label == Some(CommitLabel::Defective);
+        let generation = self.trials.latest_before(time, commit, patch);
+        example.tests_found_defect = generation
+            .map(|generation| generation.value.verdict == GenerationVerdict::Defect && find_stands);
     }
 }
 
-pub struct Log<T> {
-    all: Vec<Feedback<T>>,
-    by_commit: FxHashMap<CommitId, Vec<usize>>,
-    by_patch: FxHashMap<PatchId, Vec<usize>>,
+/// One kind of feedback, in the order in which it was recorded.
+pub struct FeedbackLog<T> {
+    entries: Vec<Feedback<T>>,
+    indexes_by_commit: FxHashMap<CommitId, Vec<usize>>,
+    indexes_by_patch: FxHashMap<PatchId, Vec<usize>>,
 }
 
-impl<T> Log<T> {
-    fn new(all: Vec<Feedback<T>>) -> Self {
-        let (mut by_commit, mut by_patch) = (
-            FxHashMap::<_, Vec<_>>::default(),
-            FxHashMap::<_, Vec<_>>::default(),
-        );
-        for (index, feedback) in all.iter().enumerate() {
-            by_commit.entry(feedback.commit).or_default().push(index);
+impl<T> FeedbackLog<T> {
+    fn new(entries: Vec<Feedback<T>>) -> Self {
+        let mut indexes_by_commit = FxHashMap::<CommitId, Vec<usize>>::default();
+        let mut indexes_by_patch = FxHashMap::<PatchId, Vec<usize>>::default();
+        for (index, feedback) in entries.iter().enumerate() {
+            indexes_by_commit
+                .entry(feedback.commit)
+                .or_default()
+                .push(index);
             if let Some(patch) = feedback.patch {
-                by_patch.entry(patch).or_default().push(index);
+                indexes_by_patch.entry(patch).or_default().push(index);
             }
         }
         Self {
-            all,
-            by_commit,
-            by_patch,
+            entries,
+            indexes_by_commit,
+            indexes_by_patch,
         }
     }
 
     pub fn before(&self, time: i64) -> impl Iterator<Item = &Feedback<T>> {
-        self.all
+        self.entries
             .iter()
             .filter(move |feedback| feedback.recorded_at < time)
     }
 
+    /// The latest feedback on this very commit, or else on another with the same change.
     pub fn latest(&self, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
-        self.as_of(i64::MAX, commit, patch)
+        self.latest_before(i64::MAX, commit, patch)
     }
 
-    /// The latest on this very commit, else on another with the same change.
-    fn as_of(&self, time: i64, commit: CommitId, patch: Option<PatchId>) -> Option<&Feedback<T>> {
-        let latest = |found: Option<&Vec<usize>>| {
-            found?
-                .iter()
-                .rev()
-                .map(|&i| &self.all[i])
-                .find(|feedback| feedback.recorded_at < time)
-        };
-        latest(self.by_commit.get(&commit)).or_else(|| latest(self.by_patch.get(&patch?)))
+    fn latest_before(
+        &self,
+        time: i64,
+        commit: CommitId,
+        patch: Option<PatchId>,
+    ) -> Option<&Feedback<T>> {
+        if let Some(indexes) = self.indexes_by_commit.get(&commit)
+            && let Some(feedback) = self.latest_among(indexes, time)
+        {
+            return Some(feedback);
+        }
+        self.latest_among(self.indexes_by_patch.get(&patch?)?, time)
+    }
+
+    fn latest_among(&self, indexes: &[usize], before: i64) -> Option<&Feedback<T>> {
+        indexes
+            .iter()
+            .map(|&index| &self.entries[index])
+            .rfind(|feedback| feedback.recorded_at < before)
     }
 }

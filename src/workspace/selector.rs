@@ -1,98 +1,86 @@
-//! Keeps the DQN selector trained, and its policy where the hook can read it.
+//! Keeps the DQN selector trained on HEAD's history, and stores its policy for the index to read.
 
-use super::{Workspace, risk_settings};
-use crate::domain::{Job, Result, time};
-use crate::risk::dqn::{Learner, Policy, Step};
-use crate::risk::{SelectorKind, WINDOW};
-use crate::store::{derived, digest};
-use crate::workspace::index::{Index, Locking};
+use super::index::{Entry, Index, Locking, dqn_files};
+use super::open::{Workspace, risk_settings};
+use crate::domain::{CommitId, Job, Result, time};
+use crate::history::MinedCommit;
+use crate::risk::dqn::ScoredExample;
+use crate::risk::{Example, TRAINING_WINDOW};
+use crate::store::digest;
 
-const LEARNER_FILE: &str = "cache.dqn";
-const POLICY_FILE: &str = "cache.policy";
-/// Raise it when the states or the rewards change.
-const VERSION: u32 = 1;
-
-/// Until there is one, the default selector's advice stands.
-pub fn policy(workspace: &Workspace) -> Option<Policy> {
-    let settings = Some(risk_settings(&workspace.config))
-        .filter(|settings| settings.strategy == SelectorKind::Dqn)?;
-    derived::load(
-        &workspace.state_dir.join(POLICY_FILE),
-        digest(&(VERSION, settings)),
-    )
-}
-
-/// Starts the worker only if there is something new to learn. Says whether the policy changed.
+/// Trains the DQN, if that is the selector, and returns whether its policy changed. The worker is
+/// started only if there is something new to learn.
 pub fn train(workspace: &Workspace, job: &Job) -> Result<bool> {
     let settings = risk_settings(&workspace.config);
-    let Some(head) = workspace
-        .repository
-        .head
-        .filter(|_| settings.strategy == SelectorKind::Dqn)
-    else {
+    let Some(head) = workspace.repository.head else {
         return Ok(false);
     };
+    if !settings.uses_dqn() {
+        return Ok(false);
+    }
     let mut backend = workspace.backend(job);
     backend.require()?;
     let commits = Index::with(workspace, Locking::IfFree, job, |index| {
-        let stream = index.stream_to(head)?;
-        let first = stream.len().saturating_sub(WINDOW as u32);
-        let entries = stream.entries(first..stream.len())?;
-        let mut examples: Vec<_> = entries.iter().map(|entry| entry.example()).collect();
-        let indicted = entries
-            .iter()
-            .flat_map(|fix| &fix.commit.indicts)
-            .filter_map(|at| at.checked_sub(first));
-        indicted.for_each(|at| examples[at as usize].indicted = true);
-        let scored = entries
-            .iter()
-            .zip(examples)
-            .filter_map(|(entry, mut example)| {
-                let commit = &entry.commit;
-                index
-                    .labels
-                    .inform(&mut example, i64::MAX, commit.id, commit.patch);
-                // A rebased commit teaches nothing new.
-                let key = commit
-                    .patch
-                    .map_or_else(|| digest(&commit.id), |patch| patch.0);
-                Some((
-                    digest(&(key, commit.authored_at)),
-                    example,
-                    entry.assessment?.probability,
-                ))
-            });
-        Ok(scored.collect::<Vec<_>>())
+        latest_commits(index, head)
     })?;
-    let past: Vec<_> = commits
-        .iter()
-        .map(|(key, example, risk)| Step {
-            key: *key,
-            example,
-            risk: *risk,
-        })
-        .collect();
+    let examples: Vec<_> = commits.iter().filter_map(scored_example).collect();
 
-    let (file, version) = (
-        workspace.state_dir.join(LEARNER_FILE),
-        digest(&(VERSION, settings.model, settings.waiting_days)),
-    );
-    let mut learner: Learner = derived::load(&file, version).unwrap_or_default();
-    let learned = learner.catch_up(&past, time::now(), &settings, &mut backend)?;
-    learned
-        .iter()
-        .for_each(|_| derived::save(&file, version, &learner));
-    let new = learned.or_else(|| {
-        policy(workspace)
-            .is_none()
-            .then(|| learner.policy(&past, &settings))?
-    });
-    new.iter().for_each(|new| {
-        derived::save(
-            &workspace.state_dir.join(POLICY_FILE),
-            digest(&(VERSION, settings)),
-            new,
-        )
-    });
-    Ok(new.is_some())
+    let state_dir = &workspace.state_dir;
+    let mut learner = dqn_files::load_learner(state_dir, &settings);
+    let mut train_agent = |agent, batches| backend.teach(agent, batches);
+    let mut new_policy = learner.catch_up(&examples, time::now(), &settings, &mut train_agent)?;
+    if new_policy.is_some() {
+        dqn_files::save_learner(state_dir, &settings, &learner);
+    } else if dqn_files::load_policy(state_dir, &settings).is_none() {
+        // A new test share needs a new policy, but no new training.
+        new_policy = learner.policy(&examples, &settings);
+    }
+    if let Some(policy) = &new_policy {
+        dqn_files::save_policy(state_dir, &settings, policy);
+    }
+    Ok(new_policy.is_some())
+}
+
+/// An indexed commit, with an example that holds all that is known of it today.
+struct TrainingCommit {
+    entry: Entry,
+    example: Example,
+}
+
+fn latest_commits(index: &Index, head: CommitId) -> Result<Vec<TrainingCommit>> {
+    let stream = index.stream_to(head)?;
+    let first = stream.len().saturating_sub(TRAINING_WINDOW as u32);
+    let mut commits: Vec<TrainingCommit> = Vec::new();
+    for entry in stream.entries(first..stream.len())? {
+        let commit = &entry.commit;
+        for position in &commit.indicted_positions {
+            if let Some(offset) = position.checked_sub(first) {
+                commits[offset as usize].example.is_indicted = true;
+            }
+        }
+        let mut example = entry.example();
+        index
+            .labels()
+            .apply_to(&mut example, i64::MAX, commit.id, commit.patch);
+        commits.push(TrainingCommit { entry, example });
+    }
+    Ok(commits)
+}
+
+/// Returns `None` for a merge.
+fn scored_example(commit: &TrainingCommit) -> Option<ScoredExample<'_>> {
+    Some(ScoredExample {
+        key: rebase_proof_key(&commit.entry.commit),
+        example: &commit.example,
+        risk: commit.entry.assessment?.probability,
+    })
+}
+
+/// A rebased commit keeps this key, and so teaches nothing new.
+fn rebase_proof_key(commit: &MinedCommit) -> u64 {
+    let change = match commit.patch {
+        Some(patch) => patch.0,
+        None => digest(&commit.id),
+    };
+    digest(&(change, commit.authored_at))
 }

@@ -39,10 +39,8 @@ pub struct GenerationReport {
 
 /// The latest on record.
 pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<GenerationReport>> {
-    let ((_, patch), labels) = (
-        label::identify(workspace, commit)?,
-        Labels::load(workspace)?,
-    );
+    let patch = label::patch_id(workspace, commit)?;
+    let labels = Labels::load(workspace)?;
     let Some(trial) = labels.trials.latest(commit, patch) else {
         return Ok(None);
     };
@@ -52,7 +50,7 @@ pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<Generati
         .is_some_and(|label| label.value == Some(CommitLabel::Clean));
     Ok(Some(GenerationReport {
         commit,
-        generated: Record::open(&workspace.state_dir)?.generation_result(trial.value.1)?,
+        generated: Record::open(&workspace.state_dir)?.generation_result(trial.value.id)?,
         is_intended,
     }))
 }
@@ -66,7 +64,7 @@ pub fn run(
     job: &Job,
 ) -> Result<GenerationReport> {
     let deadline = Instant::now() + workspace.config.generate.budget;
-    let (_, patch) = label::identify(workspace, commit)?;
+    let patch = label::patch_id(workspace, commit)?;
     let record = Record::open(&workspace.state_dir)?;
     let generated = search(workspace, commit, seed, arguments, deadline, job)?;
     let verdict = Labels::load(workspace)?

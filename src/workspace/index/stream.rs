@@ -1,235 +1,202 @@
-//! A stream of scored commits that can grow: a stored beginning, and a tail in memory.
+//! A stream of scored commits that can grow. Its beginning lies in the cache, and its tail in
+//! memory.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Index;
-use crate::domain::{CommitId, PatchId, Result};
-use crate::history::{CommitDiff, Kind, Ledger, LedgerState, MinedCommit};
-use crate::risk::{Assessment, Example, Predictor, WINDOW};
+use super::context::ScoringContext;
+use super::entry::Entry;
+use super::training_window::TrainingWindow;
+use crate::domain::{CommitId, Result};
+use crate::history::{CommitDiff, CommitKind, FixedFile, Miner, MinerState};
+use crate::risk::{Assessment, Predictor, Settings, TRAINING_WINDOW};
 use crate::store::Checkpoint;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
-    pub commit: MinedCommit,
-    /// Seconds between the author dates of the previous scored commit and this one.
-    pub pause: i64,
-    /// `None` for a merge.
-    pub assessment: Option<Assessment>,
-}
-
-impl Entry {
-    pub fn example(&self) -> Example {
-        Example::new(
-            &self.commit.features,
-            self.commit.kind,
-            self.commit.made_at,
-            self.pause,
-        )
-    }
-}
-
-/// What a checkpoint holds besides the ledger's.
+/// What a checkpoint holds of the scoring, beside the miner's state.
 #[derive(Serialize, Deserialize)]
-struct Learning {
+struct ScoringState {
     predictor: Predictor,
+    /// The author date of the latest scored commit.
     last_authored_at: Option<i64>,
-    labels_learned: usize,
+    /// How many pieces of feedback the predictor has learned from.
+    feedback_learned: usize,
 }
 
-/// The latest commits as training examples. Loaded at the first refit, which most pushes never reach.
-#[derive(Default)]
-struct Window {
-    first: u32,
-    examples: Vec<Example>,
-    ids: Vec<(CommitId, Option<PatchId>)>,
-}
-
-impl Window {
-    fn push(&mut self, entry: &Entry) {
-        for position in &entry.commit.indicts {
-            if let Some(index) = position.checked_sub(self.first) {
-                self.examples[index as usize].indicted = true;
-            }
-        }
-        self.examples.push(entry.example());
-        self.ids.push((entry.commit.id, entry.commit.patch));
-        if self.examples.len() == 2 * WINDOW {
-            self.examples.drain(..WINDOW);
-            self.ids.drain(..WINDOW);
-            self.first += WINDOW as u32;
+impl ScoringState {
+    fn new(settings: &Settings) -> Self {
+        Self {
+            predictor: Predictor::new(settings),
+            last_authored_at: None,
+            feedback_learned: 0,
         }
     }
 }
 
-pub struct Stream<'i> {
-    index: &'i Index<'i>,
-    ledger: Ledger<'i>,
-    learning: Learning,
-    window: Option<Window>,
-    stored: u32,
+/// The commits up to some tip in stream order, each scored against those before it.
+pub struct Stream<'a> {
+    context: &'a ScoringContext,
+    miner: Miner<'a>,
+    scoring: ScoringState,
+    /// This is loaded for the first refit, which most pushes never reach.
+    training_window: Option<TrainingWindow>,
+    /// How many of the commits lie in the cache.
+    stored_length: u32,
     tail: Vec<Entry>,
     tail_indexes: FxHashMap<CommitId, usize>,
-    /// How many of its commits the cache had not seen in a stream.
+    /// How many of the commits the cache had not seen in a stream.
     pub(super) new_commits: usize,
 }
 
-impl<'i> Stream<'i> {
-    pub(super) fn resume(index: &'i Index<'i>, checkpoint: Option<&Checkpoint>) -> Result<Self> {
-        let (state, learning): (LedgerState, Learning) = match checkpoint {
-            Some(checkpoint) => index.cache.state(checkpoint)?,
-            None => {
-                let predictor = Predictor::new(&index.settings);
-                (
-                    LedgerState::default(),
-                    Learning {
-                        predictor,
-                        last_authored_at: None,
-                        labels_learned: 0,
-                    },
-                )
-            }
+impl<'a> Stream<'a> {
+    /// The stream as it was at a checkpoint, or else an empty one.
+    pub(super) fn resume(
+        context: &'a ScoringContext,
+        checkpoint: Option<&Checkpoint>,
+    ) -> Result<Self> {
+        let (miner_state, scoring): (MinerState, ScoringState) = match checkpoint {
+            Some(checkpoint) => context.cache.state(checkpoint)?,
+            None => (MinerState::default(), ScoringState::new(&context.settings)),
         };
-        let ledger = Ledger::resume(&index.cache, state, &index.rules);
-        let (tail, tail_indexes) = Default::default();
         Ok(Self {
-            index,
-            ledger,
-            learning,
-            window: None,
-            stored: state.length,
-            tail,
-            tail_indexes,
+            context,
+            miner: Miner::resume(&context.cache, miner_state, &context.rules),
+            scoring,
+            training_window: None,
+            stored_length: miner_state.stream_length,
+            tail: Vec::new(),
+            tail_indexes: FxHashMap::default(),
             new_commits: 0,
         })
     }
 
     pub fn len(&self) -> u32 {
-        self.stored + self.tail.len() as u32
+        self.stored_length + self.tail.len() as u32
     }
 
     pub fn entries(&self, positions: Range<u32>) -> Result<Vec<Entry>> {
-        let mut entries = self
-            .index
-            .cache
-            .entries(positions.start.min(self.stored)..positions.end.min(self.stored))?;
-        let in_tail = |position: u32| position.saturating_sub(self.stored) as usize;
-        entries.extend_from_slice(&self.tail[in_tail(positions.start)..in_tail(positions.end)]);
+        let in_cache = |position: u32| position.min(self.stored_length);
+        let in_tail = |position: u32| position.saturating_sub(self.stored_length) as usize;
+        let Range { start, end } = positions;
+        let mut entries = self.context.cache.entries(in_cache(start)..in_cache(end))?;
+        entries.extend_from_slice(&self.tail[in_tail(start)..in_tail(end)]);
         Ok(entries)
     }
 
     pub fn position(&self, id: CommitId) -> Result<Option<u32>> {
-        match self.tail_indexes.get(&id) {
-            Some(&index) => Ok(Some(self.stored + index as u32)),
-            None => Ok(self
-                .index
-                .cache
-                .position(id)?
-                .filter(|position| *position < self.stored)),
+        if let Some(&index) = self.tail_indexes.get(&id) {
+            return Ok(Some(self.stored_length + index as u32));
         }
+        // The cache may go on beyond the checkpoint from which this stream was resumed.
+        let in_cache = self.context.cache.position(id)?;
+        Ok(in_cache.filter(|&position| position < self.stored_length))
     }
 
     pub fn find(&self, id: CommitId) -> Result<Option<Entry>> {
-        self.position(id)?.map_or(Ok(None), |position| {
-            Ok(self.entries(position..position + 1)?.pop())
-        })
+        match self.position(id)? {
+            Some(position) => Ok(self.entries(position..position + 1)?.pop()),
+            None => Ok(None),
+        }
     }
 
-    pub fn fixed_files(&mut self) -> Result<Vec<(String, usize)>> {
-        self.ledger.fixed_files()
+    /// The files that still exist and have been fixed, with the most fixed first.
+    pub fn most_fixed_files(&mut self) -> Result<Vec<FixedFile>> {
+        self.miner.most_fixed_files()
     }
 
-    /// Scores a commit against the stream so far, then adds it.
+    /// Scores a commit against the stream so far, and then adds it.
     pub fn push(&mut self, diff: &CommitDiff) -> Result<&Entry> {
         self.push_merging(diff, 0)
     }
 
-    pub(super) fn push_merging(&mut self, diff: &CommitDiff, brings_in: u32) -> Result<&Entry> {
-        let commit = self.ledger.read(diff, brings_in)?;
-        let pause = self
-            .learning
-            .last_authored_at
-            .map_or(0, |last| commit.authored_at.saturating_sub(last));
+    /// Pushes a commit that merges in the last `merged_commits` of the stream.
+    pub(super) fn push_merging(
+        &mut self,
+        diff: &CommitDiff,
+        merged_commits: u32,
+    ) -> Result<&Entry> {
+        let commit = self.miner.mine(diff, merged_commits)?;
+        let previous_authored_at = self.scoring.last_authored_at.unwrap_or(commit.authored_at);
         let mut entry = Entry {
+            seconds_since_previous: commit.authored_at.saturating_sub(previous_authored_at),
             commit,
-            pause,
             assessment: None,
         };
-        if entry.commit.kind != Kind::Merge {
-            self.learn(entry.commit.clock)?;
-            entry.assessment = Some(self.learning.predictor.assess(
-                &entry.example(),
-                &self.index.settings,
-                true,
-            ));
-            self.learning.last_authored_at = Some(entry.commit.authored_at);
+        if entry.commit.kind != CommitKind::Merge {
+            entry.assessment = Some(self.assess(&entry)?);
         }
-        if let Some(window) = &mut self.window {
+        if let Some(window) = &mut self.training_window {
             window.push(&entry);
         }
         self.tail_indexes.insert(entry.commit.id, self.tail.len());
         Ok(self.tail.push_mut(entry))
     }
 
-    fn learn(&mut self, now: i64) -> Result<()> {
-        let Index {
-            labels, settings, ..
-        } = self.index;
-        let known = labels.count_before(now);
-        let has_feedback = known != self.learning.labels_learned;
-        if !self.learning.predictor.wants_to_learn() && !has_feedback {
+    fn assess(&mut self, entry: &Entry) -> Result<Assessment> {
+        self.learn_what_was_known_at(entry.commit.stream_time)?;
+        self.scoring.last_authored_at = Some(entry.commit.authored_at);
+        let predictor = &mut self.scoring.predictor;
+        Ok(predictor.assess(&entry.example(), &self.context.settings))
+    }
+
+    fn learn_what_was_known_at(&mut self, now: i64) -> Result<()> {
+        let labels = &self.context.labels;
+        let feedback_known = labels.count_before(now);
+        let has_new_feedback = feedback_known != self.scoring.feedback_learned;
+        if !has_new_feedback && !self.scoring.predictor.wants_to_learn() {
             return Ok(());
         }
-        let mut window = self.window.take().map_or_else(|| self.load_window(), Ok)?;
-        for (example, &(id, patch)) in window
-            .examples
-            .iter_mut()
-            .zip(&window.ids)
-            .filter(|_| known > 0)
-        {
-            labels.inform(example, now, id, patch);
+        let mut window = match self.training_window.take() {
+            Some(window) => window,
+            None => self.load_training_window()?,
+        };
+        if feedback_known > 0 {
+            window.apply_feedback(labels, now);
         }
-        let length = self.len() as usize;
-        self.learning
-            .predictor
-            .learn(&window.examples, length, now, has_feedback, settings);
-        self.learning.labels_learned = known;
-        self.window = Some(window);
+        let stream_length = self.len() as usize;
+        self.scoring.predictor.learn(
+            window.examples(),
+            stream_length,
+            now,
+            has_new_feedback,
+            &self.context.settings,
+        );
+        self.scoring.feedback_learned = feedback_known;
+        self.training_window = Some(window);
         Ok(())
     }
 
-    fn load_window(&self) -> Result<Window> {
-        let mut window = Window {
-            first: self.len().saturating_sub(WINDOW as u32),
-            ..Window::default()
-        };
-        self.entries(window.first..self.len())?
-            .iter()
-            .for_each(|entry| window.push(entry));
+    fn load_training_window(&self) -> Result<TrainingWindow> {
+        let first_position = self.len().saturating_sub(TRAINING_WINDOW as u32);
+        let mut window = TrainingWindow::starting_at(first_position);
+        for entry in &self.entries(first_position..self.len())? {
+            window.push(entry);
+        }
         Ok(window)
     }
 
     /// Stores the tail, with a checkpoint at its end.
     pub(super) fn save(&mut self) -> Result<()> {
-        let Some(commit) = self.tail.last().map(|entry| entry.commit.id) else {
+        let Some(last) = self.tail.last() else {
             return Ok(());
         };
-        let (cache, state) = (&self.index.cache, self.ledger.state());
-        for (position, entry) in (self.stored..).zip(self.tail.drain(..)) {
+        let miner_state = self.miner.state();
+        let stream_time = miner_state.clock.now();
+        let checkpoint = Checkpoint {
+            length: miner_state.stream_length,
+            commit: last.commit.id,
+            clock: stream_time,
+            digest: self.context.digest_at(stream_time),
+        };
+
+        let cache = &self.context.cache;
+        for (position, entry) in (self.stored_length..).zip(self.tail.drain(..)) {
             cache.put_entry(position, entry.commit.id, &entry)?;
         }
         self.tail_indexes.clear();
-        self.stored = state.length;
-        self.ledger.save_facts()?;
-        let clock = state.clock.now();
-        let checkpoint = Checkpoint {
-            length: state.length,
-            commit,
-            clock,
-            digest: self.index.digest(clock),
-        };
-        cache.put_checkpoint(&checkpoint, &(state, &self.learning))
+        self.stored_length = miner_state.stream_length;
+        self.miner.save_histories()?;
+        cache.put_checkpoint(&checkpoint, &(miner_state, &self.scoring))
     }
 }
