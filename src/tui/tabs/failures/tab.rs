@@ -1,0 +1,255 @@
+//! Ties the parts of the Failures tab together: its keys, its layout and its results.
+
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Position, Rect};
+use ratatui::widgets::Paragraph;
+
+use super::code_pane::CodePane;
+use super::evidence;
+use super::lists;
+use super::selection::Selection;
+use super::work::{TriageResult, TriageWork};
+use crate::domain::Progress;
+use crate::ops::culprit::Answer;
+use crate::ops::test::Order;
+use crate::tui::actions::{self, Action, KeyHint};
+use crate::tui::shared::SharedState;
+use crate::tui::tab::Tab;
+use crate::tui::widgets::layout::{padded, side_by_side, stacked};
+use crate::tui::widgets::pane::{BORDERS, draw_empty_pane, draw_pane, text_width};
+
+pub const TITLE: &str = "Failures";
+
+/// Switches between the suspect's source and the failure's trace.
+const TRACE: Action = Action::new("trace", &["s"]);
+/// Undoes the suspect's change in a scratch checkout, to see whether the tests then pass.
+const CONFIRM: Action = Action::new("confirm", &["c"]);
+const DISMISS: Action = Action::new("dismiss", &["d"]);
+/// Searches for the commit that broke the tests.
+const CULPRIT: Action = Action::new("culprit", &["b"]);
+
+const LISTS_MIN_WIDTH: u16 = 32;
+const LISTS_MAX_WIDTH: u16 = 70;
+
+#[derive(Default)]
+pub struct FailuresTab {
+    work: TriageWork,
+    /// The newest test run that the findings take into account.
+    ranked_run: Option<i64>,
+    selection: Selection,
+    culprits: Option<Answer>,
+    code_pane: CodePane,
+}
+
+impl Tab for FailuresTab {
+    fn title(&self) -> &'static str {
+        TITLE
+    }
+
+    fn actions(&self) -> &'static [Action] {
+        &[
+            actions::TRIAGE,
+            TRACE,
+            actions::RERUN,
+            CONFIRM,
+            DISMISS,
+            CULPRIT,
+        ]
+    }
+
+    fn actions_from_any_tab(&self) -> &'static [Action] {
+        &[actions::TRIAGE]
+    }
+
+    fn refresh(&mut self, shared: &mut SharedState) {
+        self.work.read_record(self.ranked_run, shared);
+    }
+
+    fn poll(&mut self, shared: &mut SharedState) -> bool {
+        let was_busy = self.is_busy();
+        let mut has_changed = false;
+        if let Some(announcement) = self.work.take_announcement() {
+            shared.show_notice(announcement);
+            has_changed = true;
+        }
+        for result in self.work.take_results() {
+            match result {
+                Ok(result) => self.take_in(result, shared),
+                Err(error) => shared.show_error(&error),
+            }
+            has_changed = true;
+        }
+        has_changed |= self.code_pane.poll(&self.selection);
+        has_changed || was_busy != self.is_busy()
+    }
+
+    fn cancel(&mut self) {
+        self.work.stop_tests();
+    }
+
+    fn is_busy(&self) -> bool {
+        self.work.is_reading_record() || self.work.is_running_tests() || self.code_pane.is_busy()
+    }
+
+    fn progress(&self) -> Option<Progress> {
+        self.work.progress()
+    }
+
+    fn key_hints(&self) -> Vec<KeyHint> {
+        let mut hints = Vec::new();
+        if self.work.is_running_tests() {
+            hints.push(actions::CANCEL.hint("stop"));
+        }
+        if self.selection.group().is_some() {
+            let shows_trace = self.code_pane.shows_trace();
+            hints.extend([
+                actions::EDIT.hint("edit"),
+                TRACE.hint(if shows_trace { "source" } else { "trace" }),
+                actions::RERUN.hint("rerun"),
+                CONFIRM.hint("confirm"),
+                DISMISS.hint("dismiss"),
+                CULPRIT.hint("culprit"),
+                actions::NEXT_SECTION.hint("next group"),
+            ]);
+        }
+        hints.push(actions::TRIAGE.hint("triage"));
+        hints.push(actions::RUN_TESTS.hint("run all tests"));
+        if self.selection.has_dismissed() {
+            hints.push(actions::BACK.hint("restore dismissed"));
+        }
+        hints
+    }
+
+    fn handle_action(&mut self, action: Action, shared: &mut SharedState) {
+        let is_nothing_failing = self.selection.groups().is_empty();
+        match action {
+            actions::RUN_TESTS => shared.run_tests(Order::default()),
+            actions::TRIAGE => self.work.triage(shared),
+            actions::RERUN | CONFIRM | CULPRIT | actions::EDIT if is_nothing_failing => {
+                shared.show_notice("No test is failing");
+            }
+            actions::RERUN => self.rerun_failures(shared),
+            CONFIRM => self.work.confirm_suspect(&self.selection, shared),
+            CULPRIT => self.work.find_culprit(&self.selection, shared),
+            actions::EDIT | actions::OPEN => self.edit_suspect(shared),
+            DISMISS => self.selection.dismiss_suspect(),
+            _ => self.navigate(action),
+        }
+    }
+
+    fn click(&mut self, position: Position) {
+        if self.selection.click(position) {
+            self.code_pane.reset_scroll();
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect, shared: &SharedState) {
+        let theme = &shared.theme;
+        if self.selection.groups().is_empty() {
+            draw_empty_pane(frame, area, TITLE, &self.why_empty(shared), theme);
+            return;
+        }
+        let lists_width = (area.width * 2 / 5).clamp(LISTS_MIN_WIDTH, LISTS_MAX_WIDTH);
+        let [left, right] = side_by_side(area, [Length(lists_width), Fill(1)]);
+
+        let culprits = self.culprits.as_ref();
+        let evidence = evidence::lines(&self.selection, culprits, text_width(right), shared);
+        let evidence_height = evidence.len().min(usize::from(area.height) / 3) as u16 + BORDERS;
+        let [code_area, evidence_area] = stacked(right, [Fill(1), Length(evidence_height)]);
+
+        lists::draw(frame, left, &mut self.selection, theme);
+        let inside = draw_pane(frame, evidence_area, "Why", "", theme);
+        frame.render_widget(Paragraph::new(evidence), padded(inside));
+        let selection = &self.selection;
+        self.code_pane.draw(frame, code_area, selection, theme);
+    }
+}
+
+impl FailuresTab {
+    fn take_in(&mut self, result: TriageResult, shared: &mut SharedState) {
+        match result {
+            TriageResult::Ranked(ranking) => {
+                self.ranked_run = ranking.run;
+                self.selection.start_over(ranking.findings);
+                self.culprits = None;
+                self.code_pane.forget_source();
+            }
+            TriageResult::Confirmed(findings) => {
+                show_last_note(&findings.notes, shared);
+                self.selection.update_findings(findings);
+            }
+            TriageResult::Culprits(culprits) => {
+                show_last_note(&culprits.notes, shared);
+                self.culprits = Some(culprits);
+            }
+        }
+    }
+
+    fn navigate(&mut self, action: Action) {
+        let shows_trace = self.code_pane.shows_trace();
+        match action {
+            TRACE => self.code_pane.toggle_trace(),
+            actions::BACK if shows_trace => self.code_pane.toggle_trace(),
+            actions::BACK => self.selection.restore_dismissed(),
+            actions::PAGE_UP => self.code_pane.scroll_by_half_pages(-1),
+            actions::PAGE_DOWN => self.code_pane.scroll_by_half_pages(1),
+            actions::UP if shows_trace => self.code_pane.scroll_by_rows(-1),
+            actions::DOWN if shows_trace => self.code_pane.scroll_by_rows(1),
+            _ => {
+                self.selection.handle_move(action);
+                self.code_pane.reset_scroll();
+            }
+        }
+    }
+
+    fn edit_suspect(&self, shared: &mut SharedState) {
+        if let Some(suspect) = self.selection.suspect() {
+            shared.request_edit(&suspect.site.path, suspect.focus());
+        }
+    }
+
+    /// Runs the failing tests of all groups, and the flaky ones.
+    fn rerun_failures(&self, shared: &mut SharedState) {
+        let Some(findings) = self.selection.findings() else {
+            return;
+        };
+        let tests = findings.failures().chain(&findings.flaky);
+        shared.run_tests(Order {
+            only: Some(tests.map(|test| test.id.clone()).collect()),
+            arguments: findings.arguments.clone(),
+            ..Order::default()
+        });
+    }
+
+    fn why_empty(&self, shared: &SharedState) -> String {
+        if self.work.is_running_tests() {
+            return "Running tests…".into();
+        }
+        if self.work.is_reading_record() {
+            return "Reading the last run…".into();
+        }
+        if let Some(findings) = self.selection.findings()
+            && !findings.flaky.is_empty()
+        {
+            let ids: Vec<&str> = findings.flaky.iter().map(|test| &*test.id.0).collect();
+            return format!("No test fails every time. Flaky: {}", ids.join(", "));
+        }
+        let test_key = shared.keymap.key_name(actions::RUN_TESTS);
+        if self.ranked_run.is_some() {
+            return format!("No test is failing. {test_key} runs them again.");
+        }
+        let triage_key = shared.keymap.key_name(actions::TRIAGE);
+        format!(
+            "No test has run yet. {test_key} runs them; \
+             {triage_key} also ranks the suspects if any fails."
+        )
+    }
+}
+
+/// The footer has room for only one note.
+fn show_last_note(notes: &[String], shared: &mut SharedState) {
+    if let Some(note) = notes.last() {
+        shared.show_notice(note);
+    }
+}
