@@ -1,10 +1,13 @@
-//! The difference between two trees, as lines and as methods. Knows nothing of tests.
+//! The difference between two trees, as lines and as methods. It knows nothing of tests.
 
-mod file;
+mod file_diff;
+mod method_change;
 mod methods;
 mod outlines;
+mod pairing;
 mod undo;
 
-pub use file::{FileDiff, FileStatus, FileVersion, compare};
-pub use methods::{ChangeKind, MethodChange, find_methods};
+pub use file_diff::{FileDiff, FileStatus, FileVersion, compare};
+pub use method_change::{ChangeKind, MethodChange};
+pub use methods::find_methods;
 pub use outlines::Detail;

@@ -1,131 +1,168 @@
-//! The outlines of a file's two versions.
+//! Makes the outlines of a file's two versions, parsing as little of them as it can.
 
-use super::FileDiff;
-use crate::syntax::GrammarKind;
+use std::ops::Range;
+
+use super::file_diff::FileDiff;
+use crate::language::Language;
+use crate::languages;
 use crate::syntax::Outline;
-use crate::syntax::skim::{self, Function};
+use crate::syntax::skim::{self, SkimmedFunction, Skimmer};
 
+/// A run of untouched functions is left out only if it has at least this many lines.
+const FEWEST_LINES_LEFT_OUT: usize = 3;
+
+/// How much of a file its outlines must show.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
+    /// Every unit is there.
     Whole,
     /// Functions that the change left alone may be missing, which saves most of the parsing.
     Changes,
 }
 
-pub(super) fn fill(file: &mut FileDiff, detail: Detail) {
-    let Some(language) = GrammarKind::of(&file.path).filter(|_| file.note.is_none()) else {
+struct Outlines {
+    old: Outline,
+    new: Outline,
+}
+
+/// A function that the change left alone, or a run of them, in both versions.
+struct Untouched {
+    old: SkimmedFunction,
+    new: SkimmedFunction,
+}
+
+/// Gives both versions their outlines, or else gives the file a note that says why it has none.
+pub(super) fn fill_outlines(file: &mut FileDiff, detail: Detail) {
+    let Some(language) = languages::of_path(&file.path) else {
         return;
     };
-    let skimmed = (detail == Detail::Changes)
-        .then(|| skimmed(language, file))
-        .flatten();
-    match skimmed.or_else(|| both(language, &file.old.text, &file.new.text)) {
-        Some((old, new)) => (file.old.outline, file.new.outline) = (Some(old), Some(new)),
+    if file.note.is_some() {
+        return;
+    }
+    let skimmed = match detail {
+        Detail::Changes => skimmed_outlines(language, file),
+        Detail::Whole => None,
+    };
+    match skimmed.or_else(|| parse_both(language, &file.old.text, &file.new.text)) {
+        Some(outlines) => {
+            file.old.outline = Some(outlines.old);
+            file.new.outline = Some(outlines.new);
+        }
         None => {
-            file.note = Some("does not parse or nests too deep, so only its lines are compared")
+            file.note = Some("does not parse or nests too deep, so only its lines are compared");
         }
     }
 }
 
-fn both(language: GrammarKind, old: &[u8], new: &[u8]) -> Option<(Outline, Outline)> {
-    let outline = |text| Outline::of(&crate::syntax::Parsed::new(language, text));
-    let (old, new) = rayon::join(|| outline(old), || outline(new));
-    old.zip(new)
+fn parse_both(language: &'static dyn Language, old: &[u8], new: &[u8]) -> Option<Outlines> {
+    let (old, new) = rayon::join(
+        || Outline::of(&language.parse(old)),
+        || Outline::of(&language.parse(new)),
+    );
+    Some(Outlines {
+        old: old?,
+        new: new?,
+    })
 }
 
-/// `None` if a function that was left out turns out to have another name now, or the rest does not parse.
-fn skimmed(language: GrammarKind, file: &FileDiff) -> Option<(Outline, Outline)> {
-    let [old, new] = [&file.old, &file.new].map(|side| skim::functions(language, &side.text));
-    let is_untouched = |lines: &std::ops::Range<u32>| {
-        let next = file.hunks.get(
-            file.hunks
-                .partition_point(|hunk| hunk.old.end <= lines.start),
-        );
-        next.is_none_or(|hunk| hunk.old.start >= lines.end)
-    };
-    let twin = |function: &Function| {
-        let lines = &function.lines;
-        let start = file
-            .new_line(lines.start + 1)
-            .filter(|_| is_untouched(lines))?
-            - 1;
-        let twin = &new[new
-            .binary_search_by_key(&start, |other| other.lines.start)
-            .ok()?];
-        (twin.lines.len() == lines.len()).then_some(twin)
-    };
-    let twins: Vec<_> = old
-        .iter()
-        .filter_map(|function| Some((function, twin(function)?)))
-        .collect();
-    // A whole run of them goes at once, with the signatures and comments in it.
-    let runs = twins.chunk_by(|(was, is), (next_was, next_is)| {
-        is_untouched(&(was.lines.start..next_was.lines.end))
-            && was.adjoins(next_was, language, &file.old.text)
-            && is.adjoins(next_is, language, &file.new.text)
-    });
-    let merged = runs.map(|run| {
-        (
-            run[0].0.through(run[run.len() - 1].0),
-            run[0].1.through(run[run.len() - 1].1),
-        )
-    });
-    let (was, is): (Vec<_>, Vec<_>) = merged.filter(|(was, _)| was.lines.len() > 2).unzip();
-    let (old, new) = both(
-        language,
-        &skim::without(language, &file.old.text, &was),
-        &skim::without(language, &file.new.text, &is),
-    )?;
-    let names = |outline: &Outline, functions: &[Function]| -> Vec<_> {
-        let ends = functions
-            .iter()
-            .flat_map(|function| [function.lines.start + 1, function.lines.end - 1]);
-        ends.map(|line| outline.units[outline.owner(line)].name.clone())
-            .collect()
-    };
-    (names(&old, &was) == names(&new, &is)).then_some((old, new))
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::domain::Job;
-
-    const PYTHON: [&str; 7] = [
-        "class A:\n    x = 1\n",
-        "class B:\n    '''\ndef f():\n    '''\n",
-        "    @cached\n    def f(self):\n        a = (\n1)\n        return '\\''\n",
-        "    def g(self):\n        # it's\n        return 1\n",
-        "    def h(self):\n        # it's\n        return 1\n",
-        "    y = 2\n",
-        "def top(): pass\nclass D:\n    def i(self): pass\n",
-    ];
-    const JAVA: [&str; 7] = [
-        "} class B {\n",
-        "@Old(1)\nint f() {\n/* } */ return '}';\n}\n",
-        "void g(int a) {\nif (a > 0) {\nf();\n}\n}\n",
-        "void h(int a) {\nif (a > 0) {\nf();\n}\n}\n",
-        "Object o = new Object() {\nint i;\nint j;\n};\n",
-        "/** Doc */ void a() {} void b() {}\n",
-        "record R(int x) {\n}\n",
-    ];
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn skimming_finds_the_same_changes(old in prop::sample::subsequence(vec![0, 1, 2, 3, 4, 5, 6], 0..7).prop_shuffle(), new in prop::sample::subsequence(vec![0, 1, 2, 3, 4, 5, 6], 0..7).prop_shuffle()) {
-            for (path, start, parts, end) in [("a.py", "class C:\n    z = 0\n", &PYTHON[..], ""), ("C.java", "class C {\n", &JAVA[..], "}\n")] {
-                let text = |picks: &[usize]| [start, &picks.iter().filter_map(|pick| parts.get(*pick).copied()).collect::<String>(), end].concat().into_bytes();
-                let changes = |detail| {
-                    let mut diff = FileDiff::between(path, text(&old), text(&new));
-                    crate::change::find_methods(&mut [&mut diff], detail, &Job::default()).unwrap();
-                    diff.methods.into_iter().map(|method| (method.name, method.kind.into_str(), method.line)).collect::<Vec<_>>()
-                };
-                prop_assert_eq!(changes(Detail::Changes), changes(Detail::Whole));
-            }
+/// Outlines both versions with their untouched functions emptied.
+///
+/// Returns `None` if the rest does not parse, or if an emptied function turns out to have another
+/// name in the new version, as it does when its class was renamed.
+fn skimmed_outlines(language: &'static dyn Language, file: &FileDiff) -> Option<Outlines> {
+    let skimmer = language.grammar().skimmer();
+    let mut old_runs = Vec::new();
+    let mut new_runs = Vec::new();
+    for run in untouched_runs(skimmer, file) {
+        if run.old.lines.len() >= FEWEST_LINES_LEFT_OUT {
+            old_runs.push(run.old);
+            new_runs.push(run.new);
         }
     }
+    let old_text = skim::empty_functions(skimmer, &file.old.text, &old_runs);
+    let new_text = skim::empty_functions(skimmer, &file.new.text, &new_runs);
+    let outlines = parse_both(language, &old_text, &new_text)?;
+
+    let old_names = names_at_ends(&outlines.old, &old_runs);
+    let new_names = names_at_ends(&outlines.new, &new_runs);
+    if old_names.eq(new_names) {
+        Some(outlines)
+    } else {
+        None
+    }
+}
+
+/// Merges adjacent untouched functions, so that the signatures and comments between them are left
+/// out as well.
+fn untouched_runs(skimmer: &dyn Skimmer, file: &FileDiff) -> Vec<Untouched> {
+    let functions = untouched_functions(skimmer, file);
+    let runs = functions.chunk_by(|function, next| {
+        is_untouched(file, &(function.old.lines.start..next.old.lines.end))
+            && skimmer.are_adjacent(&file.old.text, &function.old, &next.old)
+            && skimmer.are_adjacent(&file.new.text, &function.new, &next.new)
+    });
+    runs.map(merge_run).collect()
+}
+
+fn merge_run(run: &[Untouched]) -> Untouched {
+    let first = &run[0];
+    let last = &run[run.len() - 1];
+    Untouched {
+        old: first.old.merged_through(&last.old),
+        new: first.new.merged_through(&last.new),
+    }
+}
+
+fn untouched_functions(skimmer: &dyn Skimmer, file: &FileDiff) -> Vec<Untouched> {
+    let new_functions = skim::find_functions(skimmer, &file.new.text);
+    let mut untouched = Vec::new();
+    for old in skim::find_functions(skimmer, &file.old.text) {
+        if let Some(new) = untouched_counterpart(file, &old, &new_functions) {
+            let new = new.clone();
+            untouched.push(Untouched { old, new });
+        }
+    }
+    untouched
+}
+
+/// The function of the new version that has exactly the lines of `old`, if there is one.
+fn untouched_counterpart<'a>(
+    file: &FileDiff,
+    old: &SkimmedFunction,
+    new_functions: &'a [SkimmedFunction],
+) -> Option<&'a SkimmedFunction> {
+    if !is_untouched(file, &old.lines) {
+        return None;
+    }
+    let new_start = file.new_line(old.lines.start + 1)? - 1;
+    let index = new_functions
+        .binary_search_by_key(&new_start, |function| function.lines.start)
+        .ok()?;
+    let new = &new_functions[index];
+    if new.lines.len() == old.lines.len() {
+        Some(new)
+    } else {
+        None
+    }
+}
+
+/// Whether no hunk lies within these lines of the old version, which are counted from zero.
+fn is_untouched(file: &FileDiff, old_lines: &Range<u32>) -> bool {
+    let earlier_hunks = file
+        .hunks
+        .partition_point(|hunk| hunk.old.end <= old_lines.start);
+    match file.hunks.get(earlier_hunks) {
+        Some(next_hunk) => next_hunk.old.start >= old_lines.end,
+        None => true,
+    }
+}
+
+/// The names of the units on the first line of each run, and on the line before its last.
+fn names_at_ends<'a>(
+    outline: &'a Outline,
+    runs: &[SkimmedFunction],
+) -> impl Iterator<Item = &'a str> {
+    runs.iter()
+        .flat_map(|run| [run.lines.start + 1, run.lines.end - 1])
+        .map(|line| outline.units[outline.owner(line)].name.as_str())
 }

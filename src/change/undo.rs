@@ -1,161 +1,261 @@
-//! The new version of a file, with the change to some of its methods taken back.
+//! Builds the new version of a file with the change to one of its methods taken back.
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{ChangeKind, FileDiff, MethodChange};
-use crate::syntax::{Outline, UnitKind};
+use super::file_diff::FileDiff;
+use super::method_change::{ChangeKind, MethodChange};
+use crate::git::Hunk;
+use crate::languages;
+use crate::syntax::{Outline, Unit, UnitKind};
 
-/// Lines of the new version, and the lines of the old one that take their place. Counted from zero.
-type Splice = (Range<usize>, Range<usize>);
+/// Puts some lines of the old version in place of some of the new. Both are counted from zero.
+struct Splice {
+    new_lines: Range<usize>,
+    old_lines: Range<usize>,
+}
 
-impl FileDiff {
-    /// `with_helpers` also brings back what the old method may need: removed methods and imports.
-    pub fn undoing(&self, method: &MethodChange, with_helpers: bool) -> Vec<u8> {
-        let mut splices = self.splices(method);
-        if let Some(old) = self.old.outline.as_ref().filter(|_| with_helpers) {
-            let removed = self
-                .methods
-                .iter()
-                .filter(|other| other.kind == ChangeKind::Removed && other.line != method.line);
-            splices.extend(removed.flat_map(|other| self.splices(other)));
-            let lines: Vec<_> = self.old.text.lines().collect();
-            let is_import = |line: u32| {
-                let text = lines[line as usize - 1];
-                old.owner(line) == 0
-                    && (text.starts_with(b"import ") || text.starts_with(b"from "))
-                    && !text.ends_with(b"(")
-            };
-            splices.extend(
-                self.removed()
-                    .iter()
-                    .filter(|line| is_import(*line))
-                    .map(|line| {
-                        let at = self.place_of(line) as usize - 1;
-                        (at..at, line as usize - 1..line as usize)
-                    }),
-            );
+impl Splice {
+    fn removal(new_lines: Range<usize>) -> Self {
+        Self {
+            new_lines,
+            old_lines: 0..0,
         }
-        splices.sort_by_key(|(new, old)| (new.start, new.end, old.start));
-
-        let [old, new] = [&self.old, &self.new]
-            .map(|side| side.text.lines_with_terminator().collect::<Vec<_>>());
-        let (mut lines, mut next, mut restored) = (Vec::new(), 0, Vec::<Range<usize>>::new());
-        for (replaced, former) in splices {
-            // A removed class brings its methods with it.
-            if !former.is_empty() && restored.iter().any(|done| done.contains(&former.start)) {
-                continue;
-            }
-            lines.extend(&new[next..replaced.start.clamp(next, new.len())]);
-            lines.extend(&old[former.clone()]);
-            next = replaced.end.clamp(next, new.len());
-            restored.push(former);
-        }
-        lines.extend(&new[next..]);
-        lines
-            .into_iter()
-            .flat_map(|line: &&[u8]| [*line, if line.ends_with(b"\n") { b"" } else { b"\n" }])
-            .flatten()
-            .copied()
-            .collect()
     }
 
-    fn splices(&self, method: &MethodChange) -> Vec<Splice> {
-        let (Some(old), Some(new)) = (&self.old.outline, &self.new.outline) else {
-            return Vec::new();
-        };
-        let extent = |outline: &Outline, unit: usize| {
-            *outline.units[unit].lines.start() as usize - 1
-                ..*outline.units[unit].lines.end() as usize
-        };
-        let origin = method.origin.as_ref().map(|origin| origin.unit);
-        let kind = method
-            .unit
-            .map(|unit| new.units[unit].kind)
-            .or(origin.map(|unit| old.units[unit].kind));
-        match (kind, origin, method.unit) {
-            (Some(UnitKind::Method), Some(was), Some(is)) => {
-                vec![(extent(new, is), extent(old, was))]
+    fn insertion(before_new_line: usize, old_lines: Range<usize>) -> Self {
+        Self {
+            new_lines: before_new_line..before_new_line,
+            old_lines,
+        }
+    }
+}
+
+impl FileDiff {
+    /// The new text, but with the method as it was. `with_helpers` also brings back what the old
+    /// method may need: the methods and imports that the change removed.
+    pub fn undoing(&self, method: &MethodChange, with_helpers: bool) -> Vec<u8> {
+        let mut splices = splices_undoing(self, method);
+        if with_helpers {
+            for other in &self.methods {
+                if other.kind == ChangeKind::Removed && other.line != method.line {
+                    splices.extend(splices_undoing(self, other));
+                }
             }
-            (Some(UnitKind::Method | UnitKind::Class), None, Some(is)) => {
-                vec![(extent(new, is), 0..0)]
-            }
-            (Some(UnitKind::Method | UnitKind::Class), Some(was), None) => {
-                let at = self.place_of(*old.units[was].lines.start()) as usize - 1;
-                vec![(at..at, extent(old, was))]
-            }
-            // The lines of a file or class lie between its methods, so they go back one by one.
-            _ => {
-                let own = |outline: &Outline, unit: Option<usize>, line: u32| {
-                    Some(outline.owner(line + 1)) == unit
-                };
-                let each = |hunk: &crate::git::Hunk| {
-                    let at = hunk
-                        .new
-                        .clone()
-                        .find(|line| own(new, method.unit, *line))
-                        .unwrap_or(hunk.new.start) as usize;
-                    let back = hunk
-                        .old
-                        .clone()
-                        .filter(|line| own(old, origin, *line))
-                        .map(|line| (at..at, line as usize..line as usize + 1));
-                    let out = hunk
-                        .new
-                        .clone()
-                        .filter(|line| own(new, method.unit, *line))
-                        .map(|line| (line as usize..line as usize + 1, 0..0));
-                    back.chain(out).collect::<Vec<_>>()
-                };
-                self.hunks.iter().flat_map(each).collect()
-            }
+            splices.extend(splices_restoring_imports(self));
+        }
+        apply(self, splices)
+    }
+}
+
+fn splices_undoing(diff: &FileDiff, method: &MethodChange) -> Vec<Splice> {
+    let Some(old_outline) = &diff.old.outline else {
+        return Vec::new();
+    };
+    let Some(new_outline) = &diff.new.outline else {
+        return Vec::new();
+    };
+    let old_side = UnitInOutline {
+        outline: old_outline,
+        index: method.origin.as_ref().map(|origin| origin.unit),
+    };
+    let new_side = UnitInOutline {
+        outline: new_outline,
+        index: method.unit,
+    };
+    let kind = match new_side.unit() {
+        Some(new) => Some(new.kind),
+        None => old_side.unit().map(|old| old.kind),
+    };
+    match (kind, old_side.index, new_side.index) {
+        (Some(UnitKind::Method), Some(old), Some(new)) => vec![Splice {
+            new_lines: line_indices(&new_outline.units[new]),
+            old_lines: line_indices(&old_outline.units[old]),
+        }],
+        (Some(UnitKind::Method | UnitKind::Class), None, Some(added)) => {
+            vec![Splice::removal(line_indices(&new_outline.units[added]))]
+        }
+        (Some(UnitKind::Method | UnitKind::Class), Some(removed), None) => {
+            vec![restore(diff, line_indices(&old_outline.units[removed]))]
+        }
+        // The lines of a file or a class lie between its methods, so they go back one by one.
+        _ => diff
+            .hunks
+            .iter()
+            .flat_map(|hunk| splices_by_line(hunk, &old_side, &new_side))
+            .collect(),
+    }
+}
+
+/// The unit that is being undone, in one version. It has no index in a version that lacks it.
+struct UnitInOutline<'a> {
+    outline: &'a Outline,
+    index: Option<usize>,
+}
+
+impl UnitInOutline<'_> {
+    fn unit(&self) -> Option<&Unit> {
+        Some(&self.outline.units[self.index?])
+    }
+
+    /// Those of the lines that belong to the unit itself. All are counted from zero.
+    fn own_lines(&self, lines: Range<u32>) -> impl Iterator<Item = usize> {
+        lines
+            .filter(|line| Some(self.outline.owner(line + 1)) == self.index)
+            .map(|line| line as usize)
+    }
+}
+
+/// Takes the unit's own new lines out of a hunk, and puts its old ones where the first of them was.
+fn splices_by_line(hunk: &Hunk, old_side: &UnitInOutline, new_side: &UnitInOutline) -> Vec<Splice> {
+    let first_new_line = new_side.own_lines(hunk.new.clone()).next();
+    let insert_before = first_new_line.unwrap_or(hunk.new.start as usize);
+    let mut splices = Vec::new();
+    for line in old_side.own_lines(hunk.old.clone()) {
+        splices.push(Splice::insertion(insert_before, line..line + 1));
+    }
+    for line in new_side.own_lines(hunk.new.clone()) {
+        splices.push(Splice::removal(line..line + 1));
+    }
+    splices
+}
+
+fn splices_restoring_imports(diff: &FileDiff) -> Vec<Splice> {
+    let Some(old_outline) = &diff.old.outline else {
+        return Vec::new();
+    };
+    let Some(language) = languages::of_path(&diff.path) else {
+        return Vec::new();
+    };
+    let old_lines: Vec<_> = diff.old.text.lines().collect();
+    let mut splices = Vec::new();
+    for line in diff.removed().iter() {
+        let index = line as usize - 1;
+        let is_top_level = old_outline.owner(line) == Outline::FILE_UNIT;
+        if is_top_level && language.grammar().is_complete_import(old_lines[index]) {
+            splices.push(restore(diff, index..index + 1));
+        }
+    }
+    splices
+}
+
+/// Puts removed lines back where they were.
+fn restore(diff: &FileDiff, old_lines: Range<usize>) -> Splice {
+    let new_line = diff.place_of(old_lines.start as u32 + 1);
+    Splice::insertion(new_line as usize - 1, old_lines)
+}
+
+/// The unit's lines, counted from zero.
+fn line_indices(unit: &Unit) -> Range<usize> {
+    *unit.lines.start() as usize - 1..*unit.lines.end() as usize
+}
+
+fn apply(diff: &FileDiff, mut splices: Vec<Splice>) -> Vec<u8> {
+    splices.sort_by_key(|splice| {
+        let Range { start, end } = splice.new_lines;
+        (start, end, splice.old_lines.start)
+    });
+    let old_lines: Vec<_> = diff.old.text.lines_with_terminator().collect();
+    let new_lines: Vec<_> = diff.new.text.lines_with_terminator().collect();
+
+    let mut text = Vec::new();
+    let mut next_new_line = 0;
+    let mut restored: Vec<Range<usize>> = Vec::new();
+    for splice in splices {
+        // A removed class brings its methods back with it.
+        let is_already_restored = !splice.old_lines.is_empty()
+            && restored
+                .iter()
+                .any(|lines| lines.contains(&splice.old_lines.start));
+        if is_already_restored {
+            continue;
+        }
+        let kept_until = splice.new_lines.start.clamp(next_new_line, new_lines.len());
+        append_lines(&mut text, &new_lines[next_new_line..kept_until]);
+        append_lines(&mut text, &old_lines[splice.old_lines.clone()]);
+        next_new_line = splice.new_lines.end.clamp(next_new_line, new_lines.len());
+        restored.push(splice.old_lines);
+    }
+    append_lines(&mut text, &new_lines[next_new_line..]);
+    text
+}
+
+/// The last line of a version may lack its line break, which it needs once others follow it.
+fn append_lines(text: &mut Vec<u8>, lines: &[&[u8]]) {
+    for line in lines {
+        text.extend_from_slice(line);
+        if !line.ends_with(b"\n") {
+            text.push(b'\n');
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use indoc::indoc;
+
     use super::*;
-    use crate::change::find_methods;
+    use crate::change::methods::find_methods;
+    use crate::change::outlines::Detail;
+    use crate::domain::Job;
+
+    /// Its last line has no line break.
+    const OLD: &str = indoc! {"
+        import a
+        N = 1
+        def f():
+            return g()
+        def g():
+            return a.b
+        def h():
+            return 1"};
+
+    const NEW: &str = indoc! {"
+        N = 2
+        def f():
+            return 2
+        def h():
+            return 3
+        def k(x): pass
+    "};
+
+    fn undo(name: &str, with_helpers: bool) -> String {
+        let mut diff = FileDiff::between("a.py", OLD.into(), NEW.into());
+        find_methods(&mut [&mut diff], Detail::Whole, &Job::default()).unwrap();
+        let method = diff.methods.iter().find(|method| method.name == name);
+        String::from_utf8(diff.undoing(method.unwrap(), with_helpers)).unwrap()
+    }
 
     #[test]
     fn only_the_named_method_goes_back() {
-        let old = "import a\nN = 1\ndef f():\n    return g()\ndef g():\n    return a.b\ndef h():\n    return 1";
-        let mut diff = FileDiff::between(
-            "a.py",
-            old.into(),
-            "N = 2\ndef f():\n    return 2\ndef h():\n    return 3\ndef k(x): pass\n".into(),
-        );
-        find_methods(
-            &mut [&mut diff],
-            crate::change::Detail::Whole,
-            &Default::default(),
-        )
-        .unwrap();
-        let undone = |name, helpers| {
-            String::from_utf8(
-                diff.undoing(
-                    diff.methods
-                        .iter()
-                        .find(|method| method.name == name)
-                        .unwrap(),
-                    helpers,
-                ),
-            )
-            .unwrap()
-        };
-        assert_eq!(
-            undone("h", false),
-            "N = 2\ndef f():\n    return 2\ndef h():\n    return 1\ndef k(x): pass\n"
-        );
-        assert_eq!(
-            undone("k", false),
-            "N = 2\ndef f():\n    return 2\ndef h():\n    return 3\n"
-        );
-        assert!(undone("<module>", false).starts_with("import a\nN = 1\ndef f():\n    return 2\n"));
-        assert!(undone("f", true).starts_with(
-            "import a\nN = 2\ndef f():\n    return g()\ndef g():\n    return a.b\ndef h():\n    return 3"
-        ));
+        assert_eq!(undo("h", false), NEW.replace("return 3", "return 1"));
+    }
+
+    #[test]
+    fn an_added_method_goes_away() {
+        assert_eq!(undo("k", false), NEW.replace("def k(x): pass\n", ""));
+    }
+
+    #[test]
+    fn the_lines_outside_all_methods_go_back_together() {
+        let expected = NEW.replace("N = 2", "import a\nN = 1");
+        assert_eq!(undo("<module>", false), expected);
+    }
+
+    #[test]
+    fn removed_methods_and_imports_come_back_as_helpers() {
+        let expected = indoc! {"
+            import a
+            N = 2
+            def f():
+                return g()
+            def g():
+                return a.b
+            def h():
+                return 3
+            def k(x): pass
+        "};
+        assert_eq!(undo("f", true), expected);
     }
 }

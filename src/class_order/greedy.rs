@@ -1,51 +1,70 @@
-//! The weighted order of Eades, Lin and Smyth, which never places a class before its supertype.
+//! The weighted heuristic of Eades, Lin and Smyth, changed so that no class precedes its supertype.
 
-use super::problem::{Edge, incidence};
+use super::edges::{Edge, Incidence};
 
-/// Of a class's edges to and from those that are not placed yet.
+/// A class's edges to and from the classes that have no position yet.
 #[derive(Clone, Copy, Default)]
-struct Open {
+struct OpenEdges {
     dependencies: i32,
     dependents: i32,
     supertypes: i32,
-    /// What placing it next saves, less what that costs.
+    /// What placing the class next saves its dependents, less what its own stubs then cost.
     gain: f64,
 }
 
-pub fn order(classes: usize, edges: &[Edge]) -> Vec<usize> {
-    let ([leaving, entering], mut open) =
-        (incidence(classes, edges), vec![Open::default(); classes]);
-    let count = |open: &mut [Open], edge: &Edge, sign: i32| {
-        open[edge.from].dependencies += sign;
-        open[edge.from].supertypes += sign * i32::from(edge.inherits);
-        open[edge.from].gain -= f64::from(sign) * edge.cost;
-        open[edge.to].dependents += sign;
-        open[edge.to].gain += f64::from(sign) * edge.cost;
-    };
-    edges.iter().for_each(|edge| count(&mut open, edge, 1));
-    let (mut left, mut front, mut back): (Vec<_>, _, _) =
-        ((0..classes).collect(), Vec::new(), Vec::new());
-    while !left.is_empty() {
-        let is_free =
-            |class: &usize| open[*class].dependencies == 0 || open[*class].dependents == 0;
-        let allowed = (0..left.len()).filter(|at| open[left[*at]].supertypes == 0);
-        let best = || allowed.max_by(|a, b| open[left[*a]].gain.total_cmp(&open[left[*b]].gain));
-        let class = left.swap_remove(
-            left.iter()
-                .position(is_free)
-                .or_else(best)
-                .expect("inheritance has no cycle"),
-        );
-        if open[class].dependents == 0 {
-            &mut back
-        } else {
-            &mut front
-        }
-        .push(class);
-        leaving[class]
-            .iter()
-            .chain(&entering[class])
-            .for_each(|edge| count(&mut open, &edges[*edge], -1));
+/// Fills the order from both ends. A class that nothing depends on goes to the back.
+pub fn order(class_count: usize, edges: &[Edge]) -> Vec<usize> {
+    let incidence = Incidence::new(class_count, edges);
+    let mut open_edges = vec![OpenEdges::default(); class_count];
+    for edge in edges {
+        count_edge(&mut open_edges, edge, 1);
     }
-    front.into_iter().chain(back.into_iter().rev()).collect()
+
+    let mut unplaced = Vec::from_iter(0..class_count);
+    let mut front = Vec::new();
+    let mut back = Vec::new();
+    while !unplaced.is_empty() {
+        let class = unplaced.swap_remove(choose_next(&unplaced, &open_edges));
+        if open_edges[class].dependents == 0 {
+            back.push(class);
+        } else {
+            front.push(class);
+        }
+        let own_edges = incidence.leaving[class]
+            .iter()
+            .chain(&incidence.entering[class]);
+        for &edge in own_edges {
+            count_edge(&mut open_edges, &edges[edge], -1);
+        }
+    }
+    front.extend(back.into_iter().rev());
+    front
+}
+
+/// Counts the edge at both its ends if `sign` is one, and takes it away again if it is minus one.
+fn count_edge(open_edges: &mut [OpenEdges], edge: &Edge, sign: i32) {
+    let dependent = &mut open_edges[edge.from];
+    dependent.dependencies += sign;
+    dependent.gain -= f64::from(sign) * edge.cost;
+    if edge.inherits {
+        dependent.supertypes += sign;
+    }
+    let dependency = &mut open_edges[edge.to];
+    dependency.dependents += sign;
+    dependency.gain += f64::from(sign) * edge.cost;
+}
+
+/// The index in `unplaced` of a class that can be placed at no cost, or else of the one that gains
+/// most among those whose supertypes are placed.
+fn choose_next(unplaced: &[usize], open_edges: &[OpenEdges]) -> usize {
+    let open_at = |index: usize| &open_edges[unplaced[index]];
+    for index in 0..unplaced.len() {
+        if open_at(index).dependencies == 0 || open_at(index).dependents == 0 {
+            return index;
+        }
+    }
+    (0..unplaced.len())
+        .filter(|index| open_at(*index).supertypes == 0)
+        .max_by(|left, right| open_at(*left).gain.total_cmp(&open_at(*right).gain))
+        .expect("inheritance has no cycle")
 }

@@ -1,196 +1,157 @@
-//! Classes by number, and what it costs to break each edge between them.
+//! The problem that the solvers see: numbered classes, and what each edge costs to break.
 
-use petgraph::graph::DiGraph;
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
-/// `from` depends on `to`, and the edge is broken if `from` comes first.
-#[derive(Debug, Clone, Copy)]
-pub struct Edge {
-    pub from: usize,
-    pub to: usize,
-    pub cost: f64,
-    pub inherits: bool,
-}
+use super::edges::{Edge, order_cost, positions};
 
+/// Rounding must not make classes that are all equally fault-prone fall below their own mean.
+const MEAN_TOLERANCE: f64 = 1e-12;
+
+/// Classes to order, numbered from zero.
 #[derive(Debug, Clone)]
 pub struct Problem {
     pub edges: Vec<Edge>,
+    /// How important each class is, on any scale.
     pub importance: Vec<f64>,
+    /// How likely each class is to be faulty, from zero to one.
     pub fault: Vec<f64>,
 }
 
-impl Edge {
-    pub fn price(&self) -> f64 {
-        if self.inherits {
-            f64::INFINITY
-        } else {
-            self.cost
-        }
-    }
+/// A problem's edges, without the part of their cost that no order avoids.
+pub(super) struct Reduction {
+    /// These rank all orders as the problem's own edges do.
+    pub edges: Vec<Edge>,
+    /// What every order costs beyond those edges.
+    pub unavoidable_cost: f64,
 }
 
 impl Problem {
-    pub fn len(&self) -> usize {
+    pub fn class_count(&self) -> usize {
         self.importance.len()
     }
 
-    /// Importance and fault-proneness in equal parts, with one for the most pressing class.
-    pub fn priorities(&self) -> Vec<f64> {
-        scaled(
-            &scaled(&self.importance)
-                .iter()
-                .zip(&self.fault)
-                .map(|(importance, fault)| importance + fault)
-                .collect::<Vec<_>>(),
-        )
+    pub(super) fn has_edge(&self, from: usize, to: usize) -> bool {
+        self.edges
+            .iter()
+            .any(|edge| edge.from == from && edge.to == to)
     }
 
-    pub fn cost(&self, order: &[usize]) -> f64 {
-        cost(order, &self.edges)
+    /// How early each class should come: its importance and its chance of a fault in equal parts.
+    /// The highest priority is one.
+    pub(super) fn priorities(&self) -> Vec<f64> {
+        let sums: Vec<_> = scaled_to_one(&self.importance)
+            .iter()
+            .zip(&self.fault)
+            .map(|(importance, fault_probability)| importance + fault_probability)
+            .collect();
+        scaled_to_one(&sums)
     }
 
-    /// Places in [`Self::edges`].
-    pub fn broken(&self, order: &[usize]) -> Vec<usize> {
-        let places = places(order);
+    /// The cost of the order's stubs. It is infinite if a class comes before its supertype.
+    pub(super) fn cost(&self, order: &[usize]) -> f64 {
+        order_cost(order, &self.edges)
+    }
+
+    /// The indices of the edges that the order breaks.
+    pub(super) fn broken_edges(&self, order: &[usize]) -> Vec<usize> {
+        let positions = positions(order);
         (0..self.edges.len())
-            .filter(|edge| places[self.edges[*edge].from] < places[self.edges[*edge].to])
+            .filter(|edge| self.edges[*edge].is_broken(&positions))
             .collect()
     }
 
-    pub fn allows(&self, order: &[usize]) -> bool {
+    /// Whether the order has every class once, after its supertypes.
+    pub(super) fn allows(&self, order: &[usize]) -> bool {
         let mut sorted = order.to_vec();
         sorted.sort_unstable();
-        sorted.into_iter().eq(0..self.len()) && self.cost(order).is_finite()
+        sorted.into_iter().eq(0..self.class_count()) && self.cost(order).is_finite()
     }
 
-    /// The more important half.
-    pub fn important(&self) -> Vec<usize> {
-        let mut classes: Vec<_> = (0..self.len()).collect();
-        classes.sort_by(|a, b| self.importance[*b].total_cmp(&self.importance[*a]));
-        classes[..self.len().div_ceil(2)].to_vec()
+    /// The more important half of the classes, with the most important first.
+    pub(super) fn important_classes(&self) -> Vec<usize> {
+        let mut classes = Vec::from_iter(0..self.class_count());
+        classes.sort_by(|left, right| self.importance[*right].total_cmp(&self.importance[*left]));
+        classes.truncate(self.class_count().div_ceil(2));
+        classes
     }
 
-    /// Those that are at least as likely to be faulty as the average class.
-    pub fn fault_prone(&self) -> Vec<usize> {
-        let mean = self.fault.iter().sum::<f64>() / self.len() as f64;
-        (0..self.len())
-            .filter(|class| self.fault[*class] > 0.0 && self.fault[*class] >= mean - 1e-12)
+    /// The classes that may be faulty, and are at least as likely to be as the average class.
+    pub(super) fn fault_prone_classes(&self) -> Vec<usize> {
+        let mean = self.fault.iter().sum::<f64>() / self.class_count() as f64;
+        let is_fault_prone =
+            |probability: f64| probability > 0.0 && probability >= mean - MEAN_TOLERANCE;
+        (0..self.class_count())
+            .filter(|class| is_fault_prone(self.fault[*class]))
             .collect()
     }
 
     /// Each class's supertypes, however indirect. A class among its own is on a cycle.
-    pub fn ancestors(&self) -> Vec<Vec<usize>> {
-        let mut direct = vec![Vec::new(); self.len()];
-        self.edges
-            .iter()
-            .filter(|edge| edge.inherits)
-            .for_each(|edge| direct[edge.from].push(edge.to));
-        let all = |own: &Vec<usize>| {
-            let (mut found, mut open) = (std::collections::BTreeSet::new(), own.clone());
-            while let Some(class) = open.pop() {
-                open.extend(
-                    found
-                        .insert(class)
-                        .then_some(&direct[class])
-                        .into_iter()
-                        .flatten(),
-                );
+    pub(super) fn ancestors(&self) -> Vec<BTreeSet<usize>> {
+        let mut direct_supertypes = vec![Vec::new(); self.class_count()];
+        for edge in &self.edges {
+            if edge.inherits {
+                direct_supertypes[edge.from].push(edge.to);
             }
-            found.into_iter().collect()
-        };
-        direct.iter().map(all).collect()
+        }
+        (0..self.class_count())
+            .map(|class| ancestors_of(class, &direct_supertypes))
+            .collect()
     }
 
-    /// Edges that rank all orders as these do, and the cost that every order has beyond them. An edge to a
-    /// subtype is always broken, and so is exactly one edge of two between the same classes.
-    pub(super) fn reduced(&self) -> (Vec<Edge>, f64) {
-        let costs: FxHashMap<_, _> = self
+    /// Takes out what no order can change. An edge to a subtype is always broken, an edge to a
+    /// supertype never is, and of two opposite edges exactly one is.
+    pub(super) fn reduced(&self) -> Reduction {
+        let cost_between: FxHashMap<_, _> = self
             .edges
             .iter()
             .map(|edge| ((edge.from, edge.to), edge.cost))
             .collect();
-        let (ancestors, mut kept, mut unavoidable) = (self.ancestors(), Vec::new(), 0.0);
-        let extends = |heir: usize, supertype| ancestors[heir].binary_search(&supertype).is_ok();
+        let ancestors = self.ancestors();
+
+        let mut edges = Vec::new();
+        let mut unavoidable_cost = 0.0;
         for &edge in &self.edges {
             if edge.inherits {
-                kept.push(edge);
-            } else if extends(edge.to, edge.from) {
-                unavoidable += edge.cost;
-            } else if !extends(edge.from, edge.to) {
-                let back = costs.get(&(edge.to, edge.from));
-                let shared = back.map_or(0.0, |back| back.min(edge.cost));
-                unavoidable += shared / 2.0;
-                // An edge that is free to break is still kept where nothing speaks against that.
-                kept.extend((edge.cost > shared || back.is_none()).then_some(Edge {
-                    cost: edge.cost - shared,
-                    ..edge
-                }));
+                edges.push(edge);
+            } else if ancestors[edge.to].contains(&edge.from) {
+                unavoidable_cost += edge.cost;
+            } else if ancestors[edge.from].contains(&edge.to) {
+                continue;
+            } else if let Some(&opposite_cost) = cost_between.get(&(edge.to, edge.from)) {
+                // The cheaper of the two is paid in any case. Each edge of the pair adds half.
+                let shared_cost = opposite_cost.min(edge.cost);
+                unavoidable_cost += shared_cost / 2.0;
+                if edge.cost > shared_cost {
+                    let cost = edge.cost - shared_cost;
+                    edges.push(Edge { cost, ..edge });
+                }
+            } else {
+                // Even an edge that is free to break stays, so that it is not broken for nothing.
+                edges.push(edge);
             }
         }
-        (kept, unavoidable)
+        Reduction {
+            edges,
+            unavoidable_cost,
+        }
     }
 }
 
-/// With one for the largest.
-pub fn scaled(values: &[f64]) -> Vec<f64> {
+fn ancestors_of(class: usize, direct_supertypes: &[Vec<usize>]) -> BTreeSet<usize> {
+    let mut ancestors = BTreeSet::new();
+    let mut pending = direct_supertypes[class].clone();
+    while let Some(supertype) = pending.pop() {
+        if ancestors.insert(supertype) {
+            pending.extend(&direct_supertypes[supertype]);
+        }
+    }
+    ancestors
+}
+
+/// Divides the values by the largest of them. If all are zero, they stay so.
+pub fn scaled_to_one(values: &[f64]) -> Vec<f64> {
     let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     values.iter().map(|value| value / largest).collect()
-}
-
-pub fn places(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(place, class)| places[*class] = place);
-    places
-}
-
-/// Infinite if the order breaks inheritance.
-pub fn cost(order: &[usize], edges: &[Edge]) -> f64 {
-    let places = places(order);
-    edges
-        .iter()
-        .filter(|edge| places[edge.from] < places[edge.to])
-        .map(Edge::price)
-        .fold(0.0, |sum, price| sum + price)
-}
-
-/// For each class, the places of the edges that leave it, and of those that enter it.
-pub fn incidence(classes: usize, edges: &[Edge]) -> [Vec<Vec<usize>>; 2] {
-    let (mut leaving, mut entering) = (vec![Vec::new(); classes], vec![Vec::new(); classes]);
-    for (index, edge) in edges.iter().enumerate() {
-        leaving[edge.from].push(index);
-        entering[edge.to].push(index);
-    }
-    [leaving, entering]
-}
-
-/// Strongly connected components, each after those that it depends on. Their edges number classes within them.
-pub fn components(classes: usize, edges: &[Edge]) -> Vec<(Vec<usize>, Vec<Edge>)> {
-    let mut graph = DiGraph::<(), (), usize>::default();
-    (0..classes).for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(edges.iter().map(|edge| (edge.from, edge.to)));
-    let (mut parts, mut homes) = (Vec::new(), vec![(0, 0); classes]);
-    for component in petgraph::algo::kosaraju_scc(&graph) {
-        component
-            .iter()
-            .enumerate()
-            .for_each(|(number, class)| homes[class.index()] = (parts.len(), number));
-        parts.push((
-            component.iter().map(|class| class.index()).collect(),
-            Vec::new(),
-        ));
-    }
-    for edge in edges
-        .iter()
-        .filter(|edge| homes[edge.from].0 == homes[edge.to].0)
-    {
-        parts[homes[edge.from].0].1.push(Edge {
-            from: homes[edge.from].1,
-            to: homes[edge.to].1,
-            ..*edge
-        });
-    }
-    parts
 }

@@ -1,150 +1,183 @@
-//! A class graph with its weights, and from it the cost of each stub.
+//! The system whose classes are to be integrated, and from it the cost of each stub.
 
-use super::cycles::Cycles;
-use super::problem::{Edge, Problem, scaled};
-use crate::deps::{ClassGraph, Dependency};
+use super::cycles::CycleFinder;
+use super::edges::Edge;
+use super::problem::{Problem, scaled_to_one};
+use crate::deps::classes::{ClassGraph, Dependency};
 use crate::domain::{Error, Result};
 
+/// The share of its rank that a class passes on, in PageRank.
 const DAMPING: f64 = 0.85;
-const RANK_ROUNDS: usize = 50;
+const PAGE_RANK_ROUNDS: usize = 50;
 
+/// A class graph, with all else that decides the order of its classes.
 #[derive(Clone)]
-pub struct System {
+pub struct ClassSystem {
     pub name: String,
     pub graph: ClassGraph,
-    /// Of attribute, method and dynamic coupling.
-    pub weights: [f64; 3],
+    pub weights: CouplingWeights,
+    /// How important each class is.
     pub importance: Vec<f64>,
-    pub fault: Vec<f64>,
+    /// How likely each class is to be faulty.
+    pub fault_probabilities: Vec<f64>,
 }
 
-impl System {
-    /// With equal weights, importance by PageRank, and no known faults.
+/// How much each kind of coupling counts towards the cost of a stub. The three add up to one.
+#[derive(Clone, Copy)]
+pub struct CouplingWeights {
+    pub attribute: f64,
+    pub method: f64,
+    pub dynamic: f64,
+}
+
+impl CouplingWeights {
+    const EQUAL: Self = Self {
+        attribute: 1.0 / 3.0,
+        method: 1.0 / 3.0,
+        dynamic: 1.0 / 3.0,
+    };
+}
+
+impl ClassSystem {
+    /// It starts with equal weights, importance by PageRank, and no known faults.
     pub fn new(name: String, graph: ClassGraph) -> Self {
-        let (importance, fault) = (page_rank(&graph), vec![0.0; graph.classes.len()]);
         Self {
             name,
+            weights: CouplingWeights::EQUAL,
+            importance: page_rank(&graph),
+            fault_probabilities: vec![0.0; graph.classes.len()],
             graph,
-            weights: [1.0 / 3.0; 3],
-            importance,
-            fault,
         }
-    }
-
-    /// These classes, and those that depend on them however indirectly.
-    pub fn narrowed(mut self, mut is_kept: Vec<bool>) -> Self {
-        let edges = &mut self.graph.dependencies;
-        let mut dependents = vec![Vec::new(); is_kept.len()];
-        edges
-            .iter()
-            .for_each(|edge| dependents[edge.to].push(edge.from));
-        let mut open: Vec<_> = (0..is_kept.len()).filter(|class| is_kept[*class]).collect();
-        while let Some(class) = open.pop() {
-            open.extend(
-                dependents[class]
-                    .iter()
-                    .filter(|dependent| !std::mem::replace(&mut is_kept[**dependent], true)),
-            );
-        }
-        let kept: Vec<_> = (0..is_kept.len()).filter(|class| is_kept[*class]).collect();
-        edges.retain_mut(|edge| {
-            let ends = kept
-                .binary_search(&edge.from)
-                .ok()
-                .zip(kept.binary_search(&edge.to).ok());
-            ends.map(|ends| (edge.from, edge.to) = ends).is_some()
-        });
-        self.graph.classes = kept
-            .iter()
-            .map(|class| self.graph.classes[*class].clone())
-            .collect();
-        [self.importance, self.fault] = [&self.importance, &self.fault]
-            .map(|all| kept.iter().map(|class| all[*class]).collect());
-        self
-    }
-
-    /// Its edges are the dependencies, in their order, at the paper's stubbing complexity.
-    pub fn problem(&self) -> Result<Problem> {
-        let dependencies = &self.graph.dependencies;
-        let couplings: [fn(&Dependency) -> f64; 3] = [
-            |edge| edge.attribute,
-            |edge| edge.method,
-            |edge| edge.dynamic,
-        ];
-        let shares = couplings
-            .map(|coupling| scaled(&dependencies.iter().map(coupling).collect::<Vec<_>>()));
-        let edge = |(
-            index,
-            &Dependency {
-                from, to, inherits, ..
-            },
-        ): (usize, &Dependency)| {
-            let squares = shares
-                .iter()
-                .zip(self.weights)
-                .map(|(shares, weight)| weight * shares[index].powi(2));
-            Edge {
-                from,
-                to,
-                cost: squares.sum::<f64>().sqrt(),
-                inherits,
-            }
-        };
-        let edges: Vec<_> = dependencies.iter().enumerate().map(edge).collect();
-        let problem = Problem {
-            edges,
-            importance: self.importance.clone(),
-            fault: self.fault.clone(),
-        };
-        let inheritance = Problem {
-            edges: problem
-                .edges
-                .iter()
-                .copied()
-                .filter(|edge| edge.inherits)
-                .collect(),
-            ..problem.clone()
-        };
-        let cycles = Cycles::of(inheritance.clone());
-        let Some(cycle) = (0..problem.len())
-            .map(|class| cycles.through(class, None))
-            .find(|cycle| !cycle.is_empty())
-        else {
-            return Ok(problem);
-        };
-        let names: Vec<_> = cycle
-            .iter()
-            .chain(&cycle[..1])
-            .map(|edge| self.name_of(inheritance.edges[*edge].from))
-            .collect();
-        Err(Error::input(format!(
-            "no order exists, because inheritance has a cycle: {}",
-            names.join(" extends ")
-        )))
     }
 
     pub fn name_of(&self, class: usize) -> &str {
         &self.graph.classes[class].name
     }
+
+    /// Gives each class the chance of a fault that its file has, by the file's path.
+    pub fn set_fault_probabilities(&mut self, of_file: impl Fn(&str) -> f64) {
+        for (class, probability) in self.graph.classes.iter().zip(&mut self.fault_probabilities) {
+            if let Some(location) = &class.place {
+                *probability = of_file(&location.path);
+            }
+        }
+    }
+
+    /// Keeps only these classes, and those that depend on them however indirectly.
+    pub fn narrow_to_dependents_of(&mut self, classes: &[usize]) {
+        let kept = self.with_dependents(classes);
+        self.graph.classes = select(&self.graph.classes, &kept);
+        self.importance = select(&self.importance, &kept);
+        self.fault_probabilities = select(&self.fault_probabilities, &kept);
+        for mut dependency in std::mem::take(&mut self.graph.dependencies) {
+            if let Ok(from) = kept.binary_search(&dependency.from)
+                && let Ok(to) = kept.binary_search(&dependency.to)
+            {
+                dependency.from = from;
+                dependency.to = to;
+                self.graph.dependencies.push(dependency);
+            }
+        }
+    }
+
+    /// The classes and all that depend on them, in ascending order.
+    fn with_dependents(&self, classes: &[usize]) -> Vec<usize> {
+        let class_count = self.graph.classes.len();
+        let mut dependents = vec![Vec::new(); class_count];
+        for dependency in &self.graph.dependencies {
+            dependents[dependency.to].push(dependency.from);
+        }
+        let mut is_reached = vec![false; class_count];
+        let mut pending = classes.to_vec();
+        while let Some(class) = pending.pop() {
+            if !is_reached[class] {
+                is_reached[class] = true;
+                pending.extend(&dependents[class]);
+            }
+        }
+        (0..class_count)
+            .filter(|class| is_reached[*class])
+            .collect()
+    }
+
+    /// The problem has an edge for each dependency, at the same index.
+    pub(super) fn problem(&self) -> Result<Problem> {
+        let edges = self.edges();
+        self.check_inheritance(&edges)?;
+        Ok(Problem {
+            edges,
+            importance: self.importance.clone(),
+            fault: self.fault_probabilities.clone(),
+        })
+    }
+
+    /// An edge costs the paper's stubbing complexity: the weighted root mean square of its three
+    /// couplings, each as a share of the largest of its kind.
+    fn edges(&self) -> Vec<Edge> {
+        let attribute = self.scaled_couplings(|dependency| dependency.attribute_coupling);
+        let method = self.scaled_couplings(|dependency| dependency.method_coupling);
+        let dynamic = self.scaled_couplings(|dependency| dependency.dynamic_coupling);
+        let mut edges = Vec::new();
+        for (index, dependency) in self.graph.dependencies.iter().enumerate() {
+            let mean_square = self.weights.attribute * attribute[index].powi(2)
+                + self.weights.method * method[index].powi(2)
+                + self.weights.dynamic * dynamic[index].powi(2);
+            edges.push(Edge {
+                from: dependency.from,
+                to: dependency.to,
+                cost: mean_square.sqrt(),
+                inherits: dependency.inherits,
+            });
+        }
+        edges
+    }
+
+    fn scaled_couplings(&self, coupling_of: fn(&Dependency) -> f64) -> Vec<f64> {
+        let couplings: Vec<_> = self.graph.dependencies.iter().map(coupling_of).collect();
+        scaled_to_one(&couplings)
+    }
+
+    /// Fails if inheritance has a cycle, since then no class on it can come first.
+    fn check_inheritance(&self, edges: &[Edge]) -> Result<()> {
+        let class_count = self.graph.classes.len();
+        let inheritance = edges.iter().copied().filter(|edge| edge.inherits).collect();
+        let finder = CycleFinder::new(class_count, inheritance);
+        for class in 0..class_count {
+            let cycle = finder.through(class, None);
+            if cycle.is_empty() {
+                continue;
+            }
+            let mut names = vec![self.name_of(class)];
+            for edge in cycle {
+                names.push(self.name_of(finder.edges()[edge].to));
+            }
+            return Err(Error::input(format!(
+                "no order exists, because inheritance has a cycle: {}",
+                names.join(" extends ")
+            )));
+        }
+        Ok(())
+    }
 }
 
-/// A class is important if important ones depend on it. The most important has one.
+fn select<T: Clone>(values: &[T], indices: &[usize]) -> Vec<T> {
+    indices.iter().map(|index| values[*index].clone()).collect()
+}
+
+/// A class is important if important ones depend on it. The highest rank is one.
 fn page_rank(graph: &ClassGraph) -> Vec<f64> {
-    let (mut ranks, mut fan_out) = (
-        vec![1.0; graph.classes.len()],
-        vec![0.0; graph.classes.len()],
-    );
-    graph
-        .dependencies
-        .iter()
-        .for_each(|edge| fan_out[edge.from] += 1.0);
-    for _ in 0..RANK_ROUNDS {
-        let mut next = vec![1.0 - DAMPING; ranks.len()];
-        graph
-            .dependencies
-            .iter()
-            .for_each(|edge| next[edge.to] += DAMPING * ranks[edge.from] / fan_out[edge.from]);
-        ranks = next;
+    let class_count = graph.classes.len();
+    let mut dependency_counts = vec![0.0; class_count];
+    for dependency in &graph.dependencies {
+        dependency_counts[dependency.from] += 1.0;
     }
-    scaled(&ranks)
+    let mut ranks = vec![1.0; class_count];
+    for _ in 0..PAGE_RANK_ROUNDS {
+        let mut next_ranks = vec![1.0 - DAMPING; class_count];
+        for &Dependency { from, to, .. } in &graph.dependencies {
+            next_ranks[to] += DAMPING * ranks[from] / dependency_counts[from];
+        }
+        ranks = next_ranks;
+    }
+    scaled_to_one(&ranks)
 }

@@ -1,8 +1,9 @@
-//! Who depends on whom, from source alone. Knows nothing of git or of tests.
+//! Which files and which classes depend on which, as far as their source tells.
+//!
+//! It takes text that has already been read, and runs none of it.
 
-mod classes;
+pub mod classes;
 mod files;
 mod modules;
 
-pub use classes::{Class, ClassGraph, Dependency, Place};
 pub use files::FileGraph;

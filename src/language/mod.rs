@@ -94,7 +94,7 @@ pub trait Language: Sync {
 
 impl dyn Language {
     pub fn parse<'a>(&self, source: &'a [u8]) -> Parsed<'a> {
-        Parsed::new(self.grammar().kind(), source)
+        Parsed::new(self.grammar(), source)
     }
 
     /// Whether the file has the extension of ordinary source, which a file of type stubs lacks.

@@ -118,7 +118,10 @@ pub fn outcome_of(observations: &Observations, test: &TestId) -> Option<Outcome>
 
 /// Whether moving a line into or out of a block of this file changes what the line does.
 pub fn indentation_matters(path: &str) -> bool {
-    extension(path) == "py"
+    let extension = extension(path);
+    ALL.iter().any(|language| {
+        extension == language.extensions()[0] && language.grammar().indentation_matters()
+    })
 }
 
 /// Words that the languages add to those of a commit that only tidies comments.

@@ -1,15 +1,16 @@
-//! Which pieces of source are keywords, strings and so on, by each grammar's own queries.
+//! Finds the keywords, strings and so on in a file, by its grammar's own query.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use tree_sitter::{Query, QueryCursor, StreamingIterator};
+use tree_sitter::{QueryCursor, StreamingIterator};
 
-use super::{GrammarKind, Parsed};
+use super::parsed::Parsed;
 
+/// The kinds of source text that a theme can give a colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
     Keyword,
+    /// A string literal.
     Text,
     Comment,
     Constant,
@@ -17,48 +18,48 @@ pub enum Token {
     Type,
 }
 
+/// A stretch of source to colour.
 pub struct Highlight {
     pub bytes: Range<usize>,
     pub token: Token,
 }
 
-/// In order, and without overlaps.
+/// The stretches to colour, in source order and without overlaps.
 pub fn highlight(parsed: &Parsed) -> Vec<Highlight> {
-    fn query(language: GrammarKind, source: &str) -> Query {
-        Query::new(&language.grammar(), source).expect("a grammar's own query is valid")
-    }
-    static JAVA: LazyLock<Query> =
-        LazyLock::new(|| query(GrammarKind::Java, tree_sitter_java::HIGHLIGHTS_QUERY));
-    static PYTHON: LazyLock<Query> =
-        LazyLock::new(|| query(GrammarKind::Python, tree_sitter_python::HIGHLIGHTS_QUERY));
-    let query: &Query = if parsed.language == GrammarKind::Java {
-        &JAVA
-    } else {
-        &PYTHON
-    };
+    let query = parsed.grammar.highlight_query();
+    let tree = parsed.tree();
+    let mut cursor = QueryCursor::new();
+    let mut captures = cursor.captures(query, tree.root(), tree.source());
 
-    let (mut cursor, mut found) = (QueryCursor::new(), Vec::<Highlight>::new());
-    let mut captures = cursor.captures(query, parsed.tree.root_node(), parsed.source);
+    let mut highlights: Vec<Highlight> = Vec::new();
     while let Some((matched, index)) = captures.next() {
         let capture = matched.captures()[*index];
-        let token = match query.capture_names()[capture.index as usize] {
-            "keyword" | "variable.builtin" => Token::Keyword,
-            "string" => Token::Text,
-            "comment" => Token::Comment,
-            "number" | "constant" | "constant.builtin" => Token::Constant,
-            "function" | "function.method" | "function.builtin" | "attribute" => Token::Function,
-            "type" | "type.builtin" | "constructor" => Token::Type,
-            _ => continue,
+        let capture_name = query.capture_names()[capture.index as usize];
+        let Some(token) = kind_of_capture(capture_name) else {
+            continue;
         };
         let bytes = capture.node.byte_range();
-        // Of two patterns for the same piece, the later is the more specific.
-        found.pop_if(|last| last.bytes == bytes);
-        if found
+        // Of two patterns for the same stretch, the later is the more specific.
+        highlights.pop_if(|previous| previous.bytes == bytes);
+        let overlaps_previous = highlights
             .last()
-            .is_none_or(|last| last.bytes.end <= bytes.start)
-        {
-            found.push(Highlight { bytes, token });
+            .is_some_and(|previous| previous.bytes.end > bytes.start);
+        if !overlaps_previous {
+            highlights.push(Highlight { bytes, token });
         }
     }
-    found
+    highlights
+}
+
+/// The names are those that tree-sitter's grammars use by convention.
+fn kind_of_capture(name: &str) -> Option<Token> {
+    match name {
+        "keyword" | "variable.builtin" => Some(Token::Keyword),
+        "string" => Some(Token::Text),
+        "comment" => Some(Token::Comment),
+        "number" | "constant" | "constant.builtin" => Some(Token::Constant),
+        "function" | "function.method" | "function.builtin" | "attribute" => Some(Token::Function),
+        "type" | "type.builtin" | "constructor" => Some(Token::Type),
+        _ => None,
+    }
 }

@@ -1,21 +1,29 @@
-//! The structure of source text. Takes bytes and a file name; knows nothing of git.
+//! The walkers that find the structure of source text, for any [`Grammar`].
+//!
+//! Everything here takes bytes and gives values. What a node of a syntax tree means is the
+//! grammar's to say, and the grammars lie with their languages.
 
-mod comments;
+mod code_lines;
+mod comment_markers;
+mod grammar;
 mod highlight;
-mod java;
+pub mod lexer;
 mod outline;
+mod parsed;
 mod pieces;
-mod python;
 pub mod skim;
 mod statements;
 mod summary;
-mod tree;
+pub mod tree;
+mod unit;
 pub mod wiring;
 
-pub use comments::CodeLines;
+pub use code_lines::CodeLines;
+pub use grammar::{Contribution, Grammar, PieceHeader, PieceKind, UnitStart};
 pub use highlight::{Highlight, Token, highlight};
-pub use outline::{Outline, Unit, UnitKind};
-pub use pieces::{Piece, PieceKind, pieces};
+pub use outline::Outline;
+pub use parsed::Parsed;
+pub use pieces::{Piece, pieces};
 pub use statements::Statements;
 pub use summary::{DefinedTest, SourceSummary, name_hash};
-pub use tree::{Grammar, GrammarKind, Parsed};
+pub use unit::{Unit, UnitKind};

@@ -1,253 +1,230 @@
-//! A file as methods: their names, their lines, and what they say whatever their layout.
+//! Divides a file into units, with a fingerprint of each that does not depend on its layout.
 
 use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::tree::{Step, first_line, last_line, walk};
-use super::{GrammarKind, Parsed, java, python};
+use super::grammar::{Contribution, UnitStart};
+use super::parsed::Parsed;
+use super::tree::{Visitor, first_line, last_line, walk};
+use super::unit::{Unit, UnitKind};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum UnitKind {
-    /// Code outside every class and function.
-    File,
-    /// A class's own lines, without its methods.
-    Class,
-    /// A Java class's fields and initializer blocks, the static ones or the others.
-    Initializer,
-    Method,
-}
+/// The name of the unit that holds the code outside every class and function.
+const FILE_UNIT_NAME: &str = "<module>";
 
-#[derive(Debug, Clone)]
-pub struct Unit {
-    pub kind: UnitKind,
-    /// `Class.method`, `function` or `outer.inner`; in Java with the parameter types.
-    pub name: String,
-    /// Where the name stands.
-    pub line: u32,
-    /// Decorators and annotations included.
-    pub lines: RangeInclusive<u32>,
-    /// Of its own code, apart from its name, layout, comments and the units inside it.
-    pub fingerprint: u64,
-    pub tokens: u32,
-}
-
-impl Unit {
-    pub fn name_without_parameters(&self) -> &str {
-        self.name.split('(').next().unwrap_or_default()
-    }
-
-    pub fn simple_name(&self) -> &str {
-        self.name_without_parameters()
-            .rsplit('.')
-            .next()
-            .unwrap_or_default()
-    }
-}
-
+/// A file's units, and which of them each line belongs to.
 #[derive(Debug, Clone)]
 pub struct Outline {
     /// The file's own unit comes first.
     pub units: Vec<Unit>,
-    /// By line number.
+    /// The index of the innermost unit, by line number.
     owners: Vec<u32>,
+    /// Whether the line holds code, by line number.
     has_code: Vec<bool>,
 }
 
-/// A node that starts a unit.
-pub(super) struct Opening<'t> {
-    pub kind: UnitKind,
-    pub label: String,
-    pub parameters: String,
-    pub name: Option<Node<'t>>,
-}
-
-/// What a node adds to a fingerprint.
-pub(super) enum Meaning {
-    Nothing,
-    /// Only what its children add.
-    Transparent,
-    /// Its kind and its children, or its text if it has none.
-    Usual,
-    Text(String),
-    /// As text, but its lines are not code.
-    Prose(String),
-}
-
-struct Open {
-    unit: usize,
-    node: usize,
-    name: Option<usize>,
-    /// What the names of the units inside start with.
-    prefix: String,
-}
-
 impl Outline {
-    /// `None` if the file does not parse.
+    /// The index of the file's own unit.
+    pub const FILE_UNIT: usize = 0;
+
+    /// Returns `None` if the file does not parse.
     pub fn of(parsed: &Parsed) -> Option<Self> {
         if parsed.has_errors() {
             return None;
         }
-        let root = parsed.tree.root_node();
-        let lines = last_line(root) as usize + 1;
-        let whole = 1..=last_line(root);
-        let file = Unit {
-            kind: UnitKind::File,
-            name: "<module>".into(),
-            line: 1,
-            lines: whole,
-            fingerprint: 0,
-            tokens: 0,
-        };
-        let mut builder = Builder {
-            parsed,
-            outline: Self {
-                units: vec![file],
-                owners: vec![0; lines],
-                has_code: vec![false; lines],
-            },
-            open: vec![Open {
-                unit: 0,
-                node: root.id(),
-                name: None,
-                prefix: String::new(),
-            }],
-            ancestors: Vec::new(),
-        };
-        walk(root, |step| builder.visit(step));
+        let mut builder = OutlineBuilder::new(parsed);
+        walk(parsed.tree().root(), &mut builder);
         Some(builder.outline)
     }
 
     /// The index of the innermost unit on that line.
     pub fn owner(&self, line: u32) -> usize {
-        self.owners
-            .get(line as usize)
-            .map_or(0, |unit| *unit as usize)
+        match self.owners.get(line as usize) {
+            Some(&unit) => unit as usize,
+            None => Self::FILE_UNIT,
+        }
     }
 
     /// Whether the line has more than space, comments and docstrings.
     pub fn has_code(&self, line: u32) -> bool {
-        self.has_code.get(line as usize).is_some_and(|has| *has)
+        self.has_code.get(line as usize) == Some(&true)
     }
 }
 
-struct Builder<'p, 't> {
-    parsed: &'p Parsed<'p>,
+struct OutlineBuilder<'t> {
+    parsed: &'t Parsed<'t>,
     outline: Outline,
-    open: Vec<Open>,
-    /// Each with whether its end is part of the fingerprint.
-    ancestors: Vec<(Node<'t>, bool)>,
+    /// The units around the current node, with the innermost last.
+    open_units: Vec<OpenUnit>,
+    /// The nodes that have been entered and not yet left.
+    ancestors: Vec<Ancestor<'t>>,
 }
 
-impl<'t> Builder<'_, 't> {
-    fn visit(&mut self, step: Step<'t>) -> bool {
-        let node = match step {
-            Step::Enter(node) => node,
-            Step::Leave(node) => {
-                if self.ancestors.pop().is_some_and(|(_, marked)| marked) {
-                    self.mix(b")");
-                }
-                self.open.pop_if(|open| open.node == node.id());
-                return false;
-            }
+/// A unit that the walk is inside.
+struct OpenUnit {
+    /// Its index in the outline.
+    index: usize,
+    /// The id of the node with which it ends.
+    node_id: usize,
+    /// The id of the node that spells its name, which is no part of its fingerprint.
+    name_id: Option<usize>,
+    /// What the names of the units inside it start with.
+    prefix: String,
+}
+
+struct Ancestor<'t> {
+    node: Node<'t>,
+    /// Whether its kind is in the fingerprint. Then its end is too, which records the nesting.
+    is_fingerprinted: bool,
+}
+
+impl<'t> Visitor<'t> for OutlineBuilder<'t> {
+    fn enter(&mut self, node: Node<'t>) -> bool {
+        let parent = match self.ancestors.last() {
+            Some(parent) => parent.node,
+            None => node,
         };
-        let parent = self.ancestors.last().map_or(node, |(parent, _)| *parent);
-        self.ancestors.push((node, false));
+        self.ancestors.push(Ancestor {
+            node,
+            is_fingerprinted: false,
+        });
         if node.is_extra() {
             return false;
         }
-        let (opening, meaning) = match self.parsed.language {
-            GrammarKind::Java => (
-                java::opening(self.parsed, node, parent),
-                java::meaning(node),
-            ),
-            GrammarKind::Python => (
-                python::opening(self.parsed, node, parent),
-                python::meaning(self.parsed, node, parent),
-            ),
-        };
-        if let Some(opening) = opening {
-            self.start_unit(node, opening);
+        let grammar = self.parsed.grammar;
+        let tree = self.parsed.tree();
+        if let Some(start) = grammar.unit_start(tree, node, parent) {
+            self.open_unit(node, start);
         }
-        let is_leaf = node.child_count() == 0;
-        match meaning {
-            Meaning::Transparent => return true,
-            Meaning::Usual if !is_leaf => {
-                self.mix(&node.kind_id().to_le_bytes());
-                *self.ancestors.last_mut().expect("just pushed") = (node, true);
+        match grammar.contribution(tree, node, parent) {
+            Contribution::ChildrenOnly => return true,
+            Contribution::Everything if node.child_count() > 0 => {
+                self.add_inner_node(node);
                 return true;
             }
-            Meaning::Nothing => return false,
-            _ if self.current().name == Some(node.id()) => {}
-            Meaning::Usual => self.mix(&self.parsed.source[node.byte_range()]),
-            Meaning::Text(text) => self.mix(text.as_bytes()),
-            Meaning::Prose(text) => {
-                self.mix(text.as_bytes());
-                return false;
-            }
+            Contribution::Everything => self.add_token(node, tree.bytes(node)),
+            Contribution::Text(text) => self.add_token(node, text.as_bytes()),
+            Contribution::Documentation(text) => self.add_to_fingerprint(text.as_bytes()),
+            Contribution::Nothing => {}
         }
-        let unit = self.current().unit;
-        self.outline.units[unit].tokens += 1;
-        self.outline.has_code[first_line(node) as usize..=last_line(node) as usize].fill(true);
         false
     }
 
-    fn current(&self) -> &Open {
-        self.open
+    fn leave(&mut self, node: Node<'t>) {
+        if let Some(left) = self.ancestors.pop()
+            && left.is_fingerprinted
+        {
+            self.add_to_fingerprint(b")");
+        }
+        self.open_units.pop_if(|unit| unit.node_id == node.id());
+    }
+}
+
+impl<'t> OutlineBuilder<'t> {
+    fn new(parsed: &'t Parsed<'t>) -> Self {
+        let root = parsed.tree().root();
+        let line_count = last_line(root);
+        let file_unit = Unit {
+            kind: UnitKind::File,
+            name: FILE_UNIT_NAME.into(),
+            line: 1,
+            lines: 1..=line_count,
+            fingerprint: 0,
+            tokens: 0,
+        };
+        Self {
+            parsed,
+            outline: Outline {
+                units: vec![file_unit],
+                owners: vec![Outline::FILE_UNIT as u32; line_count as usize + 1],
+                has_code: vec![false; line_count as usize + 1],
+            },
+            open_units: vec![OpenUnit {
+                index: Outline::FILE_UNIT,
+                node_id: root.id(),
+                name_id: None,
+                prefix: String::new(),
+            }],
+            ancestors: Vec::new(),
+        }
+    }
+
+    fn innermost(&self) -> &OpenUnit {
+        self.open_units
             .last()
             .expect("the file's unit is open throughout")
     }
 
-    fn mix(&mut self, bytes: &[u8]) {
-        let unit = self.current().unit;
-        let fingerprint = &mut self.outline.units[unit].fingerprint;
-        *fingerprint = xxh3_64_with_seed(bytes, *fingerprint);
+    fn current_unit(&mut self) -> &mut Unit {
+        let index = self.innermost().index;
+        &mut self.outline.units[index]
     }
 
-    fn start_unit(
-        &mut self,
-        node: Node,
-        Opening {
-            kind,
-            label,
-            parameters,
-            name: name_node,
-        }: Opening,
-    ) {
-        let outer = self.current().prefix.clone();
-        let name = format!("{outer}{label}{parameters}");
-        let prefix = if kind == UnitKind::Initializer {
-            outer
-        } else {
-            format!("{outer}{label}.")
-        };
-        let (units, lines) = (&mut self.outline.units, first_line(node)..=last_line(node));
-        // A class's fields and blocks lie apart, and run as one method.
-        let earlier = (kind == UnitKind::Initializer)
-            .then(|| units.iter().rposition(|unit| unit.name == name));
-        let unit = earlier.flatten().unwrap_or_else(|| {
-            let line = first_line(name_node.unwrap_or(node));
-            units.push(Unit {
-                kind,
-                name,
-                line,
-                lines: lines.clone(),
-                fingerprint: 0,
-                tokens: 0,
-            });
-            units.len() - 1
-        });
-        units[unit].lines = *units[unit].lines.start()..=*lines.end();
-        // The first and last lines of an anonymous class run as part of the code around it.
-        if kind != UnitKind::Class || name_node.is_some() {
-            self.outline.owners[*lines.start() as usize..=*lines.end() as usize].fill(unit as u32);
+    fn add_to_fingerprint(&mut self, bytes: &[u8]) {
+        let unit = self.current_unit();
+        unit.fingerprint = xxh3_64_with_seed(bytes, unit.fingerprint);
+    }
+
+    fn add_inner_node(&mut self, node: Node) {
+        self.add_to_fingerprint(&node.kind_id().to_le_bytes());
+        let entered = self.ancestors.last_mut().expect("the node was entered");
+        entered.is_fingerprinted = true;
+    }
+
+    fn add_token(&mut self, node: Node, text: &[u8]) {
+        let is_name_of_unit = self.innermost().name_id == Some(node.id());
+        if !is_name_of_unit {
+            self.add_to_fingerprint(text);
         }
-        self.open.push(Open {
-            unit,
-            node: node.id(),
-            name: name_node.map(|name| name.id()),
+        self.current_unit().tokens += 1;
+        self.outline.has_code[line_indices(node)].fill(true);
+    }
+
+    fn open_unit(&mut self, node: Node, start: UnitStart) {
+        let outer_prefix = &self.innermost().prefix;
+        let name = format!("{outer_prefix}{}{}", start.label, start.parameters);
+        let prefix = match start.kind {
+            UnitKind::Initializer => outer_prefix.clone(),
+            _ => format!("{outer_prefix}{}.", start.label),
+        };
+        let index = self.add_or_extend_unit(node, &start, name);
+
+        // The first and last lines of an anonymous class run as part of the code around it.
+        let is_anonymous_class = start.kind == UnitKind::Class && start.name.is_none();
+        if !is_anonymous_class {
+            self.outline.owners[line_indices(node)].fill(index as u32);
+        }
+        self.open_units.push(OpenUnit {
+            index,
+            node_id: node.id(),
+            name_id: start.name.map(|name| name.id()),
             prefix,
         });
     }
+
+    /// Returns the index of the unit that the node belongs to.
+    fn add_or_extend_unit(&mut self, node: Node, start: &UnitStart, name: String) -> usize {
+        let units = &mut self.outline.units;
+        // A class's fields and blocks lie apart, but they run as one method.
+        if start.kind == UnitKind::Initializer
+            && let Some(earlier) = units.iter().rposition(|unit| unit.name == name)
+        {
+            units[earlier].lines = *units[earlier].lines.start()..=last_line(node);
+            return earlier;
+        }
+        units.push(Unit {
+            kind: start.kind,
+            name,
+            line: first_line(start.name.unwrap_or(node)),
+            lines: first_line(node)..=last_line(node),
+            fingerprint: 0,
+            tokens: 0,
+        });
+        units.len() - 1
+    }
+}
+
+fn line_indices(node: Node) -> RangeInclusive<usize> {
+    first_line(node) as usize..=last_line(node) as usize
 }

@@ -1,98 +1,71 @@
-//! Parsing with tree-sitter, and walking a tree of any depth.
+//! A tree-sitter syntax tree with its source, and ways to walk a tree of any depth.
 
 use std::borrow::Cow;
 
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Language, Node, Parser, Tree};
 
-use super::skim::nests_deeper_than;
-use crate::domain::text::extension;
-use crate::git::MAX_TEXT_BYTES;
-
-/// Of brackets. Python itself stops at 200.
-const MAX_DEPTH: u32 = 256;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum GrammarKind {
-    Java,
-    Python,
+/// A syntax tree together with the text that it was parsed from.
+pub struct SourceTree<'a> {
+    source: &'a [u8],
+    tree: Tree,
 }
 
-impl GrammarKind {
-    pub fn of(path: &str) -> Option<Self> {
-        match &*extension(path) {
-            "java" => Some(Self::Java),
-            "py" | "pyi" | "pyw" => Some(Self::Python),
-            _ => None,
-        }
-    }
-
-    pub(super) fn grammar(self) -> tree_sitter::Language {
-        match self {
-            Self::Java => tree_sitter_java::LANGUAGE.into(),
-            Self::Python => tree_sitter_python::LANGUAGE.into(),
-        }
-    }
-}
-
-/// What a language's syntax means to the walkers of this module.
-pub trait Grammar: Sync {
-    fn kind(&self) -> GrammarKind;
-}
-
-pub struct Parsed<'a> {
-    pub language: GrammarKind,
-    pub(super) source: &'a [u8],
-    pub(super) tree: Tree,
-    is_refused: bool,
-}
-
-pub(super) enum Step<'t> {
-    Enter(Node<'t>),
-    Leave(Node<'t>),
-}
-
-impl<'a> Parsed<'a> {
-    /// Source that is past a limit reads as empty, and as having errors.
-    pub fn new(language: GrammarKind, source: &'a [u8]) -> Self {
-        let is_refused =
-            source.len() > MAX_TEXT_BYTES || nests_deeper_than(MAX_DEPTH, language, source);
-        let source = if is_refused { &[] } else { source };
+impl<'a> SourceTree<'a> {
+    pub(super) fn parse(language: &Language, source: &'a [u8]) -> Self {
         let mut parser = Parser::new();
         parser
-            .set_language(&language.grammar())
+            .set_language(language)
             .expect("the grammar fits the library");
-        Self {
-            language,
-            source,
-            is_refused,
-            tree: parser
-                .parse(source, None)
-                .expect("nothing cancels the parser"),
-        }
+        let tree = parser
+            .parse(source, None)
+            .expect("nothing cancels the parser");
+        Self { source, tree }
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.is_refused || self.tree.root_node().has_error()
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
     }
 
-    pub(super) fn text(&self, node: Node) -> Cow<'a, str> {
-        String::from_utf8_lossy(&self.source[node.byte_range()])
+    pub fn source(&self) -> &'a [u8] {
+        self.source
     }
 
-    pub(super) fn field(&self, node: Node, name: &str) -> Option<Cow<'a, str>> {
-        node.child_by_field_name(name).map(|child| self.text(child))
+    /// The source that the node covers.
+    pub fn bytes(&self, node: Node) -> &'a [u8] {
+        &self.source[node.byte_range()]
+    }
+
+    /// The source that the node covers, with any bytes that are not UTF-8 replaced.
+    pub fn text(&self, node: Node) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.bytes(node))
+    }
+
+    /// The text of the child that fills one of the node's fields.
+    pub fn field_text(&self, node: Node, field: &str) -> Option<Cow<'a, str>> {
+        let child = node.child_by_field_name(field)?;
+        Some(self.text(child))
     }
 }
 
-/// On entering a node, `visit` says whether to go into it. Generated code nests too deep for recursion.
-pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Step<'t>) -> bool) {
+/// Takes each node of a [`walk`] twice: before its children, and after them.
+pub trait Visitor<'t> {
+    /// Returns whether to visit the node's children.
+    fn enter(&mut self, node: Node<'t>) -> bool;
+
+    fn leave(&mut self, _node: Node<'t>) {}
+}
+
+/// Visits `root` and the nodes below it, in source order.
+///
+/// This is a loop because generated code nests too deep for recursion.
+pub fn walk<'t>(root: Node<'t>, visitor: &mut impl Visitor<'t>) {
     let mut cursor = root.walk();
     loop {
-        if visit(Step::Enter(cursor.node())) && cursor.goto_first_child() {
+        if visitor.enter(cursor.node()) && cursor.goto_first_child() {
             continue;
         }
         loop {
-            visit(Step::Leave(cursor.node()));
+            visitor.leave(cursor.node());
             if cursor.goto_next_sibling() {
                 break;
             }
@@ -103,17 +76,37 @@ pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Step<'t>) -> bool) 
     }
 }
 
-/// Named children, without comments.
-pub(super) fn children(node: Node) -> Vec<Node> {
+/// Walks with a function that takes each node once, and returns whether to visit its children.
+pub fn descend<'t>(root: Node<'t>, enter: impl FnMut(Node<'t>) -> bool) {
+    struct OnEnter<F>(F);
+
+    impl<'t, F: FnMut(Node<'t>) -> bool> Visitor<'t> for OnEnter<F> {
+        fn enter(&mut self, node: Node<'t>) -> bool {
+            self.0(node)
+        }
+    }
+
+    walk(root, &mut OnEnter(enter));
+}
+
+/// The node's named children, without comments.
+pub fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk())
         .filter(|child| !child.is_extra())
         .collect()
 }
 
-pub(super) fn first_line(node: Node) -> u32 {
+/// Whether `node` is the child that fills this field of `parent`.
+pub fn fills_field(node: Node, parent: Node, field: &str) -> bool {
+    parent.child_by_field_name(field) == Some(node)
+}
+
+/// The line on which the node starts, counted from one.
+pub fn first_line(node: Node) -> u32 {
     node.start_position().row as u32 + 1
 }
 
-pub(super) fn last_line(node: Node) -> u32 {
+/// The line on which the node ends, counted from one.
+pub fn last_line(node: Node) -> u32 {
     node.end_position().row as u32 + 1
 }

@@ -1,274 +1,213 @@
-//! How each relation changes the graph. The costs of the edges that were there stay as they are.
+//! The table of the paper's metamorphic relations, and how each of them changes the graph.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use fastrand::Rng;
+use rand::Rng;
+use rand::rngs::SmallRng;
+use rand::seq::{IteratorRandom, SliceRandom};
 
-use crate::class_order::problem::{Edge, Problem};
+use super::expectation::Expectation;
+use super::variant::Variant;
+use crate::class_order::problem::Problem;
 
+/// How many random edges a relation tries to add.
 const EDGES_ADDED: usize = 3;
+const ADDED_CYCLE_LENGTH: usize = 3;
+const IMPORTANCE_FACTOR: f64 = 1.25;
 
-#[derive(Clone, Copy)]
-pub enum Expectation {
-    NoCheaper,
-    SameCost,
-    Steady,
-    ImportantSteady,
-    RewardSteady,
-    RewardFollows,
-    FaultyFirst,
+/// A change to a graph, and what must follow from it.
+pub struct Relation {
+    /// Its number in the paper.
+    pub id: &'static str,
+    pub description: &'static str,
+    pub apply: fn(&mut Variant, &mut SmallRng),
+    pub expectation: Expectation,
 }
 
-type Change = fn(&mut Variant, &mut Rng);
-
-pub const RELATIONS: [(&str, &str, Change, Expectation); 11] = [
-    (
-        "MR1.1",
-        "add edges between important classes",
-        link_important,
-        Expectation::NoCheaper,
-    ),
-    (
-        "MR1.2",
-        "add an unrelated class",
-        |variant, draw| _ = variant.add_class(draw),
-        Expectation::SameCost,
-    ),
-    (
-        "MR1.3",
-        "merge similar classes",
-        merge_similar,
-        Expectation::Steady,
-    ),
-    (
-        "MR1.4",
-        "add a cycle",
-        add_cycle,
-        Expectation::ImportantSteady,
-    ),
-    (
-        "MR2.1",
-        "boost an unimportant class",
-        boost,
-        Expectation::Steady,
-    ),
-    (
-        "MR2.2",
-        "scale importance up",
-        scale_importance,
-        Expectation::RewardFollows,
-    ),
-    (
-        "MR3.1",
-        "connect a faulty class",
-        connect_faulty,
-        Expectation::RewardSteady,
-    ),
-    (
-        "MR3.2",
-        "make a late class very faulty",
-        inject_fault,
-        Expectation::FaultyFirst,
-    ),
-    (
-        "MR4.1",
-        "add random edges",
-        |variant, draw| variant.link_among(&variant.numbers.clone(), draw),
-        Expectation::NoCheaper,
-    ),
-    (
-        "MR4.2",
-        "renumber the classes",
-        renumber,
-        Expectation::SameCost,
-    ),
-    (
-        "MR4.3",
-        "add a class tied to many",
-        add_hub,
-        Expectation::NoCheaper,
-    ),
+pub const RELATIONS: &[Relation] = &[
+    Relation {
+        id: "MR1.1",
+        description: "add edges between important classes",
+        apply: add_important_edges,
+        expectation: Expectation::NoCheaper,
+    },
+    Relation {
+        id: "MR1.2",
+        description: "add an unrelated class",
+        apply: add_unrelated_class,
+        expectation: Expectation::SameCost,
+    },
+    Relation {
+        id: "MR1.3",
+        description: "merge similar classes",
+        apply: merge_similar_classes,
+        expectation: Expectation::Steady,
+    },
+    Relation {
+        id: "MR1.4",
+        description: "add a cycle",
+        apply: add_cycle,
+        expectation: Expectation::ImportantSteady,
+    },
+    Relation {
+        id: "MR2.1",
+        description: "boost an unimportant class",
+        apply: boost_unimportant_class,
+        expectation: Expectation::Steady,
+    },
+    Relation {
+        id: "MR2.2",
+        description: "scale importance up",
+        apply: scale_importance,
+        expectation: Expectation::RewardFollows,
+    },
+    Relation {
+        id: "MR3.1",
+        description: "connect a faulty class",
+        apply: connect_faulty_class,
+        expectation: Expectation::RewardSteady,
+    },
+    Relation {
+        id: "MR3.2",
+        description: "make a late class very faulty",
+        apply: make_late_class_faulty,
+        expectation: Expectation::FaultyFirst,
+    },
+    Relation {
+        id: "MR4.1",
+        description: "add random edges",
+        apply: add_random_edges,
+        expectation: Expectation::NoCheaper,
+    },
+    Relation {
+        id: "MR4.2",
+        description: "renumber the classes",
+        apply: shuffle_numbers,
+        expectation: Expectation::SameCost,
+    },
+    Relation {
+        id: "MR4.3",
+        description: "add a class tied to many",
+        apply: add_hub,
+        expectation: Expectation::NoCheaper,
+    },
 ];
 
-impl Expectation {
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::NoCheaper => "the cost does not fall",
-            Self::SameCost => "the cost stays equal",
-            Self::Steady => "the order changes little",
-            Self::ImportantSteady => "important classes move little",
-            Self::RewardSteady => "order and reward change little",
-            Self::RewardFollows => "the reward rises a little",
-            Self::FaultyFirst => "it comes as early as it can",
-        }
+fn add_important_edges(variant: &mut Variant, random: &mut SmallRng) {
+    let important = variant.problem.important_classes();
+    add_edges_among(variant, &important, random);
+}
+
+fn add_random_edges(variant: &mut Variant, random: &mut SmallRng) {
+    let all_classes = Vec::from_iter(0..variant.problem.class_count());
+    add_edges_among(variant, &all_classes, random);
+}
+
+fn add_edges_among(variant: &mut Variant, classes: &[usize], random: &mut SmallRng) {
+    for _ in 0..EDGES_ADDED {
+        let from = classes[random.gen_range(0..classes.len())];
+        let to = classes[random.gen_range(0..classes.len())];
+        variant.add_edge(from, to, random);
     }
 }
 
-pub struct Variant<'a> {
-    pub problem: Problem,
-    /// What each original class is now.
-    pub numbers: Vec<usize>,
-    old_order: &'a [usize],
+fn add_unrelated_class(variant: &mut Variant, random: &mut SmallRng) {
+    variant.add_class(random);
 }
 
-impl<'a> Variant<'a> {
-    pub fn of(problem: &Problem, old_order: &'a [usize]) -> Self {
-        Self {
-            problem: problem.clone(),
-            numbers: (0..problem.len()).collect(),
-            old_order,
-        }
-    }
-
-    fn add_class(&mut self, draw: &mut Rng) -> usize {
-        self.problem
-            .importance
-            .push(self.problem.importance[draw.usize(..self.numbers.len())]);
-        self.problem.fault.push(0.0);
-        self.problem.len() - 1
-    }
-
-    /// At the cost of some other edge.
-    fn link(&mut self, from: usize, to: usize, draw: &mut Rng) {
-        let edges = &mut self.problem.edges;
-        if from != to && !edges.iter().any(|edge| (edge.from, edge.to) == (from, to)) {
-            edges.push(Edge {
-                from,
-                to,
-                cost: draw.choice(&*edges).map_or(1.0, |edge| edge.cost),
-                inherits: false,
-            });
-        }
-    }
-
-    fn link_among(&mut self, classes: &[usize], draw: &mut Rng) {
-        for _ in 0..EDGES_ADDED {
-            self.link(
-                classes[draw.usize(..classes.len())],
-                classes[draw.usize(..classes.len())],
-                draw,
-            );
-        }
-    }
-
-    /// Classes that get the same number become one.
-    fn renumber(&mut self, numbers: Vec<usize>) {
-        let (old, classes) = (
-            &self.problem,
-            numbers.iter().max().map_or(0, |highest| highest + 1),
-        );
-        let [importance, fault] = [&old.importance, &old.fault].map(|values| {
-            let mut new = vec![0.0; classes];
-            values
-                .iter()
-                .zip(&numbers)
-                .for_each(|(value, class)| new[*class] = value.max(new[*class]));
-            new
-        });
-        let mut edges = BTreeMap::new();
-        for edge in old.edges.iter().map(|edge| Edge {
-            from: numbers[edge.from],
-            to: numbers[edge.to],
-            ..*edge
-        }) {
-            let kept = edges.entry((edge.from, edge.to)).or_insert(edge);
-            (kept.cost, kept.inherits) = (kept.cost.max(edge.cost), kept.inherits || edge.inherits);
-        }
-        let edges = edges
-            .into_values()
-            .filter(|edge| edge.from != edge.to)
-            .collect();
-        (self.problem, self.numbers) = (
-            Problem {
-                edges,
-                importance,
-                fault,
-            },
-            numbers,
-        );
-    }
-}
-
-fn link_important(variant: &mut Variant, draw: &mut Rng) {
-    variant.link_among(&variant.problem.important(), draw);
-}
-
-fn merge_similar(variant: &mut Variant, draw: &mut Rng) {
-    let (problem, mut ties) = (
-        &variant.problem,
-        vec![BTreeSet::new(); variant.problem.len()],
-    );
-    for edge in &problem.edges {
-        ties[edge.from].insert((edge.to, true));
-        ties[edge.to].insert((edge.from, false));
-    }
-    let (ancestors, one) = (problem.ancestors(), draw.usize(..problem.len()));
-    let is_kin = |other: usize| {
-        other == one || ancestors[one].contains(&other) || ancestors[other].contains(&one)
+fn merge_similar_classes(variant: &mut Variant, random: &mut SmallRng) {
+    let kept = variant.random_class(random);
+    let Some(absorbed) = most_similar_class(&variant.problem, kept) else {
+        return;
     };
-    let likest = (0..problem.len())
-        .filter(|other| !is_kin(*other))
-        .min_by_key(|other| ties[one].symmetric_difference(&ties[*other]).count());
-    let Some(gone) = likest else { return };
-    let merged = (0..problem.len()).map(|class| if class == gone { one } else { class });
-    variant.renumber(
-        merged
-            .map(|class| class - usize::from(class > gone))
-            .collect(),
-    );
+    let mut new_numbers = Vec::from_iter(0..variant.problem.class_count());
+    new_numbers[absorbed] = kept;
+    // The numbers above the absorbed class close the gap that it leaves.
+    for number in &mut new_numbers {
+        if *number > absorbed {
+            *number -= 1;
+        }
+    }
+    variant.renumber(new_numbers);
 }
 
-fn add_cycle(variant: &mut Variant, draw: &mut Rng) {
-    let ring = [(); 3].map(|()| draw.usize(..variant.problem.len()));
-    (0..3).for_each(|step| variant.link(ring[step], ring[(step + 1) % 3], draw));
+/// The class whose dependencies and dependents differ least from those of `class`. Its supertypes
+/// and subtypes are passed over, since merging with one could give inheritance a cycle.
+fn most_similar_class(problem: &Problem, class: usize) -> Option<usize> {
+    let mut dependencies = vec![BTreeSet::new(); problem.class_count()];
+    let mut dependents = vec![BTreeSet::new(); problem.class_count()];
+    for edge in &problem.edges {
+        dependencies[edge.from].insert(edge.to);
+        dependents[edge.to].insert(edge.from);
+    }
+    let difference = |sets: &[BTreeSet<usize>], other: usize| {
+        sets[class].symmetric_difference(&sets[other]).count()
+    };
+    let ancestors = problem.ancestors();
+    (0..problem.class_count())
+        .filter(|other| *other != class)
+        .filter(|other| !ancestors[class].contains(other) && !ancestors[*other].contains(&class))
+        .min_by_key(|other| difference(&dependencies, *other) + difference(&dependents, *other))
 }
 
-fn boost(variant: &mut Variant, draw: &mut Rng) {
-    let important: BTreeSet<_> = variant.problem.important().into_iter().collect();
-    let others: Vec<_> = (0..variant.problem.len())
-        .filter(|class| !important.contains(class))
-        .collect();
-    draw.choice(others)
-        .into_iter()
-        .for_each(|class| variant.problem.importance[class] = 1.0);
+fn add_cycle(variant: &mut Variant, random: &mut SmallRng) {
+    let classes: [usize; ADDED_CYCLE_LENGTH] =
+        std::array::from_fn(|_| variant.random_class(random));
+    for (index, &from) in classes.iter().enumerate() {
+        let to = classes[(index + 1) % classes.len()];
+        variant.add_edge(from, to, random);
+    }
 }
 
-fn scale_importance(variant: &mut Variant, _: &mut Rng) {
-    variant
-        .problem
-        .importance
-        .iter_mut()
-        .for_each(|importance| *importance *= 1.25);
+fn boost_unimportant_class(variant: &mut Variant, random: &mut SmallRng) {
+    let important = BTreeSet::from_iter(variant.problem.important_classes());
+    let unimportant = (0..variant.problem.class_count()).filter(|class| !important.contains(class));
+    if let Some(class) = unimportant.choose(random) {
+        variant.problem.importance[class] = 1.0;
+    }
 }
 
-fn connect_faulty(variant: &mut Variant, draw: &mut Rng) {
-    let (faulty, classes) = (variant.add_class(draw), variant.numbers.len());
+fn scale_importance(variant: &mut Variant, _random: &mut SmallRng) {
+    for importance in &mut variant.problem.importance {
+        *importance *= IMPORTANCE_FACTOR;
+    }
+}
+
+fn connect_faulty_class(variant: &mut Variant, random: &mut SmallRng) {
+    let faulty = variant.add_class(random);
     variant.problem.fault[faulty] = 1.0;
-    variant.link(faulty, draw.usize(..classes), draw);
-    variant.link(draw.usize(..classes), faulty, draw);
+    let dependency = variant.random_class(random);
+    variant.add_edge(faulty, dependency, random);
+    let dependent = variant.random_class(random);
+    variant.add_edge(dependent, faulty, random);
 }
 
-fn inject_fault(variant: &mut Variant, draw: &mut Rng) {
+/// One class from the second half of the old order becomes the only faulty one.
+fn make_late_class_faulty(variant: &mut Variant, random: &mut SmallRng) {
     variant.problem.fault.fill(0.0);
-    let late = draw.choice(&variant.old_order[variant.old_order.len() / 2..]);
-    late.and_then(|class| variant.problem.fault.get_mut(*class))
-        .into_iter()
-        .for_each(|fault| *fault = 1.0);
+    let second_half = &variant.old_order[variant.old_order.len() / 2..];
+    // A broken solver's order may be empty, or hold numbers that no class has.
+    if let Some(&class) = second_half.choose(random)
+        && let Some(probability) = variant.problem.fault.get_mut(class)
+    {
+        *probability = 1.0;
+    }
 }
 
-fn renumber(variant: &mut Variant, draw: &mut Rng) {
-    let mut numbers = variant.numbers.clone();
-    draw.shuffle(&mut numbers);
-    variant.renumber(numbers);
+fn shuffle_numbers(variant: &mut Variant, random: &mut SmallRng) {
+    let mut new_numbers = Vec::from_iter(0..variant.problem.class_count());
+    new_numbers.shuffle(random);
+    variant.renumber(new_numbers);
 }
 
-fn add_hub(variant: &mut Variant, draw: &mut Rng) {
-    let hub = variant.add_class(draw);
+/// Adds a class with an edge to or from every other.
+fn add_hub(variant: &mut Variant, random: &mut SmallRng) {
+    let hub = variant.add_class(random);
     for class in 0..hub {
-        if draw.bool() {
-            variant.link(hub, class, draw)
+        if random.gen_bool(0.5) {
+            variant.add_edge(hub, class, random);
         } else {
-            variant.link(class, hub, draw)
+            variant.add_edge(class, hub, random);
         }
     }
 }

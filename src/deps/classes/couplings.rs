@@ -1,253 +1,324 @@
-//! From resolved expressions to the attribute, method and dynamic coupling of each pair of classes.
+//! Turns resolved expressions into the attribute, method and dynamic coupling between classes.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{ClassId, Project};
-use super::values::{Fuel, Meaning, Value};
-use super::{Dependency, Need};
-use crate::syntax::wiring::{FILE, Form, Member, Sort, Term};
+use super::graph::{Dependency, NeedKind};
+use super::nodes::GraphNodes;
+use super::resolver::Resolver;
+use crate::domain::LineSet;
+use crate::language::classes::{ClassId, ClassIndex, Meaning, ResolvedMember, Value};
+use crate::syntax::wiring::{Form, Member, NameKind, Term};
 
-struct Counter<'a> {
-    project: &'a Project<'a>,
-    units: &'a FxHashMap<ClassId, usize>,
-    /// Each class's subtypes, however indirect.
-    heirs: FxHashMap<ClassId, Vec<ClassId>>,
-    method_names: FxHashSet<&'a str>,
-}
-
+/// The dependencies of a project.
 #[derive(Default)]
-struct Found {
-    edges: BTreeMap<(usize, usize), Dependency>,
-    unresolved: usize,
+pub struct Couplings {
+    pub dependencies: Vec<Dependency>,
+    /// How many calls could not be followed, though they may lead to a class of the project.
+    pub unresolved_calls: usize,
 }
 
-/// Also gives the number of calls that could not be followed.
-pub fn count(project: &Project, units: &FxHashMap<ClassId, usize>) -> (Vec<Dependency>, usize) {
-    let mut heirs = FxHashMap::<_, Vec<_>>::default();
-    for class in project.classes() {
-        project.lineage(class)[1..]
-            .iter()
-            .for_each(|supertype| heirs.entry(*supertype).or_default().push(class));
-    }
-    let members = project
-        .classes()
-        .flat_map(|class| &project.scope(class).members);
-    let method_names = members
-        .filter(|member| member.can_be_overridden)
-        .map(|member| &*member.name)
-        .collect();
-    let counter = Counter {
-        project,
-        units,
-        heirs,
-        method_names,
+pub fn count(resolver: &Resolver, nodes: &GraphNodes) -> Couplings {
+    let project = Project {
+        resolver,
+        nodes,
+        subtypes: all_subtypes(&resolver.index),
+        overridable_names: overridable_names(&resolver.index),
     };
-    let found: Vec<_> = (0..project.files.len())
+    let counted_files: Vec<_> = (0..resolver.index.files.len())
         .into_par_iter()
-        .map(|file| counter.read(file))
+        .map(|file| FileCounter::count(&project, file))
         .collect();
-    let unresolved = found.iter().map(|found| found.unresolved).sum();
-    (
-        found
-            .into_iter()
-            .flat_map(|found| found.edges.into_values())
-            .map(with_counts)
-            .collect(),
-        unresolved,
-    )
+
+    let mut couplings = Couplings::default();
+    for counted in counted_files {
+        couplings.unresolved_calls += counted.unresolved_calls;
+        for mut dependency in counted.dependencies.into_values() {
+            measure(&mut dependency);
+            couplings.dependencies.push(dependency);
+        }
+    }
+    couplings
 }
 
-fn with_counts(mut edge: Dependency) -> Dependency {
-    let [fields, methods, overrides, types] =
-        [Need::Field, Need::Method, Need::Override, Need::Type].map(|wanted| {
-            edge.needs
-                .keys()
-                .filter(|(need, _)| *need == wanted)
-                .count() as f64
-        });
-    (edge.attribute, edge.method, edge.dynamic) = (edge.attribute + fields, methods, overrides);
+/// What the counters of all files share.
+struct Project<'p, 'a> {
+    resolver: &'p Resolver<'a>,
+    nodes: &'p GraphNodes,
+    /// Each class's subtypes, however indirect.
+    subtypes: FxHashMap<ClassId, Vec<ClassId>>,
+    /// The names of the methods that are called on an instance.
+    overridable_names: FxHashSet<&'a str>,
+}
+
+fn all_subtypes(index: &ClassIndex) -> FxHashMap<ClassId, Vec<ClassId>> {
+    let mut subtypes: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for class in index.classes() {
+        for &supertype in &index.lineage(class)[1..] {
+            subtypes.entry(supertype).or_default().push(class);
+        }
+    }
+    subtypes
+}
+
+fn overridable_names<'a>(index: &ClassIndex<'a>) -> FxHashSet<&'a str> {
+    index
+        .classes()
+        .flat_map(|class| &index.scope(class).members)
+        .filter(|member| member.can_be_overridden)
+        .map(|member| member.name.as_str())
+        .collect()
+}
+
+/// Completes the three couplings from what is needed.
+fn measure(dependency: &mut Dependency) {
+    let fields = count_needs(dependency, NeedKind::Field);
+    let methods = count_needs(dependency, NeedKind::Method);
+    dependency.attribute_coupling += fields;
+    dependency.method_coupling = methods;
+    dependency.dynamic_coupling = count_needs(dependency, NeedKind::Override);
+
     // A class that is only named, as in a cast, still needs a stub that exists.
-    if edge.attribute + edge.method == 0.0 && types > 0.0 && !edge.inherits {
-        edge.attribute = 1.0;
+    let is_only_named = dependency.attribute_coupling + methods == 0.0
+        && count_needs(dependency, NeedKind::Type) > 0.0
+        && !dependency.inherits;
+    if is_only_named {
+        dependency.attribute_coupling = 1.0;
     }
+    // A stub that fakes a member exists anyway, so its name is not worth listing.
     if fields + methods > 0.0 {
-        edge.needs.retain(|(need, _), _| *need != Need::Type);
+        dependency
+            .needs
+            .retain(|(kind, _), _| *kind != NeedKind::Type);
     }
-    edge
 }
 
-impl<'a> Counter<'a> {
-    fn read(&self, file: usize) -> Found {
-        let (mut found, wiring) = (Found::default(), &self.project.files[file].1);
-        for (index, scope) in wiring.scopes.iter().enumerate() {
-            for supertype in &self.project.supertypes[&(file, index)] {
-                let Some(edge) = self.edge(&mut found, (file, index), *supertype) else {
+fn count_needs(dependency: &Dependency, kind: NeedKind) -> f64 {
+    let members = dependency.needed_members();
+    members.filter(|member| member.kind == kind).count() as f64
+}
+
+/// Where one class uses another.
+#[derive(Clone, Copy)]
+struct UseSite {
+    scope: ClassId,
+    line: u32,
+}
+
+/// Collects the dependencies of the classes in one file.
+struct FileCounter<'p, 'a> {
+    project: &'p Project<'p, 'a>,
+    index: &'p ClassIndex<'a>,
+    file: usize,
+    /// The dependencies so far, by the indices of the depending class and of the other.
+    dependencies: BTreeMap<(usize, usize), Dependency>,
+    unresolved_calls: usize,
+}
+
+impl<'p, 'a> FileCounter<'p, 'a> {
+    fn count(project: &'p Project<'p, 'a>, file: usize) -> Self {
+        let mut counter = Self {
+            project,
+            index: &project.resolver.index,
+            file,
+            dependencies: BTreeMap::new(),
+            unresolved_calls: 0,
+        };
+        counter.count_inheritance();
+        counter.count_terms();
+        counter
+    }
+
+    /// A nested class's supertype does not bind the order, and counts as an attribute.
+    fn count_inheritance(&mut self) {
+        let index = self.index;
+        for (scope, declared) in index.wiring(self.file).scopes.iter().enumerate() {
+            let class = self.scope_id(scope);
+            for &supertype in index.supertypes(class) {
+                let Some(dependency) = self.dependency(class, supertype) else {
                     continue;
                 };
-                edge.inherits |= scope.outer == FILE;
-                edge.attribute += f64::from(scope.outer != FILE);
+                if declared.is_top_level() {
+                    dependency.inherits = true;
+                } else {
+                    dependency.attribute_coupling += 1.0;
+                }
             }
         }
-        for (index, term) in wiring.terms.iter().enumerate() {
-            let meaning = |term| self.project.meaning(file, term, &Fuel::full());
-            match (&term.form, (file, term.scope)) {
-                (Form::Name(..) | Form::Dot(..), here) => {
-                    self.mention(&mut found, here, term, meaning(index))
+    }
+
+    fn count_terms(&mut self) {
+        let resolver = self.project.resolver;
+        let terms = &self.index.wiring(self.file).terms;
+        for (id, term) in terms.iter().enumerate() {
+            match term.form {
+                Form::Name { kind, .. } | Form::Access { kind, .. } => {
+                    self.count_mention(term, kind, resolver.resolve(self.file, id));
                 }
-                (Form::Call(callee, arguments), here) => {
-                    let at = wiring.terms[*callee].line;
-                    self.call(&mut found, here, at, meaning(*callee), *arguments);
+                Form::Call {
+                    callee,
+                    argument_count,
+                } => {
+                    let site = UseSite {
+                        scope: self.scope_id(term.scope),
+                        line: terms[callee].line,
+                    };
+                    self.count_call(site, resolver.resolve(self.file, callee), argument_count);
                 }
                 _ => {}
             }
         }
-        found
     }
 
-    fn edge<'f>(
-        &self,
-        found: &'f mut Found,
-        from: ClassId,
-        to: ClassId,
-    ) -> Option<&'f mut Dependency> {
-        let (from, to) = (*self.units.get(&from)?, *self.units.get(&to)?);
-        (from != to).then(|| {
-            found.edges.entry((from, to)).or_insert(Dependency {
-                from,
-                to,
-                ..Dependency::default()
-            })
-        })
-    }
-
-    fn need(
-        &self,
-        found: &mut Found,
-        (from, line): (ClassId, u32),
-        to: ClassId,
-        need: Need,
-        what: &str,
-    ) {
-        let Some(edge) = self.edge(found, from, to) else {
-            return;
+    fn count_mention(&mut self, term: &Term, kind: NameKind, meaning: Meaning<'a>) {
+        let site = UseSite {
+            scope: self.scope_id(term.scope),
+            line: term.line,
         };
-        let scope = self.project.scope(to);
-        let what = match need {
-            Need::Type => scope.name.clone(),
-            _ if scope.outer == FILE || scope.name.is_empty() => what.into(),
-            _ => format!("{what} in {}", scope.name),
-        };
-        edge.needs
-            .entry((need, what))
-            .or_default()
-            .add(&[line].into_iter().collect());
-    }
-
-    fn mention(&self, found: &mut Found, here: ClassId, term: &'a Term, meaning: Meaning<'a>) {
-        let at = (here, term.line);
         match meaning {
-            Meaning::Plain(Value::Class(class)) => {
-                self.need(found, at, class, Need::Type, "");
-                self.edge(found, here, class)
-                    .into_iter()
-                    .for_each(|edge| edge.attribute += f64::from(term.in_signature));
-            }
-            Meaning::Member {
-                receiver,
-                holder,
-                candidates,
-            } => {
-                let need = if candidates[0].arguments.is_some() {
-                    Need::Method
-                } else {
-                    Need::Field
-                };
-                self.need(
-                    found,
-                    at,
-                    self.provider(here, receiver, holder),
-                    need,
-                    &spelled(&candidates),
-                );
-                let (Form::Name(_, sort) | Form::Dot(_, _, sort)) = term.form else {
-                    return;
-                };
-                let is_super = matches!(term.form, Form::Dot(owner, ..) if matches!(self.project.files[here.0].1.terms[owner].form, Form::Super));
-                let heirs = self
-                    .heirs
-                    .get(&receiver)
-                    .filter(|_| candidates[0].can_be_overridden && !is_super);
-                for heir in heirs.into_iter().flatten() {
-                    let overrides = self.project.declared(*heir, &candidates[0].name, sort);
-                    if !overrides.is_empty() {
-                        self.need(found, at, *heir, Need::Override, &spelled(&overrides));
-                    }
+            Meaning::Value(Value::Class(class)) => {
+                self.add_need(site, class, NeedKind::Type, &self.index.scope(class).name);
+                if term.is_in_signature
+                    && let Some(dependency) = self.dependency(site.scope, class)
+                {
+                    dependency.attribute_coupling += 1.0;
                 }
             }
-            Meaning::Undeclared(class, name) => {
-                let is_method = matches!(term.form, Form::Dot(_, _, Sort::Method(_)));
-                self.need(
-                    found,
-                    at,
-                    class,
-                    if is_method { Need::Method } else { Need::Field },
-                    name,
-                );
+            Meaning::Member(resolved) => {
+                let member = resolved.candidates[0];
+                let provider = self.provider(site.scope, &resolved);
+                let need = member_need(member.is_method());
+                self.add_need(site, provider, need, &declarations(&resolved.candidates));
+                if member.can_be_overridden && !self.is_access_on_super(term) {
+                    self.count_overrides(site, resolved.receiver, &member.name, kind);
+                }
             }
-            Meaning::Plain(_) | Meaning::Lost(_) => {}
+            Meaning::UndeclaredMember { receiver, name } => {
+                self.add_need(site, receiver, member_need(kind.is_method()), name);
+            }
+            Meaning::Value(_) | Meaning::MemberOfUnknown { .. } => {}
         }
     }
 
-    /// What a class inherits, it gets from the direct supertype that leads there.
-    fn provider(&self, here: ClassId, receiver: ClassId, holder: ClassId) -> ClassId {
-        let is_own = self.units.get(&receiver) == self.units.get(&here) && receiver != holder;
-        let mut direct = self.project.supertypes[&receiver]
-            .iter()
-            .copied()
-            .filter(|_| is_own);
-        direct
-            .find(|supertype| self.project.lineage(*supertype).contains(&holder))
-            .unwrap_or(receiver)
+    /// A call on `super` runs exactly the method that it names, and no override.
+    fn is_access_on_super(&self, term: &Term) -> bool {
+        let Form::Access { owner, .. } = term.form else {
+            return false;
+        };
+        matches!(self.index.wiring(self.file).terms[owner].form, Form::Super)
     }
 
-    fn call(
-        &self,
-        found: &mut Found,
-        here: ClassId,
-        line: u32,
-        callee: Meaning<'a>,
-        arguments: Option<usize>,
-    ) {
-        let is_java = self.project.is_java(here.0);
-        let class = match callee {
-            Meaning::Lost(name) => {
-                return found.unresolved += usize::from(self.method_names.contains(name));
+    /// A call on the receiver may run the method of that name in any of its subtypes.
+    fn count_overrides(&mut self, site: UseSite, receiver: ClassId, name: &'a str, kind: NameKind) {
+        let Some(subtypes) = self.project.subtypes.get(&receiver) else {
+            return;
+        };
+        for &subtype in subtypes {
+            let overrides = self.index.declared_members(subtype, name, kind);
+            if !overrides.is_empty() {
+                self.add_need(site, subtype, NeedKind::Override, &declarations(&overrides));
             }
-            Meaning::Plain(Value::Class(class)) => class,
-            Meaning::Plain(Value::Instance(class)) if is_java => class,
+        }
+    }
+
+    /// The class from which `user` gets a member. That is the receiver, except that a class gets
+    /// what it inherits itself from the direct supertype that leads to it.
+    fn provider(&self, user: ClassId, member: &ResolvedMember) -> ClassId {
+        let nodes = self.project.nodes;
+        let is_own_inherited = nodes.node_of(member.receiver) == nodes.node_of(user)
+            && member.receiver != member.declarer;
+        if is_own_inherited {
+            for &supertype in self.index.supertypes(member.receiver) {
+                if self.index.lineage(supertype).contains(&member.declarer) {
+                    return supertype;
+                }
+            }
+        }
+        member.receiver
+    }
+
+    /// Counts a call to a constructor, or one that is lost. A method counts where it is named.
+    fn count_call(&mut self, site: UseSite, callee: Meaning<'a>, argument_count: Option<usize>) {
+        let rules = self.project.resolver.rules(self.file);
+        let class = match callee {
+            Meaning::Value(Value::Class(class)) => class,
+            Meaning::Value(Value::Instance(class)) if rules.types_read_as_instances => class,
+            Meaning::MemberOfUnknown { name } if self.project.overridable_names.contains(name) => {
+                self.unresolved_calls += 1;
+                return;
+            }
             _ => return,
         };
-        let constructor = match self.project.inside(
-            class,
-            if is_java { "<init>" } else { "__init__" },
-            Sort::Method(arguments),
-        ) {
-            Some(Meaning::Member {
-                holder, candidates, ..
-            }) if holder == class || !is_java => spelled(&candidates),
-            _ => format!("{}()", self.project.scope(class).name),
+        let kind = NameKind::Method { argument_count };
+        let found = self
+            .index
+            .find_in_class(class, rules.constructor_name, kind);
+        let constructor = match found {
+            Some(Meaning::Member(resolved))
+                if resolved.declarer == class || rules.inherits_constructors =>
+            {
+                declarations(&resolved.candidates)
+            }
+            _ => format!("{}()", self.index.scope(class).name),
         };
-        self.need(found, (here, line), class, Need::Method, &constructor);
+        self.add_need(site, class, NeedKind::Method, &constructor);
+    }
+
+    fn add_need(&mut self, site: UseSite, provider: ClassId, kind: NeedKind, name: &str) {
+        let scope = self.index.scope(provider);
+        let Some(dependency) = self.dependency(site.scope, provider) else {
+            return;
+        };
+        let is_member_of_nested_class =
+            kind != NeedKind::Type && !scope.is_top_level() && !scope.name.is_empty();
+        let name = if is_member_of_nested_class {
+            format!("{name} in {}", scope.name)
+        } else {
+            name.to_owned()
+        };
+        let lines = dependency.needs.entry((kind, name)).or_default();
+        lines.add(&LineSet::from_iter([site.line]));
+    }
+
+    /// Finds or adds the dependency between the classes that two scopes belong to. There is none
+    /// within one class, and none for a scope that belongs to no class.
+    fn dependency(&mut self, from: ClassId, to: ClassId) -> Option<&mut Dependency> {
+        let from = self.project.nodes.node_of(from)?;
+        let to = self.project.nodes.node_of(to)?;
+        if from == to {
+            return None;
+        }
+        let dependency = self.dependencies.entry((from, to)).or_insert(Dependency {
+            from,
+            to,
+            ..Dependency::default()
+        });
+        Some(dependency)
+    }
+
+    fn scope_id(&self, scope: usize) -> ClassId {
+        ClassId {
+            file: self.file,
+            scope,
+        }
     }
 }
 
-fn spelled(candidates: &[&Member]) -> String {
-    candidates
+fn member_need(is_method: bool) -> NeedKind {
+    if is_method {
+        NeedKind::Method
+    } else {
+        NeedKind::Field
+    }
+}
+
+/// Shows the members that a name may stand for.
+fn declarations(candidates: &[&Member]) -> String {
+    let declarations: Vec<_> = candidates
         .iter()
-        .map(|member| &*member.declaration)
-        .collect::<Vec<_>>()
-        .join(" or ")
+        .map(|member| member.declaration.as_str())
+        .collect();
+    declarations.join(" or ")
 }

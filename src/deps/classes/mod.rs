@@ -1,166 +1,140 @@
-//! Which classes depend on which, and for what. A nested class counts as part of its top-level one.
+//! Finds which classes depend on which, and for what.
+//!
+//! A nested class counts as a part of its top-level class.
 
 mod couplings;
-mod names;
-mod values;
+mod graph;
+mod nodes;
+mod resolver;
+mod selection;
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use rayon::prelude::*;
 
-use rustc_hash::FxHashMap;
+pub use graph::{Class, ClassGraph, Dependency};
+pub use selection::{FileEdit, is_package_folder, is_production_source, touched_classes};
 
-use crate::domain::LineSet;
-use crate::syntax::wiring::{FILE, Wiring};
-use names::{ClassId, Project};
+use crate::domain::{Job, Result};
+use crate::language::classes::WiredFile;
+use crate::languages;
+use nodes::GraphNodes;
+use resolver::Resolver;
 
-#[derive(Clone, Default)]
-pub struct ClassGraph {
-    pub classes: Vec<Class>,
-    /// At most one for each ordered pair.
-    pub dependencies: Vec<Dependency>,
-    /// Calls on a receiver of unknown type, to a name that some class here has a method of.
-    pub unresolved: usize,
-    /// Files with syntax errors, of which only a part may have been read.
-    pub unparsed: Vec<String>,
-}
-
-#[derive(Clone)]
-pub struct Class {
-    pub name: String,
-    pub place: Option<Place>,
-}
-
-#[derive(Clone)]
-pub struct Place {
+/// A file to find classes in.
+pub struct SourceFile {
     pub path: String,
-    pub line: u32,
-    /// A module's are all of the file's.
-    pub lines: RangeInclusive<u32>,
-    pub is_module: bool,
+    pub text: Vec<u8>,
 }
 
-#[derive(Clone, Default)]
-pub struct Dependency {
-    pub from: usize,
-    pub to: usize,
-    pub attribute: f64,
-    pub method: f64,
-    pub dynamic: f64,
-    pub inherits: bool,
-    /// What a stub of `to` must fake, with the lines of `from` that use it.
-    pub needs: BTreeMap<(Need, String), LineSet>,
-}
+/// Builds the graph of these files. Those of a language without a class model are passed over.
+pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph> {
+    sources.sort_by(|left, right| left.path.cmp(&right.path));
+    let files: Vec<_> = sources
+        .into_par_iter()
+        .filter(|_| job.check_cancelled().is_ok())
+        .filter_map(read_wiring)
+        .collect();
+    job.check_cancelled()?;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
-    Method,
-    /// Reached by a call on a supertype.
-    Override,
-    Field,
-    Type,
-}
+    let resolver = Resolver::new(&files);
+    let nodes = GraphNodes::find(&resolver);
+    let couplings = couplings::count(&resolver, &nodes);
+    job.check_cancelled()?;
 
-impl Dependency {
-    /// The source names the class, and does not only reach it through a supertype.
-    pub fn is_written(&self) -> bool {
-        self.dynamic == 0.0 || self.inherits || self.attribute + self.method > 0.0
-    }
-}
-
-impl Need {
-    pub fn into_str(self) -> &'static str {
-        match self {
-            Self::Method => "method",
-            Self::Override => "override",
-            Self::Field => "field",
-            Self::Type => "type",
-        }
-    }
-}
-
-impl ClassGraph {
-    /// The files are Java or Python, by path.
-    pub fn of(files: &[(String, Wiring)]) -> Self {
-        let project = Project::new(files);
-        let (classes, units) = units(&project);
-        let (dependencies, unresolved) = couplings::count(&project, &units);
-        let unparsed = files
-            .iter()
-            .filter(|(_, wiring)| wiring.has_errors)
-            .map(|(path, _)| path.clone())
-            .collect();
-        Self {
-            classes,
-            dependencies,
-            unresolved,
-            unparsed,
-        }
-    }
-
-    /// Without calls that reach a class only through its supertype.
-    pub fn drop_dynamic(&mut self) {
-        self.dependencies.retain_mut(|edge| {
-            edge.needs.retain(|(need, _), _| *need != Need::Override);
-            let is_written = edge.is_written();
-            edge.dynamic = 0.0;
-            is_written
-        });
-    }
-}
-
-/// The classes to order, and which of them each scope belongs to.
-fn units(project: &Project) -> (Vec<Class>, FxHashMap<ClassId, usize>) {
-    let (mut classes, mut units) = (Vec::new(), FxHashMap::default());
-    for class in project.classes() {
-        let ((path, wiring), scope, is_module) = (
-            &project.files[class.0],
-            project.scope(class),
-            class.1 == FILE,
-        );
-        if scope.outer != FILE {
-            units.insert(class, units[&(class.0, scope.outer)]);
-        } else if !is_module
-            || (!project.is_java(class.0)
-                && scope
-                    .members
-                    .iter()
-                    .any(|member| member.arguments.is_some()))
-        {
-            let owner = if project.is_java(class.0) {
-                wiring.package.clone()
-            } else {
-                project.modules.name_of(path)
-            };
-            let name = format!("{owner}.{}", scope.name)
-                .trim_matches('.')
-                .to_owned();
-            let place = Place {
-                path: path.clone(),
-                line: scope.line,
-                lines: scope.lines.clone(),
-                is_module,
-            };
-            units.insert(class, classes.len());
-            classes.push(Class {
-                name,
-                place: Some(place),
-            });
-        }
-    }
-    let mut namesakes = FxHashMap::<String, usize>::default();
-    classes
+    let unparsed = files
         .iter()
-        .for_each(|class| *namesakes.entry(class.name.clone()).or_default() += 1);
-    for class in classes
-        .iter_mut()
-        .filter(|class| namesakes[&class.name] > 1)
-    {
-        class.name.extend(
-            class
-                .place
-                .as_ref()
-                .map(|place| format!(" ({}:{})", place.path, place.line)),
+        .filter(|file| file.wiring.has_errors)
+        .map(|file| file.path.clone())
+        .collect();
+    Ok(ClassGraph {
+        classes: nodes.classes,
+        dependencies: couplings.dependencies,
+        unresolved: couplings.unresolved_calls,
+        unparsed,
+    })
+}
+
+fn read_wiring(source: SourceFile) -> Option<WiredFile> {
+    let language = languages::of_path(&source.path)?;
+    let wiring = language.classes()?.wiring(&language.parse(&source.text));
+    Some(WiredFile {
+        path: source.path,
+        wiring,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use super::*;
+
+    /// Describes each thing that one class needs of another, and each inheritance.
+    fn needs_in(files: &[(&str, &str)]) -> Vec<String> {
+        let sources = files.iter().map(|&(path, text)| SourceFile {
+            path: path.into(),
+            text: text.into(),
+        });
+        let graph = class_graph(sources.collect(), &Job::default()).unwrap();
+        let mut needs = Vec::new();
+        for dependency in &graph.dependencies {
+            let from = &graph.classes[dependency.from].name;
+            let to = &graph.classes[dependency.to].name;
+            if dependency.inherits {
+                needs.push(format!("{from} extends {to}"));
+            }
+            for member in dependency.needed_members() {
+                let kind = member.kind.into_str();
+                needs.push(format!("{from} -> {to}: {kind} {}", member.name));
+            }
+        }
+        needs
+    }
+
+    #[test]
+    fn a_call_on_an_element_of_a_list_reaches_the_method_and_its_overrides() {
+        let cart = indoc! {"
+            package shop;
+            class Cart {
+                java.util.List<Item> items;
+                int first() { return items.get(0).price(); }
+            }
+        "};
+        let item = indoc! {"
+            package shop;
+            interface Item { int price(); }
+            class Book implements Item { public int price() { return 1; } }
+        "};
+        let expected = [
+            "shop.Cart -> shop.Item: method int price()",
+            "shop.Cart -> shop.Book: override int price()",
+            "shop.Book extends shop.Item",
+            "shop.Book -> shop.Item: type Item",
+        ];
+        assert_eq!(
+            needs_in(&[("Cart.java", cart), ("Item.java", item)]),
+            expected
         );
     }
-    (classes, units)
+
+    #[test]
+    fn a_module_of_functions_depends_on_the_classes_that_it_imports_and_uses() {
+        let checkout = indoc! {"
+            from cart import Cart
+            def pay():
+                return Cart(3).total
+        "};
+        let cart = indoc! {"
+            class Cart:
+                def __init__(self, total):
+                    self.total = total
+        "};
+        let expected = [
+            "checkout -> cart.Cart: method __init__(self, total)",
+            "checkout -> cart.Cart: field total",
+        ];
+        assert_eq!(
+            needs_in(&[("checkout.py", checkout), ("cart.py", cart)]),
+            expected
+        );
+    }
 }

@@ -1,0 +1,157 @@
+//! An integration plan: the order of the classes, and the stubs that each step needs.
+
+use super::census::Census;
+use super::cycles::CycleFinder;
+use super::edges::positions;
+use super::learned::Trainer;
+use super::problem::Problem;
+use super::settings::Settings;
+use super::solution::Solution;
+use super::solver::solve;
+use super::system::ClassSystem;
+use crate::domain::text::pluralize;
+use crate::domain::{Job, Result};
+use crate::learn::metrics::mean;
+
+/// A solved system, with all that is shown of it. One index serves for a dependency of the system
+/// and for its edge in the problem.
+pub struct Plan {
+    pub system: ClassSystem,
+    pub problem: Problem,
+    pub solution: Solution,
+    /// There is one step for each class, in the order of the solution.
+    pub steps: Vec<Step>,
+    pub census: Census,
+    pub cycles: CycleFinder,
+    /// The position of each class in the order.
+    positions: Vec<usize>,
+}
+
+/// The integration of one class.
+pub struct Step {
+    pub class: usize,
+    /// The indices of its dependencies on classes that come later.
+    pub stubs: Vec<usize>,
+    /// The cost of the stubs of this step and of all before it.
+    pub cost_so_far: f64,
+}
+
+impl Plan {
+    pub fn of(
+        system: ClassSystem,
+        settings: Settings,
+        trainer: &mut (impl Trainer + Send),
+        job: &Job,
+    ) -> Result<Self> {
+        let problem = system.problem()?;
+        let (solution, census) = rayon::join(
+            || solve(&problem, settings, trainer, job),
+            || census_of_written_dependencies(&system, &problem),
+        );
+        let solution = solution?;
+        Ok(Self {
+            steps: steps(&problem, &solution.order),
+            cycles: CycleFinder::new(problem.class_count(), problem.edges.clone()),
+            positions: positions(&solution.order),
+            system,
+            problem,
+            solution,
+            census,
+        })
+    }
+
+    /// The index of the step that integrates the class.
+    pub fn position_of(&self, class: usize) -> usize {
+        self.positions[class]
+    }
+
+    /// The indices of all the dependencies that need a stub, in the order of the steps.
+    pub fn stubs(&self) -> Vec<usize> {
+        let stubs = self.steps.iter().flat_map(|step| &step.stubs);
+        stubs.copied().collect()
+    }
+
+    /// The paper's AR50: the mean step, counted from one, of the more important half.
+    pub fn mean_step_of_important(&self) -> Option<f64> {
+        self.mean_step(&self.problem.important_classes())
+    }
+
+    /// The paper's AER: the mean step, counted from one, of the fault-prone classes.
+    pub fn mean_step_of_fault_prone(&self) -> Option<f64> {
+        self.mean_step(&self.problem.fault_prone_classes())
+    }
+
+    fn mean_step(&self, classes: &[usize]) -> Option<f64> {
+        let step_number = |class: &usize| self.position_of(*class) as f64 + 1.0;
+        mean(classes.iter().map(step_number))
+    }
+
+    /// Sums the plan up in a line such as `3 stubs, OCplx 1.250, optimal`.
+    pub fn summary(&self) -> String {
+        let solution = &self.solution;
+        let lower_bound = solution.lower_bound;
+        let quality = if solution.is_optimal() {
+            "optimal".into()
+        } else if solution.timed_out && solution.training.is_none() {
+            let gap_percent = solution.gap() * 100.0;
+            format!("out of time with a gap of {gap_percent:.1}% to {lower_bound:.3}")
+        } else {
+            format!("lower bound {lower_bound:.3}")
+        };
+        let stubs = pluralize(self.stubs().len(), "stub");
+        format!("{stubs}, OCplx {:.3}, {quality}", solution.cost)
+    }
+
+    /// Says what the graph may lack.
+    pub fn notes(&self) -> Vec<String> {
+        let graph = &self.system.graph;
+        let mut notes = Vec::new();
+        if graph.unresolved > 0 {
+            let calls = pluralize(graph.unresolved, "call");
+            notes.push(format!(
+                "{calls} not resolved: the receiver's type is not known"
+            ));
+        }
+        if let Some(example) = graph.unparsed.first() {
+            let files = pluralize(graph.unparsed.len(), "file");
+            notes.push(format!(
+                "{files} read only in part because of syntax errors, size or nesting, \
+                 such as {example}"
+            ));
+        }
+        notes
+    }
+}
+
+fn steps(problem: &Problem, order: &[usize]) -> Vec<Step> {
+    let mut stubs_by_class = vec![Vec::new(); problem.class_count()];
+    for edge in problem.broken_edges(order) {
+        stubs_by_class[problem.edges[edge].from].push(edge);
+    }
+    let mut steps = Vec::new();
+    let mut cost_so_far = 0.0;
+    for &class in order {
+        let stubs = std::mem::take(&mut stubs_by_class[class]);
+        let cost: f64 = stubs.iter().map(|edge| problem.edges[*edge].cost).sum();
+        cost_so_far += cost;
+        steps.push(Step {
+            class,
+            stubs,
+            cost_so_far,
+        });
+    }
+    steps
+}
+
+/// Only a dependency that is written in the source can be removed, so only those are counted.
+fn census_of_written_dependencies(system: &ClassSystem, problem: &Problem) -> Census {
+    let written: Vec<_> = (0..problem.edges.len())
+        .filter(|edge| system.graph.dependencies[*edge].is_written())
+        .collect();
+    let written_edges = written.iter().map(|edge| problem.edges[*edge]).collect();
+    let mut census = Census::of(&CycleFinder::new(problem.class_count(), written_edges));
+    for breaker in &mut census.breakers {
+        breaker.edge = written[breaker.edge];
+    }
+    census
+}

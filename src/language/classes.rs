@@ -1,3 +1,0 @@
-//! What a language says about classes.
-
-pub trait ClassModel: Sync {}

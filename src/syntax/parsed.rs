@@ -1,0 +1,59 @@
+//! A parsed file, which is where every walker starts.
+
+use super::grammar::Grammar;
+use super::lexer::Lexer;
+use super::statements::Statements;
+use super::summary::SourceSummary;
+use super::tree::SourceTree;
+use crate::domain::LineSet;
+
+/// Larger files are generated, and not worth the time. They are not compared by line either.
+const MAX_SOURCE_BYTES: usize = 2 << 20;
+
+/// The deepest nesting of brackets that is parsed. Some interpreters stop at 200 themselves.
+const MAX_BRACKET_DEPTH: u32 = 256;
+
+/// A file's syntax tree, with the grammar that says what its nodes mean.
+pub struct Parsed<'a> {
+    pub(super) grammar: &'static dyn Grammar,
+    tree: SourceTree<'a>,
+    is_past_limits: bool,
+}
+
+impl<'a> Parsed<'a> {
+    /// Source that is too large or nests too deep reads as empty, and as having errors.
+    pub fn new(grammar: &'static dyn Grammar, source: &'a [u8]) -> Self {
+        let is_past_limits = source.len() > MAX_SOURCE_BYTES || nests_too_deep(grammar, source);
+        let source = if is_past_limits { &[] } else { source };
+        Self {
+            grammar,
+            tree: SourceTree::parse(&grammar.tree_sitter_language(), source),
+            is_past_limits,
+        }
+    }
+
+    pub fn tree(&self) -> &SourceTree<'a> {
+        &self.tree
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.is_past_limits || self.tree.root().has_error()
+    }
+}
+
+fn nests_too_deep(grammar: &dyn Grammar, source: &[u8]) -> bool {
+    Lexer::new(grammar.comment_syntax(), source).any(|lexeme| lexeme.depth > MAX_BRACKET_DEPTH)
+}
+
+impl SourceSummary {
+    pub fn of(parsed: &Parsed) -> Self {
+        parsed.grammar.summary(&parsed.tree)
+    }
+}
+
+impl Statements {
+    /// A statement on an `excluded` line is left out, with the block that it heads.
+    pub fn of(parsed: &Parsed, excluded: &LineSet) -> Self {
+        parsed.grammar.statements(&parsed.tree, excluded)
+    }
+}
