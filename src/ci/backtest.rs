@@ -100,12 +100,6 @@ impl Backtest {
         score(self.scored().iter().filter(|pair| !pair.previous.flagged))
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn scores(&self, _after_passes: bool) -> [Scores; 2] {
-        let scores = self.overall_scores();
-        [scores.model, scores.previous]
-    }
-
     /// Says why the scores should not be relied on, if they should not.
     pub fn caveat(&self) -> Option<&'static str> {
         let ScorePair { model, previous } = self.overall_scores();

@@ -49,12 +49,9 @@ pub struct Comparison {
     pub wait_minutes: f64,
     /// The random policies come first, then the ideal one, and then the team's predictors.
     pub savings: Vec<PolicySavings>,
-    // SCAFFOLD: remove when unused.
-    pub policies: Vec<(String, PolicySavings)>,
 }
 
 /// What one policy saves, for each way of finding the culprits in a failed batch.
-#[derive(Clone)]
 pub struct PolicySavings {
     pub name: String,
     /// The batch is rolled back one commit at a time, as in the paper.
@@ -174,10 +171,6 @@ impl Simulation<'_> {
         Comparison {
             ci_minutes: sums.ci_time.baseline / runs / self.settings.commits as f64,
             wait_minutes: sums.waiting.baseline / runs,
-            policies: savings
-                .iter()
-                .map(|p| (p.name.clone(), p.clone()))
-                .collect(), // SCAFFOLD
             savings,
         }
     }

@@ -44,12 +44,6 @@ impl Comparison {
         }
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn recommendation(&self) -> (Option<&str>, String) {
-        let recommendation = self.recommend();
-        (recommendation.policy, recommendation.sentence)
-    }
-
     /// Counts only on the lower ends of the confidence intervals.
     fn is_worthwhile(&self, policy: &PolicySavings) -> bool {
         let ci_percent = policy.ridec.ci_time.low;

@@ -10,10 +10,6 @@ const MARGIN_PERCENT_PER_STANDARD_ERROR: f64 = 196.0;
 pub struct Savings {
     pub ci_time: Saving,
     pub waiting: Saving,
-    // SCAFFOLD: remove when unused.
-    pub ci_saved: f64,
-    // SCAFFOLD: remove when unused.
-    pub wait_saved: f64,
 }
 
 /// The share of one cost that is saved. It is negative where the policy costs more.
@@ -59,8 +55,6 @@ impl CostSums {
         Savings {
             ci_time: self.ci_time.saving(runs),
             waiting: self.waiting.saving(runs),
-            ci_saved: self.ci_time.saving(runs).percent, // SCAFFOLD
-            wait_saved: self.waiting.saving(runs).percent, // SCAFFOLD
         }
     }
 }

@@ -1,15 +1,22 @@
-//! `generate`.
+//! `generate` writes tests for a commit's parent, and reports those that fail on the commit.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::console::{BAD, Console, DOUBTFUL, FAINT, GOOD, painted, print_error};
 use super::{args, status};
 use crate::domain::text::{pluralize, printable};
-use crate::domain::{ErrorKind, GenerationVerdict, Result};
+use crate::domain::{CommitId, ErrorKind, GeneratedFile, GeneratedTest, GenerationVerdict, Result};
 use crate::ops::Workspace;
 use crate::ops::generate::{self, GenerationReport};
 
 const FAILURES_SHOWN: usize = 5;
+
+/// A kept test, with the path at which the user can read it.
+struct ListedTest<'a> {
+    test: &'a GeneratedTest,
+    file: &'a GeneratedFile,
+    readable_path: String,
+}
 
 pub fn run(
     mut workspace: Workspace,
@@ -17,146 +24,192 @@ pub fn run(
     console: &mut Console,
 ) -> Result<u8> {
     if !arguments.for_hook.is_empty() {
-        return for_hook(&workspace.with_own_config()?, &arguments, console);
+        run_for_hook(&workspace.with_own_config()?, &arguments, console)?;
+        return Ok(status::DONE);
     }
-    arguments.running.apply(&mut workspace);
-    let settings = &mut workspace.config.generate;
-    (settings.generator, settings.budget) = (
-        arguments.generator.clone().or(settings.generator.clone()),
-        arguments.budget.unwrap_or(settings.budget),
-    );
+    apply_flags(&arguments, &mut workspace);
     let commit = workspace.repository.resolve(&arguments.revision)?;
-    let trial = match arguments
-        .cached
-        .then(|| generate::recall(&workspace, commit))
-        .transpose()?
-        .flatten()
-    {
-        Some(trial) => trial,
-        None => console.with_children(|job| {
-            generate::run(
-                &workspace,
-                commit,
-                arguments.seed,
-                &arguments.running.arguments,
-                job,
-            )
-        })?,
-    };
+    let report = recall_or_generate(&workspace, commit, &arguments, console)?;
     let saved = if arguments.save {
-        generate::save(&workspace, &trial)?
+        generate::save(&workspace, &report)?
     } else {
         Vec::new()
     };
-    let (mut rows, mut lines) = (Vec::<Value>::new(), Vec::new());
-    for (index, (file, test)) in trial.generated.tests().into_iter().enumerate() {
-        let path = if saved.contains(&file.path) {
-            file.path.clone()
-        } else {
-            generate::copy_of(&workspace, file)?.display().to_string()
-        };
-        let (old, new) = test
-            .difference
-            .as_ref()
-            .map(|difference| (&difference.old, &difference.new))
-            .unzip();
-        rows.push(json!({
-            "id": test.id, "path": path, "fails": old.is_some(), "reaches_change": test.reaches_change,
-            "generator": file.generator, "old": old, "new": new,
-        }));
-        if let Some((old, new)) = old.zip(new).filter(|_| index < FAILURES_SHOWN) {
-            lines.push(format!(
-                "{} {}",
-                painted(BAD, "FAIL"),
-                printable(&test.id.0)
-            ));
-            lines.extend([
-                format!("     old: {}", printable(old)),
-                format!("     new: {}", printable(new)),
-            ]);
-            lines.push(format!("     {}", painted(FAINT, printable(&path))));
-        }
+    let tests = list_tests(&workspace, &report, &saved)?;
+    let json = GenerationJson::new(&report, &tests, &saved);
+    console.result(&json, || text(&report, &tests, &saved))?;
+    match report.generated.verdict() {
+        GenerationVerdict::Defect => Ok(status::FINDING),
+        GenerationVerdict::NoDefectFound | GenerationVerdict::Inconclusive => Ok(status::DONE),
     }
-    let finding = trial.generated.verdict();
-    let json = json!({"commit": commit.to_string(), "verdict": finding, "tests": rows, "saved": saved, "notes": trial.generated.notes});
-    console.result(&json, || [lines, conclusion(&trial, &saved)].concat())?;
-    Ok(if finding == GenerationVerdict::Defect {
-        status::FINDING
-    } else {
-        status::DONE
+}
+
+fn apply_flags(arguments: &args::Generate, workspace: &mut Workspace) {
+    arguments.running.apply(workspace);
+    let settings = &mut workspace.config.generate;
+    if let Some(generator) = &arguments.generator {
+        settings.generator = Some(generator.clone());
+    }
+    if let Some(budget) = arguments.budget {
+        settings.budget = budget;
+    }
+}
+
+fn recall_or_generate(
+    workspace: &Workspace,
+    commit: CommitId,
+    arguments: &args::Generate,
+    console: &mut Console,
+) -> Result<GenerationReport> {
+    if arguments.cached
+        && let Some(report) = generate::recall(workspace, commit)?
+    {
+        return Ok(report);
+    }
+    let runner_arguments = &arguments.running.arguments;
+    console.with_children(|job| {
+        generate::run(workspace, commit, arguments.seed, runner_arguments, job)
     })
 }
 
-fn conclusion(
-    GenerationReport {
-        commit,
-        generated,
-        is_intended,
-    }: &GenerationReport,
+/// Lists the failing tests first. A test that was not saved can be read in a copy of its file.
+fn list_tests<'a>(
+    workspace: &Workspace,
+    report: &'a GenerationReport,
     saved: &[String],
-) -> Vec<String> {
-    let id = commit.short();
-    let (style, next) = match generated.verdict() {
-        GenerationVerdict::Defect if *is_intended => (
-            DOUBTFUL,
-            Some(format!(
-                "{id} is labelled clean, so this counts as intended"
-            )),
-        ),
-        GenerationVerdict::Defect => (
-            BAD,
-            Some(format!(
-                "if the change is intended, say so with `forewarn label {id} clean`"
-            )),
-        ),
-        GenerationVerdict::NoDefectFound => (GOOD, None),
-        GenerationVerdict::Inconclusive => (DOUBTFUL, None),
-    };
-    let saving = match saved {
-        [] if generated.files.is_empty() => None,
-        [] => Some(format!(
-            "`forewarn generate {id} --cached --save` adds the kept tests to the project"
-        )),
-        _ => Some(format!(
-            "saved {}: {}",
-            pluralize(saved.len(), "file"),
-            saved.join(", ")
-        )),
-    };
-    let remarks = generated
-        .notes
-        .iter()
-        .cloned()
-        .chain(next)
-        .chain(saving)
-        .map(|remark| painted(FAINT, printable(&remark)));
-    std::iter::once(painted(style, generated.summary()))
-        .chain(remarks)
-        .collect()
+) -> Result<Vec<ListedTest<'a>>> {
+    let mut tests = Vec::new();
+    for (file, test) in report.generated.tests() {
+        let readable_path = if saved.contains(&file.path) {
+            file.path.clone()
+        } else {
+            generate::write_copy(workspace, file)?.display().to_string()
+        };
+        tests.push(ListedTest {
+            test,
+            file,
+            readable_path,
+        });
+    }
+    Ok(tests)
 }
 
-/// Its output goes to a log, and the findings to the record.
-fn for_hook(
+/// The hook starts this in the background. Its output goes to a log, and its findings to the
+/// record. One commit's failure does not keep the others from their turn.
+fn run_for_hook(
     workspace: &Workspace,
     arguments: &args::Generate,
     console: &mut Console,
-) -> Result<u8> {
-    // Pushes in quick succession take turns, and then find each other's work on record.
-    let turn = std::fs::File::create(workspace.state_dir.join("generate.lock"))?;
-    turn.lock()?;
+) -> Result<()> {
+    let _lock = generate::lock_for_hook(workspace)?;
     for revision in &arguments.for_hook {
         let commit = workspace.repository.resolve(revision)?;
-        if generate::recall(workspace, commit)?.is_none() {
-            match console
-                .with_children(|job| generate::run(workspace, commit, arguments.seed, &[], job))
-            {
-                Ok(trial) => {
-                    console.lines(&[format!("{} {}", commit.short(), trial.generated.summary())])?
-                }
-                Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-                Err(error) => print_error(&error),
+        if generate::recall(workspace, commit)?.is_some() {
+            continue;
+        }
+        let seed = arguments.seed;
+        match console.with_children(|job| generate::run(workspace, commit, seed, &[], job)) {
+            Ok(report) => {
+                let summary = report.generated.summary();
+                console.lines(&[format!("{} {summary}", commit.short())])?;
             }
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            Err(error) => print_error(&error),
         }
     }
-    Ok(status::DONE)
+    Ok(())
+}
+
+fn text(report: &GenerationReport, tests: &[ListedTest], saved: &[String]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for listed in tests.iter().take(FAILURES_SHOWN) {
+        if let Some(difference) = &listed.test.difference {
+            lines.extend([
+                format!("{} {}", painted(BAD, "FAIL"), printable(&listed.test.id.0)),
+                format!("     old: {}", printable(&difference.old)),
+                format!("     new: {}", printable(&difference.new)),
+                format!("     {}", painted(FAINT, printable(&listed.readable_path))),
+            ]);
+        }
+    }
+    let style = match report.generated.verdict() {
+        GenerationVerdict::Defect if report.is_intended => DOUBTFUL,
+        GenerationVerdict::Defect => BAD,
+        GenerationVerdict::NoDefectFound => GOOD,
+        GenerationVerdict::Inconclusive => DOUBTFUL,
+    };
+    lines.push(painted(style, report.generated.summary()));
+    for remark in remarks(report, saved) {
+        lines.push(painted(FAINT, printable(&remark)));
+    }
+    lines
+}
+
+/// The notes of the search, and then what the user can do next.
+fn remarks(report: &GenerationReport, saved: &[String]) -> Vec<String> {
+    let id = report.commit.short();
+    let mut remarks = report.generated.notes.clone();
+    if report.generated.verdict() == GenerationVerdict::Defect {
+        remarks.push(if report.is_intended {
+            format!("{id} is labelled clean, so this counts as intended")
+        } else {
+            format!("if the change is intended, say so with `forewarn label {id} clean`")
+        });
+    }
+    if !saved.is_empty() {
+        let files = pluralize(saved.len(), "file");
+        remarks.push(format!("saved {files}: {}", saved.join(", ")));
+    } else if !report.generated.files.is_empty() {
+        remarks.push(format!(
+            "`forewarn generate {id} --cached --save` adds the kept tests to the project"
+        ));
+    }
+    remarks
+}
+
+#[derive(Serialize)]
+struct GenerationJson<'a> {
+    commit: String,
+    notes: &'a [String],
+    saved: &'a [String],
+    tests: Vec<TestJson<'a>>,
+    verdict: &'static str,
+}
+
+#[derive(Serialize)]
+struct TestJson<'a> {
+    fails: bool,
+    generator: &'a str,
+    id: &'a str,
+    new: Option<&'a str>,
+    old: Option<&'a str>,
+    path: &'a str,
+    reaches_change: bool,
+}
+
+impl<'a> GenerationJson<'a> {
+    fn new(report: &'a GenerationReport, tests: &'a [ListedTest], saved: &'a [String]) -> Self {
+        Self {
+            commit: report.commit.to_string(),
+            notes: &report.generated.notes,
+            saved,
+            tests: tests.iter().map(TestJson::new).collect(),
+            verdict: report.generated.verdict().into_str(),
+        }
+    }
+}
+
+impl<'a> TestJson<'a> {
+    fn new(listed: &'a ListedTest) -> Self {
+        let difference = listed.test.difference.as_ref();
+        Self {
+            fails: difference.is_some(),
+            generator: &listed.file.generator,
+            id: &listed.test.id.0,
+            new: difference.map(|difference| difference.new.as_str()),
+            old: difference.map(|difference| difference.old.as_str()),
+            path: &listed.readable_path,
+            reaches_change: listed.test.reaches_change,
+        }
+    }
 }

@@ -73,13 +73,6 @@ impl Record {
         })
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn trials(&self) -> Result<Vec<Feedback<(GenerationVerdict, i64)>>> {
-        self.feedback_in("trials", |row| {
-            (parse_generation_verdict(&row.verdict), row.id)
-        })
-    }
-
     /// The tests and notes of the [`StoredGeneration`] with this id.
     pub fn generation_result(&self, id: i64) -> Result<GenerationResult> {
         let json: String = self.with_database(|database| {

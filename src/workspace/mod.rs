@@ -2,6 +2,7 @@
 
 mod environment_hash;
 pub mod faults;
+mod generation_checkout;
 pub mod index;
 pub mod labels;
 mod leftovers;
@@ -16,6 +17,7 @@ mod settings;
 mod span;
 mod tested_code;
 
+pub use generation_checkout::{CheckoutRunner, GenerationCheckout};
 pub use open::{Workspace, risk_settings};
 pub use pruning::prune;
 pub use runner_detection::{REPORT_READERS, detect_runner};

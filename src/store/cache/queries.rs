@@ -132,11 +132,6 @@ impl Cache {
         )
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn drop_checkpoint(&self, [previous, removed, next]: [u32; 3]) -> Result<()> {
-        self.remove_checkpoint(previous, removed, next)
-    }
-
     /// Cuts the stream back to this length, along with its facts and checkpoints.
     pub fn truncate(&self, length: u32) -> Result<()> {
         self.execute("DELETE FROM stream WHERE position >= ?", [length])?;

@@ -1,0 +1,10 @@
+//! How tests are generated for Java: their syntax, their frameworks, and EvoSuite.
+
+mod evosuite;
+mod evosuite_methods;
+mod framework;
+mod modules;
+mod rules;
+mod test_syntax;
+
+pub use rules::JavaGeneration;

@@ -1,0 +1,10 @@
+//! How tests are generated for Python: their syntax, what their failures mean, and Pynguin.
+
+mod failures;
+mod module_name;
+mod pynguin;
+mod pynguin_cleanup;
+mod rules;
+mod test_syntax;
+
+pub use rules::PythonGeneration;

@@ -1,0 +1,11 @@
+//! What the fronts show of the tests that were generated for a commit.
+
+use crate::domain::{CommitId, GenerationResult};
+
+/// The tests that were generated for a commit, and what a person has said about its change.
+pub struct GenerationReport {
+    pub commit: CommitId,
+    pub generated: GenerationResult,
+    /// A person has labelled the commit clean, so any change of behaviour was intended.
+    pub is_intended: bool,
+}

@@ -1,0 +1,165 @@
+//! The scratch checkout in which tests are generated and run.
+//!
+//! One checkout holds the parent and the commit in turn, so that no test sees their paths differ.
+//! The runs in it are not recorded, since the tests are not the project's.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::open::Workspace;
+use super::runner_detection::{REPORT_READERS, detect_runner};
+use super::scratch_checkout::{Edits, ScratchCheckout};
+use super::span::ChangeRange;
+use crate::domain::{Error, Job, Result};
+use crate::generate::{TestedVersion, VersionRunner};
+use crate::git::Sources;
+use crate::language::generation::{GenerationRules, TestFile};
+use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest, Session};
+use crate::languages;
+
+/// The file in the state folder that keeps the output of the latest generator or run.
+const LOG_FILE: &str = "generate.log";
+
+/// A scratch checkout for generating the tests of one commit.
+pub struct GenerationCheckout<'a> {
+    workspace: &'a Workspace,
+    /// The range from the commit's parent to the commit.
+    range: &'a ChangeRange,
+    runner_arguments: &'a [String],
+    deadline: Instant,
+    scratch: ScratchCheckout,
+    log: PathBuf,
+}
+
+/// Runs the generated tests of one language in a [`GenerationCheckout`].
+pub struct CheckoutRunner<'a, 'checkout> {
+    pub checkout: &'a mut GenerationCheckout<'checkout>,
+    pub rules: &'a dyn GenerationRules,
+    pub job: &'a Job,
+}
+
+impl<'a> GenerationCheckout<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        range: &'a ChangeRange,
+        runner_arguments: &'a [String],
+        deadline: Instant,
+    ) -> Result<Self> {
+        let settings = &workspace.config.test;
+        Ok(Self {
+            workspace,
+            range,
+            runner_arguments,
+            deadline,
+            scratch: ScratchCheckout::new(&workspace.repository, &range.objects, settings)?,
+            log: workspace.state_dir.join(LOG_FILE),
+        })
+    }
+
+    /// The language's own runner, as the parent is set up for it.
+    pub fn runner(&self, rules: &dyn GenerationRules) -> Result<DetectedRunner> {
+        self.runner_with_timeout(rules, self.workspace.config.test.timeout)
+    }
+
+    /// Checks out the parent, runs the configured set-up command, and then does the work there.
+    pub fn on_parent<T>(
+        &mut self,
+        rules: &dyn GenerationRules,
+        job: &Job,
+        work: impl FnOnce(&Session) -> Result<T>,
+    ) -> Result<T> {
+        let runner = self.runner(rules)?;
+        self.with_checked_out(TestedVersion::Parent, &Edits::new(), |request| {
+            let session = Session::new(&runner.setup, &request, job)?;
+            if let Some(failure) = session.run_setup_command()? {
+                return Err(failure);
+            }
+            work(&session)
+        })
+    }
+
+    fn runner_with_timeout(
+        &self,
+        rules: &dyn GenerationRules,
+        timeout: Duration,
+    ) -> Result<DetectedRunner> {
+        let root = self.workspace.repository.root();
+        let parent = Sources::of(&self.range.objects, self.range.old_tree, root)?;
+        let mut settings = self.workspace.config.test.clone();
+        let usual = detect_runner(&settings, &parent, root)
+            .ok()
+            .map(|usual| usual.setup.name);
+        let chosen = rules.choose_runner(usual, &parent)?;
+        if usual.is_some_and(|usual| usual != chosen) {
+            // These settings were meant for the other runner.
+            settings.arguments.clear();
+            settings.directory = None;
+        }
+        settings.runner = Some(chosen.into());
+        settings.timeout = timeout;
+        detect_runner(&settings, &parent, root)
+    }
+
+    /// Checks out a version with the edits laid over it, and hands the work a request to run there.
+    fn with_checked_out<T>(
+        &mut self,
+        version: TestedVersion,
+        edits: &Edits,
+        work: impl FnOnce(RunRequest) -> Result<T>,
+    ) -> Result<T> {
+        let (tree, head) = match version {
+            TestedVersion::Parent => (self.range.old_tree, self.range.base),
+            TestedVersion::Commit => (self.range.new_tree, self.range.tip),
+        };
+        self.scratch.switch(tree, head, edits)?;
+        let root = self.scratch.root();
+        work(RunRequest {
+            root,
+            sources: &Sources::edited(&self.range.objects, tree, root, edits)?,
+            arguments: self.runner_arguments,
+            only: None,
+            neighbours: None,
+            plan: &RunPlan::default(),
+            coverage: false,
+            roles: languages::roles(),
+            readers: REPORT_READERS,
+            may_cache_bytecode: true,
+            deadline: Some(self.deadline),
+            log: &self.log,
+        })
+    }
+}
+
+impl VersionRunner for CheckoutRunner<'_, '_> {
+    /// Running out of time is an error, since it says nothing of the tests.
+    fn run(
+        &mut self,
+        version: TestedVersion,
+        file: &TestFile,
+        with_coverage: bool,
+    ) -> Result<FinishedRun> {
+        let mut timeout = self.checkout.workspace.config.test.timeout;
+        if let Some(language_limit) = self.rules.test_timeout() {
+            timeout = timeout.min(language_limit);
+        }
+        let runner = self.checkout.runner_with_timeout(self.rules, timeout)?;
+        let edits = Edits::from([(file.path.clone(), Some(file.source.clone().into_bytes()))]);
+        let only = [file.suite_id()];
+        let job = self.job.prefixed(match version {
+            TestedVersion::Parent => "on the parent, ".into(),
+            TestedVersion::Commit => "on the commit, ".into(),
+        });
+        let finished = self.checkout.with_checked_out(version, &edits, |request| {
+            let request = RunRequest {
+                only: Some(&only),
+                coverage: with_coverage,
+                ..request
+            };
+            runner.run(&request, &job)
+        })?;
+        if finished.cut_short && Instant::now() >= self.checkout.deadline {
+            return Err(Error::environment("the budget ran out"));
+        }
+        Ok(finished)
+    }
+}
