@@ -30,10 +30,7 @@ impl GenerationRules for JavaGeneration {
     }
 
     fn importable_name(&self, path: &str, source: &[u8], _files: &dyn FileTree) -> String {
-        let summary = SourceSummary::of(&Parsed::new(
-            crate::syntax::Grammar::kind(&JavaGrammar),
-            source,
-        ));
+        let summary = SourceSummary::of(&Parsed::new(&JavaGrammar, source));
         qualified_name(&summary.package, file_stem(path))
     }
 

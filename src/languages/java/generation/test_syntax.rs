@@ -10,10 +10,7 @@ pub struct JavaTestSyntax;
 
 impl TestSyntax for JavaTestSyntax {
     fn parse<'a>(&self, source: &'a str) -> Parsed<'a> {
-        Parsed::new(
-            crate::syntax::Grammar::kind(&JavaGrammar),
-            source.as_bytes(),
-        )
+        Parsed::new(&JavaGrammar, source.as_bytes())
     }
 
     /// Surefire and Gradle both take a class that ends in `Test` for a test.

@@ -12,10 +12,7 @@ pub struct PythonTestSyntax;
 
 impl TestSyntax for PythonTestSyntax {
     fn parse<'a>(&self, source: &'a str) -> Parsed<'a> {
-        Parsed::new(
-            crate::syntax::Grammar::kind(&PythonGrammar),
-            source.as_bytes(),
-        )
+        Parsed::new(&PythonGrammar, source.as_bytes())
     }
 
     fn new_file_name(&self, tested: &str, tag: &str) -> String {
