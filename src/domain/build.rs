@@ -1,14 +1,17 @@
 //! A run of continuous integration that has ended.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::CommitId;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a build ended. The record stores these by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum BuildOutcome {
     Passed,
     Failed,
-    /// Or skipped. Like an error, it says nothing of the code.
+    /// It was cancelled or skipped. Like an error, that says nothing of the code.
     Cancelled,
     /// The service or its set-up failed.
     Errored,
@@ -16,28 +19,22 @@ pub enum BuildOutcome {
 
 impl BuildOutcome {
     pub const ALL: [Self; 4] = [Self::Passed, Self::Failed, Self::Cancelled, Self::Errored];
-
-    pub fn into_str(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Cancelled => "cancelled",
-            Self::Errored => "errored",
-        }
-    }
 }
 
+/// One attempt at a build, as a CI service reported it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Build {
-    /// `github`, `gitlab` or `table`. An id is unique within its source.
+    /// Where the build was imported from: `github`, `gitlab` or `table`. An id is unique within
+    /// its source.
     pub source: String,
     pub id: String,
     pub attempt: u32,
-    /// Where a push starts several.
+    /// Tells apart the builds that one push starts.
     pub workflow: String,
     pub commit: Option<CommitId>,
     pub branch: String,
-    /// For a pull request, of its target.
+    /// Whether the branch is the main one, if that is known. For a pull request, this describes the
+    /// branch that it targets.
     pub is_main: Option<bool>,
     pub is_pull_request: bool,
     pub started_at: i64,
@@ -46,6 +43,8 @@ pub struct Build {
     pub change: Option<BuiltChange>,
 }
 
+/// The size and risk of the commits that a build was the first to include.
+///
 /// The record stores this as JSON, so fields may only be added.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

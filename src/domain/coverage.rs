@@ -1,19 +1,23 @@
-//! What tests ran: in total, and test by test. Files are keyed by their path in the repository.
+//! The lines that tests ran, in total and test by test. Files are keyed by their path in the
+//! repository.
 
 use std::collections::BTreeMap;
 
 use super::LineSet;
 
+/// What all the tests of a run covered together, by file.
 pub type Coverage = BTreeMap<String, FileCoverage>;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct FileCoverage {
+    /// The lines that hold code which could run.
     pub executable: LineSet,
     pub covered: LineSet,
+    /// The branches of each line that has a choice.
     pub branches: BTreeMap<u32, Branches>,
 }
 
-/// The ways out of one line.
+/// Counts the ways out of one line, and how many of them were taken.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Branches {
     pub taken: u16,
@@ -21,7 +25,8 @@ pub struct Branches {
 }
 
 impl FileCoverage {
-    /// Counts do not say which branches were taken, so the larger count is all that is sure.
+    /// Adds the coverage of another run. Counts do not say which branches were taken, so the larger
+    /// count is all that is sure.
     pub fn add(&mut self, other: &Self) {
         self.executable.add(&other.executable);
         self.covered.add(&other.covered);
@@ -32,14 +37,14 @@ impl FileCoverage {
 }
 
 impl Branches {
+    /// Raises each count to that of `other`, where that is larger.
     pub fn raise_to(&mut self, other: Self) {
-        *self = Self {
-            taken: self.taken.max(other.taken),
-            total: self.total.max(other.total),
-        };
+        self.taken = self.taken.max(other.taken);
+        self.total = self.total.max(other.total);
     }
 }
 
+/// Adds the coverage of more files, or more coverage of the same files, to a total.
 pub fn merge_coverage(
     total: &mut Coverage,
     more: impl IntoIterator<Item = (String, FileCoverage)>,
@@ -47,12 +52,14 @@ pub fn merge_coverage(
     for (path, file) in more {
         match total.get_mut(&path) {
             Some(known) => known.add(&file),
-            None => drop(total.insert(path, file)),
+            None => {
+                total.insert(path, file);
+            }
         }
     }
 }
 
-/// What one test ran.
+/// The code that one test ran.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Footprint {
     pub files: BTreeMap<String, ExecutedLines>,
@@ -60,6 +67,7 @@ pub struct Footprint {
     pub incomplete: bool,
 }
 
+/// The part of one file that one test ran.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct ExecutedLines {
     pub lines: LineSet,
@@ -79,8 +87,8 @@ impl ExecutedLines {
 impl Footprint {
     pub fn add(&mut self, other: &Self) {
         self.incomplete |= other.incomplete;
-        for (path, touched) in &other.files {
-            self.files.entry(path.clone()).or_default().add(touched);
+        for (path, executed) in &other.files {
+            self.files.entry(path.clone()).or_default().add(executed);
         }
     }
 }

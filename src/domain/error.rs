@@ -1,9 +1,10 @@
-//! One error type: a kind for the exit status, a cause, and a next step.
+//! The crate's one error type. It has a kind for the exit status, a cause, and a next step.
 
 use std::fmt::Display;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Whose fault an error is, which decides the exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The caller can correct the command or the file.
@@ -17,11 +18,13 @@ pub enum ErrorKind {
     ClosedPipe,
 }
 
+/// A failure, worded for the user.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// What the user can do about it.
     pub hint: Option<String>,
 }
 
@@ -50,7 +53,7 @@ impl Error {
         }
     }
 
-    /// The cause and the next step, where there is room for one line only.
+    /// Joins the cause and the next step, for places that have room for one line only.
     pub fn one_line(&self) -> String {
         let cause = self
             .message

@@ -1,4 +1,4 @@
-//! Identities, as separate types so that a mix-up does not compile.
+//! The ids of commits and changes, as separate types so that a mix-up does not compile.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, Error};
 
-/// A tree or a blob, in SHA-1 or SHA-256.
+/// The id of a tree or a blob, in SHA-1 or SHA-256.
 pub type ObjectId = gix_hash::ObjectId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CommitId(pub ObjectId);
 
 impl CommitId {
+    /// The first eight hex digits, by which output names a commit.
     pub fn short(&self) -> String {
         self.0.to_hex_with_len(8).to_string()
     }
@@ -29,9 +30,9 @@ impl FromStr for CommitId {
     type Err = Error;
 
     fn from_str(hex: &str) -> Result<Self, Error> {
-        let id = ObjectId::from_hex(hex.as_bytes());
-        id.map(Self)
-            .or_input(format_args!("`{hex}` is not a full commit id"))
+        let id = ObjectId::from_hex(hex.as_bytes())
+            .or_input(format_args!("`{hex}` is not a full commit id"))?;
+        Ok(Self(id))
     }
 }
 

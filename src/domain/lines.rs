@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+/// The numbers are kept sorted and without repeats.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct LineSet(Vec<u32>);
 
 impl LineSet {
-    /// In ascending order.
+    /// Gives the lines in ascending order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> + '_ {
         self.0.iter().copied()
     }
@@ -35,23 +36,23 @@ impl LineSet {
         self.filtered(|line| !other.contains(line))
     }
 
+    /// Adds all the lines of `other`.
     pub fn add(&mut self, other: &Self) {
         if other.iter().any(|line| !self.contains(line)) {
             *self = self.iter().chain(other.iter()).collect();
         }
     }
 
-    /// `3, 7-9`.
+    /// Writes the lines as ranges, such as `3, 7-9`.
     pub fn to_ranges_text(&self) -> String {
-        let run = |run: &[u32]| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        };
-        self.0
-            .chunk_by(|a, b| a + 1 == *b)
-            .map(run)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut ranges = Vec::new();
+        for consecutive in self.0.chunk_by(|line, next| line + 1 == *next) {
+            ranges.push(match consecutive {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => consecutive[0].to_string(),
+            });
+        }
+        ranges.join(", ")
     }
 }
 

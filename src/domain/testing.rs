@@ -1,13 +1,11 @@
 //! Tests, and what became of them.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coverage, Footprint, merge_coverage};
-
-/// Pytest's node id from the repository root, or `package.Class#method`.
+/// Names a test by its suite, then `::` or `#` and the test, then any parameters in brackets. A
+/// suite is a file from the repository's root, or a qualified class: `package.Class#method[1]`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TestId(pub String);
 
@@ -43,19 +41,21 @@ impl TestId {
 
     /// The id that all parameter sets of the test share.
     pub fn without_parameters(&self) -> &str {
-        let suite = self.suite().len();
-        self.0[suite..]
-            .find('[')
-            .map_or(&self.0, |at| &self.0[..suite + at])
+        // A bracket in the suite is part of a path.
+        let suite_length = self.suite().len();
+        match self.0[suite_length..].find('[') {
+            Some(bracket) => &self.0[..suite_length + bracket],
+            None => &self.0,
+        }
     }
 
-    /// The Python file, or the Java class.
+    /// The file or the class that holds the test.
     pub fn suite(&self) -> &str {
-        let end = [self.0.find("::"), self.0.find('#')]
-            .into_iter()
-            .flatten()
-            .min();
-        &self.0[..end.unwrap_or(self.0.len())]
+        let separators = [self.0.find("::"), self.0.find('#')];
+        match separators.into_iter().flatten().min() {
+            Some(end) => &self.0[..end],
+            None => &self.0,
+        }
     }
 }
 
@@ -65,6 +65,7 @@ impl fmt::Display for TestId {
     }
 }
 
+/// How a test ended. The runners' events and the JSON output spell these in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
@@ -73,6 +74,7 @@ pub enum Outcome {
     Skip,
 }
 
+/// What became of one test in one run.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TestResult {
     pub id: TestId,
@@ -83,27 +85,29 @@ pub struct TestResult {
     pub failure: Option<Box<Failure>>,
 }
 
+/// Why a test failed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Failure {
     pub message: String,
+    /// All that the runner printed about the failure, with its stack trace.
     pub trace: String,
-    /// Those in the repository's own files, innermost first.
+    /// The stack frames that lie in the repository's own files, innermost first.
     #[serde(default)]
     pub frames: Vec<Frame>,
 }
 
 impl Failure {
-    /// A runner that is told to always colour its output colours these too.
+    /// Removes the escape codes that a runner adds when it is told always to colour its output.
     pub fn drop_colours(&mut self) {
-        for text in [&mut self.message, &mut self.trace]
-            .into_iter()
-            .filter(|text| text.contains('\u{1b}'))
-        {
-            *text = anstream::adapter::strip_str(text).to_string();
+        for text in [&mut self.message, &mut self.trace] {
+            if text.contains('\u{1b}') {
+                *text = anstream::adapter::strip_str(text).to_string();
+            }
         }
     }
 }
 
+/// A line in one of the repository's files.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
 pub struct Frame {
     pub path: String,
@@ -130,80 +134,5 @@ impl TestResult {
 
     pub fn is_failure(&self) -> bool {
         self.outcome == Outcome::Fail
-    }
-}
-
-/// All that one run of tests showed.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Observations {
-    /// In the order run.
-    pub results: Vec<TestResult>,
-    pub coverage: Coverage,
-    pub footprints: BTreeMap<TestId, Footprint>,
-    /// What ran outside any test, such as on import.
-    pub outside_tests: Footprint,
-}
-
-impl Observations {
-    /// Takes in another report or shard of the same run.
-    pub fn add(&mut self, mut other: Self) {
-        if self.results.is_empty() {
-            // A large report is not copied.
-            std::mem::swap(&mut self.results, &mut other.results);
-        }
-        self.results.extend(other.results);
-        merge_coverage(&mut self.coverage, other.coverage);
-        other
-            .footprints
-            .into_iter()
-            .for_each(|(id, footprint)| self.footprints.entry(id).or_default().add(&footprint));
-        self.outside_tests.add(&other.outside_tests);
-    }
-
-    /// Adds what an older run of the same code knows of tests that this one left out.
-    pub fn fill_from(&mut self, older: Self) {
-        let known: BTreeSet<_> = self
-            .results
-            .iter()
-            .map(|result| result.id.clone())
-            .collect();
-        self.results.extend(
-            older
-                .results
-                .into_iter()
-                .filter(|result| !known.contains(&result.id)),
-        );
-        for (id, footprint) in older.footprints {
-            self.footprints.entry(id).or_insert(footprint);
-        }
-        merge_coverage(&mut self.coverage, older.coverage);
-        self.outside_tests.add(&older.outside_tests);
-    }
-
-    pub fn count(&self, outcome: Outcome) -> usize {
-        self.results
-            .iter()
-            .filter(|result| result.outcome == outcome)
-            .count()
-    }
-
-    /// `12 passed, 1 failed`.
-    pub fn tally(&self) -> String {
-        let counts = [
-            (Outcome::Pass, "passed"),
-            (Outcome::Fail, "failed"),
-            (Outcome::Skip, "skipped"),
-        ];
-        let counts = counts.map(|(outcome, word)| (self.count(outcome), word));
-        let said: Vec<_> = counts
-            .iter()
-            .filter(|(n, _)| *n > 0)
-            .map(|(n, word)| format!("{n} {word}"))
-            .collect();
-        if said.is_empty() {
-            "no tests".into()
-        } else {
-            said.join(", ")
-        }
     }
 }

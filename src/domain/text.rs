@@ -1,59 +1,69 @@
-//! Wording helpers, and the escaping that keeps other people's text from driving a terminal.
+//! Helpers for wording and for paths, and the escaping that keeps other people's text from driving
+//! a terminal or a spreadsheet.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+const TAB_STOP: usize = 4;
+
 /// Spells out control characters, and those that reorder or break a line.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(c.escape_default());
+    for character in text.chars() {
+        let reorders_or_breaks =
+            matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders_or_breaks {
+            shown.extend(character.escape_default());
         } else {
-            shown.push(c);
+            shown.push(character);
         }
     }
     shown
 }
 
-/// A piece of source that starts at `column`, as an editor would show it: tabs expanded, the line ending dropped.
+/// Makes a piece of source that starts at `column` printable as an editor would show it: with tabs
+/// expanded, and without the line ending.
 pub fn printable_source(line: &str, mut column: usize) -> String {
-    const TAB_STOP: usize = 4;
     let mut shown = String::with_capacity(line.len());
     for (index, piece) in line.trim_end_matches(['\n', '\r']).split('\t').enumerate() {
-        let gap = if index == 0 {
-            0
-        } else {
-            TAB_STOP - column % TAB_STOP
-        };
+        let follows_a_tab = index > 0;
+        if follows_a_tab {
+            let gap = TAB_STOP - column % TAB_STOP;
+            shown.extend(std::iter::repeat_n(' ', gap));
+            column += gap;
+        }
         let piece = printable(piece);
-        column += gap + piece.width();
-        shown.extend(std::iter::repeat_n(' ', gap));
+        column += piece.width();
         shown.push_str(&piece);
     }
     shown
 }
 
-/// Printable text cut to at most `columns` terminal cells.
+/// Makes text printable, and cuts it to at most `columns` terminal cells with an ellipsis.
 pub fn clipped(text: &str, columns: usize) -> String {
     let text = printable(text);
     if text.width() <= columns {
         return text;
     }
-    let mut used = 1;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used <= columns
+    let Some(mut room) = columns.checked_sub(1) else {
+        return String::new();
     };
-    text.chars()
-        .take_while(fits)
-        .chain((columns > 0).then_some('…'))
-        .collect()
+    let mut shown = String::new();
+    for character in text.chars() {
+        let width = character.width().unwrap_or(0);
+        if width > room {
+            break;
+        }
+        room -= width;
+        shown.push(character);
+    }
+    shown.push('…');
+    shown
 }
 
-/// Text for a CSV cell, which a spreadsheet would otherwise run as a formula.
+/// Marks the text of a CSV cell as text, where a spreadsheet would otherwise run it as a formula.
 pub fn escape_formula(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         format!("'{text}")
@@ -62,9 +72,10 @@ pub fn escape_formula(text: &str) -> String {
     }
 }
 
-/// `1 file`, `2 files`.
-pub fn pluralize(n: usize, noun: &str) -> String {
-    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+/// Writes a count with its noun: `1 file`, `2 files`.
+pub fn pluralize(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
 /// Joins alternatives for a sentence: `a`, `a or b`, `a, b or c`.
@@ -76,48 +87,57 @@ pub fn list_with_or(alternatives: &[&str]) -> String {
     }
 }
 
-/// Never rounds to a certainty.
+/// Writes a probability as a whole percentage, which is never the certainty of 0% or 100%.
 pub fn percent(probability: f64) -> String {
-    match probability * 100.0 {
-        p if p < 0.5 => "<1%".into(),
-        p => format!("{:.0}%", p.min(99.0)),
+    let percentage = probability * 100.0;
+    if percentage < 0.5 {
+        return "<1%".into();
     }
+    format!("{:.0}%", percentage.min(99.0))
 }
 
-/// The words of names and prose, in lower case: `parseHTTPDate_v2` has `parse`, `http`, `date` and `v`.
+/// Splits names and prose into words, in lower case. `parseHTTPDate_v2` has `parse`, `http`, `date`
+/// and `v`.
 pub fn words(text: &str) -> impl Iterator<Item = String> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+    static CAPITALS_THEN_LOWER_CASE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\p{Lu}*[\p{Ll}\p{Lo}]+|\p{Lu}+").expect("the pattern is valid")
     });
-    let parts = |word: regex::Match<'_>| {
-        let last_capital = word
-            .as_str()
-            .rfind(char::is_uppercase)
-            .filter(|_| !word.as_str().ends_with(char::is_uppercase));
-        <[&str; 2]>::from(word.as_str().split_at(last_capital.unwrap_or(0))).map(str::to_lowercase)
-    };
-    WORD.find_iter(text)
-        .flat_map(parts)
+    CAPITALS_THEN_LOWER_CASE
+        .find_iter(text)
+        .flat_map(|found| split_off_acronym(found.as_str()))
         .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
 }
 
+/// Splits `HTTPDate` into `HTTP` and `Date`. The first part is empty if there is only one word.
+fn split_off_acronym(letters: &str) -> [&str; 2] {
+    if letters.ends_with(char::is_uppercase) {
+        return ["", letters];
+    }
+    let last_capital = letters.rfind(char::is_uppercase).unwrap_or(0);
+    letters.split_at(last_capital).into()
+}
+
+/// The last step of a path in the repository.
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// A path in the repository without its last step. This is empty for a file in the root.
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// How many leading steps two paths have in common.
-pub fn common_prefix_depth(a: &str, b: &str) -> usize {
-    a.split('/')
-        .zip(b.split('/'))
-        .take_while(|(a, b)| a == b)
+pub fn common_prefix_depth(first: &str, second: &str) -> usize {
+    first
+        .split('/')
+        .zip(second.split('/'))
+        .take_while(|(ours, theirs)| ours == theirs)
         .count()
 }
 
-/// In lower case; empty for `Makefile` and `.gitignore`.
+/// The extension of a file, in lower case. This is empty for `Makefile` and `.gitignore`.
 pub fn extension(path: &str) -> String {
     match file_name(path).rsplit_once('.') {
         Some((stem, extension)) if !stem.is_empty() => extension.to_ascii_lowercase(),

@@ -1,52 +1,57 @@
-//! A child and everything that it starts, ended together.
+//! A child process and everything that it starts, which are ended together.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::WorkFolder;
+use super::marking;
+use super::work_folder::WorkFolder;
 use crate::domain::{Context, Result};
 
-/// Descendants that leave the process group are still known by this variable.
-const MARK: &str = "FOREWARN_WORK_FOLDER";
-const GRACE: Duration = Duration::from_secs(2);
+/// How long processes get to end by themselves before they are killed.
+const GRACE_PERIOD: Duration = Duration::from_secs(2);
+/// How long to sleep between two looks at something that we wait for.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
+/// Dropping this asks all the processes to end, and then kills those that have not.
 pub struct ProcessGroup {
-    child: Child,
-    folder: PathBuf,
+    leader: Child,
+    work_folder: PathBuf,
 }
 
 impl ProcessGroup {
     /// Output goes to a file, so that a child that lingers holds no pipe of ours.
-    pub fn start(command: &mut Command, folder: &WorkFolder, log: &File) -> Result<Self> {
-        command
-            .process_group(0)
-            .env(MARK, folder.path())
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?);
+    pub fn start(command: &mut Command, work_folder: &WorkFolder, log: &File) -> Result<Self> {
+        command.process_group(0);
+        command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+        marking::mark(command, work_folder.path());
         let program = command.get_program().display().to_string();
-        let child = command
+        let leader = command
             .spawn()
             .or_environment(format_args!("cannot run {program}"))?;
         Ok(Self {
-            child,
-            folder: folder.path().into(),
+            leader,
+            work_folder: work_folder.path().into(),
         })
     }
 
+    /// How the process that we started ended, or `None` while it runs.
     pub fn status(&mut self) -> Result<Option<ExitStatus>> {
-        Ok(self.child.try_wait()?)
+        Ok(self.leader.try_wait()?)
     }
 
     pub fn signal(&self, signal: Signal) {
-        let _already_gone = kill_process_group(Pid::from_child(&self.child), signal);
+        // This fails only if all the processes are gone already.
+        let _ = kill_process_group(Pid::from_child(&self.leader), signal);
+    }
+
+    fn has_running_members(&mut self) -> bool {
+        let leader_is_running = matches!(self.status(), Ok(None));
+        leader_is_running || test_kill_process_group(Pid::from_child(&self.leader)).is_ok()
     }
 }
 
@@ -54,33 +59,12 @@ impl Drop for ProcessGroup {
     fn drop(&mut self) {
         self.signal(Signal::TERM);
         let asked = Instant::now();
-        while asked.elapsed() < GRACE
-            && (matches!(self.status(), Ok(None))
-                || test_kill_process_group(Pid::from_child(&self.child)).is_ok())
-        {
+        while asked.elapsed() < GRACE_PERIOD && self.has_running_members() {
             std::thread::sleep(POLL_INTERVAL);
         }
         self.signal(Signal::KILL);
-        kill_marked(&self.folder);
-        let _already_reaped = self.child.wait();
-    }
-}
-
-pub(super) fn kill_marked(folder: &Path) {
-    let mut mark = OsString::from(format!("{MARK}="));
-    mark.push(folder);
-    let Ok(mut system) = System::new() else {
-        return;
-    };
-    let wanted = ProcessRefreshKind::nothing()
-        .without_tasks()
-        .with_environ(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-    for process in system
-        .processes()
-        .values()
-        .filter(|process| process.environ().contains(&mark))
-    {
-        process.kill();
+        marking::kill_marked(&self.work_folder);
+        // The leader may have been reaped already.
+        let _ = self.leader.wait();
     }
 }

@@ -1,28 +1,26 @@
 //! What came of generating tests for a commit.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::TestId;
+use super::text::pluralize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
+/// What the generated tests say about the commit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 pub enum GenerationVerdict {
+    /// A kept test passes on the parent and fails on the commit.
     Defect,
+    /// Kept tests ran changed lines, and none of them fails.
     NoDefectFound,
     /// No kept test reached a changed line.
     Inconclusive,
 }
 
-impl GenerationVerdict {
-    pub fn into_str(self) -> &'static str {
-        match self {
-            Self::Defect => "defect",
-            Self::NoDefectFound => "no-defect-found",
-            Self::Inconclusive => "inconclusive",
-        }
-    }
-}
-
+/// The tests that were kept for one commit.
+///
 /// The record stores this as JSON, so fields may only be added, and with defaults.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GenerationResult {
@@ -30,7 +28,7 @@ pub struct GenerationResult {
     pub notes: Vec<String>,
 }
 
-/// Tests that pass reliably on the parent, and still build on the commit.
+/// A file of tests that pass reliably on the parent, and still build on the commit.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GeneratedFile {
     /// Where it belongs in the project.
@@ -43,21 +41,23 @@ pub struct GeneratedFile {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GeneratedTest {
     pub id: TestId,
+    /// The test runs a line that the commit changed.
     pub reaches_change: bool,
-    /// Present if it fails on the commit.
+    /// This is present if the test fails on the commit.
     pub difference: Option<BehaviourDifference>,
 }
 
+/// How a commit changed what a generated test sees.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct BehaviourDifference {
     /// The statement that held on the parent.
     pub old: String,
-    /// How it fails now.
+    /// How that statement fails on the commit.
     pub new: String,
 }
 
 impl GenerationResult {
-    /// Those that fail come first, and then those that reach the change.
+    /// Lists every test with its file: first those that fail, then those that reach the change.
     pub fn tests(&self) -> Vec<(&GeneratedFile, &GeneratedTest)> {
         let mut tests: Vec<_> = self
             .files
@@ -76,17 +76,15 @@ impl GenerationResult {
         }
     }
 
-    /// The finding in a sentence.
+    /// Gives the verdict in a sentence.
     pub fn summary(&self) -> String {
         let tests = self.tests();
-        let kept = super::text::pluralize(tests.len(), "kept test");
-        let (failing, reaching) = (
-            tests
-                .iter()
-                .filter(|(_, test)| test.difference.is_some())
-                .count(),
-            tests.iter().filter(|(_, test)| test.reaches_change).count(),
-        );
+        let kept = pluralize(tests.len(), "kept test");
+        let failing = tests
+            .iter()
+            .filter(|(_, test)| test.difference.is_some())
+            .count();
+        let reaching = tests.iter().filter(|(_, test)| test.reaches_change).count();
         match self.verdict() {
             GenerationVerdict::Defect => {
                 format!("defect: behaviour changed for {failing} of {kept}")
