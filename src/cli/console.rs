@@ -1,17 +1,15 @@
-//! Results to stdout; progress, warnings and errors to stderr.
+//! Writes results to stdout, and progress, warnings and errors to stderr.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::args::Format;
+use super::progress::ProgressDisplay;
 use crate::domain::text::printable;
 use crate::domain::{Context, Error, Job, Result, RiskLevel};
 
@@ -21,12 +19,7 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 
-/// Work that ends sooner than this shows no bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(300);
-
-/// Where there is no terminal for a bar, as in CI, progress is a line this often.
-const LOG_SECONDS: u64 = 15;
-
+/// The way to print results in the format that the user asked for.
 pub struct Console {
     pub format: Format,
 }
@@ -63,60 +56,38 @@ impl Console {
         Ok(anstream::stdout().write_all(text.as_bytes())?)
     }
 
+    /// Prints the bytes as they are.
     pub fn raw(&mut self, bytes: &[u8]) -> Result<()> {
         let mut out = std::io::stdout().lock();
-        Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+        out.write_all(bytes)?;
+        Ok(out.flush()?)
     }
 
-    /// For work that starts other programs. Signals cancel it, so that it ends them and cleans up.
+    /// Runs work that starts other programs. Signals cancel it, so that it ends them and cleans up.
     pub fn with_children<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         self.with_progress(|job| {
             for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
                 signal_hook::flag::register(signal, job.cancellation_flag())?;
             }
+            let outcome = work(job);
             // The signal also reaches a git that we are waiting for, whose death is then no news.
-            work(job).or_else(|error| job.check_cancelled().and(Err(error)))
+            if outcome.is_err() {
+                job.check_cancelled()?;
+            }
+            outcome
         })
     }
 
     /// Runs an operation, with a bar on the terminal if it turns out slow.
     pub fn with_progress<T>(&mut self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
-        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
-        let (shown, started) = (bar.clone(), std::time::Instant::now());
-        let (paused, lines_logged, is_log) = (
-            bar.clone(),
-            AtomicU64::new(0),
-            !std::io::stderr().is_terminal(),
-        );
-        let job = Job::reporting_to(move |progress| {
-            let lines_due = started.elapsed().as_secs() / LOG_SECONDS;
-            if is_log && lines_logged.swap(lines_due, Ordering::Relaxed) < lines_due {
-                let share = if progress.total > 0 {
-                    format!("{}/{} ", progress.done, progress.total)
-                } else {
-                    String::new()
-                };
-                to_stderr(format_args!("{share}{}", printable(&progress.activity)));
-            }
-            if started.elapsed() < PROGRESS_DELAY {
-                return;
-            }
-            if shown.is_hidden() {
-                shown.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            let template = if progress.total > 0 {
-                "{bar:24} {pos}/{len} {wide_msg}"
-            } else {
-                "{spinner} {wide_msg}"
-            };
-            shown.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
-            shown.set_length(progress.total);
-            shown.set_position(progress.done);
-            shown.set_message(printable(&progress.activity));
-        });
-        let outcome = work(&job.announcing_to(move |news| {
-            paused.suspend(|| to_stderr(painted(FAINT, printable(&news))))
-        }));
+        let display = ProgressDisplay::new();
+        let bar = display.bar.clone();
+        let bar_to_suspend = bar.clone();
+        let job =
+            Job::reporting_to(move |progress| display.show(&progress)).announcing_to(move |news| {
+                bar_to_suspend.suspend(|| to_stderr(painted(FAINT, printable(&news))));
+            });
+        let outcome = work(&job);
         bar.finish_and_clear();
         outcome
     }
@@ -128,18 +99,20 @@ pub fn write_out<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     bytes: &[u8],
 ) -> Result<()> {
-    if out.canonicalize().is_ok_and(|out| {
-        inputs
+    if let Ok(existing) = out.canonicalize() {
+        let mut existing_inputs = inputs
             .into_iter()
-            .any(|input| input.canonicalize().is_ok_and(|input| input == out))
-    }) {
-        return Err(Error::input(
-            "--out names the input file, which would be lost",
-        ));
+            .filter_map(|input| input.canonicalize().ok());
+        if existing_inputs.any(|input| input == existing) {
+            return Err(Error::input(
+                "--out names the input file, which would be lost",
+            ));
+        }
     }
     std::fs::write(out, bytes).or_input(format_args!("cannot write {}", out.display()))
 }
 
+/// Wraps the text in the escape codes of a style.
 pub fn painted(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
@@ -172,5 +145,6 @@ pub fn warn(warning: &str) {
 }
 
 pub fn to_stderr(line: impl Display) {
-    let _nowhere_left_to_complain = writeln!(anstream::stderr(), "{line}");
+    // If this fails, there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{line}");
 }

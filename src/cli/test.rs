@@ -1,4 +1,4 @@
-//! `test`.
+//! Runs `test`, and prints the failures and the tally.
 
 use serde::Serialize;
 
@@ -15,7 +15,16 @@ const MESSAGE_LINES: usize = 3;
 const MESSAGE_COLUMNS: usize = 200;
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct RunJson<'a> {
+    tests: Vec<TestJson<'a>>,
+    /// Every test that was meant to run did.
+    complete: bool,
+    unaffected: usize,
+    left_out: &'a [TestId],
+}
+
+#[derive(Serialize)]
+struct TestJson<'a> {
     id: &'a TestId,
     outcome: Outcome,
     seconds: f64,
@@ -24,152 +33,159 @@ struct Row<'a> {
     trace: Option<&'a str>,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    tests: Vec<Row<'a>>,
-    /// Every test that was meant to run did.
-    complete: bool,
-    unaffected: usize,
-    left_out: &'a [TestId],
-}
-
-impl<'a> From<&'a TestResult> for Row<'a> {
-    fn from(result: &'a TestResult) -> Self {
-        let TestResult {
-            ref id,
-            outcome,
-            seconds,
-            flaky,
-            ref failure,
-        } = *result;
-        let (message, trace) = failure
-            .as_ref()
-            .map(|failure| (&*failure.message, &*failure.trace))
-            .unzip();
+impl<'a> From<&'a Tested> for RunJson<'a> {
+    fn from(report: &'a Tested) -> Self {
         Self {
-            id,
-            outcome,
-            seconds,
-            flaky,
-            message,
-            trace,
+            tests: report
+                .finished
+                .observations
+                .results
+                .iter()
+                .map(TestJson::from)
+                .collect(),
+            complete: report.finished.is_complete(),
+            unaffected: report.unaffected,
+            left_out: &report.over_budget,
         }
     }
 }
 
+impl<'a> From<&'a TestResult> for TestJson<'a> {
+    fn from(result: &'a TestResult) -> Self {
+        let failure = result.failure.as_deref();
+        Self {
+            id: &result.id,
+            outcome: result.outcome,
+            seconds: result.seconds,
+            flaky: result.flaky,
+            message: failure.map(|failure| failure.message.as_str()),
+            trace: failure.map(|failure| failure.trace.as_str()),
+        }
+    }
+}
+
+/// Gives the exit status.
 pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
     arguments.running.apply(&mut workspace);
-    let choice = Choice {
-        affected: arguments.affected,
-        budget: arguments.budget,
-        shard: arguments.shard,
-    };
-    let order = Order {
+    let request = Order {
         revision: arguments.commit,
         since: arguments.since,
         arguments: arguments.running.arguments,
         only: None,
         cached: arguments.cached,
-        choice,
+        choice: Choice {
+            affected: arguments.affected,
+            budget: arguments.budget,
+            shard: arguments.shard,
+        },
         settings: arguments.ordering.settings(),
         unordered: arguments.no_order,
     };
-    let tested = console.with_children(|job| ops::test::run(&workspace, &order, job))?;
-    let (finished, seen) = (&tested.finished, &tested.finished.observations);
-    finished.notes.iter().for_each(|note| warn(note));
-    if finished.broken.is_none() || !seen.results.is_empty() {
-        let (tests, complete) = (
-            seen.results.iter().map(Row::from).collect(),
-            finished.broken.is_none() && !finished.cut_short,
-        );
-        console.result(
-            &Report {
-                tests,
-                complete,
-                unaffected: tested.unaffected,
-                left_out: &tested.over_budget,
-            },
-            || lines(&tested),
-        )?;
+    let report = console.with_children(|job| ops::test::run(&workspace, &request, job))?;
+    let finished = &report.finished;
+    let has_results = !finished.observations.results.is_empty();
+    for note in &finished.notes {
+        warn(note);
     }
-    left_out(&tested)
-        .filter(|_| console.format == args::Format::Json)
-        .inspect(|said| warn(said));
-    let selects = choice.affected || choice.budget.is_some() || choice.shard.is_some();
-    match &finished.broken {
-        Some(broken) => Err(broken.clone()),
-        None if seen.count(Outcome::Fail) > 0 => Ok(status::FINDING),
-        None if seen.results.is_empty() && !selects => {
-            Err(Error::input("the runner found no tests")
-                .hint("check the arguments, or see `forewarn doctor`"))
-        }
-        None => Ok(status::DONE),
+    if has_results || finished.broken.is_none() {
+        console.result(&RunJson::from(&report), || lines(&report))?;
     }
+    // The text says this among its lines. With JSON, whoever reads the log should see it too.
+    if console.format == args::Format::Json
+        && let Some(line) = over_budget_line(&report)
+    {
+        warn(&line);
+    }
+
+    if let Some(error) = &finished.broken {
+        return Err(error.clone());
+    }
+    if finished.observations.count(Outcome::Fail) > 0 {
+        return Ok(status::FINDING);
+    }
+    if !has_results && !request.may_leave_tests_out() {
+        return Err(Error::input("the runner found no tests")
+            .hint("check the arguments, or see `forewarn doctor`"));
+    }
+    Ok(status::DONE)
 }
 
-fn left_out(Tested { over_budget, .. }: &Tested) -> Option<String> {
-    over_budget.first().map(|first| {
-        format!(
-            "the budget left out {}, starting with {}",
-            pluralize(over_budget.len(), "test"),
-            printable(&first.0)
-        )
-    })
-}
-
-pub(super) fn lines(tested: &Tested) -> Vec<String> {
-    let seen = &tested.finished.observations;
-    let (mut lines, failed) = (Vec::new(), seen.count(Outcome::Fail));
-    for result in seen
-        .results
+/// The text of a run, which the hook prints too.
+pub(super) fn lines(report: &Tested) -> Vec<String> {
+    let observations = &report.finished.observations;
+    let results = &observations.results;
+    let failure_count = observations.count(Outcome::Fail);
+    let mut lines = Vec::new();
+    for result in results
         .iter()
         .filter(|result| result.is_failure())
         .take(FAILURES_SHOWN)
     {
-        lines.push(format!(
-            "{} {}",
-            painted(BAD, "FAIL"),
-            printable(&result.id.0)
-        ));
-        let Some(failure) = &result.failure else {
-            continue;
-        };
-        let message = failure
-            .message
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .take(MESSAGE_LINES);
-        lines.extend(message.map(|line| format!("     {}", clipped(line, MESSAGE_COLUMNS))));
-        let place = failure
-            .frames
-            .first()
-            .map(|frame| format!("at {}:{}", printable(&frame.path), frame.line));
-        lines.extend(place.map(|place| format!("     {}", painted(FAINT, place))));
+        lines.extend(failure_lines(result));
     }
-    lines.extend(
-        (failed > FAILURES_SHOWN)
-            .then(|| format!("and {}", pluralize(failed - FAILURES_SHOWN, "more failure"))),
-    );
-    let flaky = seen.results.iter().filter(|result| result.flaky);
-    lines.extend(flaky.map(|result| format!("flaky {}", printable(&result.id.0))));
-    let seconds: f64 = seen.results.iter().map(|result| result.seconds).sum();
+    if failure_count > FAILURES_SHOWN {
+        lines.push(format!(
+            "and {}",
+            pluralize(failure_count - FAILURES_SHOWN, "more failure")
+        ));
+    }
+    for result in results.iter().filter(|result| result.flaky) {
+        lines.push(format!("flaky {}", printable(&result.id.0)));
+    }
+
+    // The sum of no numbers is -0.0, whose sign would be printed.
+    let seconds = results
+        .iter()
+        .map(|result| result.seconds)
+        .sum::<f64>()
+        .abs();
+    let style = if failure_count > 0 { BAD } else { GOOD };
     lines.push(format!(
-        "{} in {:.1}s",
-        painted(if failed > 0 { BAD } else { GOOD }, seen.tally()),
-        seconds.abs()
+        "{} in {seconds:.1}s",
+        painted(style, observations.tally())
     ));
-    lines.extend((tested.unaffected > 0).then(|| {
-        format!(
-            "left out {} that the change does not reach",
-            pluralize(tested.unaffected, "test")
-        )
-    }));
-    lines.extend(left_out(tested));
-    lines.extend((failed > 0).then(|| {
-        painted(
+    if report.unaffected > 0 {
+        let tests = pluralize(report.unaffected, "test");
+        lines.push(format!("left out {tests} that the change does not reach"));
+    }
+    lines.extend(over_budget_line(report));
+    if failure_count > 0 {
+        lines.push(painted(
             FAINT,
             "`forewarn triage` ranks the methods most likely at fault",
-        )
-    }));
+        ));
+    }
     lines
+}
+
+fn failure_lines(result: &TestResult) -> Vec<String> {
+    let mut lines = vec![format!(
+        "{} {}",
+        painted(BAD, "FAIL"),
+        printable(&result.id.0)
+    )];
+    let Some(failure) = &result.failure else {
+        return lines;
+    };
+    let message_lines = failure
+        .message
+        .lines()
+        .filter(|line| !line.trim().is_empty());
+    for line in message_lines.take(MESSAGE_LINES) {
+        lines.push(format!("     {}", clipped(line, MESSAGE_COLUMNS)));
+    }
+    if let Some(frame) = failure.frames.first() {
+        let place = format!("at {}:{}", printable(&frame.path), frame.line);
+        lines.push(format!("     {}", painted(FAINT, place)));
+    }
+    lines
+}
+
+fn over_budget_line(report: &Tested) -> Option<String> {
+    let first = report.over_budget.first()?;
+    let tests = pluralize(report.over_budget.len(), "test");
+    Some(format!(
+        "the budget left out {tests}, starting with {}",
+        printable(&first.0)
+    ))
 }

@@ -1,161 +1,184 @@
-//! A test run that the user asked for.
+//! Runs the tests that the user asked for, in the order and within the limits that they chose.
 
 use std::collections::HashSet;
 use std::time::Instant;
 
 use super::order::{self, Choice, Chosen};
 use crate::domain::{ErrorKind, Job, Result, TestId};
-use crate::runner::FinishedRun;
-use crate::store::Record;
-use crate::store::RunOrigin;
+use crate::language::runner::{FinishedRun, RunPlan};
+use crate::store::{Record, RunOrigin};
 use crate::test_order::Settings;
-use crate::workspace::ChangeRange;
-use crate::workspace::Workspace;
-use crate::workspace::recording_runner::{RecordingRunner, RunSpec, TestedCode};
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
+use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
+/// What to test, and how. The default is all the tests of the working tree.
 #[derive(Default, Clone)]
 pub struct Order {
     /// A commit to test in a scratch checkout, in place of the working tree.
     pub revision: Option<String>,
     /// Where the change starts, in place of the merge base.
     pub since: Option<String>,
+    /// These are passed on to the runner.
     pub arguments: Vec<String>,
+    /// Runs only these tests or suites.
     pub only: Option<Vec<TestId>>,
-    /// Stored results will do.
+    /// The results of an equal run on record will do.
     pub cached: bool,
+    /// Which tests may be left out.
     pub choice: Choice,
+    /// How the tests are ordered.
     pub settings: Settings,
-    /// The runner's own order is kept.
     pub unordered: bool,
 }
 
+/// The run, and what it left out.
 pub struct Tested {
     pub finished: FinishedRun,
-    /// Left out because the change cannot matter to them.
+    /// How many tests were left out because the change cannot matter to them.
     pub unaffected: usize,
-    /// Left out for lack of time, likeliest to fail first.
+    /// The tests that were left out for lack of time, the likeliest to fail first.
     pub over_budget: Vec<TestId>,
 }
 
-pub fn run(workspace: &Workspace, order: &Order, job: &Job) -> Result<Tested> {
-    let deadline = order
+pub fn run(workspace: &Workspace, request: &Order, job: &Job) -> Result<Tested> {
+    let deadline = request
         .choice
         .budget
         .and_then(|budget| Instant::now().checked_add(budget));
-    let subject = TestedCode::resolve(workspace, order.revision.as_deref())?;
-    let mut lab = RecordingRunner::open(workspace, subject, &order.arguments)?;
-    let (
-        Chosen {
-            plan,
-            unaffected,
-            wanted,
-        },
-        mut notes,
-    ) = match choose(workspace, subject, order, job) {
-        // Old files that a clone lacks must not keep its tests from running.
-        Err(error) if error.kind == ErrorKind::Environment && order.choice.shard.is_none() => (
-            Chosen::default(),
-            vec![format!(
+    let code = TestedCode::resolve(workspace, request.revision.as_deref())?;
+    let mut runner = RecordingRunner::open(workspace, code, &request.arguments)?;
+    let mut notes = Vec::new();
+    let chosen = match choose_tests(workspace, code, request, &mut notes, job) {
+        Ok(chosen) => chosen,
+        // Old files that a clone lacks must not keep its tests from running. A shard cannot fall
+        // back like this, since every shard would then run every test.
+        Err(error) if error.kind == ErrorKind::Environment && request.choice.shard.is_none() => {
+            notes.push(format!(
                 "all tests run, in their own order: {}",
                 error.message
-            )],
-        ),
-        chosen => chosen?,
+            ));
+            Chosen::default()
+        }
+        Err(error) => return Err(error),
     };
-    let in_place = order.revision.is_none() && workspace.repository.work_tree.is_some();
-    let experiment = RunSpec {
-        in_place,
-        only: order.only.clone(),
-        plan,
+
+    let spec = RunSpec {
+        in_place: request.revision.is_none() && workspace.repository.work_tree.is_some(),
+        only: request.only.clone(),
+        plan: chosen.plan,
         deadline,
-        ..RunSpec::on(subject, RunOrigin::Test)
+        ..RunSpec::on(code, RunOrigin::Test)
     };
-    let mut finished = if order.cached {
-        lab.recall_or_run(&experiment, job)
+    let mut finished = if request.cached {
+        runner.recall_or_run(&spec, job)?
     } else {
-        lab.run(&experiment, job)
-    }?;
+        runner.run(&spec, job)?
+    };
     notes.append(&mut finished.notes);
     finished.notes = notes;
-
-    let results = &finished.observations.results;
-    let ran: HashSet<_> = results
-        .iter()
-        .flat_map(|result| [&*result.id.0, result.id.without_parameters()])
-        .collect();
-    let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
-    let over_budget = match &finished.planned[..] {
-        _ if deadline.is_none() => Vec::new(),
-        [] if is_late => wanted,
-        planned => {
-            let no_room: HashSet<_> = experiment.plan.leave_out.iter().collect();
-            planned
-                .iter()
-                .chain(wanted.iter().filter(|test| no_room.contains(test)))
-                .cloned()
-                .collect()
-        }
+    let over_budget = match deadline {
+        Some(deadline) => tests_over_budget(&finished, &spec.plan, &chosen.wanted, deadline),
+        None => Vec::new(),
     };
-    let over_budget = over_budget
-        .into_iter()
-        .filter(|test| !ran.contains(&*test.0))
-        .collect();
     Ok(Tested {
         finished,
-        unaffected,
+        unaffected: chosen.unaffected,
         over_budget,
     })
 }
 
-fn choose(
-    workspace: &Workspace,
-    subject: TestedCode,
-    order: &Order,
-    job: &Job,
-) -> Result<(Chosen, Vec<String>)> {
-    let Choice {
-        affected,
-        budget,
-        shard,
-    } = order.choice;
-    let unordered = order.unordered || !workspace.config.test.order;
-    if unordered && !affected && budget.is_none() && shard.is_none() {
-        return Ok(Default::default());
-    }
-    let base = match &order.since {
-        Some(since) => Some(workspace.repository.resolve(since)?),
-        None => subject
-            .commit
-            .map(|tip| ChangeRange::branch_base(workspace, tip))
-            .transpose()?,
-    };
-    let objects = workspace.objects();
-    let old_tree = base.map_or(Ok(objects.empty_tree()), |base| {
-        objects.open()?.tree_of(base)
-    })?;
-    let span = ChangeRange {
-        base,
-        tip: subject.commit,
-        old_tree,
-        new_tree: subject.tree,
-        objects,
-    };
-    let ordering = order::of_span(workspace, &span, order.settings, order::Care::Exact, job)?;
-    let mut chosen = ordering.choose(workspace, &span, order.choice, job)?;
-    chosen.plan.keeps_order = unordered;
-    let why_all = ordering
-        .all_affected
-        .filter(|_| affected)
-        .map(|cause| format!("every test counts as affected: {cause}"));
-    Ok((chosen, Vec::from_iter(why_all)))
-}
-
 /// The newest run of automated tests that the user made or imported.
 pub fn latest_run(workspace: &Workspace) -> Result<Option<i64>> {
-    let runs = Record::open_if_present(&workspace.state_dir)?
-        .map_or(Ok(Vec::new()), |record| record.runs())?;
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(None);
+    };
+    let runs = record.runs()?;
     Ok(runs
         .iter()
         .find(|run| run.has_automated_results())
         .map(|run| run.id))
+}
+
+/// Orders the tests and leaves out what the request allows. Warnings are added to `notes`.
+fn choose_tests(
+    workspace: &Workspace,
+    code: TestedCode,
+    request: &Order,
+    notes: &mut Vec<String>,
+    job: &Job,
+) -> Result<Chosen> {
+    let keeps_runner_order = request.unordered || !workspace.config.test.order;
+    if keeps_runner_order && !request.may_leave_tests_out() {
+        return Ok(Chosen::default());
+    }
+    let range = tested_change(workspace, code, request.since.as_deref())?;
+    let ordering = order::of_span(workspace, &range, request.settings, order::Care::Exact, job)?;
+    let mut chosen = ordering.choose(workspace, &range, request.choice, job)?;
+    chosen.plan.keeps_order = keeps_runner_order;
+    if request.choice.affected
+        && let Some(cause) = ordering.all_affected
+    {
+        notes.push(format!("every test counts as affected: {cause}"));
+    }
+    Ok(chosen)
+}
+
+impl Order {
+    pub fn may_leave_tests_out(&self) -> bool {
+        self.choice.affected || self.choice.budget.is_some() || self.choice.shard.is_some()
+    }
+}
+
+/// The change from `since`, or else from the merge base, to the tested code.
+fn tested_change(
+    workspace: &Workspace,
+    code: TestedCode,
+    since: Option<&str>,
+) -> Result<ChangeRange> {
+    let base = match (since, code.commit) {
+        (Some(since), _) => Some(workspace.repository.resolve(since)?),
+        (None, Some(tip)) => Some(ChangeRange::branch_base(workspace, tip)?),
+        (None, None) => None,
+    };
+    let objects = workspace.objects();
+    let old_tree = match base {
+        Some(base) => objects.open()?.tree_of(base)?,
+        None => objects.empty_tree(),
+    };
+    Ok(ChangeRange {
+        base,
+        tip: code.commit,
+        old_tree,
+        new_tree: code.tree,
+        objects,
+    })
+}
+
+/// The tests that would have run with more time. `wanted` are all of those, in their order.
+fn tests_over_budget(
+    finished: &FinishedRun,
+    plan: &RunPlan,
+    wanted: &[TestId],
+    deadline: Instant,
+) -> Vec<TestId> {
+    let ended_before_listing_tests = finished.planned.is_empty() && Instant::now() > deadline;
+    let mut tests = finished.planned.clone();
+    if ended_before_listing_tests {
+        tests.extend_from_slice(wanted);
+    } else {
+        let had_no_room: HashSet<_> = plan.leave_out.iter().collect();
+        tests.extend(
+            wanted
+                .iter()
+                .filter(|test| had_no_room.contains(test))
+                .cloned(),
+        );
+    }
+    let mut ran = HashSet::new();
+    for result in &finished.observations.results {
+        ran.insert(result.id.0.as_str());
+        ran.insert(result.id.without_parameters());
+    }
+    tests.retain(|test| !ran.contains(test.0.as_str()));
+    tests
 }

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand, value_parser};
 
-use super::risk::share;
+use super::values;
 use crate::ci::calibration::WhatIf;
 use crate::ci::comparison::Experiment;
-use crate::domain::time;
 
 #[derive(Subcommand)]
 pub enum Ci {
@@ -36,21 +35,31 @@ pub struct Simulate {
     #[arg(long, value_name = "NAME", requires = "calibration")]
     pub project: Option<String>,
     /// How often each policy is simulated
-    #[arg(long, value_name = "N", default_value_t = Experiment::default().runs as u32, value_parser = value_parser!(u32).range(2..=10_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = Experiment::default().runs as u32,
+        value_parser = value_parser!(u32).range(2..=10_000_000)
+    )]
     runs: u32,
     /// The commits in a run
-    #[arg(long, value_name = "N", default_value_t = Experiment::default().commits as u32, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = Experiment::default().commits as u32,
+        value_parser = value_parser!(u32).range(1..=1_000_000)
+    )]
     commits: u32,
     #[arg(long, default_value_t = Experiment::default().seed)]
     seed: u32,
     /// What if there were N commits in a working day
-    #[arg(long, value_name = "N", value_parser = rate)]
+    #[arg(long, value_name = "N", value_parser = values::commits_per_day)]
     commit_rate: Option<f64>,
     /// What if this share of commits failed
-    #[arg(long, value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, allow_negative_numbers = true)]
     failure_rate: Option<f64>,
     /// What if a build took this long, such as 12m
-    #[arg(long, value_name = "TIME", value_parser = length)]
+    #[arg(long, value_name = "TIME", value_parser = values::build_duration)]
     duration: Option<Duration>,
     /// What if N builds could run at once
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1000))]
@@ -80,36 +89,12 @@ impl Simulate {
     }
 
     pub fn what_if(&self) -> WhatIf {
-        let Self {
-            commit_rate: commits_per_day,
-            failure_rate,
-            servers,
-            working_hours,
-            ..
-        } = *self;
-        let build_minutes = self.duration.map(|length| length.as_secs_f64() / 60.0);
         WhatIf {
-            commits_per_day,
-            failure_rate,
-            build_minutes,
-            servers,
-            working_hours,
+            commits_per_day: self.commit_rate,
+            failure_rate: self.failure_rate,
+            build_minutes: self.duration.map(|duration| duration.as_secs_f64() / 60.0),
+            servers: self.servers,
+            working_hours: self.working_hours,
         }
-    }
-}
-
-fn rate(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|rate| (0.01..=5000.0).contains(rate))
-        .ok_or("commits a day are a number from 0.01 to 5000")
-}
-
-/// Elsewhere a bare number is seconds, and here it would be taken for minutes.
-fn length(text: &str) -> Result<Duration, String> {
-    if text.trim().parse::<f64>().is_ok() {
-        Err(format!("give the unit, as in {text}m"))
-    } else {
-        time::parse_duration(text)
     }
 }

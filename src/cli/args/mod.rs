@@ -5,6 +5,7 @@ mod names;
 mod order;
 mod risk;
 mod testing;
+mod values;
 
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ pub use ci::{Ci, EvalBuilds, Simulate};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 pub use order::{EvalTests, OrderClasses, OrderTests};
 pub use risk::{EvalRisk, Generate, LabelWord, Risk};
-pub use testing::{Culprit, Diff, EvalTriage, Import, Running, Test, Triage};
+pub use testing::{Culprit, Diff, EvalTriage, Import, Test, Triage};
 
 use crate::config::{Device, Torch};
 
@@ -35,10 +36,11 @@ pub struct Cli {
     pub command: Option<Command>,
 }
 
+// The flags for the methods that run in the libtorch worker. A doc comment would become help text.
 #[derive(Args)]
 pub struct Neural {
     /// Where the neural methods run: auto, cpu, cuda, cuda:N or mps
-    #[arg(long, global = true, value_parser = |name: &str| Device::try_from(name.to_owned()))]
+    #[arg(long, global = true, value_parser = values::device)]
     device: Option<Device>,
     /// For --encoder sbert: a name on the Hugging Face hub, or a folder
     #[arg(long, global = true, value_name = "MODEL")]
@@ -46,15 +48,15 @@ pub struct Neural {
 }
 
 impl Neural {
-    pub fn over(&self, configured: Torch) -> Torch {
-        Torch {
-            device: self.device.clone().unwrap_or(configured.device),
-            sentence_model: self
-                .sentence_model
-                .clone()
-                .unwrap_or(configured.sentence_model),
-            ..configured
+    /// Lays the flags over the configured settings.
+    pub fn over(&self, mut settings: Torch) -> Torch {
+        if let Some(device) = &self.device {
+            settings.device = device.clone();
         }
+        if let Some(model) = &self.sentence_model {
+            settings.sentence_model = model.clone();
+        }
+        settings
     }
 }
 
@@ -142,7 +144,7 @@ pub enum Hook {
 #[derive(Args)]
 pub struct PrePush {
     /// The exit status with which a gate stops the push
-    #[arg(long, hide = true, default_value_t = super::status::FINDING)]
+    #[arg(long, hide = true, default_value_t = crate::cli::status::FINDING)]
     pub gate_status: u8,
     /// The remote's name and address
     #[arg(

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
+use super::values;
 use crate::class_order;
 use crate::config::RunnerKind;
 use crate::domain::time;
@@ -29,13 +30,18 @@ pub struct OrderClasses {
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration, default_value = "60s")]
     pub time_limit: Duration,
     /// How many episodes a learning solver trains for
-    #[arg(long, value_name = "N", default_value_t = class_order::Settings::default().episodes, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = class_order::Settings::default().episodes,
+        value_parser = clap::value_parser!(u32).range(1..)
+    )]
     pub episodes: u32,
     /// Where a learning solver starts
     #[arg(long, default_value_t = class_order::Settings::default().seed)]
     pub seed: u32,
     /// The cost worth paying to move the most important or fault-prone class from last to first
-    #[arg(long, value_name = "COST", value_parser = weight, default_value = "0")]
+    #[arg(long, value_name = "COST", value_parser = values::priority_weight, default_value = "0")]
     pub priority_weight: f64,
     /// Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON
     #[arg(long, value_name = "FILE")]
@@ -112,11 +118,4 @@ impl Ordering {
             objective: self.objective,
         }
     }
-}
-
-fn weight(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|weight| (0.0..=1e6).contains(weight))
-        .ok_or("a weight is a number from 0 to 1000000")
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::names;
 use super::testing::Running;
-use crate::config::{self, Config};
+use super::{names, values};
+use crate::config::Config;
 use crate::domain::{CommitLabel, time};
 use crate::risk::{RiskModel, SelectorKind};
 
@@ -17,7 +17,12 @@ pub struct Risk {
     #[arg(value_name = "REV|RANGE", conflicts_with_all = ["staged", "worktree"])]
     pub revisions: Option<String>,
     /// At most N commits, going back from REV
-    #[arg(short = 'n', long = "max-count", value_name = "N", conflicts_with_all = ["staged", "worktree"])]
+    #[arg(
+        short = 'n',
+        long = "max-count",
+        value_name = "N",
+        conflicts_with_all = ["staged", "worktree"]
+    )]
     pub limit: Option<usize>,
     /// Score what is staged, as if committed now
     #[arg(long)]
@@ -37,7 +42,7 @@ pub struct EvalRisk {
     #[command(flatten)]
     pub predicting: Predicting,
     /// The share of commits that may be tested [default: 0.2, or as configured]
-    #[arg(long, value_name = "SHARE", value_parser = share)]
+    #[arg(long, value_name = "SHARE", value_parser = values::share)]
     pub test_share: Option<f64>,
     /// Write each prediction to FILE as CSV
     #[arg(long, value_name = "FILE")]
@@ -55,14 +60,14 @@ pub struct Predicting {
 }
 
 impl Predicting {
-    /// Says whether that changed anything.
-    pub fn apply(&self, Config { risk, .. }: &mut Config) -> bool {
-        let configured = (risk.model, risk.selector);
-        (risk.model, risk.selector) = (
-            self.model.unwrap_or(risk.model),
-            self.selector.unwrap_or(risk.selector),
-        );
-        configured != (risk.model, risk.selector)
+    /// Lays the flags over the config, and says whether that changed anything.
+    pub fn apply(&self, config: &mut Config) -> bool {
+        let model = self.model.unwrap_or(config.risk.model);
+        let selector = self.selector.unwrap_or(config.risk.selector);
+        let is_changed = model != config.risk.model || selector != config.risk.selector;
+        config.risk.model = model;
+        config.risk.selector = selector;
+        is_changed
     }
 }
 
@@ -70,7 +75,12 @@ impl Predicting {
 pub struct Generate {
     #[arg(value_name = "REV", default_value = "HEAD")]
     pub revision: String,
-    #[arg(long, value_parser = names::generator(), ignore_case = true, help = names::generator_help())]
+    #[arg(
+        long,
+        value_parser = names::generator(),
+        ignore_case = true,
+        help = names::generator_help()
+    )]
     pub generator: Option<String>,
     /// How long the whole job may take [default: 3m, or as configured]
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
@@ -107,11 +117,4 @@ impl From<LabelWord> for Option<CommitLabel> {
             LabelWord::None => None,
         }
     }
-}
-
-pub(super) fn share(text: &str) -> Result<f64, String> {
-    config::checked_share(
-        text.parse()
-            .map_err(|_| "a share is a number such as 0.2")?,
-    )
 }

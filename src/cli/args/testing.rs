@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::names;
 use super::order::Ordering;
+use super::{names, values};
 use crate::domain::time;
 use crate::language::runner::Runner;
 use crate::ops::Workspace;
@@ -24,7 +24,7 @@ pub struct Diff {
     #[arg(long, value_name = "FILE")]
     pub base_coverage: Vec<PathBuf>,
     /// Exit with 1 if patch coverage is below PCT
-    #[arg(long, value_name = "PCT", value_parser = percentage)]
+    #[arg(long, value_name = "PCT", value_parser = values::percentage)]
     pub fail_under: Option<f64>,
 }
 
@@ -46,7 +46,7 @@ pub struct Test {
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     pub budget: Option<Duration>,
     /// Run part I of N parts of equal length
-    #[arg(long, value_name = "I/N", value_parser = shard)]
+    #[arg(long, value_name = "I/N", value_parser = values::shard)]
     pub shard: Option<Shard>,
     /// Keep the runner's own order
     #[arg(long)]
@@ -121,6 +121,7 @@ pub struct Running {
 }
 
 impl Running {
+    /// Lays the flags over the config.
     pub fn apply(&self, workspace: &mut Workspace) {
         let settings = &mut workspace.config.test;
         if let Some(runner) = self.runner {
@@ -134,34 +135,11 @@ impl Running {
 
 #[derive(Args)]
 pub struct Import {
-    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, a table of manual results, or CI builds
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, a table of manual
+    /// results, or CI builds
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The commit that the reports are of [default: the working tree]
     #[arg(long, value_name = "REV")]
     pub commit: Option<String>,
-}
-
-fn percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim().trim_end_matches('%').parse().ok();
-    number
-        .filter(|percent| (0.0..=100.0).contains(percent))
-        .ok_or("a percentage lies between 0 and 100")
-}
-
-fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, count)| {
-        index
-            .trim()
-            .parse::<usize>()
-            .ok()
-            .zip(count.trim().parse().ok())
-    });
-    let (index, count) = numbers
-        .filter(|(index, count)| (1..=*count).contains(index))
-        .ok_or("a shard is I/N, with I from 1 to N")?;
-    Ok(Shard {
-        index: index - 1,
-        count,
-    })
 }

@@ -1,10 +1,15 @@
-//! The pre-push hook: putting it in place, and what it says.
+//! The pre-push hook: putting it in place, and reviewing a push.
 
+mod background;
 mod install;
-mod push;
-pub mod tests;
+mod pushed_commits;
+mod pushed_tests;
+mod review;
+mod scoring;
+mod script;
 mod untested;
 
-pub use install::{Installed, install, uninstall};
-pub use push::{Review, review};
-pub use untested::Untested;
+pub use install::{InstalledHook, install, uninstall};
+pub use pushed_tests::run_tests;
+pub use review::{PushReview, awaits_generated_tests, review};
+pub use untested::UntestedLines;

@@ -1,50 +1,47 @@
-//! The pushed lines that no test ran.
+//! Finds the pushed lines that no test ran.
 
-use crate::domain::{CommitId, Job, Result};
-use crate::ops::changes::{ChangeRange, Changes, Given};
-use crate::workspace::Workspace;
+use crate::domain::{Frame, Job, Result};
+use crate::ops::changes::{Changes, Given};
+use crate::workspace::{ChangeRange, Workspace};
 
-pub struct Untested {
-    pub lines: usize,
-    pub executable: usize,
-    /// The first untested line.
-    pub first: Option<(String, u32)>,
-    pub unmeasured: usize,
+/// The gaps in the coverage of a push.
+pub struct UntestedLines {
+    /// How many changed lines no test ran.
+    pub count: usize,
+    /// How many changed lines could have run.
+    pub executable_count: usize,
+    /// The first line that no test ran.
+    pub first: Option<Frame>,
+    /// How many changed files have no coverage at all.
+    pub unmeasured_files: usize,
 }
 
-/// What the push changes. `commits` are newest first.
-pub fn pushed_span(
+/// Gives `None` unless there is fresh coverage of the pushed code, and it has gaps.
+pub fn untested_lines(
     workspace: &Workspace,
-    tip: CommitId,
-    commits: &[CommitId],
-) -> Result<ChangeRange> {
-    let objects = workspace.repository.objects.open()?;
-    let mut base = Some(tip);
-    for commit in commits {
-        // Past a merge lie lines that are not this push's own, so the whole branch is judged instead.
-        if base != Some(*commit) {
-            base = Some(ChangeRange::branch_base(workspace, tip)?);
-            break;
-        }
-        base = objects.parents(*commit)?.first().copied();
+    range: ChangeRange,
+    job: &Job,
+) -> Result<Option<UntestedLines>> {
+    let changes =
+        Changes::of_lines(range, job)?.with_coverage(workspace, &Given::default(), job)?;
+    let (covered, executable) = changes.line_counts();
+    let unmeasured_files = changes.unmeasured().len();
+    let is_fresh = changes.has_coverage && changes.stale.is_none();
+    let has_gaps = covered < executable || unmeasured_files > 0;
+    if !is_fresh || !has_gaps {
+        return Ok(None);
     }
-    ChangeRange::between(workspace, base, Some(tip))
-}
-
-/// `None` unless there is fresh coverage of the span's end, and something to say.
-pub fn untested(workspace: &Workspace, span: ChangeRange, job: &Job) -> Result<Option<Untested>> {
-    let changes = Changes::of_lines(span, job)?.with_coverage(workspace, &Given::default(), job)?;
-    let ((covered, executable), unmeasured) = (changes.line_counts(), changes.unmeasured().len());
-    let first = changes
-        .files
-        .iter()
-        .find_map(|file| Some((file.diff.path.clone(), file.delta.uncovered.iter().next()?)));
-    let is_news =
-        changes.has_coverage && changes.stale.is_none() && (covered < executable || unmeasured > 0);
-    Ok(is_news.then_some(Untested {
-        lines: executable - covered,
-        executable,
+    let first = changes.files.iter().find_map(|file| {
+        let line = file.delta.uncovered.iter().next()?;
+        Some(Frame {
+            path: file.diff.path.clone(),
+            line,
+        })
+    });
+    Ok(Some(UntestedLines {
+        count: executable - covered,
+        executable_count: executable,
         first,
-        unmeasured,
+        unmeasured_files,
     }))
 }

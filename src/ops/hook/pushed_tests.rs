@@ -1,0 +1,50 @@
+//! The tests most worth running before a push. The hook names them, or runs them if the user has
+//! asked for that.
+
+use crate::domain::{Job, Result, TestId};
+use crate::ops::order::{self, Choice};
+use crate::ops::test::{self, Order, Tested};
+use crate::workspace::{ChangeRange, Workspace};
+
+const TESTS_NAMED: usize = 3;
+
+/// The first few test functions of the order, among those that something ties to the change.
+pub fn tests_to_run_first(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    job: &Job,
+) -> Result<Vec<TestId>> {
+    let ordering = order::of_span(
+        workspace,
+        range,
+        Default::default(),
+        order::Care::Quick,
+        job,
+    )?;
+    let mut functions = Vec::new();
+    for test in ordering.tests.iter().filter(|test| test.is_linked) {
+        let function = TestId(test.id.without_parameters().into());
+        if !functions.contains(&function) {
+            functions.push(function);
+        }
+        if functions.len() == TESTS_NAMED {
+            break;
+        }
+    }
+    Ok(functions)
+}
+
+/// Tests the pushed tip for as long as `hook.tests` allows. No command from the repository's own
+/// config is run.
+pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Result<Tested> {
+    let request = Order {
+        revision: range.tip.map(|tip| tip.to_string()),
+        since: range.base.map(|base| base.to_string()),
+        choice: Choice {
+            budget: Some(workspace.config.hook.tests),
+            ..Choice::default()
+        },
+        ..Order::default()
+    };
+    test::run(&workspace.with_own_config()?, &request, job)
+}

@@ -1,0 +1,153 @@
+//! Reviews a push, within a time that does not hold it up.
+
+use std::time::Duration;
+
+use super::background::{self, TimeLimited};
+use super::pushed_commits::PushedCommits;
+use super::pushed_tests::tests_to_run_first;
+use super::scoring;
+use super::untested::{UntestedLines, untested_lines};
+use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, TestId};
+use crate::ops::ci::{self, Predicted};
+use crate::ops::risk::Scored;
+use crate::store::Record;
+use crate::workspace::{ChangeRange, Workspace};
+
+/// The time for each thing that the hook says beside the risk.
+const EXTRAS_TIME: Duration = Duration::from_millis(400);
+/// At most this many commits of one push get generated tests.
+const GENERATED_PER_PUSH: usize = 5;
+
+/// All that the hook has to say about a push. The default is that of a push with no new commit.
+#[derive(Default)]
+pub struct PushReview {
+    /// How many commits, merges aside, the remote is about to get.
+    pub commit_count: usize,
+    /// Their scores, newest first. Provisional scores cover only the newest few.
+    pub scored: Vec<Scored>,
+    pub is_provisional: bool,
+    /// The level of `hook.gate`, if a commit reaches it.
+    pub stopped_by: Option<RiskLevel>,
+    pub untested: Option<UntestedLines>,
+    pub tests_to_run_first: Vec<TestId>,
+    pub build: Option<Predicted>,
+    /// Tests are being generated for these commits, in the background.
+    pub generating: Vec<CommitId>,
+    /// The change that the push makes.
+    pub range: Option<ChangeRange>,
+}
+
+/// `input` is what git writes to the hook. The risk is worth saying even if all else is slow or
+/// fails, so the other parts run beside it, and are left out if they do.
+pub fn review(workspace: &Workspace, remote: Option<&str>, input: &str) -> Result<PushReview> {
+    let Some(push) = PushedCommits::find(&workspace.repository, remote, input)? else {
+        return Ok(PushReview::default());
+    };
+    let range = push.range(workspace)?;
+    let has_record = workspace.state_dir.join(Record::FILE).exists();
+
+    let untested = start_finding_untested_lines(workspace, range.clone(), has_record);
+    let first_tests = start_naming_tests(workspace, range.clone());
+    let scores = scoring::score(workspace, &push);
+    let untested = untested.wait().and_then(Result::ok).flatten();
+    let tests_to_run_first = match first_tests.wait() {
+        Some(tests) => tests.unwrap_or_default(),
+        None => {
+            background::warm_test_order(workspace)?;
+            Vec::new()
+        }
+    };
+    let scores = scores?;
+
+    let mut review = PushReview {
+        commit_count: push.commits.len(),
+        is_provisional: scores.is_provisional,
+        untested,
+        tests_to_run_first,
+        range: Some(range),
+        ..PushReview::default()
+    };
+    if !scores.is_provisional {
+        review.stopped_by = reached_gate(workspace, &scores.scored);
+        // The prediction reads the scores, so it comes after them.
+        if has_record {
+            review.build = predict_build(workspace, &push);
+        }
+    }
+    if workspace.config.hook.generate {
+        review.generating = start_generating(workspace, &scores.scored)?;
+    }
+    review.scored = scores.scored;
+    Ok(review)
+}
+
+fn start_finding_untested_lines(
+    workspace: &Workspace,
+    range: ChangeRange,
+    has_record: bool,
+) -> TimeLimited<Option<UntestedLines>> {
+    TimeLimited::start(workspace, EXTRAS_TIME, move |workspace, job| {
+        if !has_record {
+            return Ok(None);
+        }
+        untested_lines(workspace, range, job)
+    })
+}
+
+fn start_naming_tests(workspace: &Workspace, range: ChangeRange) -> TimeLimited<Vec<TestId>> {
+    TimeLimited::start(workspace, EXTRAS_TIME, move |workspace, job| {
+        let hook_runs_the_tests = !workspace.config.hook.tests.is_zero();
+        if hook_runs_the_tests {
+            return Ok(Vec::new());
+        }
+        tests_to_run_first(workspace, &range, job)
+    })
+}
+
+fn predict_build(workspace: &Workspace, push: &PushedCommits) -> Option<Predicted> {
+    let tip = push.tip();
+    let branch = push.branch.clone();
+    let prediction = TimeLimited::start(
+        workspace,
+        workspace.config.hook.wait,
+        move |workspace, job| ci::of_push(workspace, tip, None, branch.as_deref(), job),
+    );
+    prediction.wait()?.ok()?
+}
+
+/// A commit that someone has labelled clean passes the gate, whatever its score.
+fn reached_gate(workspace: &Workspace, scored: &[Scored]) -> Option<RiskLevel> {
+    let gate = workspace.config.hook.gate.level()?;
+    let is_reached = scored
+        .iter()
+        .any(|commit| commit.assessment.level >= gate && commit.label != Some(CommitLabel::Clean));
+    if is_reached { Some(gate) } else { None }
+}
+
+/// Follows the advice to generate tests, riskiest commit first, and gives the commits.
+fn start_generating(workspace: &Workspace, scored: &[Scored]) -> Result<Vec<CommitId>> {
+    let mut advised: Vec<_> = scored
+        .iter()
+        .filter(|commit| awaits_generated_tests(commit))
+        .collect();
+    advised.sort_by(|first, second| {
+        second
+            .assessment
+            .probability
+            .total_cmp(&first.assessment.probability)
+    });
+    let commits: Vec<_> = advised
+        .iter()
+        .filter_map(|commit| commit.id)
+        .take(GENERATED_PER_PUSH)
+        .collect();
+    if !commits.is_empty() {
+        background::generate_tests(workspace, &commits)?;
+    }
+    Ok(commits)
+}
+
+/// Whether generating tests is advised for the commit, and has not been done.
+pub fn awaits_generated_tests(commit: &Scored) -> bool {
+    commit.assessment.advice == Advice::GenerateTests && commit.finding.is_none()
+}
