@@ -1,14 +1,16 @@
-//! `culprit`.
+//! `culprit`: prints the commits that made tests fail, as text or as JSON.
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::args;
 use super::console::{BAD, Console, DOUBTFUL, FAINT, painted, warn};
 use crate::domain::text::{pluralize, printable};
 use crate::domain::{CommitId, Result};
 use crate::ops::culprit::{self, Answer, Culprit, Question};
-use crate::ops::{Workspace, triage};
+use crate::ops::triage::test_names;
+use crate::workspace::Workspace;
 
+/// The text names this many of the tests that a commit broke.
 const TESTS_SHOWN: usize = 10;
 
 pub fn run(
@@ -16,75 +18,81 @@ pub fn run(
     arguments: args::Culprit,
     console: &mut Console,
 ) -> Result<()> {
-    let tests = triage::test_names(&workspace, &arguments.tests);
     arguments.running.apply(&mut workspace);
-    let question = Question {
+    let request = Question {
         range: arguments.range,
-        tests,
+        tests: test_names(&workspace, &arguments.tests),
         strategy: arguments.strategy,
         arguments: arguments.running.arguments,
     };
-    let answer = console.with_children(|job| culprit::find(&workspace, &question, job))?;
-    answer.notes.iter().for_each(|note| warn(note));
-    let row = |Culprit {
-                   commit,
-                   subject,
-                   tests,
-                   unbuilt,
-                   labelled,
-               }: &Culprit| {
-        let unbuilt: Vec<_> = unbuilt.iter().map(CommitId::to_string).collect();
-        json!({"commit": commit.to_string(), "subject": subject, "tests": tests, "unbuilt": unbuilt, "labelled": labelled})
+    let report = console.with_children(|job| culprit::find(&workspace, &request, job))?;
+    for note in &report.notes {
+        warn(note);
+    }
+    let json = SearchJson {
+        culprits: report.culprits.iter().map(CulpritJson::new).collect(),
+        notes: &report.notes,
+        runs: report.run_count,
     };
-    let culprits: Vec<_> = answer.culprits.iter().map(row).collect();
-    console.result(
-        &json!({"culprits": culprits, "runs": answer.runs, "notes": answer.notes}),
-        || lines(&answer),
-    )
+    console.result(&json, || text_lines(&report))
 }
 
-fn lines(answer: &Answer) -> Vec<String> {
-    let mut lines = Vec::new();
-    for culprit in &answer.culprits {
-        let labelled = if culprit.labelled {
-            painted(FAINT, "  (labelled defective)")
-        } else {
-            String::new()
-        };
-        lines.push(format!(
-            "{}  {}{labelled}",
-            painted(BAD, culprit.commit.short()),
-            printable(&culprit.subject)
-        ));
-        lines.extend(
-            culprit
-                .tests
-                .iter()
-                .take(TESTS_SHOWN)
-                .map(|test| format!("    breaks {}", printable(&test.0))),
-        );
-        lines.extend(
-            (culprit.tests.len() > TESTS_SHOWN)
-                .then(|| format!("    and {} more", culprit.tests.len() - TESTS_SHOWN)),
-        );
-        let unbuilt: Vec<_> = culprit.unbuilt.iter().map(CommitId::short).collect();
-        lines.extend((!unbuilt.is_empty()).then(|| {
-            painted(
-                DOUBTFUL,
-                format_args!(
-                    "    or one just before it that does not build: {}",
-                    unbuilt.join(", ")
-                ),
-            )
-        }));
+#[derive(Serialize)]
+struct SearchJson<'a> {
+    culprits: Vec<CulpritJson<'a>>,
+    notes: &'a [String],
+    runs: usize,
+}
+
+#[derive(Serialize)]
+struct CulpritJson<'a> {
+    commit: String,
+    labelled: bool,
+    subject: &'a str,
+    tests: Vec<&'a str>,
+    unbuilt: Vec<String>,
+}
+
+impl<'a> CulpritJson<'a> {
+    fn new(culprit: &'a Culprit) -> Self {
+        Self {
+            commit: culprit.commit.to_string(),
+            labelled: culprit.labelled,
+            subject: &culprit.subject,
+            tests: culprit.tests.iter().map(|test| test.0.as_str()).collect(),
+            unbuilt: culprit.unbuilt.iter().map(CommitId::to_string).collect(),
+        }
     }
-    lines.push(painted(
-        FAINT,
-        format_args!(
-            "{} in {}",
-            pluralize(answer.culprits.len(), "culprit"),
-            pluralize(answer.runs, "test run")
-        ),
-    ));
+}
+
+fn text_lines(report: &Answer) -> Vec<String> {
+    let mut lines: Vec<_> = report.culprits.iter().flat_map(culprit_lines).collect();
+    let culprits = pluralize(report.culprits.len(), "culprit");
+    let runs = pluralize(report.run_count, "test run");
+    lines.push(painted(FAINT, format_args!("{culprits} in {runs}")));
+    lines
+}
+
+fn culprit_lines(culprit: &Culprit) -> Vec<String> {
+    let commit = painted(BAD, culprit.commit.short());
+    let mut heading = format!("{commit}  {}", printable(&culprit.subject));
+    if culprit.labelled {
+        heading += &painted(FAINT, "  (labelled defective)");
+    }
+
+    let mut lines = vec![heading];
+    for test in culprit.tests.iter().take(TESTS_SHOWN) {
+        lines.push(format!("    breaks {}", printable(&test.0)));
+    }
+    if culprit.tests.len() > TESTS_SHOWN {
+        let more = culprit.tests.len() - TESTS_SHOWN;
+        lines.push(format!("    and {more} more"));
+    }
+    if !culprit.unbuilt.is_empty() {
+        let unbuilt: Vec<_> = culprit.unbuilt.iter().map(CommitId::short).collect();
+        let unbuilt = unbuilt.join(", ");
+        let doubt = format!("    or one just before it that does not build: {unbuilt}");
+        lines.push(painted(DOUBTFUL, doubt));
+    }
     lines
 }

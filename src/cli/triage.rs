@@ -1,163 +1,212 @@
-//! `triage`.
+//! `triage`: prints the suspects of failing tests, as text or as JSON.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::args;
+use super::args::{self, Format};
 use super::console::{BAD, BOLD, Console, DOUBTFUL, FAINT, GOOD, painted, warn};
 use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Result, TestResult};
-use crate::ops::Workspace;
 use crate::ops::triage::{self, Findings, Group, Proof, Question, Suspect};
+use crate::workspace::Workspace;
 
+/// Without `--limit`, each group shows this many suspects. The JSON's overall list shows them all.
+const SUSPECTS_IN_TEXT: usize = 5;
+const SUSPECTS_IN_JSON: usize = 10;
+
+/// The text names this many of a group's failing tests.
 const TESTS_SHOWN: usize = 3;
+
+/// A failure's message is cut to this width.
 const MESSAGE_COLUMNS: usize = 160;
 
+/// The lines under a failure or a suspect start with this.
+const INDENT: &str = "     ";
+
 pub fn run(mut workspace: Workspace, arguments: args::Triage, console: &mut Console) -> Result<()> {
-    let tests = triage::test_names(&workspace, &arguments.tests);
     arguments.running.apply(&mut workspace);
-    let given = Some(arguments.running.arguments).filter(|given| !given.is_empty());
-    let question = Question {
-        tests,
-        good: arguments.good,
+    let mut request = Question {
+        tests: triage::test_names(&workspace, &arguments.tests),
+        good_revision: arguments.good,
         technique: arguments.technique,
-        arguments: given,
+        runner_arguments: None,
     };
+    if !arguments.running.arguments.is_empty() {
+        request.runner_arguments = Some(arguments.running.arguments);
+    }
     let findings = console.with_children(|job| {
-        let mut findings = triage::investigate(&workspace, &question, job)?;
+        let mut findings = triage::investigate(&workspace, &request, job)?;
         if arguments.confirm {
-            triage::confirm(
-                &workspace,
-                &mut findings,
-                None,
-                arguments.budget,
-                &job.prefixed("confirming: ".into()),
-            )?;
+            let job = job.prefixed("confirming: ".into());
+            triage::confirm(&workspace, &mut findings, None, arguments.budget, &job)?;
         }
         Ok(findings)
     })?;
-    if console.format == args::Format::Json {
-        findings.notes.iter().for_each(|note| warn(note));
+
+    if console.format == Format::Json {
+        for note in &findings.notes {
+            warn(note);
+        }
     }
-    console.result(&json(&findings, arguments.limit), || {
-        lines(&findings, arguments.limit.unwrap_or(5))
+    console.result(&TriageJson::new(&findings, arguments.limit), || {
+        text_lines(&findings, arguments.limit.unwrap_or(SUSPECTS_IN_TEXT))
     })
 }
 
-fn json(findings: &Findings, limit: Option<usize>) -> Value {
-    let ids = |tests: &[TestResult]| tests.iter().map(|test| test.id.clone()).collect::<Vec<_>>();
-    let suspect = |Suspect {
-                       site,
-                       score,
-                       evidence,
-                       lines,
-                       proof,
-                       ..
-                   }: &Suspect| {
-        let confirmed = proof
-            .filter(|proof| *proof != Proof::DoesNotBuild)
-            .map(Proof::cures);
-        json!({"path": site.path, "name": site.name, "line": site.line, "score": score, "evidence": evidence, "lines": lines, "confirmed": confirmed})
-    };
-    let suspects =
-        |suspects: &[Suspect], limit| suspects.iter().take(limit).map(suspect).collect::<Vec<_>>();
-    let group = |group: &Group| json!({"failures": ids(&group.failures), "suspects": suspects(&group.suspects, limit.unwrap_or(10))});
-    json!({
-        "failures": findings.failures().map(|test| &test.id).collect::<Vec<_>>(),
-        "flaky": ids(&findings.flaky),
-        "good": findings.good.map(|good| good.to_string()),
-        "suspects": suspects(&findings.suspects, limit.unwrap_or(usize::MAX)),
-        "groups": findings.groups.iter().map(group).collect::<Vec<_>>(),
-        "notes": findings.notes,
-        "runs": findings.runs,
-    })
+#[derive(Serialize)]
+struct TriageJson<'a> {
+    failures: Vec<&'a str>,
+    flaky: Vec<&'a str>,
+    good: Option<String>,
+    groups: Vec<GroupJson<'a>>,
+    notes: &'a [String],
+    runs: usize,
+    suspects: Vec<SuspectJson<'a>>,
 }
 
-fn lines(findings: &Findings, limit: usize) -> Vec<String> {
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    failures: Vec<&'a str>,
+    suspects: Vec<SuspectJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SuspectJson<'a> {
+    /// Whether undoing its change cured a failure. This is null if that could not be tried.
+    confirmed: Option<bool>,
+    evidence: &'a [String],
+    line: u32,
+    lines: Vec<u32>,
+    name: &'a str,
+    path: &'a str,
+    score: f64,
+}
+
+impl<'a> TriageJson<'a> {
+    fn new(findings: &'a Findings, limit: Option<usize>) -> Self {
+        let group_json = |group: &'a Group| GroupJson {
+            failures: ids_of(&group.failures),
+            suspects: SuspectJson::list(&group.suspects, limit.unwrap_or(SUSPECTS_IN_JSON)),
+        };
+        Self {
+            failures: ids_of(findings.failures()),
+            flaky: ids_of(&findings.flaky),
+            good: findings.good.map(|commit| commit.to_string()),
+            groups: findings.groups.iter().map(group_json).collect(),
+            notes: &findings.notes,
+            runs: findings.runs,
+            suspects: SuspectJson::list(&findings.suspects, limit.unwrap_or(usize::MAX)),
+        }
+    }
+}
+
+impl<'a> SuspectJson<'a> {
+    fn list(suspects: &'a [Suspect], limit: usize) -> Vec<Self> {
+        suspects.iter().take(limit).map(Self::new).collect()
+    }
+
+    fn new(suspect: &'a Suspect) -> Self {
+        Self {
+            confirmed: match suspect.proof {
+                Some(Proof::Cures(_)) => Some(true),
+                Some(Proof::NoEffect) => Some(false),
+                Some(Proof::DoesNotBuild) | None => None,
+            },
+            evidence: &suspect.evidence,
+            line: suspect.site.line,
+            lines: suspect.lines.iter().collect(),
+            name: &suspect.site.name,
+            path: &suspect.site.path,
+            score: suspect.score,
+        }
+    }
+}
+
+fn ids_of<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Vec<&'a str> {
+    results.into_iter().map(|test| test.id.0.as_str()).collect()
+}
+
+fn text_lines(findings: &Findings, suspects_shown: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for group in &findings.groups {
-        lines.extend(
-            group
-                .failures
-                .iter()
-                .take(TESTS_SHOWN)
-                .map(|test| format!("{} {}", painted(BAD, "FAIL"), printable(&test.id.0))),
-        );
-        let more = group.failures.len().saturating_sub(TESTS_SHOWN);
-        lines
-            .extend((more > 0).then(|| format!("     and {more} more with the same likely cause")));
-        let message = group.failures[0]
-            .failure
-            .as_ref()
-            .and_then(|failure| failure.message.lines().next());
-        lines.extend(message.map(|message| format!("     {}", clipped(message, MESSAGE_COLUMNS))));
+        lines.extend(failure_lines(&group.failures));
         lines.push(String::new());
-        for (place, suspect) in (1..).zip(group.suspects.iter().take(limit)) {
-            let site = painted(
-                FAINT,
-                format_args!("{}:{}", printable(&suspect.site.path), suspect.focus()),
-            );
-            lines.push(format!(
-                "{place:>3}. {}  {site}  {:.2}",
-                painted(BOLD, printable(&suspect.site.name)),
-                suspect.score
-            ));
-            let is_proof = |index| index == 0 && suspect.proof.is_some_and(Proof::cures);
-            let said = suspect.evidence.iter().enumerate().map(|(index, said)| {
-                if is_proof(index) {
-                    painted(GOOD, said)
-                } else {
-                    said.clone()
-                }
-            });
-            lines.extend(said.map(|said| format!("     {said}")));
+        for (place, suspect) in (1..).zip(group.suspects.iter().take(suspects_shown)) {
+            lines.extend(suspect_lines(place, suspect));
         }
-        lines.extend(
-            group
-                .suspects
-                .is_empty()
-                .then(|| "     no suspect was found".into()),
-        );
+        if group.suspects.is_empty() {
+            lines.push(format!("{INDENT}no suspect was found"));
+        }
         lines.push(String::new());
     }
-    let flaky = painted(DOUBTFUL, "flaky");
-    lines.extend(findings.flaky.iter().map(|test| {
-        format!(
-            "{flaky} {}: it passed when run again, and is not ranked",
+    for test in &findings.flaky {
+        lines.push(format!(
+            "{} {}: it passed when run again, and is not ranked",
+            painted(DOUBTFUL, "flaky"),
             printable(&test.id.0)
-        )
-    }));
-    lines.extend(
-        findings
-            .notes
-            .iter()
-            .map(|note| painted(DOUBTFUL, printable(note))),
-    );
-    lines.push(match (findings.failures().count(), findings.good) {
-        (0, _) if findings.flaky.is_empty() => "No test is failing.".into(),
-        (0, _) => "No test fails every time.".into(),
-        (failures, good) => {
-            let since = good
-                .map(|good| format!(", compared with {}", good.short()))
-                .unwrap_or_default();
-            let can_confirm = findings
-                .suspects
-                .iter()
-                .all(|suspect| suspect.proof.is_none())
-                && good.is_some();
-            let next = if can_confirm {
-                "; --confirm tries undoing the top suspects"
-            } else {
-                ""
-            };
-            painted(
-                FAINT,
-                format_args!(
-                    "{} in {}{since}{next}",
-                    pluralize(failures, "failure"),
-                    pluralize(findings.groups.len(), "group")
-                ),
-            )
-        }
-    });
+        ));
+    }
+    for note in &findings.notes {
+        lines.push(painted(DOUBTFUL, printable(note)));
+    }
+    lines.push(summary_line(findings));
     lines
+}
+
+/// Names a group's failing tests, and gives the message of the first.
+fn failure_lines(failures: &[TestResult]) -> Vec<String> {
+    let mut lines = Vec::new();
+    let label = painted(BAD, "FAIL");
+    for test in failures.iter().take(TESTS_SHOWN) {
+        lines.push(format!("{label} {}", printable(&test.id.0)));
+    }
+    if failures.len() > TESTS_SHOWN {
+        let more = failures.len() - TESTS_SHOWN;
+        lines.push(format!(
+            "{INDENT}and {more} more with the same likely cause"
+        ));
+    }
+    if let Some(failure) = &failures[0].failure
+        && let Some(message) = failure.message.lines().next()
+    {
+        lines.push(format!("{INDENT}{}", clipped(message, MESSAGE_COLUMNS)));
+    }
+    lines
+}
+
+fn suspect_lines(place: usize, suspect: &Suspect) -> Vec<String> {
+    let name = painted(BOLD, printable(&suspect.site.name));
+    let path = printable(&suspect.site.path);
+    let location = painted(FAINT, format_args!("{path}:{}", suspect.focus()));
+    let score = suspect.score;
+    let mut lines = vec![format!("{place:>3}. {name}  {location}  {score:.2}")];
+    for (index, reason) in suspect.evidence.iter().enumerate() {
+        // The first reason of a proven suspect is its proof.
+        if index == 0 && suspect.is_proven() {
+            lines.push(format!("{INDENT}{}", painted(GOOD, reason)));
+        } else {
+            lines.push(format!("{INDENT}{reason}"));
+        }
+    }
+    lines
+}
+
+fn summary_line(findings: &Findings) -> String {
+    let failure_count = findings.failures().count();
+    if failure_count == 0 && findings.flaky.is_empty() {
+        return "No test is failing.".into();
+    }
+    if failure_count == 0 {
+        return "No test fails every time.".into();
+    }
+    let failures = pluralize(failure_count, "failure");
+    let groups = pluralize(findings.groups.len(), "group");
+    let mut summary = format!("{failures} in {groups}");
+    if let Some(good_commit) = findings.good {
+        summary += &format!(", compared with {}", good_commit.short());
+        let mut suspects = findings.suspects.iter();
+        if suspects.all(|suspect| suspect.proof.is_none()) {
+            summary += "; --confirm tries undoing the top suspects";
+        }
+    }
+    painted(FAINT, summary)
 }

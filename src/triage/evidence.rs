@@ -1,98 +1,50 @@
-//! A method's signals, in words and as lines.
+//! What was seen of the failing tests, before any ranking.
 
-use super::signals::Signals;
-use crate::domain::LineSet;
-use crate::domain::text::{clipped, pluralize};
+use crate::domain::{Footprint, Observations, Outcome, TestId, TestResult};
 
-const LIST_COLUMNS: usize = 40;
-
-/// Strongest first.
-pub fn in_words(
-    signals: &Signals,
-    changed: &LineSet,
-    failing: usize,
-    passing: usize,
-) -> Vec<String> {
-    let at = |lines: &LineSet| {
-        (!lines.is_empty()).then(|| {
-            format!(
-                "line{} {}",
-                if lines.len() > 1 { "s" } else { "" },
-                clipped(&lines.to_ranges_text(), LIST_COLUMNS)
-            )
-        })
-    };
-    let tests = if failing > 1 {
-        "a failing test"
-    } else {
-        "the failing test"
-    };
-    let change = match at(&signals.changed_and_ran) {
-        Some(lines) if signals.at_import => {
-            Some(format!("changed at {lines}, which ran on import"))
-        }
-        Some(lines) => Some(format!("changed at {lines}, which {tests} ran")),
-        None => at(changed)
-            .map(|lines| format!("changed at {lines}, but no failing test was seen there")),
-    };
-    let trace = signals.frame.map(|(depth, line)| {
-        let line = line
-            .map(|line| format!(", at line {line}"))
-            .unwrap_or_default();
-        if depth == 1 {
-            format!("the stack trace ends here{line}")
-        } else {
-            format!("frame {depth} of the stack trace{line}")
-        }
-    });
-    let spectrum = match signals.failing {
-        0 => (signals.at_import && change.is_none()).then(|| "runs on import".into()),
-        ran => {
-            let failing = if failing > 1 {
-                format!("{ran} of {}", pluralize(failing, "failing test"))
-            } else {
-                tests.into()
-            };
-            let part = at(&signals.peak)
-                .filter(|_| signals.peak != signals.ran)
-                .map(|lines| format!("{lines} "))
-                .unwrap_or_default();
-            Some(format!(
-                "{part}run by {failing} and {} of {passing} passing",
-                signals.passing_at_peak
-            ))
-        }
-    };
-    let said = [
-        change,
-        trace,
-        at(&signals.turned).map(|lines| format!("now branches another way at {lines}")),
-        at(&signals.gained.difference(changed)).map(|lines| format!("newly runs {lines}")),
-        at(&signals.lost).map(|lines| format!("no longer runs {lines}")),
-        spectrum,
-        (signals.name_overlap >= 1.0).then(|| format!("{tests} is named after it")),
-    ];
-    said.into_iter().flatten().collect()
+/// The results and coverage of the tests, on the code that fails and on the good commit.
+#[derive(Default)]
+pub struct FailureEvidence {
+    /// The tests that fail each time.
+    pub failing: Vec<TestResult>,
+    /// The tests that failed, and then passed on the same code.
+    pub flaky: Vec<TestResult>,
+    pub on_failing_code: Observations,
+    /// This is empty if no good commit is known.
+    pub on_good_commit: Observations,
 }
 
-/// The most telling set that has any.
-pub fn lines(signals: &Signals, changed: &LineSet) -> LineSet {
-    let thrown = signals
-        .frame
-        .and_then(|(_, line)| line)
-        .into_iter()
-        .collect();
-    let sets = [
-        &signals.changed_and_ran,
-        &thrown,
-        &signals.turned,
-        &signals.gained,
-        &signals.lost,
-        &signals.peak,
-        changed,
-    ];
-    sets.into_iter()
-        .find(|lines| !lines.is_empty())
-        .cloned()
-        .unwrap_or_default()
+impl FailureEvidence {
+    pub fn failing_ids(&self) -> Vec<TestId> {
+        self.failing.iter().map(|test| test.id.clone()).collect()
+    }
+
+    /// Moves the failing tests that passed in another run of the same code to the flaky ones.
+    pub fn set_aside_flaky(&mut self, rerun: &[TestResult]) {
+        let passed_in_rerun = |test: &mut TestResult| has_passed(rerun, &test.id);
+        self.flaky
+            .extend(self.failing.extract_if(.., passed_in_rerun));
+    }
+
+    pub fn passed_on_good_commit(&self, test: &TestId) -> bool {
+        has_passed(&self.on_good_commit.results, test)
+    }
+
+    /// The footprints of the tests that pass on the failing code and have shown no flakiness.
+    pub(super) fn passing_footprints(&self) -> Vec<&Footprint> {
+        let mut footprints = Vec::new();
+        for result in &self.on_failing_code.results {
+            let is_flaky = result.flaky || self.flaky.iter().any(|flaky| flaky.id == result.id);
+            if result.outcome == Outcome::Pass && !is_flaky {
+                footprints.extend(self.on_failing_code.footprints.get(&result.id));
+            }
+        }
+        footprints
+    }
+}
+
+fn has_passed(results: &[TestResult], test: &TestId) -> bool {
+    results
+        .iter()
+        .any(|result| result.id == *test && result.outcome == Outcome::Pass)
 }

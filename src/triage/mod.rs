@@ -1,14 +1,35 @@
-//! Where the bug is, and which commit brought it. Takes values and returns values, so live use and
-//! `eval` run the same code.
+//! Finds the method behind a failing test, and the commit that broke it.
+//!
+//! The way from a red run to a list of suspects:
+//!
+//! 1. [`build_case`] turns the [`FailureEvidence`], which speaks of files and lines, into a
+//!    [`Case`], which speaks of methods.
+//! 2. [`rank_failures`] groups the failures by likely cause. For each group it gathers the facts
+//!    about each method, and scores them by a [`Technique`]. The default one adds up the table in
+//!    `signals.rs`.
+//! 3. [`apply_proof`] moves a suspect to the top once undoing its change has cured a failure.
+//!
+//! Everything here takes values and returns values, so live use and `eval` run the same code.
 
 mod case;
+mod case_builder;
 mod evidence;
+mod facts;
 mod groups;
 pub mod metrics;
+mod neighbours;
+mod proof;
+pub mod recorded_case;
+mod rescoring;
 pub mod search;
 mod signals;
+mod suspects;
 mod technique;
 
-pub use case::{Case, Method, Ran, Trial};
-pub use groups::{Group, group};
-pub use technique::{Ranked, Technique, rank};
+pub use case_builder::{build_case, paths_to_read};
+pub use evidence::FailureEvidence;
+pub use neighbours::neighbouring_suites;
+pub use proof::{CuredCount, Proof};
+pub use rescoring::{UndoCandidate, apply_proof, undo_candidates};
+pub use suspects::{Group, Suspect, rank_failures, sort_suspects};
+pub use technique::Technique;

@@ -1,11 +1,12 @@
-//! Ways to score methods: ours, and those of Chen, Chen and Chen (ASE 2022).
+//! The ways to score methods: our own, and those of Chen, Chen and Chen (ASE 2022).
 
 use std::collections::BTreeMap;
 
-use super::signals::{Signals, gather};
-use super::{Case, Trial, evidence};
-use crate::domain::LineSet;
+use super::case::{Case, FailingTest, MethodIndex};
+use super::facts::{MethodFacts, gather_facts};
+use super::signals;
 
+/// A way to score methods. The comments on the variants are the help text of `--technique`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Technique {
     /// Coverage, changes, traces and names together
@@ -33,170 +34,165 @@ pub enum Technique {
     OchiaiCoveCc,
 }
 
-#[derive(Debug, Clone)]
-pub struct Ranked {
-    pub method: usize,
+/// A method with its score, and the facts that the score came from.
+pub struct RankedMethod {
+    pub method: MethodIndex,
     pub score: f64,
-    pub evidence: Vec<String>,
-    /// Where to look first.
-    pub lines: LineSet,
-    pub gained: LineSet,
-    pub lost: LineSet,
+    pub facts: MethodFacts,
 }
 
-type Size = fn(&Case, usize, &Signals) -> usize;
-const CODE_CHANGE: Size = |case, id, _| case.methods[id].changed.len();
-const COVERAGE_CHANGE: Size = |_, _, signals| signals.new_to_test.len();
-const COVERAGE_EXECUTION: Size = |_, _, signals| {
-    signals.new_to_test.iter().next().map_or(0, |first| {
-        signals.ran.iter().filter(|line| *line >= first).count()
-    })
-};
+/// One of the paper's ways to measure a method by a number of its lines.
+type LineCount = fn(&MethodFacts) -> usize;
 
-/// Best first. Methods that the technique sees nothing in are left out.
-pub fn rank(case: &Case, failing: &[&Trial], technique: Technique) -> Vec<Ranked> {
-    let mut signals = gather(case, failing);
-    if technique == Technique::Default && signals.keys().any(|id| !case.methods[*id].is_test) {
-        signals.retain(|id, _| !case.methods[*id].is_test);
+/// Ranks the methods for these failing tests, best first. Methods in which the technique sees
+/// nothing are left out.
+pub fn rank(case: &Case, failing: &[&FailingTest], technique: Technique) -> Vec<RankedMethod> {
+    let mut facts_by_method = gather_facts(case, failing);
+    if technique == Technique::Default {
+        leave_out_test_code(case, &mut facts_by_method);
     }
-    let each = |score: &dyn Fn(usize, &Signals) -> f64| {
-        signals
-            .iter()
-            .map(|(id, signals)| (*id, score(*id, signals)))
-            .collect()
-    };
-    let alone = |size: Size| each(&|id, signals| size(case, id, signals) as f64);
-    let boosted = |sizes: &[Size]| {
-        let boosts: Vec<_> = sizes.iter().map(|size| boost(alone(*size))).collect();
-        each(&|id, signals| signals.ochiai + boosts.iter().map(|boost| boost[&id]).sum::<f64>())
-    };
-    let scores: BTreeMap<usize, f64> = match technique {
-        Technique::Default => {
-            each(&|id, signals| ours(signals, !case.methods[id].changed.is_empty()))
+    let scores = technique.scores(&facts_by_method.values().collect::<Vec<_>>());
+
+    let mut ranking = Vec::new();
+    for ((method, facts), score) in facts_by_method.into_iter().zip(scores) {
+        if score > 0.0 {
+            ranking.push(RankedMethod {
+                method,
+                score,
+                facts,
+            });
         }
-        Technique::Ochiai => boosted(&[]),
-        Technique::CodeChange => alone(CODE_CHANGE),
-        Technique::CoverageChange => alone(COVERAGE_CHANGE),
-        Technique::CoverageExecution => alone(COVERAGE_EXECUTION),
-        Technique::OchiaiCc => boosted(&[CODE_CHANGE]),
-        Technique::OchiaiCovc => boosted(&[COVERAGE_CHANGE]),
-        Technique::OchiaiCove => boosted(&[COVERAGE_EXECUTION]),
-        Technique::OchiaiCovcCc => boosted(&[COVERAGE_CHANGE, CODE_CHANGE]),
-        Technique::OchiaiCoveCc => boosted(&[COVERAGE_EXECUTION, CODE_CHANGE]),
-    };
-    let ranked = |(method, score)| {
-        let (signals, changed): (&Signals, _) = (&signals[&method], &case.methods[method].changed);
-        let evidence = evidence::in_words(signals, changed, failing.len(), case.passing.len());
-        let (gained, lost) = (signals.gained.difference(changed), signals.lost.clone());
-        Ranked {
-            method,
-            score,
-            evidence,
-            lines: evidence::lines(signals, changed),
-            gained,
-            lost,
-        }
-    };
-    let mut ranking: Vec<_> = scores
-        .into_iter()
-        .filter(|(_, score)| *score > 0.0)
-        .map(ranked)
-        .collect();
-    ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+    ranking.sort_by(|first, second| second.score.total_cmp(&first.score));
     ranking
 }
 
-/// The paper's equation 3: one over the rank, which equal sizes share.
-fn boost(sizes: BTreeMap<usize, f64>) -> BTreeMap<usize, f64> {
-    let mut sorted: Vec<f64> = sizes.values().copied().collect();
-    sorted.sort_by(|a, b| b.total_cmp(a));
-    let rank = |size: f64| sorted.partition_point(|other| *other > size) as f64 + 1.0;
-    sizes
-        .into_iter()
-        .map(|(id, size)| (id, if size > 0.0 { 1.0 / rank(size) } else { 0.0 }))
+/// Ranks the methods for all the failing tests of the case together.
+pub fn rank_ungrouped(case: &Case, technique: Technique) -> Vec<RankedMethod> {
+    let failing: Vec<_> = case.failing.iter().collect();
+    rank(case, &failing, technique)
+}
+
+/// Test code stays only if nothing else is involved.
+fn leave_out_test_code(case: &Case, facts_by_method: &mut BTreeMap<MethodIndex, MethodFacts>) {
+    let is_production = |method: &MethodIndex| !case.methods[*method].is_test;
+    if facts_by_method.keys().any(is_production) {
+        facts_by_method.retain(|method, _| is_production(method));
+    }
+}
+
+impl Technique {
+    fn scores(self, methods: &[&MethodFacts]) -> Vec<f64> {
+        match self {
+            Self::Default => methods.iter().copied().map(signals::score).collect(),
+            Self::CodeChange => counted(methods, code_change),
+            Self::CoverageChange => counted(methods, coverage_change),
+            Self::CoverageExecution => counted(methods, coverage_execution),
+            Self::Ochiai => boosted_ochiai(methods, &[]),
+            Self::OchiaiCc => boosted_ochiai(methods, &[code_change]),
+            Self::OchiaiCovc => boosted_ochiai(methods, &[coverage_change]),
+            Self::OchiaiCove => boosted_ochiai(methods, &[coverage_execution]),
+            Self::OchiaiCovcCc => boosted_ochiai(methods, &[coverage_change, code_change]),
+            Self::OchiaiCoveCc => boosted_ochiai(methods, &[coverage_execution, code_change]),
+        }
+    }
+}
+
+fn code_change(facts: &MethodFacts) -> usize {
+    facts.changed.len()
+}
+
+fn coverage_change(facts: &MethodFacts) -> usize {
+    facts.coverage_change.new_to_test.len()
+}
+
+fn coverage_execution(facts: &MethodFacts) -> usize {
+    let Some(first_new_line) = facts.coverage_change.new_to_test.iter().next() else {
+        return 0;
+    };
+    let lines_run = facts.spectrum.ran.iter();
+    lines_run.filter(|&line| line >= first_new_line).count()
+}
+
+fn counted(methods: &[&MethodFacts], line_count: LineCount) -> Vec<f64> {
+    methods
+        .iter()
+        .map(|facts| line_count(facts) as f64)
         .collect()
 }
 
-/// A plain sum with two weights. Fitted weights did no better on bugs that they had not seen.
-fn ours(signals: &Signals, is_changed: bool) -> f64 {
-    let flag = |holds: bool| f64::from(u8::from(holds));
-    let strong =
-        signals.ochiai + flag(!signals.changed_and_ran.is_empty()) + signals.changed_ochiai;
-    let moved =
-        flag(!signals.gained.is_empty() || !signals.lost.is_empty() || !signals.turned.is_empty());
-    // The fault often lies where the test first took another way, and what ran after it only follows.
-    let turned = flag(!signals.turned.is_empty()) / 2.0;
-    let in_trace = signals.frame.map_or(0.0, |(depth, _)| 1.0 / depth as f64);
-    let size = (signals.ran.len() as f64).ln_1p() / 4.0;
-    let weak = moved + turned + in_trace + signals.name_overlap + signals.owner_overlap + size;
-    match strong + moved + in_trace {
-        // A change that no failing test is seen to reach stays on the list, at its end.
-        0.0 => flag(is_changed) / 100.0,
-        // Every test imports the same code, so that says less than a call does.
-        _ if signals.at_import && signals.frame.is_none() => {
-            (strong + weak / 2.0) * if is_changed { 0.75 } else { 0.25 }
-        }
-        _ => strong + weak / 2.0,
+/// Adds one boost for each of `line_counts` to each method's Ochiai score.
+fn boosted_ochiai(methods: &[&MethodFacts], line_counts: &[LineCount]) -> Vec<f64> {
+    let all_boosts: Vec<_> = line_counts
+        .iter()
+        .map(|&line_count| boosts(&counted(methods, line_count)))
+        .collect();
+    let mut scores = Vec::new();
+    for (index, facts) in methods.iter().enumerate() {
+        let boost: f64 = all_boosts.iter().map(|boosts| boosts[index]).sum();
+        scores.push(facts.spectrum.ochiai + boost);
     }
+    scores
+}
+
+/// The paper's equation 3. A method's boost is one over the rank of its count, and equal counts
+/// share a rank.
+fn boosts(counts: &[f64]) -> Vec<f64> {
+    let mut largest_first = counts.to_vec();
+    largest_first.sort_by(|first, second| second.total_cmp(first));
+    let boost = |&count: &f64| {
+        let rank = largest_first.partition_point(|&other| other > count) + 1;
+        if count > 0.0 { 1.0 / rank as f64 } else { 0.0 }
+    };
+    counts.iter().map(boost).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::ExecutedLines;
-    use crate::triage::{Method, Ran};
+    use crate::triage::case::{Method, lines_by_method};
 
-    fn ran(methods: &[(usize, &[u32])]) -> Ran {
-        methods
-            .iter()
-            .map(|(id, lines)| {
-                (
-                    *id,
-                    ExecutedLines {
-                        lines: lines.iter().copied().collect(),
-                        ..ExecutedLines::default()
-                    },
-                )
-            })
-            .collect()
-    }
-
-    #[test]
-    fn the_papers_formulas_give_the_values_worked_out_on_paper() {
-        let changed = |lines: &[u32]| Method {
+    /// Method 0 changed and is run by every test. Method 1 is newly run by the failing test alone.
+    /// Method 2 changed and is run by none.
+    fn three_methods() -> Case {
+        let changed_at = |lines: &[u32]| Method {
             changed: lines.iter().copied().collect(),
             ..Method::default()
         };
-        let case = Case {
-            methods: vec![changed(&[2]), changed(&[]), changed(&[8, 9])],
-            passing: vec![ran(&[(0, &[1, 2, 3])]); 3],
-            ..Case::default()
+        let failing_test = FailingTest {
+            ran: lines_by_method(&[(0, &[1, 2, 3]), (1, &[5, 6])]),
+            ran_on_good_commit: Some(lines_by_method(&[(0, &[1, 3])])),
+            ..FailingTest::default()
         };
-        let test = Trial {
-            ran: ran(&[(0, &[1, 2, 3]), (1, &[5, 6])]),
-            before: Some(ran(&[(0, &[1, 3])])),
-            ..Trial::default()
-        };
-        let scores = |technique| {
-            rank(&case, &[&test], technique)
+        Case {
+            methods: vec![changed_at(&[2]), changed_at(&[]), changed_at(&[8, 9])],
+            failing: vec![failing_test],
+            passing: vec![lines_by_method(&[(0, &[1, 2, 3])]); 3],
+        }
+    }
+
+    #[test]
+    fn the_papers_formulas_give_the_values_worked_out_by_hand() {
+        let cases: [(Technique, &[(MethodIndex, f64)]); 5] = [
+            (Technique::Ochiai, &[(1, 1.0), (0, 0.5)]),
+            (Technique::CodeChange, &[(2, 2.0), (0, 1.0)]),
+            (Technique::CoverageChange, &[(1, 2.0), (0, 1.0)]),
+            (Technique::CoverageExecution, &[(0, 2.0), (1, 2.0)]),
+            (Technique::OchiaiCovcCc, &[(1, 2.0), (0, 1.5), (2, 1.0)]),
+        ];
+        for (technique, expected) in cases {
+            let scores: Vec<_> = rank_ungrouped(&three_methods(), technique)
                 .iter()
-                .map(|one| (one.method, one.score))
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(scores(Technique::Ochiai), [(1, 1.0), (0, 0.5)]);
-        assert_eq!(scores(Technique::CodeChange), [(2, 2.0), (0, 1.0)]);
-        assert_eq!(scores(Technique::CoverageChange), [(1, 2.0), (0, 1.0)]);
-        assert_eq!(scores(Technique::CoverageExecution), [(0, 2.0), (1, 2.0)]);
-        assert_eq!(
-            scores(Technique::OchiaiCovcCc),
-            [(1, 2.0), (0, 1.5), (2, 1.0)]
-        );
-        assert_eq!(
-            scores(Technique::Default)
-                .iter()
-                .map(|one| one.0)
-                .collect::<Vec<_>>(),
-            [0, 1, 2]
-        );
+                .map(|ranked| (ranked.method, ranked.score))
+                .collect();
+            assert_eq!(scores, expected, "{technique:?}");
+        }
+    }
+
+    #[test]
+    fn the_default_puts_a_change_that_ran_first_and_one_that_did_not_last() {
+        let ranking = rank_ungrouped(&three_methods(), Technique::Default);
+        let methods: Vec<_> = ranking.iter().map(|ranked| ranked.method).collect();
+        assert_eq!(methods, [0, 1, 2]);
     }
 }

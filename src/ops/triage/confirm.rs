@@ -1,186 +1,167 @@
-//! Turns suspicion into proof: takes back the change to a method, and runs the failing tests again.
+//! Turns suspicion into proof: undoes the change to a method, and runs the failing tests again.
 
 use std::time::{Duration, Instant};
 
-use super::{Findings, Suspect};
-use crate::domain::text::pluralize;
+use super::findings::Findings;
+use crate::change::{FileDiff, MethodChange};
 use crate::domain::{Job, Outcome, Result, TestId};
-use crate::runner::Edits;
+use crate::languages::outcome_of;
 use crate::store::RunOrigin;
-use crate::workspace::Workspace;
+use crate::triage::{self, CuredCount, Group, Proof, UndoCandidate};
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
+use crate::workspace::{Edits, TestedCode, Workspace};
 
-const SUSPECTS_TRIED: usize = 10;
+const NOTHING_TO_UNDO_NOTE: &str = "no suspect has a change to undo, so none was confirmed";
+const NOT_REPRODUCED_NOTE: &str =
+    "the failures do not show in a scratch checkout, so nothing can be confirmed";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Proof {
-    /// So many of so many failing tests then pass.
-    Cures(usize, usize),
-    NoEffect,
-    DoesNotBuild,
-}
-
-impl Proof {
-    pub fn cures(self) -> bool {
-        matches!(self, Self::Cures(..))
-    }
-
-    fn in_words(self) -> String {
-        match self {
-            Self::Cures(1, 1) => "undoing this makes the test pass".into(),
-            Self::Cures(passing, all) if passing == all => {
-                format!("undoing this makes the test pass, for all {all} failures")
-            }
-            Self::Cures(passing, all) => {
-                format!(
-                    "undoing this makes the test pass, for {passing} of {}",
-                    pluralize(all, "failure")
-                )
-            }
-            Self::NoEffect => "undoing this alone does not help".into(),
-            Self::DoesNotBuild => "this cannot be undone alone: the rest needs it".into(),
-        }
-    }
-}
-
-/// Tries each group's changed suspects, best first, until its failures are all cured. With `only`, tries that site alone.
+/// Tries each group's changed suspects, best first, until its failures are all cured or the budget
+/// is spent. With `only_site`, it tries the site of that id alone.
 pub fn confirm(
     workspace: &Workspace,
     findings: &mut Findings,
-    only: Option<usize>,
+    only_site: Option<usize>,
     budget: Duration,
     job: &Job,
 ) -> Result<()> {
-    let is_wanted = |suspect: &&Suspect| {
-        suspect.site.change.is_some() && only.is_none_or(|id| id == suspect.site.id)
-    };
-    let mut queue = Vec::new();
-    for (index, group) in findings.groups.iter().enumerate() {
-        queue.extend(
-            group
-                .suspects
-                .iter()
-                .filter(is_wanted)
-                .take(SUSPECTS_TRIED)
-                .enumerate()
-                .map(|(rank, suspect)| (rank, index, suspect.site.clone())),
-        );
-    }
-    // Every group's best suspect is tried before any group's second.
-    queue.sort_by_key(|(rank, index, _)| (*rank, *index));
-    if queue.is_empty() {
-        findings.notes.extend(
-            (!findings.groups.is_empty())
-                .then(|| "no suspect has a change to undo, so none was confirmed".into()),
-        );
+    let candidates = triage::undo_candidates(&findings.groups, only_site);
+    if candidates.is_empty() {
+        if !findings.groups.is_empty() {
+            findings.notes.push(NOTHING_TO_UNDO_NOTE.into());
+        }
         return Ok(());
     }
-    let mut lab = RecordingRunner::open(workspace, findings.subject, &findings.arguments)?;
-    let (deadline, subject) = (Instant::now() + budget, findings.subject);
-    let mut open: Vec<Vec<TestId>> = findings
-        .groups
-        .iter()
-        .map(|group| group.failures.iter().map(|test| test.id.clone()).collect())
-        .collect();
-    for (_, group, site) in queue {
-        let Some((file, method)) = site.change.filter(|_| !open[group].is_empty()) else {
+    let mut experiments = UndoExperiments {
+        runner: RecordingRunner::open(workspace, findings.failing_code, &findings.arguments)?,
+        failing_code: findings.failing_code,
+        deadline: Instant::now() + budget,
+        job,
+        unexplained_by_group: findings.groups.iter().map(failing_ids).collect(),
+    };
+
+    for candidate in candidates {
+        if experiments.unexplained_by_group[candidate.group].is_empty() {
             continue;
-        };
-        let tests: Vec<_> = findings.groups[group]
-            .failures
-            .iter()
-            .map(|test| test.id.clone())
-            .collect();
-        let mut passing_with = |edits: Edits| -> Result<Option<Vec<TestId>>> {
-            let (only, deadline) = (Some(tests.clone()), Some(deadline));
-            let finished = lab.recall_or_run(
-                &RunSpec {
-                    edits,
-                    only,
-                    deadline,
-                    coverage: false,
-                    ..RunSpec::on(subject, RunOrigin::Probe)
-                },
-                job,
-            )?;
-            let passing: Vec<_> = tests
-                .iter()
-                .filter(|test| finished.outcome_of(test) == Some(Outcome::Pass))
-                .cloned()
-                .collect();
-            Ok((finished.broken.is_none() || !passing.is_empty()).then_some(passing))
-        };
-        let diff = &findings.diffs[file];
-        let mut versions = [false, true]
-            .map(|with_helpers| diff.undoing(&diff.methods[method], with_helpers))
-            .to_vec();
-        versions.dedup();
-        let mut passing = None;
-        for version in versions
-            .into_iter()
-            .take_while(|_| Instant::now() < deadline)
-        {
-            passing = passing_with([(diff.path.clone(), Some(version))].into())?.or(passing);
-            if passing.as_ref().is_some_and(|passing| !passing.is_empty()) {
+        }
+        match experiments.try_candidate(findings, &candidate)? {
+            UndoOutcome::Found(proof) => {
+                let in_group = &mut findings.groups[candidate.group].suspects;
+                triage::apply_proof(in_group, &mut findings.suspects, candidate.site.id, proof);
+            }
+            UndoOutcome::NotReproduced => findings.notes.push(NOT_REPRODUCED_NOTE.into()),
+            UndoOutcome::OutOfTime => {
+                findings.notes.push(format!(
+                    "confirming ran out of time at {}; --budget allows longer",
+                    candidate.site.name
+                ));
                 break;
             }
         }
-        // A test that passes in the scratch checkout anyway proves nothing.
-        if let Some(cured) = passing.as_mut().filter(|cured| !cured.is_empty()) {
-            let anyway = passing_with(Edits::new())?.unwrap_or_default();
-            cured.retain(|test| !anyway.contains(test));
-            findings.notes.extend(cured.is_empty().then(|| {
-                "the failures do not show in a scratch checkout, so nothing can be confirmed".into()
-            }));
-            open[group].retain(|test| !cured.contains(test) && !anyway.contains(test));
-            if cured.is_empty() {
-                continue;
-            }
-        } else if Instant::now() > deadline {
-            findings.notes.push(format!(
-                "confirming ran out of time at {}; --budget allows longer",
-                site.name
-            ));
-            break;
-        }
-        let proof = passing.map_or(Proof::DoesNotBuild, |cured| {
-            if cured.is_empty() {
-                Proof::NoEffect
-            } else {
-                Proof::Cures(cured.len(), tests.len())
-            }
-        });
-        findings.prove(group, site.id, proof);
     }
-    findings.runs += lab.runs;
-    findings.sort();
+
+    findings.runs += experiments.runner.runs;
+    for group in &mut findings.groups {
+        triage::sort_suspects(&mut group.suspects);
+    }
+    triage::sort_suspects(&mut findings.suspects);
     Ok(())
 }
 
-impl Findings {
-    fn prove(&mut self, group: usize, site: usize, proof: Proof) {
-        let unproven = self
-            .suspects
-            .iter()
-            .filter(|suspect| !suspect.proof.is_some_and(Proof::cures));
-        let best = unproven.map(|suspect| suspect.score).fold(0.0, f64::max);
-        let entries = self.groups[group]
-            .suspects
-            .iter_mut()
-            .chain(&mut self.suspects);
-        for suspect in entries
-            .filter(|suspect| suspect.site.id == site && !suspect.proof.is_some_and(Proof::cures))
-        {
-            let former = suspect.proof.replace(proof).map(Proof::in_words);
-            suspect
-                .evidence
-                .retain(|said| Some(said) != former.as_ref());
-            if let Proof::Cures(passing, all) = proof {
-                suspect.score += best * (1.0 + passing as f64 / all as f64);
-                suspect.evidence.insert(0, proof.in_words());
-            } else {
-                suspect.evidence.push(proof.in_words());
+fn failing_ids(group: &Group) -> Vec<TestId> {
+    group.failures.iter().map(|test| test.id.clone()).collect()
+}
+
+/// What came of trying one suspect.
+enum UndoOutcome {
+    Found(Proof),
+    /// The tests that passed also pass in the scratch checkout with nothing undone.
+    NotReproduced,
+    OutOfTime,
+}
+
+/// Runs failing tests in a scratch checkout, with changes undone.
+struct UndoExperiments<'a> {
+    runner: RecordingRunner<'a>,
+    failing_code: TestedCode,
+    deadline: Instant,
+    job: &'a Job,
+    /// For each group, the failing tests that have not yet passed in any experiment.
+    unexplained_by_group: Vec<Vec<TestId>>,
+}
+
+impl UndoExperiments<'_> {
+    fn try_candidate(
+        &mut self,
+        findings: &Findings,
+        candidate: &UndoCandidate,
+    ) -> Result<UndoOutcome> {
+        let tests = failing_ids(&findings.groups[candidate.group]);
+        let diff = &findings.diffs[candidate.change.diff];
+        let method = &diff.methods[candidate.change.method];
+        let mut passing = match self.passing_once_undone(diff, method, &tests)? {
+            Some(passing) if !passing.is_empty() => passing,
+            _ if Instant::now() > self.deadline => return Ok(UndoOutcome::OutOfTime),
+            Some(_) => return Ok(UndoOutcome::Found(Proof::NoEffect)),
+            None => return Ok(UndoOutcome::Found(Proof::DoesNotBuild)),
+        };
+
+        // A test that passes in the scratch checkout anyway proves nothing.
+        let passing_anyway = self.passing_with(Edits::new(), &tests)?.unwrap_or_default();
+        self.unexplained_by_group[candidate.group]
+            .retain(|test| !passing.contains(test) && !passing_anyway.contains(test));
+        passing.retain(|test| !passing_anyway.contains(test));
+        if passing.is_empty() {
+            return Ok(UndoOutcome::NotReproduced);
+        }
+        Ok(UndoOutcome::Found(Proof::Cures(CuredCount {
+            cured: passing.len(),
+            failing: tests.len(),
+        })))
+    }
+
+    /// The tests that pass with the method's change undone, or `None` if the file then never builds.
+    /// If undoing the method alone cures nothing, the helpers that it may need are restored too.
+    fn passing_once_undone(
+        &mut self,
+        diff: &FileDiff,
+        method: &MethodChange,
+        tests: &[TestId],
+    ) -> Result<Option<Vec<TestId>>> {
+        let method_alone = diff.undoing(method, false);
+        let with_helpers = diff.undoing(method, true);
+        let mut versions = vec![method_alone, with_helpers];
+        versions.dedup();
+
+        let mut outcome = None;
+        for version in versions {
+            if Instant::now() >= self.deadline {
+                break;
+            }
+            let edits = Edits::from([(diff.path.clone(), Some(version))]);
+            match self.passing_with(edits, tests)? {
+                Some(passing) if !passing.is_empty() => return Ok(Some(passing)),
+                Some(none_passing) => outcome = Some(none_passing),
+                None => {}
             }
         }
+        Ok(outcome)
+    }
+
+    /// The tests that pass with these edits, or `None` if the build is broken and none does.
+    fn passing_with(&mut self, edits: Edits, tests: &[TestId]) -> Result<Option<Vec<TestId>>> {
+        let spec = RunSpec {
+            edits,
+            only: Some(tests.to_vec()),
+            deadline: Some(self.deadline),
+            coverage: false,
+            ..RunSpec::on(self.failing_code, RunOrigin::Probe)
+        };
+        let finished = self.runner.recall_or_run(&spec, self.job)?;
+        let mut passing = tests.to_vec();
+        passing.retain(|test| outcome_of(&finished.observations, test) == Some(Outcome::Pass));
+        if finished.broken.is_some() && passing.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(passing))
     }
 }

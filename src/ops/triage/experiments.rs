@@ -1,0 +1,309 @@
+//! Gathers the evidence of failing tests by running what the record lacks.
+
+use std::time::{Duration, Instant};
+
+use super::good_commit::find_good_commit;
+use super::investigation::Investigation;
+use super::recorded_failures::{RecordedFailures, latest_failures, observations_of_tree};
+use super::test_names::{first_unknown_name, is_named_by_any, no_such_test};
+use crate::domain::text::pluralize;
+use crate::domain::{Job, Observations, Outcome, Result, TestId, TestResult};
+use crate::git::Sources;
+use crate::language::runner::FinishedRun;
+use crate::languages::test_is_named;
+use crate::store::{Record, RunConditions, RunOrigin};
+use crate::triage::{Technique, neighbouring_suites};
+use crate::workspace::overlay::run_with_tests_of;
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
+use crate::workspace::{TestedCode, Workspace};
+
+/// Each rerun halves the chance that a test which fails half the time goes unnoticed.
+const MAX_RERUNS: u8 = 4;
+
+/// No rerun but the first starts after this long.
+const RERUN_TIME: Duration = Duration::from_millis(700);
+
+/// The search for a good commit goes at most this many commits back. Each try goes twice as far.
+const FARTHEST_BACK: usize = 8;
+
+/// Says which failures to investigate, and how.
+#[derive(Clone, Default)]
+pub struct Question {
+    /// The names of tests, classes or files. With none, the latest failures are taken.
+    pub tests: Vec<TestId>,
+    /// The revision to compare with, in place of the one that would be found.
+    pub good_revision: Option<String>,
+    pub technique: Technique,
+    /// With `None`, the runner gets the arguments of the run that failed.
+    pub runner_arguments: Option<Vec<String>>,
+}
+
+/// Runs the failing tests with coverage, reruns them to find the flaky ones, and then runs them on
+/// the good commit.
+pub fn gather_evidence(
+    workspace: &Workspace,
+    request: &Question,
+    job: &Job,
+) -> Result<Investigation> {
+    let failing_code = TestedCode::resolve(workspace, None)?;
+    let named_good_code = match &request.good_revision {
+        Some(revision) => Some(TestedCode::resolve(workspace, Some(revision))?),
+        None => None,
+    };
+    let record = Record::open(&workspace.state_dir)?;
+    let latest = latest_failures(&record)?;
+    let arguments = runner_arguments(request, latest.as_ref());
+    let mut experiments = Experiments {
+        workspace,
+        job,
+        runner: RecordingRunner::open(workspace, failing_code, &arguments)?,
+        record,
+        investigation: Investigation::new(failing_code, arguments),
+    };
+
+    experiments.find_failures(&request.tests, latest)?;
+    experiments.rerun_failures()?;
+    experiments.record_flaky_tests()?;
+    experiments.compare_with_good_commit(named_good_code)?;
+    Ok(Investigation {
+        run_count: experiments.runner.runs,
+        ..experiments.investigation
+    })
+}
+
+fn runner_arguments(request: &Question, latest: Option<&RecordedFailures>) -> Vec<String> {
+    match (&request.runner_arguments, latest) {
+        (Some(arguments), _) => arguments.clone(),
+        (None, Some(latest)) if request.tests.is_empty() => latest.run.conditions.arguments.clone(),
+        (None, _) => Vec::new(),
+    }
+}
+
+/// An investigation under way, with the means to run tests for it.
+struct Experiments<'a> {
+    workspace: &'a Workspace,
+    job: &'a Job,
+    runner: RecordingRunner<'a>,
+    record: Record,
+    investigation: Investigation,
+}
+
+impl Experiments<'_> {
+    /// Asks for a run of the failing code, in the user's own checkout if there is one.
+    fn on_failing_code(&self, origin: RunOrigin) -> RunSpec {
+        RunSpec {
+            in_place: self.workspace.repository.work_tree.is_some(),
+            ..RunSpec::on(self.investigation.failing_code, origin)
+        }
+    }
+
+    /// Runs the named tests, or else those that failed last. If that shows no failure, and the
+    /// record has none for this very code, all the tests are run.
+    fn find_failures(&mut self, names: &[TestId], latest: Option<RecordedFailures>) -> Result<()> {
+        let tree = self.investigation.failing_code.tree;
+        let mut recorded_ids = Vec::new();
+        let mut record_is_current = false;
+        if let Some(latest) = latest {
+            recorded_ids.extend(latest.failures.iter().map(|failure| failure.id.clone()));
+            record_is_current = latest.run.conditions.tree == tree;
+            if record_is_current {
+                // Those of them that pass in the next run are flaky.
+                self.investigation.evidence.failing = only_named(latest.failures, names);
+            }
+        }
+
+        if !names.is_empty() {
+            self.run_with_neighbours(names)?;
+        } else if !recorded_ids.is_empty() {
+            self.run_with_neighbours(&recorded_ids)?;
+        }
+        let has_failures = !self.investigation.evidence.failing.is_empty();
+        if names.is_empty() && !record_is_current && !has_failures {
+            self.run_all_tests()?;
+        }
+
+        let observations = &mut self.investigation.evidence.on_failing_code;
+        if let Some(name) = first_unknown_name(names, &observations.results) {
+            return Err(no_such_test(name));
+        }
+        observations.fill_from(observations_of_tree(&self.record, tree)?);
+        Ok(())
+    }
+
+    fn run_with_neighbours(&mut self, names: &[TestId]) -> Result<()> {
+        let tree = self.investigation.failing_code.tree;
+        let root = self.workspace.repository.root();
+        let sources = Sources::of(&self.workspace.objects(), tree, root)?;
+        let read_file = |path: &str| sources.read(path).unwrap_or_default();
+        let spec = RunSpec {
+            only: Some(names.to_vec()),
+            neighbours: Some(neighbouring_suites(names, sources.paths(), read_file)),
+            ..self.on_failing_code(RunOrigin::Probe)
+        };
+        let finished = self.runner.run(&spec, self.job)?.or_broken()?;
+        self.investigation.notes.extend(finished.notes);
+
+        let evidence = &mut self.investigation.evidence;
+        evidence.set_aside_flaky(&finished.observations.results);
+        evidence.failing = failures_in(&finished.observations);
+        evidence
+            .failing
+            .retain(|failure| is_named_by_any(&failure.id, names));
+        evidence.on_failing_code = finished.observations;
+        Ok(())
+    }
+
+    fn run_all_tests(&mut self) -> Result<()> {
+        let spec = self.on_failing_code(RunOrigin::Test);
+        let finished = self.runner.recall_or_run(&spec, self.job)?.or_broken()?;
+        let evidence = &mut self.investigation.evidence;
+        evidence.failing = failures_in(&finished.observations);
+        evidence.on_failing_code = finished.observations;
+        Ok(())
+    }
+
+    /// Sets aside the failures that pass when they are run again.
+    fn rerun_failures(&mut self) -> Result<()> {
+        let started = Instant::now();
+        for attempt in 1..=MAX_RERUNS {
+            let failing_ids = self.investigation.evidence.failing_ids();
+            let is_out_of_time = attempt > 1 && started.elapsed() >= RERUN_TIME;
+            if failing_ids.is_empty() || is_out_of_time {
+                break;
+            }
+            let spec = RunSpec {
+                only: Some(failing_ids),
+                coverage: false,
+                attempt,
+                ..self.on_failing_code(RunOrigin::Probe)
+            };
+            let results = self.runner.run(&spec, self.job)?.observations.results;
+            self.investigation.evidence.set_aside_flaky(&results);
+        }
+        Ok(())
+    }
+
+    /// Probes are no part of the tests' history, so flaky tests get a run of their own on record.
+    /// The order of tests learns of them from that.
+    fn record_flaky_tests(&self) -> Result<()> {
+        let investigation = &self.investigation;
+        if investigation.evidence.flaky.is_empty() {
+            return Ok(());
+        }
+        let mut observations = Observations::default();
+        for test in &investigation.evidence.flaky {
+            observations.results.push(TestResult {
+                flaky: true,
+                ..TestResult::new(test.id.clone(), Outcome::Pass, test.seconds)
+            });
+        }
+        let conditions = RunConditions {
+            arguments: investigation.runner_arguments.clone(),
+            ..investigation.failing_code.setting(RunOrigin::Test)
+        };
+        self.record.add_run(&conditions, &observations, &[])?;
+        Ok(())
+    }
+
+    fn compare_with_good_commit(&mut self, named_good_code: Option<TestedCode>) -> Result<()> {
+        let failing_code = self.investigation.failing_code;
+        let failures = &self.investigation.evidence.failing;
+        let good_code = match named_good_code {
+            Some(good_code) => Some(good_code),
+            None => find_good_commit(self.workspace, &self.record, failing_code, failures)?,
+        };
+        self.investigation.good_code = good_code;
+        if failures.is_empty() {
+            return Ok(());
+        }
+        match good_code {
+            Some(good_code) => {
+                let finished = self.run_failures_on(good_code)?;
+                self.accept_good_run(good_code, finished);
+                Ok(())
+            }
+            None => self.search_for_good_commit(),
+        }
+    }
+
+    /// Tries recent commits, where neither the record nor a branch gives a good one. That happens
+    /// after a push to the main branch.
+    fn search_for_good_commit(&mut self) -> Result<()> {
+        let objects = self.workspace.repository.objects.open()?;
+        let failing_ids = self.investigation.evidence.failing_ids();
+        let head = self.investigation.failing_code.commit;
+        let first_parents = std::iter::successors(head, |commit| {
+            objects.parents(*commit).ok()?.first().copied()
+        });
+        for (distance, commit) in first_parents.take(FARTHEST_BACK + 1).enumerate() {
+            if !distance.is_power_of_two() {
+                continue;
+            }
+            let candidate = TestedCode::of_commit(self.workspace, commit)?;
+            let finished = self.run_failures_on(candidate)?;
+            if count_outcomes(&finished, &failing_ids, Outcome::Pass) > 0 {
+                self.accept_good_run(candidate, finished);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs today's failing tests on older code. If they do not build there, they run as they were.
+    fn run_failures_on(&mut self, older_code: TestedCode) -> Result<FinishedRun> {
+        let spec = RunSpec {
+            only: Some(self.investigation.evidence.failing_ids()),
+            ..RunSpec::on(older_code, RunOrigin::Probe)
+        };
+        let newer_tree = self.investigation.failing_code.tree;
+        let runner = &mut self.runner;
+        let finished = run_with_tests_of(runner, self.workspace, newer_tree, &spec, self.job)?;
+        if finished.broken.is_some() {
+            return runner.recall_or_run(&spec, self.job);
+        }
+        Ok(finished)
+    }
+
+    /// Takes the code as the good commit, with a note if its run gives cause for doubt.
+    fn accept_good_run(&mut self, good_code: TestedCode, finished: FinishedRun) {
+        let investigation = &mut self.investigation;
+        let commit = good_code.commit.map(|id| id.short()).unwrap_or_default();
+        let failing_ids = investigation.evidence.failing_ids();
+        let failing_there = count_outcomes(&finished, &failing_ids, Outcome::Fail);
+        if let Some(broken) = &finished.broken {
+            let cause = broken.message.lines().next().unwrap_or_default();
+            investigation.notes.push(format!(
+                "the tests cannot run on {commit}, so coverage is not compared: {cause}"
+            ));
+        } else if failing_there > 0 {
+            let tests = pluralize(failing_there, "failing test");
+            let fail = if failing_there > 1 { "fail" } else { "fails" };
+            investigation.notes.push(format!(
+                "{tests} {fail} on {commit} too, so the fault may be older, or in the test"
+            ));
+        }
+        investigation.good_code = Some(good_code);
+        investigation.evidence.on_good_commit = finished.observations;
+    }
+}
+
+/// With no names, all the results are kept.
+fn only_named(mut results: Vec<TestResult>, names: &[TestId]) -> Vec<TestResult> {
+    if !names.is_empty() {
+        results.retain(|result| names.iter().any(|name| test_is_named(&result.id, &name.0)));
+    }
+    results
+}
+
+fn failures_in(observations: &Observations) -> Vec<TestResult> {
+    let results = observations.results.iter();
+    results.filter(|test| test.is_failure()).cloned().collect()
+}
+
+/// Counts the results of these tests that have this outcome.
+fn count_outcomes(finished: &FinishedRun, tests: &[TestId], outcome: Outcome) -> usize {
+    let results = finished.observations.results.iter();
+    results
+        .filter(|result| result.outcome == outcome && tests.contains(&result.id))
+        .count()
+}

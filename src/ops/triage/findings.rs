@@ -1,0 +1,109 @@
+//! Loads the code that the evidence speaks of, and has the suspects ranked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::investigation::Investigation;
+use crate::change::{self, Detail, FileDiff};
+use crate::domain::{CommitId, Job, Result, TestResult};
+use crate::git::Objects;
+use crate::triage::{self, Group, Suspect, Technique};
+use crate::workspace::{TestedCode, Workspace};
+
+const NO_GOOD_COMMIT_NOTE: &str =
+    "no good commit is known, so changes play no part in the ranking; name one with --good";
+const NO_COVERAGE_NOTE: &str =
+    "there is no coverage of the failing tests, so only traces and changes are used";
+
+/// The result of a triage.
+#[derive(Clone)]
+pub struct Findings {
+    /// The failures that were ranked, grouped by likely cause.
+    pub groups: Vec<Group>,
+    /// The suspects of all groups, best first.
+    pub suspects: Vec<Suspect>,
+    /// The failures that passed when they were run again. They are not ranked.
+    pub flaky: Vec<TestResult>,
+    /// The commit that the failing code was compared with.
+    pub good: Option<CommitId>,
+    /// What the user should know of gaps in the evidence.
+    pub notes: Vec<String>,
+    /// How many times tests were run.
+    pub runs: usize,
+    /// The arguments that the test runner was given.
+    pub arguments: Vec<String>,
+    /// The text of each file with a suspect, as it was tested.
+    pub sources: Arc<BTreeMap<String, Vec<u8>>>,
+    pub(super) failing_code: TestedCode,
+    /// These lead from the good commit to the failing code.
+    pub(super) diffs: Arc<Vec<FileDiff>>,
+}
+
+impl Findings {
+    pub(super) fn rank(
+        workspace: &Workspace,
+        investigation: Investigation,
+        technique: Technique,
+        job: &Job,
+    ) -> Result<Self> {
+        job.report("ranking", 0, 0);
+        let objects = workspace.objects().open()?;
+        let diffs = changes_since_good_commit(&objects, &investigation, job)?;
+        let evidence = investigation.evidence;
+        let mut sources = BTreeMap::new();
+        for path in triage::paths_to_read(&evidence, &diffs) {
+            if let Some(text) = objects.file_in(investigation.failing_code.tree, path)? {
+                sources.insert(path.to_owned(), text);
+            }
+        }
+        let located = triage::build_case(&evidence, &diffs, &sources);
+        let ranked = triage::rank_failures(&located, &evidence.failing, technique);
+
+        let mut notes = investigation.notes;
+        if !evidence.failing.is_empty() {
+            if investigation.good_code.is_none() {
+                notes.push(NO_GOOD_COMMIT_NOTE.into());
+            }
+            let ran_nothing = located.case.failing.iter().all(|test| test.ran.is_empty());
+            if ran_nothing && evidence.on_failing_code.outside_tests.files.is_empty() {
+                notes.push(NO_COVERAGE_NOTE.into());
+            }
+        }
+        Ok(Self {
+            groups: ranked.groups,
+            suspects: ranked.suspects,
+            flaky: evidence.flaky,
+            good: investigation.good_code.and_then(|code| code.commit),
+            notes,
+            runs: investigation.run_count,
+            arguments: investigation.runner_arguments,
+            sources: sources.into(),
+            failing_code: investigation.failing_code,
+            diffs: diffs.into(),
+        })
+    }
+
+    /// The failures of all groups.
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.groups.iter().flat_map(|group| &group.failures)
+    }
+}
+
+/// Nothing is compared if there is no good commit, or no failure to explain.
+fn changes_since_good_commit(
+    objects: &Objects,
+    investigation: &Investigation,
+    job: &Job,
+) -> Result<Vec<FileDiff>> {
+    let Some(good_code) = investigation.good_code else {
+        return Ok(Vec::new());
+    };
+    if investigation.evidence.failing.is_empty() {
+        return Ok(Vec::new());
+    }
+    let failing_tree = investigation.failing_code.tree;
+    let mut diffs = change::compare(objects, good_code.tree, failing_tree, job)?;
+    let mut files: Vec<_> = diffs.iter_mut().collect();
+    change::find_methods(&mut files, Detail::Whole, job)?;
+    Ok(diffs)
+}

@@ -1,0 +1,122 @@
+//! Ranks a case, and presents the result as suspects that a user can open.
+
+use std::collections::HashSet;
+
+use super::case_builder::{LocatedCase, MethodSite};
+use super::groups::{group_failures, rank_group};
+use super::proof::Proof;
+use super::signals;
+use super::technique::{RankedMethod, Technique, rank_ungrouped};
+use crate::domain::{LineSet, TestResult};
+
+/// The failures in groups, and the suspects of them all.
+#[derive(Default)]
+pub struct RankedFailures {
+    /// The largest group comes first.
+    pub groups: Vec<Group>,
+    /// The suspects of all groups, best first.
+    pub suspects: Vec<Suspect>,
+}
+
+/// Failures that seem to have one cause.
+#[derive(Clone)]
+pub struct Group {
+    pub failures: Vec<TestResult>,
+    /// The best suspect comes first.
+    pub suspects: Vec<Suspect>,
+}
+
+/// A method that may be behind a failure.
+#[derive(Clone)]
+pub struct Suspect {
+    pub site: MethodSite,
+    pub score: f64,
+    /// Why it is suspected, in words, with the most telling reason first.
+    pub evidence: Vec<String>,
+    /// The lines to look at first.
+    pub lines: LineSet,
+    /// The unchanged lines that the failing tests run now, and did not run on the good commit.
+    pub gained: LineSet,
+    /// The lines that they ran on the good commit, and do not run now.
+    pub lost: LineSet,
+    /// What came of undoing its change, if that was tried.
+    pub proof: Option<Proof>,
+}
+
+/// Groups the failures and ranks the suspects. `failing` holds the results that the case's failing
+/// tests were built from, in the same order.
+pub fn rank_failures(
+    located: &LocatedCase,
+    failing: &[TestResult],
+    technique: Technique,
+) -> RankedFailures {
+    let case = &located.case;
+    if case.failing.is_empty() {
+        return RankedFailures::default();
+    }
+    let mut groups = Vec::new();
+    for tests in group_failures(case) {
+        groups.push(Group {
+            failures: tests.iter().map(|&test| failing[test].clone()).collect(),
+            suspects: to_suspects(located, rank_group(case, &tests, technique)),
+        });
+    }
+
+    let mut suspects = match technique {
+        Technique::Default => {
+            let of_all_groups = groups.iter().flat_map(|group| &group.suspects);
+            of_all_groups.cloned().collect()
+        }
+        // The paper's techniques know nothing of groups.
+        _ => to_suspects(located, rank_ungrouped(case, technique)),
+    };
+    sort_suspects(&mut suspects);
+    RankedFailures { groups, suspects }
+}
+
+/// Puts the best suspect first, and keeps only the best entry of each method.
+pub fn sort_suspects(suspects: &mut Vec<Suspect>) {
+    suspects.sort_by(|first, second| second.score.total_cmp(&first.score));
+    let mut seen = HashSet::new();
+    suspects.retain(|suspect| seen.insert(suspect.site.id));
+}
+
+fn to_suspects(located: &LocatedCase, ranking: Vec<RankedMethod>) -> Vec<Suspect> {
+    ranking
+        .into_iter()
+        .map(|ranked| Suspect::new(&located.sites[ranked.method], ranked))
+        .collect()
+}
+
+impl Suspect {
+    fn new(site: &MethodSite, ranked: RankedMethod) -> Self {
+        let facts = ranked.facts;
+        let mut suspect = Self {
+            site: site.clone(),
+            score: ranked.score,
+            evidence: signals::reasons(&facts),
+            lines: facts.most_telling_lines(),
+            gained: facts.gained_unchanged_lines(),
+            lost: facts.coverage_change.lost,
+            proof: None,
+        };
+        if site.is_removed {
+            // Its line numbers are those of the good commit, and mean nothing in today's file.
+            suspect.lines = LineSet::default();
+            suspect.lost = LineSet::default();
+            suspect.evidence =
+                vec!["was removed, and ran for the failing test on the good commit".into()];
+        }
+        suspect
+    }
+
+    /// The line to open in an editor.
+    pub fn focus(&self) -> u32 {
+        self.lines.iter().next().unwrap_or(self.site.line)
+    }
+
+    /// Whether undoing its change has made a failing test pass.
+    pub fn is_proven(&self) -> bool {
+        self.proof.is_some_and(Proof::cures)
+    }
+}
