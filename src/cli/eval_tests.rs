@@ -1,118 +1,150 @@
-//! `eval tests`.
+//! `eval tests`: prints how early our order finds past failures, beside some baselines.
 
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use strum::VariantArray;
 
 use super::args::EvalTests;
 use super::console::{BOLD, Console, FAINT, painted, write_out};
-use crate::backend::Backend;
-use crate::config::{Torch, read_text};
+use crate::config::Torch;
+use crate::domain::Result;
 use crate::domain::text::pluralize;
-use crate::domain::{Context, Error, Result};
-use crate::ops::{self, Workspace};
-use crate::test_order::backtest::{self, ORDERS};
+use crate::ops::eval_tests::{self, ReplayedHistory};
+use crate::test_order::backtest::{ComparedOrder, DetectionScores};
 
-const MEASURES: [&str; 4] = ["apfd", "apfdc", "new_apfd", "new_apfdc"];
+/// The widths of the table's first column, and of each of the others.
+const NAME_COLUMNS: usize = 18;
+const SCORE_COLUMNS: usize = 11;
 
 pub fn run(arguments: &EvalTests, torch: &Torch, console: &mut Console) -> Result<()> {
-    let (runs, backtest) = console.with_progress(|job| {
-        let runs = match &arguments.data_set {
-            Some(folder) => ops::eval_tests::data_set(folder)?,
-            None => ops::order::recorded_runs(&Workspace::open(".".as_ref())?, job)?,
-        };
-        if runs.is_empty() {
-            return Err(Error::input("no test run is on record")
-                .hint("run `forewarn test` or `forewarn import`, or name a data set"));
-        }
-        backtest::run(
-            &runs,
-            arguments.ordering.settings(),
-            &mut Backend::new(torch, None, job),
-            job,
-        )
-        .map(|backtest| (runs, backtest))
-    })?;
+    let data_set = arguments.data_set.as_deref();
+    let settings = arguments.ordering.settings();
+    let replayed =
+        console.with_progress(|job| eval_tests::replay(data_set, settings, torch, job))?;
     if let Some(out) = &arguments.out {
-        let line = |(run, order): (&backtest::RecordedRun, &Vec<usize>)| {
-            format!(
-                "{}\n",
-                json!({"run": run.name, "order": order.iter().map(|place| &run.results[*place].id).collect::<Vec<_>>()})
-            )
-        };
-        let inputs: Vec<_> = arguments
-            .data_set
-            .iter()
-            .flat_map(|folder| {
-                ["runs.csv", "runs.csv.gz", "changes.csv", "changes.csv.gz"]
-                    .map(|name| folder.join(name))
-            })
-            .collect();
-        write_out(
-            out,
-            &inputs,
-            runs.iter()
-                .zip(&backtest.orders)
-                .map(line)
-                .collect::<String>()
-                .as_bytes(),
-        )?;
+        let inputs = data_set.map(eval_tests::data_set_paths).unwrap_or_default();
+        write_out(out, &inputs, json_lines(&replayed).as_bytes())?;
     }
-    let measures = |order: usize| {
-        MEASURES
-            .iter()
-            .zip(backtest.means(order))
-            .map(|(name, mean)| ((*name).into(), json!(mean)))
-            .collect::<Map<_, _>>()
-    };
-    let baselines: Map<_, _> = (1..ORDERS.len())
-        .map(|order| (ORDERS[order].into(), Value::from(measures(order))))
-        .collect();
-    let mut report = measures(0);
-    report.extend([
-        ("runs".into(), runs.len().into()),
-        ("scored_runs".into(), backtest.scored_runs().into()),
-        ("baselines".into(), baselines.into()),
-    ]);
-    console.result(&report, || {
-        if backtest.scored_runs() == 0 {
-            return vec![format!(
-                "None of the newest 30% of {} failed, so there is nothing to score.",
-                pluralize(runs.len(), "run")
-            )];
-        }
-        let row = |order: usize| {
-            let means = backtest
-                .means(order)
-                .map(|mean| mean.map_or(format!("{:>11}", "-"), |mean| format!("{mean:>11.3}")));
-            format!("{:<18}{}", ORDERS[order], means.concat())
-        };
-        let heading = painted(
-            BOLD,
-            format_args!(
-                "{:<18}{:>11}{:>11}{:>11}{:>11}",
-                "order", "APFD", "APFDc", "new APFD", "new APFDc"
-            ),
-        );
-        let scope = painted(
-            FAINT,
-            format_args!(
-                "means over {} among the newest 30% of {}",
-                pluralize(backtest.scored_runs(), "failing run"),
-                runs.len()
-            ),
-        );
-        [heading]
-            .into_iter()
-            .chain((0..ORDERS.len()).map(row))
-            .chain([scope])
-            .collect()
-    })
+    console.result(&BacktestJson::new(&replayed), || text_lines(&replayed))
 }
 
-/// For comparing the vectors with another implementation's.
-pub fn embed(file: &std::path::Path, torch: &Torch, console: &mut Console) -> Result<()> {
-    let texts: Vec<String> = serde_json::from_str(&read_text(file)?)
-        .or_input("the texts must be a JSON list of strings")?;
-    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-    let vectors = console.with_progress(|job| Backend::new(torch, None, job).embed(&texts))?;
+/// Prints the sentence model's vector for each text in a file.
+pub fn embed(file: &Path, torch: &Torch, console: &mut Console) -> Result<()> {
+    let vectors = console.with_progress(|job| eval_tests::embed_texts(file, torch, job))?;
     console.json(&vectors)
+}
+
+/// The scores of our own order lie at the top level.
+#[derive(Serialize)]
+struct BacktestJson {
+    apfd: Option<f64>,
+    apfdc: Option<f64>,
+    baselines: BTreeMap<&'static str, ScoresJson>,
+    new_apfd: Option<f64>,
+    new_apfdc: Option<f64>,
+    runs: usize,
+    scored_runs: usize,
+}
+
+#[derive(Serialize)]
+struct ScoresJson {
+    apfd: Option<f64>,
+    apfdc: Option<f64>,
+    new_apfd: Option<f64>,
+    new_apfdc: Option<f64>,
+}
+
+impl BacktestJson {
+    fn new(replayed: &ReplayedHistory) -> Self {
+        let backtest = &replayed.backtest;
+        let mut baselines = BTreeMap::new();
+        for &order in ComparedOrder::VARIANTS {
+            if order != ComparedOrder::Forewarn {
+                let scores = ScoresJson::new(backtest.mean_scores(order));
+                baselines.insert(order.into_str(), scores);
+            }
+        }
+        let ours = backtest.mean_scores(ComparedOrder::Forewarn);
+        Self {
+            apfd: ours.apfd,
+            apfdc: ours.apfdc,
+            baselines,
+            new_apfd: ours.new_apfd,
+            new_apfdc: ours.new_apfdc,
+            runs: replayed.runs.len(),
+            scored_runs: backtest.scored_runs(),
+        }
+    }
+}
+
+impl ScoresJson {
+    fn new(scores: DetectionScores) -> Self {
+        Self {
+            apfd: scores.apfd,
+            apfdc: scores.apfdc,
+            new_apfd: scores.new_apfd,
+            new_apfdc: scores.new_apfdc,
+        }
+    }
+}
+
+/// One line of the file that `--out` names.
+#[derive(Serialize)]
+struct RunOrderJson<'a> {
+    order: Vec<&'a str>,
+    run: &'a str,
+}
+
+fn json_lines(replayed: &ReplayedHistory) -> String {
+    let mut lines = String::new();
+    for (run, order) in replayed.runs.iter().zip(&replayed.backtest.orders) {
+        let id_of = |&index: &usize| run.results[index].id.0.as_str();
+        let json = RunOrderJson {
+            order: order.iter().map(id_of).collect(),
+            run: &run.name,
+        };
+        lines += &serde_json::to_string(&json).expect("plain values serialize");
+        lines.push('\n');
+    }
+    lines
+}
+
+fn text_lines(replayed: &ReplayedHistory) -> Vec<String> {
+    let backtest = &replayed.backtest;
+    let run_count = replayed.runs.len();
+    if backtest.scored_runs() == 0 {
+        return vec![format!(
+            "None of the newest 30% of {} failed, so there is nothing to score.",
+            pluralize(run_count, "run")
+        )];
+    }
+
+    let headings = ["APFD", "APFDc", "new APFD", "new APFDc"].map(String::from);
+    let mut lines = vec![painted(BOLD, table_row("order", &headings))];
+    for &order in ComparedOrder::VARIANTS {
+        let scores = backtest.mean_scores(order);
+        let cells = [scores.apfd, scores.apfdc, scores.new_apfd, scores.new_apfdc];
+        lines.push(table_row(order.into_str(), &cells.map(score_cell)));
+    }
+    let scored = pluralize(backtest.scored_runs(), "failing run");
+    let scope = format!("means over {scored} among the newest 30% of {run_count}");
+    lines.push(painted(FAINT, scope));
+    lines
+}
+
+fn score_cell(score: Option<f64>) -> String {
+    match score {
+        Some(score) => format!("{score:.3}"),
+        None => "-".into(),
+    }
+}
+
+fn table_row(name: &str, cells: &[String]) -> String {
+    let mut row = format!("{name:<NAME_COLUMNS$}");
+    for cell in cells {
+        row += &format!("{cell:>SCORE_COLUMNS$}");
+    }
+    row
 }

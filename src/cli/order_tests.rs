@@ -1,23 +1,77 @@
-//! `order tests`.
-
-use std::collections::HashSet;
+//! `order tests`: prints the tests in order, as text, JSON, CSV or a runner's arguments.
 
 use serde::Serialize;
 
 use super::args::{Format, OrderTests};
 use super::console::{Console, DOUBTFUL, FAINT, painted, write_out};
 use super::export::csv_bytes;
-use crate::config::RunnerKind;
-use crate::domain::text::{escape_formula, percent, pluralize, printable};
-use crate::domain::{Error, Result, TestId};
-use crate::ops::Workspace;
+use crate::domain::text::{escape_formula, list_with_or, percent, pluralize, printable};
+use crate::domain::{Error, Result};
+use crate::language::runner::Runner;
+use crate::languages;
 use crate::ops::order::{self, Ordered, Question};
+use crate::workspace::Workspace;
 
-const SHOWN: usize = 20;
+/// Without `--limit`, the text shows this many automated tests. A manual plan is shown whole.
+const TESTS_SHOWN: usize = 20;
+
+/// The status column is left empty, for the tester to fill in and to import afterwards.
+const CSV_COLUMNS: [&str; 7] = [
+    "rank",
+    "id",
+    "title",
+    "steps",
+    "probability",
+    "reasons",
+    "status",
+];
+
+const NO_TESTS_MESSAGE: &str =
+    "No test to order. `forewarn import` takes other runners' results, and --plan a manual plan.";
+
+pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) -> Result<()> {
+    let request = Question {
+        range: arguments.range.clone(),
+        plan: arguments.plan.clone(),
+        settings: arguments.ordering.settings(),
+    };
+    let order = console.with_progress(|job| order::tests(workspace, &request, job))?;
+    let mut tests = order.tests;
+    if arguments.affected {
+        tests.retain(|test| test.affected);
+    }
+    let total = tests.len();
+    if let Some(limit) = arguments.limit {
+        tests.truncate(limit);
+    }
+
+    if let Some(out) = &arguments.out {
+        write_out(out, &request.plan, &csv(&tests)?)?;
+    }
+    if let Some(runner) = arguments.for_runner() {
+        return console.raw(argument_lines(runner, &tests)?.as_bytes());
+    }
+    if console.format == Format::Csv {
+        return console.raw(&csv(&tests)?);
+    }
+    let mut shown = tests.len();
+    if arguments.limit.is_none() && request.plan.is_none() {
+        shown = shown.min(TESTS_SHOWN);
+    }
+    let json = OrderJson {
+        tests: tests.iter().map(TestJson::new).collect(),
+    };
+    console.result(&json, || text_lines(&tests[..shown], total))
+}
 
 #[derive(Serialize)]
-struct Row<'a> {
-    id: &'a TestId,
+struct OrderJson<'a> {
+    tests: Vec<TestJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct TestJson<'a> {
+    id: &'a str,
     probability: f32,
     reasons: &'a [String],
     seconds: Option<f32>,
@@ -25,156 +79,76 @@ struct Row<'a> {
     affected: bool,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    tests: Vec<Row<'a>>,
-}
-
-pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) -> Result<()> {
-    let question = Question {
-        range: arguments.range,
-        plan: arguments.plan,
-        settings: arguments.ordering.settings(),
-    };
-    let mut tests = console
-        .with_progress(|job| order::tests(workspace, &question, job))?
-        .tests;
-    tests.retain(|test| test.affected || !arguments.affected);
-    let total = tests.len();
-    tests.truncate(arguments.limit.unwrap_or(total));
-    if let Some(out) = &arguments.out {
-        write_out(out, &question.plan, &csv(&tests)?)?;
-    }
-    match (arguments.runner, console.format) {
-        (Some(runner), _) => console.raw(for_runner(runner, &tests)?.as_bytes()),
-        (None, Format::Csv) => console.raw(&csv(&tests)?),
-        _ => {
-            let rows = tests.iter().map(
-                |Ordered {
-                     id,
-                     probability,
-                     reasons,
-                     seconds,
-                     flaky,
-                     affected,
-                     ..
-                 }| Row {
-                    id,
-                    probability: *probability,
-                    reasons,
-                    seconds: *seconds,
-                    flaky: *flaky,
-                    affected: *affected,
-                },
-            );
-            let shown = arguments
-                .limit
-                .or(question.plan.as_ref().map(|_| total))
-                .unwrap_or(SHOWN)
-                .min(tests.len());
-            console.result(
-                &Report {
-                    tests: rows.collect(),
-                },
-                || lines(&tests[..shown], total),
-            )
+impl<'a> TestJson<'a> {
+    fn new(test: &'a Ordered) -> Self {
+        Self {
+            id: &test.id.0,
+            probability: test.probability,
+            reasons: &test.reasons,
+            seconds: test.seconds,
+            flaky: test.flaky,
+            affected: test.affected,
         }
     }
 }
 
-fn lines(tests: &[Ordered], total: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for test in tests {
-        let title = test
-            .manual
-            .as_ref()
-            .map(|manual| format!("  {}", printable(&manual.title)))
-            .unwrap_or_default();
-        let flaky = if test.flaky {
-            painted(DOUBTFUL, "  flaky")
-        } else {
-            String::new()
-        };
-        lines.push(format!(
-            "{:>4}  {}{title}{flaky}",
-            percent(test.probability.into()),
-            printable(&test.id.0)
-        ));
-        lines.push(format!(
-            "      {}",
-            painted(FAINT, printable(&test.reasons.join("; ")))
-        ));
+/// `total` also counts the tests that are not shown.
+fn text_lines(shown: &[Ordered], total: usize) -> Vec<String> {
+    if total == 0 {
+        return vec![NO_TESTS_MESSAGE.into()];
     }
-    lines.extend((total > tests.len()).then(|| {
-        painted(
-            FAINT,
-            format_args!(
-                "and {}; -n shows more",
-                pluralize(total - tests.len(), "more test")
-            ),
-        )
-    }));
-    lines.extend(
-        (total == 0).then(|| {
-            "No test to order. `forewarn import` takes other runners' results, and --plan a manual plan.".into()
-        }),
-    );
+    let mut lines = Vec::new();
+    for test in shown {
+        lines.push(heading_line(test));
+        let reasons = printable(&test.reasons.join("; "));
+        lines.push(format!("      {}", painted(FAINT, reasons)));
+    }
+    if total > shown.len() {
+        let more = pluralize(total - shown.len(), "more test");
+        lines.push(painted(FAINT, format_args!("and {more}; -n shows more")));
+    }
     lines
 }
 
-/// The status column is for the tester to fill in, and to import afterwards.
-fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
-    let row = |(rank, test): (usize, &Ordered)| {
-        let (title, steps) = test
-            .manual
-            .as_ref()
-            .map_or(("", ""), |manual| (&manual.title, &manual.steps));
-        let cells = [
-            &rank.to_string(),
-            &test.id.0,
-            title,
-            steps,
-            &format!("{:.4}", test.probability),
-            &test.reasons.join("; "),
-            "",
-        ];
-        cells.map(escape_formula).to_vec()
-    };
-    csv_bytes(
-        &[
-            "rank",
-            "id",
-            "title",
-            "steps",
-            "probability",
-            "reasons",
-            "status",
-        ],
-        (1..).zip(tests).map(row),
-    )
+fn heading_line(test: &Ordered) -> String {
+    let chance = percent(test.probability.into());
+    let mut line = format!("{chance:>4}  {}", printable(&test.id.0));
+    if let Some(manual) = &test.manual {
+        line += &format!("  {}", printable(&manual.title));
+    }
+    if test.flaky {
+        line += &painted(DOUBTFUL, "  flaky");
+    }
+    line
 }
 
-/// One argument a line.
-fn for_runner(runner: RunnerKind, tests: &[Ordered]) -> Result<String> {
-    let mut seen = HashSet::new();
-    let functions = tests
-        .iter()
-        .map(|test| test.id.without_parameters())
-        .filter(|function| seen.insert(*function));
-    let arguments: Vec<String> = match runner {
-        RunnerKind::Pytest => tests.iter().map(|test| test.id.0.clone()).collect(),
-        RunnerKind::Maven if tests.is_empty() => Vec::new(),
-        RunnerKind::Maven => vec![format!(
-            "-Dtest={}",
-            functions.collect::<Vec<_>>().join(",")
-        )],
-        RunnerKind::Gradle => functions
-            .map(|function| format!("--tests={}", function.replace('#', ".")))
-            .collect(),
-        RunnerKind::Command => return Err(Error::input("--for takes pytest, maven or gradle")),
+fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
+    let rows = (1..).zip(tests).map(|(rank, test)| csv_row(rank, test));
+    csv_bytes(&CSV_COLUMNS, rows)
+}
+
+fn csv_row(rank: usize, test: &Ordered) -> Vec<String> {
+    let manual = test.manual.as_deref();
+    let cells: [&str; CSV_COLUMNS.len()] = [
+        &rank.to_string(),
+        &test.id.0,
+        manual.map_or("", |manual| &manual.title),
+        manual.map_or("", |manual| &manual.steps),
+        &format!("{:.4}", test.probability),
+        &test.reasons.join("; "),
+        "",
+    ];
+    cells.map(escape_formula).into()
+}
+
+/// The arguments that make the runner run these tests, one on each line.
+fn argument_lines(runner: &dyn Runner, tests: &[Ordered]) -> Result<String> {
+    let ids: Vec<_> = tests.iter().map(|test| &test.id).collect();
+    let Some(arguments) = runner.selection_arguments(&ids) else {
+        let names: Vec<_> = languages::own_runners().map(Runner::name).collect();
+        let message = format!("--for takes {}", list_with_or(&names));
+        return Err(Error::input(message));
     };
-    Ok(arguments
-        .iter()
-        .map(|argument| printable(argument) + "\n")
-        .collect())
+    let lines = arguments.iter().map(|argument| printable(argument) + "\n");
+    Ok(lines.collect())
 }

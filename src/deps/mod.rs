@@ -4,6 +4,7 @@
 
 pub mod classes;
 mod files;
-mod modules;
+mod test_link;
 
-pub use files::FileGraph;
+pub use files::{FileGraph, ImportChain};
+pub use test_link::TestLink;

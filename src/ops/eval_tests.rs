@@ -1,54 +1,108 @@
-//! A recorded history of test runs, for a backtest.
+//! `eval tests`: loads a history of test runs, and has it replayed.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::domain::{Error, Result};
+use crate::backend::Backend;
+use crate::config::{Torch, read_text};
+use crate::domain::{Context, Error, Job, Result};
 use crate::reports::manual::read_results;
 use crate::reports::table::Table;
-use crate::test_order::Change;
-use crate::test_order::backtest::RecordedRun;
+use crate::test_order::backtest::{self, OrderBacktest, RecordedRun};
+use crate::test_order::{ChangeText, Settings, TextVector};
+use crate::workspace::{Workspace, test_history};
 
-/// From `runs.csv` and, if it is there, `changes.csv`. Either may be gzipped.
-pub fn data_set(folder: &Path) -> Result<Vec<RecordedRun>> {
-    let file = |name: &str| {
-        ["csv.gz", "csv"]
-            .map(|ending| folder.join(format!("{name}.{ending}")))
-            .into_iter()
-            .find(|path| path.exists())
+/// The names that the two tables of a data set may have. Where both exist, the first is read.
+const RUNS_FILES: [&str; 2] = ["runs.csv.gz", "runs.csv"];
+const CHANGES_FILES: [&str; 2] = ["changes.csv.gz", "changes.csv"];
+
+/// A history of test runs, and what came of replaying it.
+pub struct ReplayedHistory {
+    pub runs: Vec<RecordedRun>,
+    pub backtest: OrderBacktest,
+}
+
+/// Replays the data set in a folder, or else the record of the current repository.
+pub fn replay(
+    data_set: Option<&Path>,
+    settings: Settings,
+    torch: &Torch,
+    job: &Job,
+) -> Result<ReplayedHistory> {
+    let runs = match data_set {
+        Some(folder) => read_data_set(folder)?,
+        None => test_history::recorded_runs(&Workspace::open(Path::new("."))?, job)?,
     };
-    let runs = file("runs").ok_or_else(|| {
-        Error::input(format!(
-            "{} has no runs.csv.gz or runs.csv",
-            folder.display()
-        ))
-    })?;
-    let mut changes = HashMap::new();
-    if let Some(table) = file("changes")
-        .map(|path| Table::read(&path, &["run", "message", "files"]))
-        .transpose()?
-    {
-        let [run, message, files] =
-            ["run", "message", "files"].map(|name| table.column(name).expect("it is required"));
-        changes.extend(table.rows().map(|row| {
-            (
-                row.text(&run).to_owned(),
-                Change::of(&format!("{}\n{}", row.text(&message), row.text(&files))),
-            )
-        }));
+    if runs.is_empty() {
+        return Err(Error::input("no test run is on record")
+            .hint("run `forewarn test` or `forewarn import`, or name a data set"));
     }
-    let read = read_results(&runs)?;
-    if let Some(word) = read.unknown_statuses.first() {
+    let backtest = backtest::replay(&runs, settings, &mut Backend::new(torch, None, job), job)?;
+    Ok(ReplayedHistory { runs, backtest })
+}
+
+/// Every path that a data set in this folder could be read from.
+pub fn data_set_paths(folder: &Path) -> Vec<PathBuf> {
+    let names = RUNS_FILES.iter().chain(&CHANGES_FILES);
+    names.map(|name| folder.join(name)).collect()
+}
+
+/// Reads the table of runs and, if it is there, the table of changes.
+fn read_data_set(folder: &Path) -> Result<Vec<RecordedRun>> {
+    let Some(runs_path) = first_existing(folder, RUNS_FILES) else {
+        let message = format!("{} has no runs.csv.gz or runs.csv", folder.display());
+        return Err(Error::input(message));
+    };
+    let mut changes_by_run = match first_existing(folder, CHANGES_FILES) {
+        Some(changes_path) => read_changes(&changes_path)?,
+        None => HashMap::new(),
+    };
+    let table = read_results(&runs_path)?;
+    if let Some(status) = table.unknown_statuses.first() {
         return Err(Error::input(format!(
-            "{} has the outcome `{word}`, which is neither pass nor fail",
-            runs.display()
+            "{} has the outcome `{status}`, which is neither pass nor fail",
+            runs_path.display()
         )));
     }
-    let run = |run: crate::reports::manual::ResultRun| RecordedRun {
-        change: changes.remove(&run.name).unwrap_or_default(),
-        name: run.name,
-        results: run.results,
-        code: None,
-    };
-    Ok(read.runs.into_iter().map(run).collect())
+
+    let mut runs = Vec::new();
+    for run in table.runs {
+        runs.push(RecordedRun {
+            change: changes_by_run.remove(&run.name).unwrap_or_default(),
+            name: run.name,
+            results: run.results,
+            code: None,
+        });
+    }
+    Ok(runs)
+}
+
+fn first_existing(folder: &Path, names: [&str; 2]) -> Option<PathBuf> {
+    let mut paths = names.into_iter().map(|name| folder.join(name));
+    paths.find(|path| path.exists())
+}
+
+/// The text of each run's change, by the name of the run.
+fn read_changes(path: &Path) -> Result<HashMap<String, ChangeText>> {
+    let table = Table::read(path, &["run", "message", "files"])?;
+    let column = |name| table.column(name).expect("the column was required");
+    let run = column("run");
+    let message = column("message");
+    let files = column("files");
+
+    let mut changes_by_run = HashMap::new();
+    for row in table.rows() {
+        let text = format!("{}\n{}", row.text(&message), row.text(&files));
+        changes_by_run.insert(row.text(&run).to_owned(), ChangeText::of(&text));
+    }
+    Ok(changes_by_run)
+}
+
+/// Gives the sentence model's vector for each text in a JSON list, so that the vectors can be
+/// compared with those of another implementation.
+pub fn embed_texts(path: &Path, torch: &Torch, job: &Job) -> Result<Vec<TextVector>> {
+    let texts: Vec<String> = serde_json::from_str(&read_text(path)?)
+        .or_input("the texts must be a JSON list of strings")?;
+    let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+    Backend::new(torch, None, job).embed(&texts)
 }

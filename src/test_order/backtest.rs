@@ -1,199 +1,245 @@
-//! Replays runs in turn, ordering each from those before it alone.
+//! Replays recorded runs in turn, orders each from those before it alone, and scores the orders.
 
-use super::history::Code;
-use super::matching::Matcher;
-use super::ranking::{chances, order};
-use super::{Candidate, Change, History, Model, Settings, paper};
-use crate::backend::Backend;
+use std::collections::BTreeMap;
+
+pub use super::apfd::DetectionScores;
+use super::apfd::ScoredTest;
+use super::candidate::Candidate;
+use super::default_model::DefaultModel;
+use super::history::History;
+use super::matching::TextMatcher;
+use super::neural::NeuralModels;
+use super::paper::{self, Query};
+use super::ranking::best_first;
+use super::settings::{Model, Settings};
+use super::text::ChangeText;
+use super::track_record::CodeVersion;
 use crate::domain::{Job, Outcome, Result, TestResult};
-use crate::learn::metrics::mean;
 
-/// How many times over a history the model is fitted again: ours, and the paper's slower ones.
-const REFITS: [usize; 2] = [400, 12];
-pub const ORDERS: [&str; 5] = [
-    "forewarn",
-    "recorded",
-    "random",
-    "last-failed-first",
-    "optimal",
-];
+/// How often a model is fitted over the whole history. The paper's models are slower to fit.
+const DEFAULT_MODEL_FITS: usize = 400;
+const PAPER_MODEL_FITS: usize = 12;
 
+/// This many percent of the runs, the oldest, are only learned from and not scored.
+const WARM_UP_PERCENT: usize = 70;
+
+/// One past run of the tests.
 pub struct RecordedRun {
     pub name: String,
     pub results: Vec<TestResult>,
-    pub change: Change,
-    pub code: Option<Code>,
+    /// What changed since the run before it.
+    pub change: ChangeText,
+    pub code: Option<CodeVersion>,
 }
 
+/// Our order, and the baselines that it is compared with.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", const_into_str)]
+pub enum ComparedOrder {
+    Forewarn,
+    /// The order in which the tests really ran.
+    Recorded,
+    Random,
+    /// The tests that failed most recently come first.
+    LastFailedFirst,
+    /// The tests that do fail come first, and the quickest of them before the others.
+    Optimal,
+}
+
+/// What came of replaying a history.
 #[derive(Default)]
-pub struct Backtest {
-    /// For each run, places among its results.
+pub struct OrderBacktest {
+    /// For each run, our order as indices into its results.
     pub orders: Vec<Vec<usize>>,
-    /// For each scored run and each of [`ORDERS`]: APFD and APFDc, then both for new failures alone.
-    scores: Vec<[[Option<f64>; 4]; 5]>,
+    /// The scores of each scored run.
+    scores: BTreeMap<ComparedOrder, Vec<DetectionScores>>,
 }
 
-impl Backtest {
+impl OrderBacktest {
     pub fn scored_runs(&self) -> usize {
-        self.scores.len()
+        self.scores_of(ComparedOrder::Forewarn).len()
     }
 
-    pub fn means(&self, order: usize) -> [Option<f64>; 4] {
-        std::array::from_fn(|measure| {
-            mean(self.scores.iter().filter_map(|run| run[order][measure]))
-        })
+    pub fn mean_scores(&self, order: ComparedOrder) -> DetectionScores {
+        DetectionScores::mean(self.scores_of(order))
+    }
+
+    fn scores_of(&self, order: ComparedOrder) -> &[DetectionScores] {
+        self.scores.get(&order).map_or(&[], Vec::as_slice)
+    }
+
+    /// Scores our order and the baselines on one run. `history` must not hold that run yet.
+    fn score_run(&mut self, replayed: &ReplayedRun, our_order: &[usize], history: &History) {
+        let results = &replayed.run.results;
+        let passes_since_failure = |index: usize| {
+            let record = history.track_record(&results[index].id);
+            match record.failures {
+                0 => f64::MAX,
+                _ => f64::from(record.passes_in_a_row),
+            }
+        };
+        let seconds_to_fail = |index: usize| match results[index].outcome {
+            Outcome::Fail => results[index].seconds,
+            Outcome::Pass | Outcome::Skip => f64::MAX,
+        };
+        let score = |order: &[usize]| score_order(results, order, history);
+
+        let recorded = score(&replayed.sorted_by(|index| index as f64));
+        let last_failed_first = score(&replayed.sorted_by(passes_since_failure));
+        let optimal = score(&replayed.sorted_by(seconds_to_fail));
+        for (order, scores) in [
+            (ComparedOrder::Forewarn, score(our_order)),
+            (ComparedOrder::Recorded, recorded),
+            (ComparedOrder::Random, recorded.of_random_order()),
+            (ComparedOrder::LastFailedFirst, last_failed_first),
+            (ComparedOrder::Optimal, optimal),
+        ] {
+            self.scores.entry(order).or_default().push(scores);
+        }
     }
 }
 
-/// The failing runs among the newest 30% are scored.
-pub fn run(
+/// Replays the runs, which come oldest first. Those with a failure among the newest 30% are scored.
+pub fn replay(
     runs: &[RecordedRun],
     settings: Settings,
-    backend: &mut Backend,
+    neural: &mut dyn NeuralModels,
     job: &Job,
-) -> Result<Backtest> {
-    settings.check(backend)?;
-    let (mut history, mut backtest) = (History::default(), Backtest::default());
-    for block in runs.chunks(
-        runs.len()
-            .div_ceil(REFITS[usize::from(settings.model != Model::Default)])
-            .max(1),
-    ) {
+) -> Result<OrderBacktest> {
+    if settings.needs_neural_models() {
+        neural.check_available()?;
+    }
+    let fits = match settings.model {
+        Model::Default => DEFAULT_MODEL_FITS,
+        _ => PAPER_MODEL_FITS,
+    };
+    let runs_per_fit = runs.len().div_ceil(fits).max(1);
+    let first_scored_run = runs.len() * WARM_UP_PERCENT / 100;
+
+    let mut history = History::default();
+    let mut backtest = OrderBacktest::default();
+    for block in runs.chunks(runs_per_fit) {
         job.check_cancelled()?;
         job.report("replaying", backtest.orders.len(), runs.len());
-        let listed: Vec<_> = block.iter().map(candidates).collect();
-        let queries: Vec<_> = block
-            .iter()
-            .zip(&listed)
-            .flat_map(|(run, (_, tests))| tests.iter().map(|test| (&run.change, test)))
-            .collect();
-        let by_paper = paper::probabilities(settings, &history, &queries, backend)?;
-        let (mut by_paper, coefficients) = (by_paper.map(Vec::into_iter), history.coefficients());
-        for (run, (places, tests)) in block.iter().zip(&listed) {
-            let chances = match &mut by_paper {
-                Some(all) => all.take(tests.len()).collect(),
-                None => chances(
-                    &history,
-                    &coefficients,
-                    &Matcher::new(&run.change, tests, settings.encoder, backend)?,
-                    tests,
-                ),
-            };
-            let ours: Vec<_> = order(&history, tests, &chances, settings.objective)
-                .into_iter()
-                .map(|test| places[test])
-                .collect();
-            if backtest.orders.len() >= runs.len() * 7 / 10
-                && run.results.iter().any(TestResult::is_failure)
-            {
-                backtest
-                    .scores
-                    .push(score(&run.results, &ours, places, &history));
+        let block: Vec<_> = block.iter().map(ReplayedRun::new).collect();
+        let mut model = BlockModel::fit(&history, &block, settings, neural)?;
+        for replayed in &block {
+            let run = replayed.run;
+            let chances = model.chances_for_next(replayed, &history, settings, neural)?;
+            let order = best_first(&history, &replayed.candidates, &chances, settings.objective);
+            let order = replayed.to_result_indices(order);
+            let has_failure = run.results.iter().any(TestResult::is_failure);
+            if backtest.orders.len() >= first_scored_run && has_failure {
+                backtest.score_run(replayed, &order, &history);
             }
-            backtest.orders.push(ours);
+            backtest.orders.push(order);
             history.add_run(&run.results, &run.change, run.code);
         }
     }
     Ok(backtest)
 }
 
-/// Sorted by id, because the order of a run's rows gives its failures away.
-fn candidates(run: &RecordedRun) -> (Vec<usize>, Vec<Candidate>) {
-    let mut places: Vec<_> = (0..run.results.len()).collect();
-    places.sort_by_key(|place| (&run.results[*place].id, !run.results[*place].is_failure()));
-    places.dedup_by_key(|place| &run.results[*place].id);
-    let tests = places
-        .iter()
-        .map(|place| &run.results[*place].id)
-        .map(|id| Candidate::new(id.clone(), id.0.clone()))
-        .collect();
-    (places, tests)
+/// A run with its tests as candidates.
+struct ReplayedRun<'a> {
+    run: &'a RecordedRun,
+    /// These are sorted by id, because the order of a run's rows gives its failures away.
+    candidates: Vec<Candidate>,
+    /// For each candidate, the index of its result. Of two results, a failure is the one taken.
+    result_indices: Vec<usize>,
 }
 
-fn score(
-    results: &[TestResult],
-    ours: &[usize],
-    by_id: &[usize],
-    history: &History,
-) -> [[Option<f64>; 4]; 5] {
-    let recent = |place: usize| {
-        history
-            .past(&results[place].id)
-            .map_or(0, |past| past.recent)
-    };
-    let sorted = |key: &dyn Fn(usize) -> f64| {
-        let mut order = by_id.to_vec();
-        order.sort_by(|a, b| key(*a).total_cmp(&key(*b)));
-        order
-    };
-    let measure = |order: &[usize]| {
-        [(false, false), (false, true), (true, false), (true, true)].map(|(new_only, timed)| {
-            let ran = order
-                .iter()
-                .filter(|place| results[**place].outcome != Outcome::Skip);
-            let is_fault =
-                |place: usize| results[place].is_failure() && !(new_only && recent(place) & 1 == 1);
-            area(
-                &ran.map(|place| {
-                    (
-                        if timed { results[*place].seconds } else { 1.0 },
-                        is_fault(*place),
-                    )
-                })
-                .collect::<Vec<_>>(),
-            )
-        })
-    };
-    let last_failed = sorted(&|place| {
-        history
-            .past(&results[place].id)
-            .map_or(f64::MAX, |past| past.runs_since_failure())
-    });
-    let optimal = sorted(&|place| {
-        if results[place].is_failure() {
-            results[place].seconds
-        } else {
-            f64::MAX
+impl<'a> ReplayedRun<'a> {
+    fn new(run: &'a RecordedRun) -> Self {
+        let results = &run.results;
+        let mut result_indices: Vec<_> = (0..results.len()).collect();
+        result_indices.sort_by_key(|&index| (&results[index].id, !results[index].is_failure()));
+        result_indices.dedup_by_key(|index| &results[*index].id);
+        let candidates = result_indices
+            .iter()
+            .map(|&index| &results[index].id)
+            .map(|id| Candidate::new(id.clone(), id.0.clone(), Vec::new()))
+            .collect();
+        Self {
+            run,
+            candidates,
+            result_indices,
         }
-    });
-    let recorded = measure(&sorted(&|place| place as f64));
-    // Over all orders, a test starts halfway on average.
-    [
-        measure(ours),
-        recorded,
-        recorded.map(|found| found.and(Some(0.5))),
-        measure(&last_failed),
-        measure(&optimal),
-    ]
+    }
+
+    fn to_result_indices(&self, candidates: Vec<usize>) -> Vec<usize> {
+        candidates
+            .into_iter()
+            .map(|candidate| self.result_indices[candidate])
+            .collect()
+    }
+
+    /// The indices of the results in ascending order of `key`, and then of their ids.
+    fn sorted_by(&self, key: impl Fn(usize) -> f64) -> Vec<usize> {
+        let mut order = self.result_indices.clone();
+        order.sort_by(|&first, &second| key(first).total_cmp(&key(second)));
+        order
+    }
 }
 
-/// The mean share of the cost that is still unspent halfway through a failing test. With equal costs, this is APFD.
-fn area(tests: &[(f64, bool)]) -> Option<f64> {
-    let total: f64 = tests.iter().map(|(cost, _)| cost).sum();
-    if total == 0.0 && !tests.is_empty() {
-        return area(
-            &tests
-                .iter()
-                .map(|(_, fails)| (1.0, *fails))
-                .collect::<Vec<_>>(),
-        );
-    }
-    let mut spent = 0.0;
-    mean(tests.iter().filter_map(|(cost, fails)| {
-        spent += cost;
-        fails.then(|| 1.0 - (spent - cost / 2.0) / total)
-    }))
+/// A model that was fitted at the start of a block of runs, and serves for all of them.
+enum BlockModel {
+    /// This sees the track records as they grow within the block.
+    Default(DefaultModel),
+    /// The paper's method answers for the whole block at once. These chances are still to be used.
+    Paper(std::vec::IntoIter<f32>),
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_area_with_equal_costs_is_rothermels_apfd() {
-        let order = [true, false, false, true].map(|fails| (1.0, fails));
-        assert_eq!(
-            super::area(&order),
-            Some(1.0 - (1.0 + 4.0) / (4.0 * 2.0) + 1.0 / 8.0)
-        );
-        assert_eq!(super::area(&[(3.0, false), (1.0, true)]), Some(0.125));
+impl BlockModel {
+    fn fit(
+        history: &History,
+        block: &[ReplayedRun],
+        settings: Settings,
+        neural: &mut dyn NeuralModels,
+    ) -> Result<Self> {
+        let queries: Vec<_> = block
+            .iter()
+            .flat_map(|replayed| Query::for_each_test(&replayed.run.change, &replayed.candidates))
+            .collect();
+        Ok(match paper::chances(settings, history, &queries, neural)? {
+            Some(chances) => Self::Paper(chances.into_iter()),
+            None => Self::Default(DefaultModel::fit(history)),
+        })
     }
+
+    /// This must be called for each run of the block in turn.
+    fn chances_for_next(
+        &mut self,
+        replayed: &ReplayedRun,
+        history: &History,
+        settings: Settings,
+        neural: &mut dyn NeuralModels,
+    ) -> Result<Vec<f32>> {
+        let candidates = &replayed.candidates;
+        match self {
+            Self::Paper(chances) => Ok(chances.take(candidates.len()).collect()),
+            Self::Default(model) => {
+                let change = &replayed.run.change;
+                let matcher = TextMatcher::new(change, candidates, settings.encoder, neural)?;
+                Ok(model.chances(history, change, candidates, &matcher))
+            }
+        }
+    }
+}
+
+/// Scores the results as if they had come in this order. Skipped tests are left out.
+fn score_order(results: &[TestResult], order: &[usize], history: &History) -> DetectionScores {
+    let mut tests = Vec::with_capacity(order.len());
+    for result in order.iter().map(|&index| &results[index]) {
+        if result.outcome != Outcome::Skip {
+            let failed = result.is_failure();
+            tests.push(ScoredTest {
+                seconds: result.seconds,
+                failed,
+                failed_before: failed && history.track_record(&result.id).failed_last(),
+            });
+        }
+    }
+    DetectionScores::of(&tests)
 }

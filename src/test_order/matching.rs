@@ -1,88 +1,134 @@
-//! How close each test's text is to the change, in words or in meaning.
+//! Measures how close each test's text is to the change, in words or in meaning.
 
-use super::text::{Rarity, prose};
-use super::{Candidate, Change, Encoder, Terms};
-use crate::backend::Backend;
+use super::candidate::Candidate;
+use super::neural::NeuralModels;
+use super::rarity::Rarity;
+use super::settings::Encoder;
+use super::text::{ChangeText, Terms, prose};
 use crate::domain::Result;
 
-/// Below these, a likeness is not worth giving as a reason.
-const SHARED_WORDS: f32 = 0.1;
-const CLOSE_MEANING: f32 = 0.3;
+/// Below these cosines, a likeness is not worth giving as a reason.
+const NOTABLE_WORD_COSINE: f32 = 0.1;
+const NOTABLE_MEANING_COSINE: f32 = 0.3;
 
-pub(super) struct Matcher<'a> {
-    pub change: &'a Terms,
-    candidates: &'a [Candidate],
-    rarity: Rarity,
-    length: f32,
-    /// From a sentence model: each candidate's cosine, and their mean.
-    meanings: Option<(Vec<f32>, f32)>,
+/// Compares one change with a list of candidates, which are identified by their index.
+pub enum TextMatcher<'a> {
+    Words(WordMatcher<'a>),
+    Meanings(MeaningMatcher),
 }
 
-impl<'a> Matcher<'a> {
+/// Compares shared words, weighted by their rarity among the candidates.
+pub struct WordMatcher<'a> {
+    change: &'a Terms,
+    change_length: f32,
+    candidates: &'a [Candidate],
+    rarity: Rarity,
+}
+
+/// Compares the vectors that a sentence model gives.
+pub struct MeaningMatcher {
+    /// The cosine of each candidate with the change.
+    cosines: Vec<f32>,
+    mean_cosine: f32,
+}
+
+impl<'a> TextMatcher<'a> {
     pub fn new(
-        change: &'a Change,
+        change: &'a ChangeText,
         candidates: &'a [Candidate],
         encoder: Encoder,
-        backend: &mut Backend,
+        neural: &mut dyn NeuralModels,
     ) -> Result<Self> {
-        let mut meanings = None;
         if encoder == Encoder::Sbert && !change.prose.is_empty() {
-            let tests: Vec<_> = candidates.iter().map(|test| prose(&test.text)).collect();
-            let vectors = backend.embed(
-                &[&change.prose]
-                    .into_iter()
-                    .chain(&tests)
-                    .map(String::as_str)
-                    .collect::<Vec<_>>(),
-            )?;
-            let cosines: Vec<f32> = vectors[1..]
-                .iter()
-                .map(|test| test.iter().zip(&*vectors[0]).map(|(a, b)| a * b).sum())
-                .collect();
-            let mean = cosines.iter().sum::<f32>() / cosines.len() as f32;
-            meanings = Some((cosines, mean));
+            MeaningMatcher::new(&change.prose, candidates, neural).map(Self::Meanings)
+        } else {
+            Ok(Self::Words(WordMatcher::new(&change.terms, candidates)))
         }
-        let change = &change.terms;
-        let rarity = Rarity::among(
-            candidates
-                .iter()
-                .map(|candidate| &candidate.terms)
-                .filter(|_| !change.is_empty()),
-        );
-        Ok(Self {
-            change,
-            candidates,
-            length: rarity.length(change),
-            rarity,
-            meanings,
-        })
     }
 
-    /// Zero for an unrelated test, and at most one.
+    /// This is about zero for an unrelated test, and at most one.
     pub fn similarity(&self, candidate: usize) -> f32 {
-        // To a sentence model, all of one project's texts are somewhat alike.
-        if let Some((cosines, mean)) = &self.meanings {
-            return cosines[candidate] - mean;
+        match self {
+            Self::Words(matcher) => matcher.cosine(candidate),
+            // To a sentence model, all of one project's texts are somewhat alike.
+            Self::Meanings(matcher) => matcher.cosines[candidate] - matcher.mean_cosine,
         }
+    }
+
+    /// The likeness in words, if it is worth a mention.
+    pub fn reason(&self, candidate: usize) -> Option<String> {
+        match self {
+            Self::Words(matcher) => matcher.reason(candidate),
+            Self::Meanings(matcher) => matcher.reason(candidate),
+        }
+    }
+}
+
+impl<'a> WordMatcher<'a> {
+    fn new(change: &'a Terms, candidates: &'a [Candidate]) -> Self {
+        // A change with no terms matches nothing, so the candidates need not be counted.
+        let rarity = if change.is_empty() {
+            Rarity::default()
+        } else {
+            Rarity::among(candidates.iter().map(|candidate| &candidate.terms))
+        };
+        Self {
+            change,
+            change_length: rarity.length(change),
+            candidates,
+            rarity,
+        }
+    }
+
+    fn cosine(&self, candidate: usize) -> f32 {
         let terms = &self.candidates[candidate].terms;
-        let shared = self.rarity.shared(terms, self.change);
-        if shared > 0.0 {
-            shared / self.rarity.length(terms) / self.length
+        let dot_product = self.rarity.dot_product(terms, self.change);
+        if dot_product > 0.0 {
+            dot_product / self.rarity.length(terms) / self.change_length
         } else {
             0.0
         }
     }
 
-    pub fn reason(&self, candidate: usize) -> Option<String> {
-        match &self.meanings {
-            Some((cosines, mean)) => (cosines[candidate] >= mean.max(CLOSE_MEANING))
-                .then(|| format!("close in meaning to the change ({:.2})", cosines[candidate])),
-            None => (self.similarity(candidate) > SHARED_WORDS).then(|| {
-                let words = self
-                    .rarity
-                    .shared_words(&self.candidates[candidate].text, self.change);
-                format!("shares words with the change: {}", words.join(", "))
-            }),
+    fn reason(&self, candidate: usize) -> Option<String> {
+        if self.cosine(candidate) <= NOTABLE_WORD_COSINE {
+            return None;
+        }
+        let text = &self.candidates[candidate].text;
+        let words = self.rarity.shared_words(text, self.change).join(", ");
+        Some(format!("shares words with the change: {words}"))
+    }
+}
+
+impl MeaningMatcher {
+    fn new(change: &str, candidates: &[Candidate], neural: &mut dyn NeuralModels) -> Result<Self> {
+        let test_prose: Vec<_> = candidates.iter().map(|test| prose(&test.text)).collect();
+        let mut texts = vec![change];
+        texts.extend(test_prose.iter().map(String::as_str));
+        let vectors = neural.embed_sentences(&texts)?;
+
+        let change_vector = &vectors[0];
+        let cosines: Vec<_> = vectors[1..]
+            .iter()
+            .map(|test_vector| dot_product(test_vector, change_vector))
+            .collect();
+        let mean_cosine = cosines.iter().sum::<f32>() / cosines.len() as f32;
+        Ok(Self {
+            cosines,
+            mean_cosine,
+        })
+    }
+
+    fn reason(&self, candidate: usize) -> Option<String> {
+        let cosine = self.cosines[candidate];
+        if cosine >= self.mean_cosine.max(NOTABLE_MEANING_COSINE) {
+            Some(format!("close in meaning to the change ({cosine:.2})"))
+        } else {
+            None
         }
     }
+}
+
+fn dot_product(first: &[f32], second: &[f32]) -> f32 {
+    first.iter().zip(second).map(|(x, y)| x * y).sum()
 }

@@ -2,24 +2,50 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::{Rarity, prose};
-use super::{Candidate, Change, Encoder, History, Model, Settings, Terms};
-use crate::backend::{Backend, Embedding};
+use super::candidate::Candidate;
+use super::history::{History, ResultExample};
+use super::neural::{NeuralModels, TextVector};
+use super::rarity::Rarity;
+use super::settings::{Encoder, Model, Settings};
+use super::text::{ChangeText, Terms, hash_to_term, prose};
 use crate::domain::{Result, TestId};
 use crate::learn::classifiers::Classifier;
 
-const CHANGE_SIZE: usize = 48;
-const TEST_SIZE: usize = 96;
+/// The sizes of the TF-IDF vectors of a change and of a test.
+const CHANGE_VECTOR_SIZE: usize = 48;
+const TEST_VECTOR_SIZE: usize = 96;
+
+/// The classifier is fitted to at most this many of the newest examples.
 const EXAMPLES_USED: usize = 3000;
 
-/// For each change and test. `None` for the default model, and until both a failure and a pass are on record.
-pub fn probabilities(
+/// A classifier's answer is kept within these, so that its odds can be corrected.
+const MIN_CHANCE: f32 = 0.005;
+const MAX_CHANCE: f32 = 0.995;
+
+/// Asks how likely a test is to fail after a change.
+pub struct Query<'a> {
+    change: &'a ChangeText,
+    test: &'a Candidate,
+}
+
+impl<'a> Query<'a> {
+    pub fn for_each_test(
+        change: &'a ChangeText,
+        tests: &'a [Candidate],
+    ) -> impl Iterator<Item = Self> {
+        tests.iter().map(move |test| Self { change, test })
+    }
+}
+
+/// The chance of failure for each query. There are none under the default model, nor until both a
+/// failure and a pass are on record.
+pub fn chances(
     settings: Settings,
     history: &History,
-    queries: &[(&Change, &Candidate)],
-    backend: &mut Backend,
+    queries: &[Query],
+    neural: &mut dyn NeuralModels,
 ) -> Result<Option<Vec<f32>>> {
-    let classifier = match settings.model {
+    let local_classifier = match settings.model {
         Model::Default => return Ok(None),
         Model::Logistic => Some(Classifier::Logistic),
         Model::Knn => Some(Classifier::Knn),
@@ -27,99 +53,167 @@ pub fn probabilities(
         Model::Boosting => Some(Classifier::Boosting),
         Model::Mlp => None,
     };
-    let examples: Vec<_> = history.examples.iter().rev().take(EXAMPLES_USED).collect();
-    let labels: Vec<_> = examples.iter().map(|example| example.failed).collect();
+    let training = TrainingSet::of(history);
+    let labels = training.labels();
     if !labels.contains(&true) || !labels.contains(&false) {
         return Ok(None);
     }
-    let mut texts: FxHashMap<_, _> = examples
-        .iter()
-        .map(|example| (&example.test, &*example.test.0))
-        .collect();
-    texts.extend(queries.iter().map(|(_, test)| (&test.id, &*test.text)));
-    let past: FxHashMap<_, _> = history
-        .changes
-        .iter()
-        .map(|(run, change)| (*run, change))
-        .collect();
-    let mut changes: Vec<_> = queries.iter().map(|(change, _)| *change).collect();
-    changes.dedup_by(|a, b| std::ptr::eq(*a, *b));
-    changes.extend(examples.iter().map(|example| past[&example.run]));
 
-    let (of_changes, of_tests) = match settings.encoder {
-        Encoder::Tfidf => {
-            let in_changes = Rarity::among(past.values().map(|change| &change.terms));
-            let of_changes = changes
-                .iter()
-                .map(|change| in_changes.vector(&change.terms, CHANGE_SIZE).into());
-            (of_changes.collect(), word_vectors(&texts))
-        }
-        Encoder::Sbert => {
-            let tests: Vec<_> = texts.values().map(|text| prose(text)).collect();
-            let of_tests = backend.embed(&tests.iter().map(String::as_str).collect::<Vec<_>>())?;
-            (
-                backend.embed(
-                    &changes
-                        .iter()
-                        .map(|change| &*change.prose)
-                        .collect::<Vec<_>>(),
-                )?,
-                of_tests,
-            )
-        }
-    };
-    let of_changes: FxHashMap<_, _> = changes.into_iter().zip(of_changes).collect();
-    let of_tests: FxHashMap<_, _> = texts.keys().copied().zip(of_tests).collect();
-    let joined = |change: &Change, test: &TestId| [&*of_changes[change], &*of_tests[test]].concat();
-    let inputs: Vec<_> = examples
-        .iter()
-        .map(|example| joined(past[&example.run], &example.test))
-        .collect();
-
-    let (mut places, mut distinct, mut wanted) = (FxHashMap::default(), Vec::new(), Vec::new());
-    for &(change, test) in queries {
-        wanted.push(*places.entry((change, &test.id)).or_insert_with(|| {
-            distinct.push(joined(change, &test.id));
-            distinct.len() - 1
-        }));
-    }
-    let chances = match classifier {
-        Some(classifier) => classifier.probabilities(&inputs, &labels, &distinct)?,
-        None => backend.classify(inputs, labels, distinct)?,
+    let vectors = Vectors::encode(&training, queries, settings.encoder, neural)?;
+    let example_rows = training.rows(&vectors);
+    let distinct = DistinctQueries::of(queries, &vectors);
+    let answers = match local_classifier {
+        Some(classifier) => classifier.probabilities(&example_rows, &labels, &distinct.rows)?,
+        None => neural.classify_by_perceptron(example_rows, labels, distinct.rows)?,
     };
 
-    // Passes were sampled more thinly than failures, which the odds are corrected for.
-    let mean_weight = |failed| {
-        let weights = examples
-            .iter()
-            .filter(|example| example.failed == failed)
-            .map(|example| example.weight);
-        weights.clone().sum::<f32>() / weights.count() as f32
+    // Passes were sampled more thinly than failures, so the odds are corrected for that.
+    let thinning = training.mean_weight(false) / training.mean_weight(true);
+    let corrected = |row: usize| {
+        let chance = answers[row].clamp(MIN_CHANCE, MAX_CHANCE);
+        chance / (chance + (1.0 - chance) * thinning)
     };
-    let thinning = mean_weight(false) / mean_weight(true);
-    Ok(Some(
-        wanted
-            .into_iter()
-            .map(|place| chances[place].clamp(0.005, 0.995))
-            .map(|chance| chance / (chance + (1.0 - chance) * thinning))
-            .collect(),
-    ))
+    let rows = distinct.row_of_query.into_iter();
+    Ok(Some(rows.map(corrected).collect()))
 }
 
-fn word_vectors(texts: &FxHashMap<&TestId, &str>) -> Vec<Embedding> {
-    let terms: Vec<_> = texts.values().map(|text| Terms::of(text)).collect();
-    let rarity = Rarity::among(terms.iter());
-    let vector = |(test, terms): (&&TestId, &Terms)| {
-        // An id such as C1234 has no words, and is then all that tells tests apart.
-        let nameless: Terms = [xxhash_rust::xxh3::xxh3_64(test.0.as_bytes()) as u32]
-            .into_iter()
-            .collect();
-        match terms.is_empty() {
-            true => Rarity::among([&nameless].into_iter())
-                .vector(&nameless, TEST_SIZE)
-                .into(),
-            false => rarity.vector(terms, TEST_SIZE).into(),
+/// The past results that the classifier learns from.
+struct TrainingSet<'a> {
+    examples: Vec<&'a ResultExample>,
+    changes_by_run: FxHashMap<u32, &'a ChangeText>,
+}
+
+impl<'a> TrainingSet<'a> {
+    fn of(history: &'a History) -> Self {
+        let changes = history.changes.iter();
+        Self {
+            examples: history.examples.iter().rev().take(EXAMPLES_USED).collect(),
+            changes_by_run: changes.map(|change| (change.run, &change.text)).collect(),
         }
-    };
-    texts.keys().zip(&terms).map(vector).collect()
+    }
+
+    fn labels(&self) -> Vec<bool> {
+        self.examples.iter().map(|example| example.failed).collect()
+    }
+
+    fn rows(&self, vectors: &Vectors) -> Vec<Vec<f32>> {
+        self.examples
+            .iter()
+            .map(|example| vectors.joined(self.changes_by_run[&example.run], &example.test))
+            .collect()
+    }
+
+    /// The mean weight of the examples that failed, or of those that passed.
+    fn mean_weight(&self, failed: bool) -> f32 {
+        let weights: Vec<_> = self
+            .examples
+            .iter()
+            .filter(|example| example.failed == failed)
+            .map(|example| example.weight)
+            .collect();
+        weights.iter().sum::<f32>() / weights.len() as f32
+    }
+}
+
+/// The vectors of all the changes and tests in a training set and in some queries.
+struct Vectors<'a> {
+    changes: FxHashMap<&'a ChangeText, TextVector>,
+    tests: FxHashMap<&'a TestId, TextVector>,
+}
+
+impl<'a> Vectors<'a> {
+    fn encode(
+        training: &TrainingSet<'a>,
+        queries: &[Query<'a>],
+        encoder: Encoder,
+        neural: &mut dyn NeuralModels,
+    ) -> Result<Self> {
+        let mut changes: Vec<_> = queries.iter().map(|query| query.change).collect();
+        changes.dedup_by(|first, second| std::ptr::eq(*first, *second));
+        // A past test is known by its id alone, unless a query brings its text.
+        let mut texts_by_test = FxHashMap::<&TestId, &str>::default();
+        for example in &training.examples {
+            changes.push(training.changes_by_run[&example.run]);
+            texts_by_test.insert(&example.test, &example.test.0);
+        }
+        for query in queries {
+            texts_by_test.insert(&query.test.id, &query.test.text);
+        }
+
+        let test_vectors = match encoder {
+            Encoder::Tfidf => word_vectors_of_tests(&texts_by_test),
+            Encoder::Sbert => {
+                let texts: Vec<_> = texts_by_test.values().map(|text| prose(text)).collect();
+                neural.embed_sentences(&texts.iter().map(String::as_str).collect::<Vec<_>>())?
+            }
+        };
+        let change_vectors = match encoder {
+            Encoder::Tfidf => word_vectors_of_changes(&changes, training),
+            Encoder::Sbert => {
+                let texts: Vec<_> = changes.iter().map(|change| change.prose.as_str()).collect();
+                neural.embed_sentences(&texts)?
+            }
+        };
+        Ok(Self {
+            changes: changes.into_iter().zip(change_vectors).collect(),
+            tests: texts_by_test.keys().copied().zip(test_vectors).collect(),
+        })
+    }
+
+    fn joined(&self, change: &ChangeText, test: &TestId) -> Vec<f32> {
+        [&self.changes[change][..], &self.tests[test][..]].concat()
+    }
+}
+
+/// Terms are weighted by their rarity among past changes alone.
+fn word_vectors_of_changes(changes: &[&ChangeText], training: &TrainingSet) -> Vec<TextVector> {
+    let past_changes = training.changes_by_run.values();
+    let rarity = Rarity::among(past_changes.map(|change| &change.terms));
+    changes
+        .iter()
+        .map(|change| rarity.hashed_vector(&change.terms, CHANGE_VECTOR_SIZE))
+        .map(TextVector::from)
+        .collect()
+}
+
+/// The vectors come in the order of the map's keys.
+fn word_vectors_of_tests(texts_by_test: &FxHashMap<&TestId, &str>) -> Vec<TextVector> {
+    let all_terms: Vec<_> = texts_by_test.values().map(|text| Terms::of(text)).collect();
+    let rarity = Rarity::among(&all_terms);
+    let mut vectors = Vec::new();
+    for (test, terms) in texts_by_test.keys().zip(&all_terms) {
+        let vector = if terms.is_empty() {
+            // An id such as C1234 has no words, and is then all that tells tests apart.
+            let id_as_term = Terms::from_iter([hash_to_term(&test.0)]);
+            Rarity::among([&id_as_term]).hashed_vector(&id_as_term, TEST_VECTOR_SIZE)
+        } else {
+            rarity.hashed_vector(terms, TEST_VECTOR_SIZE)
+        };
+        vectors.push(vector.into());
+    }
+    vectors
+}
+
+/// Queries as rows for a classifier. A pair of change and test that recurs is classified once.
+#[derive(Default)]
+struct DistinctQueries {
+    rows: Vec<Vec<f32>>,
+    /// For each query, its index in `rows`.
+    row_of_query: Vec<usize>,
+}
+
+impl DistinctQueries {
+    fn of(queries: &[Query], vectors: &Vectors) -> Self {
+        let mut distinct = Self::default();
+        let mut row_of_pair = FxHashMap::default();
+        for &Query { change, test } in queries {
+            let next_row = distinct.rows.len();
+            let row = *row_of_pair.entry((change, &test.id)).or_insert(next_row);
+            if row == next_row {
+                distinct.rows.push(vectors.joined(change, &test.id));
+            }
+            distinct.row_of_query.push(row);
+        }
+        distinct
+    }
 }

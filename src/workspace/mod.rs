@@ -1,11 +1,14 @@
 //! The open repository: its index, its record, its caches, and test runs that are recorded.
 
+pub mod change_text;
 mod environment_hash;
 pub mod faults;
 mod generation_checkout;
 pub mod index;
+pub mod inventory;
 pub mod labels;
 mod leftovers;
+mod neural_models;
 mod open;
 pub mod overlay;
 mod pruning;
@@ -15,6 +18,7 @@ mod scratch_checkout;
 pub mod selector;
 mod settings;
 mod span;
+pub mod test_history;
 mod tested_code;
 
 pub use generation_checkout::{CheckoutRunner, GenerationCheckout};

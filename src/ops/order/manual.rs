@@ -1,62 +1,52 @@
-//! Manual plans: no code to look at, only the tests' scripts and the commits' words.
+//! Orders a plan of manual tests, and records what a tester found.
+//!
+//! Manual tests have no code to look at, only their scripts and the words of the commits.
 
 use std::path::Path;
 
-use super::{Ordering, Question, history};
-use crate::domain::{Job, Observations, Outcome, Result, TestId, TestResult};
-use crate::reports::manual::read_plan;
-use crate::store::{Record, RunConditions, RunOrigin};
-use crate::test_order::Candidate;
-use crate::workspace::ChangeRange;
-use crate::workspace::Workspace;
-use crate::workspace::recording_runner::TestedCode;
+use super::ordered::{Ordered, Ordering};
+use crate::domain::{CommitId, Job, Observations, Outcome, Result, TestId, TestResult};
+use crate::reports::manual::{ManualTest, read_plan};
+use crate::store::{Record, RunConditions, RunOrigin, StoredRun};
+use crate::test_order::{self, Candidate, Settings};
+use crate::workspace::{ChangeRange, TestedCode, Workspace, change_text, test_history};
 
-/// The recipe of a run that is made tick by tick.
-const TICKED: u64 = 1;
+/// A run that a tester makes one outcome at a time has this in place of an environment's hash.
+const HAND_ENTERED_HASH: u64 = 1;
 
-pub(super) fn order(
+/// Outcomes that are entered less than this far apart, on one commit, form one run.
+const SAME_RUN_SECONDS: i64 = 3600;
+
+/// Orders the tests of the plan at this path. Unless the user named the range, it may be widened.
+pub(super) fn order_plan(
     workspace: &Workspace,
-    plan: &Path,
-    mut span: ChangeRange,
-    question: &Question,
+    plan_path: &Path,
+    mut range: ChangeRange,
+    range_is_named: bool,
+    settings: Settings,
     job: &Job,
 ) -> Result<Ordering> {
-    let (scripts, history) = (read_plan(plan)?, history::catch_up(workspace, job)?.history);
-    // Manual tests are mostly run on the main branch, where the change is what came since they last were.
-    if let Some(head) = workspace
-        .repository
-        .head
-        .filter(|head| question.range.is_none() && span.base == Some(*head))
+    let plan = read_plan(plan_path)?;
+    let history = test_history::catch_up(workspace, job)?.history;
+    if let Some(head) = workspace.repository.head
+        && range.base == Some(head)
+        && !range_is_named
     {
-        let runs = Record::open_if_present(&workspace.state_dir)?
-            .map_or(Ok(Vec::new()), |record| record.runs())?;
-        let tested = runs
-            .iter()
-            .filter(|run| run.conditions.origin == RunOrigin::Manual)
-            .filter_map(|run| run.conditions.commit)
-            .find(|commit| *commit != head);
-        span = tested
-            .and_then(|base| ChangeRange::between(workspace, Some(base), Some(head)).ok())
-            .map_or_else(|| ChangeRange::of_commit(workspace, head), Ok)?;
+        range = changes_since_last_tested(workspace, head)?;
     }
-    let text = |test: &crate::reports::manual::ManualTest| {
-        format!("{}\n{}\n{}", test.title, test.steps, test.other_text)
-    };
-    let candidates: Vec<_> = scripts
-        .iter()
-        .map(|test| Candidate::new(test.id.clone(), text(test)))
-        .collect();
-    let change = super::change_text(workspace, &span)?;
-    let tests = super::ranked(
-        &history,
-        &change,
-        &candidates,
-        question.settings,
-        &mut workspace.backend(job),
-        |test, index| {
-            (test.manual, test.affected) = (Some(scripts[index].clone().into()), true);
-        },
-    )?;
+    let candidates: Vec<_> = plan.iter().map(to_candidate).collect();
+    let change = change_text::messages_and_paths(workspace, &range)?;
+    let backend = &mut workspace.backend(job);
+
+    let mut tests = Vec::new();
+    for ranked in test_order::rank(&history, &change, &candidates, settings, backend)? {
+        let index = ranked.candidate;
+        tests.push(Ordered {
+            affected: true,
+            manual: Some(Box::new(plan[index].clone())),
+            ..Ordered::new(ranked, &candidates[index], &history)
+        });
+    }
     Ok(Ordering {
         tests,
         all_affected: None,
@@ -64,34 +54,58 @@ pub(super) fn order(
     })
 }
 
-/// Records what a tester found. Ticks on one commit, less than an hour apart, form one run, so a second tick corrects the first.
-pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
-    let setting = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?
-        .setting(RunOrigin::Manual);
-    let record = Record::open(&workspace.state_dir)?;
-    let runs = record.runs()?;
-    let is_open = |run: &&crate::store::StoredRun| {
-        run.conditions.origin == RunOrigin::Manual
-            && run.conditions.environment_hash == TICKED
-            && run.conditions.commit == setting.commit
-            && setting.recorded_at - run.conditions.recorded_at < 3600
+fn to_candidate(test: &ManualTest) -> Candidate {
+    let text = format!("{}\n{}\n{}", test.title, test.steps, test.other_text);
+    Candidate::new(test.id.clone(), text, Vec::new())
+}
+
+/// Manual tests are mostly run on the main branch, where the change is what came since they last
+/// were. If that is not known, it is the newest commit.
+fn changes_since_last_tested(workspace: &Workspace, head: CommitId) -> Result<ChangeRange> {
+    let runs = match Record::open_if_present(&workspace.state_dir)? {
+        Some(record) => record.runs()?,
+        None => Vec::new(),
     };
-    let open = runs.first().filter(is_open).map(|run| run.id);
-    let mut results = open.map_or(Ok(Vec::new()), |run| record.results(run))?;
+    let last_tested = runs
+        .iter()
+        .filter(|run| run.conditions.origin == RunOrigin::Manual)
+        .filter_map(|run| run.conditions.commit)
+        .find(|&commit| commit != head);
+    if last_tested.is_some()
+        && let Ok(range) = ChangeRange::between(workspace, last_tested, Some(head))
+    {
+        return Ok(range);
+    }
+    ChangeRange::of_commit(workspace, head)
+}
+
+/// Records the outcome that a tester found. Entering a test again in the same run corrects it.
+pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
+    let head = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?;
+    let conditions = RunConditions {
+        environment_hash: HAND_ENTERED_HASH,
+        ..head.setting(RunOrigin::Manual)
+    };
+    let record = Record::open(&workspace.state_dir)?;
+    let mut observations = Observations::default();
+    let mut continued_run = None;
+    if let Some(newest) = record.runs()?.first()
+        && is_continued_by(newest, &conditions)
+    {
+        continued_run = Some(newest.id);
+        observations.results = record.results(newest.id)?;
+    }
+    let results = &mut observations.results;
     results.retain(|result| result.id != *test);
     results.push(TestResult::new(test.clone(), outcome, 0.0));
-    record
-        .put_run(
-            open,
-            &RunConditions {
-                environment_hash: TICKED,
-                ..setting
-            },
-            &Observations {
-                results,
-                ..Observations::default()
-            },
-            &[],
-        )
-        .map(drop)
+    record.put_run(continued_run, &conditions, &observations, &[])?;
+    Ok(())
+}
+
+fn is_continued_by(run: &StoredRun, entry: &RunConditions) -> bool {
+    let earlier = &run.conditions;
+    earlier.origin == RunOrigin::Manual
+        && earlier.environment_hash == HAND_ENTERED_HASH
+        && earlier.commit == entry.commit
+        && entry.recorded_at - earlier.recorded_at < SAME_RUN_SECONDS
 }

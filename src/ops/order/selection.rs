@@ -1,0 +1,133 @@
+//! Turns an order into what the runner is told: which tests come first, and which are left out.
+
+use std::time::Duration;
+
+use super::ordered::Ordering;
+use crate::domain::{Job, ObjectId, Result, TestId};
+use crate::impact::list_tests;
+use crate::language::runner::{RunPlan, ShardAssignment};
+use crate::store::Record;
+use crate::test_order::selection::{self, SecondsByFunction};
+use crate::workspace::inventory::{Care, load_inventory};
+use crate::workspace::{ChangeRange, Workspace};
+
+/// The durations by which shards are balanced come from at most this many runs.
+const RUNS_FOR_SHARDS: usize = 16;
+
+/// One of several parts into which the tests are split, each for its own machine.
+#[derive(Debug, Clone, Copy)]
+pub struct Shard {
+    /// This is counted from zero.
+    pub index: usize,
+    pub count: usize,
+}
+
+/// The rules by which tests are left out of a run.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Choice {
+    /// Whether to run only the tests that the change can affect.
+    pub affected: bool,
+    /// How long the tests may take in all.
+    pub budget: Option<Duration>,
+    pub shard: Option<Shard>,
+}
+
+/// The tests that the rules picked.
+#[derive(Default)]
+pub struct Chosen {
+    pub plan: RunPlan,
+    /// How many tests were left out because the change cannot affect them.
+    pub unaffected: usize,
+    /// The tests that are meant to run, and those that the budget has no room for.
+    pub wanted: Vec<TestId>,
+}
+
+impl Ordering {
+    /// Takes this shard's tests, then the affected ones among those, and then those that fit.
+    pub fn choose(
+        &self,
+        workspace: &Workspace,
+        range: &ChangeRange,
+        rules: Choice,
+        job: &Job,
+    ) -> Result<Chosen> {
+        let mut plan = RunPlan::default();
+        if let Some(shard) = rules.shard {
+            plan.share = Some(assign_shards(workspace, range, shard, job)?);
+        }
+
+        let mut wanted = Vec::new();
+        for test in &self.tests {
+            let is_in_shard = plan.share.as_ref().is_none_or(|share| share.has(&test.id));
+            if !is_in_shard {
+                continue;
+            }
+            if rules.affected && !test.affected {
+                plan.leave_out.push(test.id.clone());
+            } else {
+                wanted.push(test.id.clone());
+            }
+        }
+        let unaffected = plan.leave_out.len();
+
+        let budget_seconds = match rules.budget {
+            Some(budget) => budget.as_secs_f32(),
+            None => f32::INFINITY,
+        };
+        let durations = selection::durations(&self.history, wanted.iter());
+        let fitting = selection::fit_into_budget(&durations, budget_seconds);
+        for (test, fits) in wanted.iter().zip(fitting) {
+            if fits {
+                plan.order.push(test.clone());
+            } else {
+                plan.leave_out.push(test.clone());
+            }
+        }
+        Ok(Chosen {
+            plan,
+            unaffected,
+            wanted,
+        })
+    }
+}
+
+/// Every shard of one round must deal the tests in the same way, even if the shards run in turn on
+/// one record. So this uses only the source, and runs that are no part of the round.
+fn assign_shards(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    shard: Shard,
+    job: &Job,
+) -> Result<ShardAssignment> {
+    let timed = durations_before_round(workspace, range.new_tree)?;
+    let inventory = load_inventory(workspace, range, Care::Exact, job)?;
+    let in_source = list_tests(&inventory, &[]).into_iter().map(|test| test.id);
+    Ok(ShardAssignment {
+        index: shard.index,
+        count: shard.count,
+        dealt: selection::deal_shards(timed, in_source, shard.count),
+    })
+}
+
+/// The latest duration of each test function. A partial run of `tree` may be a shard of this round,
+/// and is passed over.
+fn durations_before_round(workspace: &Workspace, tree: ObjectId) -> Result<SecondsByFunction> {
+    let mut durations = SecondsByFunction::new();
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(durations);
+    };
+    let mut runs = record.runs()?;
+    runs.retain(|run| {
+        let may_be_shard = run.conditions.tree == tree && !run.conditions.is_full_run;
+        run.has_automated_results() && !may_be_shard
+    });
+    for run in runs.iter().take(RUNS_FOR_SHARDS) {
+        for (function, seconds) in selection::seconds_by_function(&record.results(run.id)?) {
+            durations.entry(function).or_insert(seconds);
+        }
+        if run.is_complete() {
+            break;
+        }
+    }
+    Ok(durations)
+}
