@@ -1,4 +1,4 @@
-"""Makes a scratch checkout import its own code, though the environment points at the user's checkout."""
+"""Makes a scratch checkout import its own code, though the environment points at the user's."""
 
 from __future__ import annotations
 
@@ -11,67 +11,74 @@ from types import ModuleType
 
 
 class Redirector:
-    """Overrules the finders after it, such as those of editable installs."""
+    """An import finder that overrules those after it, such as the finders of editable installs."""
 
-    def __init__(self, origin: str, root: str) -> None:
-        self.origin, self.root = origin, root
-
-    def moved(self, path: str) -> str:
-        real = os.path.realpath(path) + os.sep
-        # A virtual environment or the scratch checkout may itself lie in the user's checkout.
-        apart = [
-            os.path.realpath(folder) + os.sep
-            for folder in (sys.prefix, sys.base_prefix, os.path.dirname(__file__))
-        ]
-        stays = [
-            folder
-            for folder in (*apart, self.root + os.sep)
-            if folder.startswith(self.origin + os.sep)
-        ]
-        if (
-            not real.startswith(self.origin + os.sep)
-            or real.startswith(tuple(stays))
-            or "/site-packages/" in real
-        ):
-            return path
-        return self.root + real[len(self.origin) : -1]
+    def __init__(self, user_root: str, scratch_root: str) -> None:
+        self.user_root = user_root
+        self.scratch_root = scratch_root
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        finders = [
-            finder
-            for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]
-            if hasattr(finder, "find_spec")
-        ]
-        spec = next(
-            filter(None, (finder.find_spec(name, path, target) for finder in finders)), None
-        )
-        if (
-            spec is None
-            or not spec.has_location
-            or not spec.origin
-            or self.moved(spec.origin) == spec.origin
-        ):
+        spec = self.ask_later_finders(name, path, target)
+        if spec is None or not spec.has_location or not spec.origin:
             return spec
-        if not os.path.exists(self.moved(spec.origin)):
+        location = self.redirected(spec.origin)
+        if location == spec.origin:
+            return spec
+        if not os.path.exists(location):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return spec_from_file_location(name, self.moved(spec.origin))
+        return spec_from_file_location(name, location)
+
+    def ask_later_finders(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None
+    ) -> ModuleSpec | None:
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if hasattr(finder, "find_spec"):
+                spec = finder.find_spec(name, path, target)
+                if spec:
+                    return spec
+        return None
+
+    def redirected(self, path: str) -> str:
+        """Moves a path of the user's checkout to the scratch checkout, and leaves any other."""
+        real_path = os.path.realpath(path)
+        if not self.is_project_code(real_path):
+            return path
+        return self.scratch_root + real_path[len(self.user_root) :]
+
+    def is_project_code(self, real_path: str) -> bool:
+        if not is_within(real_path, self.user_root) or "/site-packages/" in real_path + os.sep:
+            return False
+        # Python, this plugin and the scratch checkout may themselves lie in the user's checkout.
+        tool_folders = (sys.prefix, sys.base_prefix, os.path.dirname(__file__))
+        foreign_folders = [*map(os.path.realpath, tool_folders), self.scratch_root]
+        return not any(
+            is_within(folder, self.user_root) and is_within(real_path, folder)
+            for folder in foreign_folders
+        )
 
 
-def redirect(origin: str, root: str) -> None:
-    redirector = Redirector(origin, root)
-    moved = [redirector.moved(entry) for entry in sys.path]
-    # For the interpreters that tests start.
-    ahead = [new for old, new in zip(sys.path, moved) if old != new]
-    os.environ["PYTHONPATH"] = os.pathsep.join([*ahead, os.environ["PYTHONPATH"]])
-    sys.path[:] = moved
+def is_within(path: str, folder: str) -> bool:
+    """Says whether the path is the folder, or lies in it."""
+    return (path + os.sep).startswith(folder + os.sep)
+
+
+def redirect(user_root: str, scratch_root: str) -> None:
+    """From here on, what would be imported from the user's checkout comes from the scratch one."""
+    redirector = Redirector(user_root, scratch_root)
+    search_path = [redirector.redirected(entry) for entry in sys.path]
+    # The interpreters that tests start must find the scratch checkout first too.
+    moved_entries = [new for old, new in zip(sys.path, search_path) if old != new]
+    os.environ["PYTHONPATH"] = os.pathsep.join([*moved_entries, os.environ["PYTHONPATH"]])
+    sys.path[:] = search_path
     sys.meta_path.insert(0, redirector)
 
 
 def installed_copies(packages: Sequence[str], root: str) -> Iterator[tuple[str, str]]:
-    """The project's packages that were loaded from somewhere else."""
+    """Yields the name and folder of each of the packages that was loaded from site-packages."""
     for name in packages:
-        path = os.path.realpath(getattr(sys.modules.get(name), "__file__", None) or root)
+        module_file = getattr(sys.modules.get(name), "__file__", None)
+        path = os.path.realpath(module_file or root)
         if "/site-packages/" in path:
             yield name, os.path.dirname(path)
