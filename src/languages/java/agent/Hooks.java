@@ -1,121 +1,109 @@
 package forewarn;
 
-import java.lang.reflect.Method;
 import java.util.Collection;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 
-/** Turns the events of JUnit 4 and of the JUnit Platform into starts and ends of named tests. */
+/**
+ * Turns the calls within JUnit 4, the JUnit Platform and Surefire into starts and ends of tests.
+ */
 public final class Hooks implements BiConsumer<String, Object[]> {
-    private static final Pattern PARAMETER_TYPES = Pattern.compile("^([^(\\[]*)\\([^)]*\\)");
-    private static final Map<Class<?>, Map<String, Method>> GETTERS = new ConcurrentHashMap<>();
-
-    /** Called by the woven code. */
+    /** The code that {@link Weaver} adds makes an instance for each call. */
     public Hooks() {}
 
-    /** Given the object that was called, and the arguments. */
+    /**
+     * Runs at the start of each woven method.
+     *
+     * @param method the name of that method
+     * @param values the object that was called, and then the arguments
+     */
     @Override
-    public void accept(String event, Object[] given) {
+    public void accept(String method, Object[] values) {
         try {
-            if (event.equals("<init>")) {
-                Order.surefire((Collection<?>) given[1]);
-            } else if (event.equals("run")) {
-                Order.junit4(given[0]);
-            } else if (event.startsWith("fireTest")) {
-                junit4(event, given[1]);
+            if (method.equals("<init>")) {
+                Order.arrangeSurefireClasses((Collection<?>) values[1]);
+            } else if (method.equals("run")) {
+                Order.arrangeJunit4Children(values[0]);
+            } else if (method.startsWith("fireTest")) {
+                onJunit4Event(method, values[1]);
             } else {
-                platform(event, given[1], given[given.length - 1]);
+                onPlatformEvent(method, values[1], values[values.length - 1]);
             }
         } catch (ReflectiveOperationException | RuntimeException error) {
-            Recorder.complain(error);
+            Recorder.reportError(error);
         }
     }
 
-    private static void junit4(String event, Object given) throws ReflectiveOperationException {
-        boolean isFailure = event.equals("fireTestFailure") || event.equals("fireTestAssumptionFailed");
-        Object test = isFailure ? get(given, "getDescription") : given;
-        Object method = get(test, "getMethodName");
-        String id = get(test, "getClassName") + "#" + (method == null ? "initializationError" : method);
-        if (event.equals("fireTestStarted")) {
-            Recorder.start(id, id);
-        } else if (event.equals("fireTestFinished")) {
-            Recorder.finish(id);
-        } else if (event.equals("fireTestFailure")) {
-            Recorder.judge(id, id, "fail", (Throwable) get(given, "getException"));
-        } else {
-            Recorder.judge(id, method == null ? (String) get(test, "getClassName") : id, "skip", null);
+    /** The argument is a `Failure` if the test or its assumption failed, else a `Description`. */
+    private static void onJunit4Event(String event, Object argument)
+            throws ReflectiveOperationException {
+        boolean isFailure =
+                event.equals("fireTestFailure") || event.equals("fireTestAssumptionFailed");
+        Object description = isFailure ? Junit.get(argument, "getDescription") : argument;
+        String className = (String) Junit.get(description, "getClassName");
+        Object method = Junit.get(description, "getMethodName");
+        String id = className + "#" + (method == null ? Junit.WHOLE_CLASS : method);
+        switch (event) {
+            case "fireTestStarted":
+                Recorder.start(id, id);
+                break;
+            case "fireTestFinished":
+                Recorder.finish(id);
+                break;
+            case "fireTestFailure":
+                Recorder.fail(id, id, (Throwable) Junit.get(argument, "getException"));
+                break;
+            default:
+                // The test or the whole class is ignored, or an assumption of it failed.
+                Recorder.skip(id, method == null ? className : id);
         }
     }
 
-    private static void platform(String event, Object node, Object result) throws ReflectiveOperationException {
-        String key = get(node, "getUniqueId").toString();
-        boolean isVintage = key.contains("[engine:junit-vintage]");
-        if (event.equals("executionStarted") && (!isVintage || get(node, "getParent") == null)) {
-            Order.platform(node);
-        }
-        if (isVintage) {
-            // JUnit 4 itself tells of these.
-            return;
-        }
-        if (event.equals("executionSkipped")) {
-            skip(node);
-        } else if (event.equals("executionStarted")) {
-            if ((Boolean) get(node, "isTest")) {
-                Recorder.start(key, idOf(node));
+    /** The last argument is a `TestExecutionResult` if the event is `executionFinished`. */
+    private static void onPlatformEvent(String event, Object descriptor, Object lastArgument)
+            throws ReflectiveOperationException {
+        String key = keyOf(descriptor);
+        boolean isStart = event.equals("executionStarted");
+        if (key.contains("[engine:junit-vintage]")) {
+            // This engine runs JUnit 4, whose own hooks report tests and arrange each class.
+            boolean isEngine = Junit.get(descriptor, "getParent") == null;
+            if (isStart && isEngine) {
+                Order.arrangePlatformChildren(descriptor);
             }
-        } else {
-            String status = get(result, "getStatus").toString();
-            if (status.equals("FAILED")) {
-                Recorder.judge(key, idOf(node), "fail", (Throwable) get(result, "getThrowable"));
-            } else if (status.equals("ABORTED")) {
-                skip(node);
+        } else if (isStart) {
+            Order.arrangePlatformChildren(descriptor);
+            if ((Boolean) Junit.get(descriptor, "isTest")) {
+                Recorder.start(key, Junit.idOf(descriptor));
             }
-            Recorder.finish(key);
+        } else if (event.equals("executionSkipped")) {
+            skipAllWithin(descriptor);
+        } else {
+            onPlatformFinish(key, descriptor, lastArgument);
         }
     }
 
-    private static void skip(Object node) throws ReflectiveOperationException {
-        Collection<?> children = (Collection<?>) get(node, "getChildren");
-        for (Object child : children) {
-            skip(child);
+    private static void onPlatformFinish(String key, Object descriptor, Object result)
+            throws ReflectiveOperationException {
+        String status = Junit.get(result, "getStatus").toString();
+        if (status.equals("FAILED")) {
+            Throwable thrown = (Throwable) Junit.get(result, "getThrowable");
+            Recorder.fail(key, Junit.idOf(descriptor), thrown);
+        } else if (status.equals("ABORTED")) {
+            skipAllWithin(descriptor);
         }
+        Recorder.finish(key);
+    }
+
+    private static void skipAllWithin(Object descriptor) throws ReflectiveOperationException {
+        Collection<?> children = Junit.childrenOf(descriptor);
         if (children.isEmpty()) {
-            Recorder.judge(get(node, "getUniqueId").toString(), idOf(node), "skip", null);
+            Recorder.skip(keyOf(descriptor), Junit.idOf(descriptor));
+        }
+        for (Object child : children) {
+            skipAllWithin(child);
         }
     }
 
-    static String idOf(Object node) throws ReflectiveOperationException {
-        String name = (String) get(node, "getLegacyReportingName");
-        for (Object at = node; at != null; at = get(at, "getParent")) {
-            Object source = get(at, "getSource");
-            if (source != null && source.getClass().getSimpleName().equals("ClassSource")) {
-                String method = at == node ? "initializationError" : PARAMETER_TYPES.matcher(name).replaceFirst("$1");
-                return get(source, "getClassName") + "#" + method;
-            }
-        }
-        Object parent = get(node, "getParent");
-        return parent == null ? name + "#initializationError" : get(parent, "getLegacyReportingName") + "#" + name;
-    }
-
-    /** Calls a getter through an interface where there is one, since JUnit's classes are often not public. */
-    static Object get(Object target, String name) throws ReflectiveOperationException {
-        Map<String, Method> known = GETTERS.computeIfAbsent(target.getClass(), type -> new ConcurrentHashMap<>());
-        Method getter = known.get(name);
-        if (getter == null) {
-            getter = target.getClass().getMethod(name);
-            try {
-                Class<?> node = Class.forName("org.junit.platform.engine.TestDescriptor", false,
-                        target.getClass().getClassLoader());
-                getter = node.isInstance(target) ? node.getMethod(name) : getter;
-            } catch (ClassNotFoundException onlyJUnit4) {
-                getter.setAccessible(true);
-            }
-            known.put(name, getter);
-        }
-        Object value = getter.invoke(target);
-        return value instanceof Optional ? ((Optional<?>) value).orElse(null) : value;
+    private static String keyOf(Object descriptor) throws ReflectiveOperationException {
+        return Junit.get(descriptor, "getUniqueId").toString();
     }
 }

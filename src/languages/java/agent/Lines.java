@@ -1,13 +1,8 @@
 package forewarn;
 
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.EOFException;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -19,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jacoco.cli.internal.core.analysis.Analyzer;
 import org.jacoco.cli.internal.core.analysis.IClassCoverage;
@@ -28,123 +24,154 @@ import org.jacoco.cli.internal.core.data.ExecutionDataReader;
 import org.jacoco.cli.internal.core.data.ExecutionDataStore;
 import org.jacoco.cli.internal.core.data.IExecutionDataVisitor;
 
-/** Runs after the build, and turns the recorded probes into lines: in total, and for each test. */
+/**
+ * The program that runs after the build, and turns the logged probes into lines of source. It sends
+ * a `total` event for each class, and then a `lines` event for each entry of the logs.
+ */
 public final class Lines {
     private final Plan plan;
+    private final Events events;
     private final Set<String> classFolders;
-    private final Map<Long, Compiled> classes = new HashMap<>();
+    /** The project's classes, by JaCoCo's checksum of their code. */
+    private final Map<Long, CompiledClass> classes = new HashMap<>();
 
-    private static final class Compiled {
-        String source;
-        Path file;
-        ProbeMap probes;
+    private static final class CompiledClass {
+        /** The folder of classes, a zero character, and the source's path within its packages. */
+        final String source;
+        private final Path file;
+        private ProbeMap probeMap;
+
+        CompiledClass(String source, Path file) {
+            this.source = source;
+            this.file = file;
+        }
+
+        /** Reads the map on first use, since the tests may reach only a few of the classes. */
+        ProbeMap probeMap() throws IOException {
+            if (probeMap == null) {
+                probeMap = new ProbeMap(Files.readAllBytes(file));
+            }
+            return probeMap;
+        }
     }
 
-    private interface ChunkReader {
-        void read(String owners, byte[] data) throws IOException;
-    }
-
-    private Lines(Plan plan) {
+    private Lines(Plan plan) throws IOException {
         this.plan = plan;
-        classFolders = new TreeSet<>(plan.all("classes"));
+        events = new Events(plan);
+        classFolders = new TreeSet<>(plan.values("classes"));
     }
 
+    /** The only argument is the folder that holds the plan. */
     public static void main(String[] arguments) throws IOException {
-        Lines lines = new Lines(new Plan(arguments[0]));
-        lines.emitTotals();
-        lines.eachChunk(lines::emitFootprint);
+        Plan plan = new Plan(arguments[0]);
+        Lines lines = new Lines(plan);
+        lines.sendTotals();
+        ProbeLog.readAll(plan.folder, lines::sendLinesOfOwners);
     }
 
-    private void emitTotals() throws IOException {
-        ExecutionDataStore total = new ExecutionDataStore();
-        eachChunk((owners, data) -> {
-            if (data.length == 0) {
-                classFolders.add(owners);
-            } else {
-                decode(data, total);
+    private void sendTotals() throws IOException {
+        ExecutionDataStore allProbes = new ExecutionDataStore();
+        ProbeLog.readAll(plan.folder, new ProbeLog.Visitor() {
+            @Override
+            public void visitProbes(List<String> owners, byte[] probes) throws IOException {
+                decode(probes, allProbes);
+            }
+
+            @Override
+            public void visitClassFolder(String folder) {
+                classFolders.add(folder);
             }
         });
         for (String folder : classFolders) {
-            if (!new File(folder).isDirectory()) {
-                continue;
-            }
-            try (Stream<Path> files = Files.walk(Paths.get(folder))) {
-                for (Path file : (Iterable<Path>) files.filter(path -> path.toString().endsWith(".class"))::iterator) {
-                    try {
-                        new Analyzer(total, found -> emitTotal(folder, file, found)).analyzeAll(file.toFile());
-                    } catch (IOException unreadable) {
-                        plan.emit("note", "text", "JaCoCo cannot read some classes: " + unreadable.getCause());
-                    }
+            for (Path file : classFilesIn(folder)) {
+                Analyzer analyzer = new Analyzer(allProbes, found -> addClass(folder, file, found));
+                try {
+                    analyzer.analyzeAll(file.toFile());
+                } catch (IOException unreadable) {
+                    events.note("JaCoCo cannot read some classes: " + unreadable.getCause());
                 }
             }
         }
     }
 
-    private void emitTotal(String folder, Path file, IClassCoverage found) {
-        if (found.getSourceFileName() == null) {
+    private static List<Path> classFilesIn(String folder) throws IOException {
+        if (!new File(folder).isDirectory()) {
+            return new ArrayList<>();
+        }
+        try (Stream<Path> files = Files.walk(Paths.get(folder))) {
+            return files.filter(file -> file.toString().endsWith(".class"))
+                    .collect(Collectors.toList());
+        }
+    }
+
+    /** Remembers a class, and sends what all the tests together covered of it. */
+    private void addClass(String folder, Path file, IClassCoverage coverage) {
+        if (coverage.getSourceFileName() == null) {
             return;
         }
-        Compiled compiled = new Compiled();
-        String inPackage = found.getPackageName().isEmpty() ? "" : found.getPackageName() + "/";
-        compiled.source = folder + "\0" + inPackage + found.getSourceFileName();
-        compiled.file = file;
-        classes.put(found.getId(), compiled);
-        List<List<Integer>> lines = new ArrayList<>();
-        for (int number = found.getFirstLine(); number > 0 && number <= found.getLastLine(); number++) {
-            ILine line = found.getLine(number);
+        String packageName = coverage.getPackageName();
+        String packageFolder = packageName.isEmpty() ? "" : packageName + "/";
+        String source = folder + "\0" + packageFolder + coverage.getSourceFileName();
+        classes.put(coverage.getId(), new CompiledClass(source, file));
+        events.named("total").with("source", source).with("lines", lineCounts(coverage)).send();
+    }
+
+    /** Lists each line with code as its number, instructions run, branches taken and branches. */
+    private static List<List<Integer>> lineCounts(IClassCoverage coverage) {
+        List<List<Integer>> counts = new ArrayList<>();
+        if (coverage.getFirstLine() <= 0) {
+            // The class has no code, or was compiled without line numbers.
+            return counts;
+        }
+        for (int number = coverage.getFirstLine(); number <= coverage.getLastLine(); number++) {
+            ILine line = coverage.getLine(number);
             if (line.getInstructionCounter().getTotalCount() > 0) {
-                lines.add(Arrays.asList(number, line.getInstructionCounter().getCoveredCount(),
-                        line.getBranchCounter().getCoveredCount(), line.getBranchCounter().getTotalCount()));
+                counts.add(Arrays.asList(
+                        number,
+                        line.getInstructionCounter().getCoveredCount(),
+                        line.getBranchCounter().getCoveredCount(),
+                        line.getBranchCounter().getTotalCount()));
             }
         }
-        plan.emit("total", "source", compiled.source, "lines", lines);
+        return counts;
     }
 
-    private void emitFootprint(String owners, byte[] data) throws IOException {
-        if (data.length == 0) {
-            return;
+    /** Sends, for each source, the lines that the owners ran and the branches that they took. */
+    private void sendLinesOfOwners(List<String> owners, byte[] probes) throws IOException {
+        Map<String, List<List<Number>>> files = new HashMap<>();
+        for (Map.Entry<String, Map<Integer, Long>> file : linesBySource(probes).entrySet()) {
+            List<List<Number>> lines = new ArrayList<>();
+            for (Map.Entry<Integer, Long> line : file.getValue().entrySet()) {
+                lines.add(Arrays.<Number>asList(line.getKey(), line.getValue()));
+            }
+            if (!lines.isEmpty()) {
+                files.put(file.getKey(), lines);
+            }
         }
-        List<ExecutionData> hit = new ArrayList<>();
-        decode(data, hit::add);
-        Map<String, Map<Integer, Long>> files = new HashMap<>();
-        for (ExecutionData one : hit) {
-            Compiled compiled = classes.get(one.getId());
+        if (!files.isEmpty()) {
+            events.named("lines").with("owners", owners).with("files", files).send();
+        }
+    }
+
+    /** Returns, for each source, the lines that ran, each with a bit for each branch taken. */
+    private Map<String, Map<Integer, Long>> linesBySource(byte[] probes) throws IOException {
+        List<ExecutionData> reachedClasses = new ArrayList<>();
+        decode(probes, reachedClasses::add);
+        Map<String, Map<Integer, Long>> linesBySource = new HashMap<>();
+        for (ExecutionData reached : reachedClasses) {
+            CompiledClass compiled = classes.get(reached.getId());
             if (compiled != null) {
-                if (compiled.probes == null) {
-                    compiled.probes = new ProbeMap(Files.readAllBytes(compiled.file));
-                }
-                compiled.probes.addLines(one.getProbes(), files.computeIfAbsent(compiled.source, key -> new TreeMap<>()));
+                Map<Integer, Long> lines =
+                        linesBySource.computeIfAbsent(compiled.source, source -> new TreeMap<>());
+                compiled.probeMap().addLines(reached.getProbes(), lines);
             }
         }
-        Map<String, List<List<Number>>> listed = new HashMap<>();
-        files.forEach((source, lines) -> lines.forEach((line, ways) ->
-                listed.computeIfAbsent(source, key -> new ArrayList<>()).add(Arrays.<Number>asList(line, ways))));
-        if (!listed.isEmpty()) {
-            plan.emit("lines", "owners", Arrays.asList(owners.split("\0")), "files", listed);
-        }
+        return linesBySource;
     }
 
-    private void eachChunk(ChunkReader reader) throws IOException {
-        for (File file : plan.folder.listFiles((folder, name) -> name.endsWith(".chunks"))) {
-            try (DataInputStream input = new DataInputStream(new BufferedInputStream(new FileInputStream(file)))) {
-                while (true) {
-                    reader.read(new String(part(input), StandardCharsets.UTF_8), part(input));
-                }
-            } catch (EOFException end) {
-                // Also where a killed JVM stopped writing.
-            }
-        }
-    }
-
-    private static byte[] part(DataInputStream input) throws IOException {
-        byte[] bytes = new byte[input.readInt()];
-        input.readFully(bytes);
-        return bytes;
-    }
-
-    private static void decode(byte[] data, IExecutionDataVisitor visitor) throws IOException {
-        ExecutionDataReader reader = new ExecutionDataReader(new ByteArrayInputStream(data));
-        reader.setSessionInfoVisitor(session -> { });
+    private static void decode(byte[] probes, IExecutionDataVisitor visitor) throws IOException {
+        ExecutionDataReader reader = new ExecutionDataReader(new ByteArrayInputStream(probes));
+        reader.setSessionInfoVisitor(session -> {});
         reader.setExecutionDataVisitor(visitor);
         reader.read();
     }

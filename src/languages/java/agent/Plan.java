@@ -1,81 +1,45 @@
 package forewarn;
 
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
 
-/** What forewarn asked for, as lines of `key value`, and the file of JSON lines that it listens to. */
+/** What forewarn asks of this run. The file `plan` holds it as lines of `key value`. */
 final class Plan {
+    /** The folder that holds the plan, the events and the recorded probes. */
     final File folder;
+    /** The root of the checkout whose tests run. */
     final String root;
-    final String jacoco;
-    final boolean coverage;
+
     private final List<String> lines;
-    private final OutputStream events;
 
     Plan(String folder) throws IOException {
         this.folder = new File(folder);
         lines = Files.readAllLines(new File(folder, "plan").toPath(), StandardCharsets.UTF_8);
-        root = all("root").get(0);
-        coverage = !all("jacoco").isEmpty();
-        jacoco = coverage ? all("jacoco").get(0) : null;
-        events = new FileOutputStream(new File(folder, "events"), true);
+        root = values("root").get(0);
     }
 
-    List<String> all(String key) {
+    boolean measuresCoverage() {
+        return !values("jacoco").isEmpty();
+    }
+
+    /** Returns the path of JaCoCo's agent. Only a plan that measures coverage has one. */
+    String jacocoAgentJar() {
+        return values("jacoco").get(0);
+    }
+
+    /** Returns the value of each line that has this key, in order. */
+    List<String> values(String key) {
+        String prefix = key + " ";
         List<String> values = new ArrayList<>();
         for (String line : lines) {
-            if (line.startsWith(key + " ")) {
-                values.add(line.substring(key.length() + 1));
+            if (line.startsWith(prefix)) {
+                values.add(line.substring(prefix.length()));
             }
         }
         return values;
-    }
-
-    /** Takes names and values in turn. One write in append mode is never mixed with another JVM's. */
-    void emit(String event, Object... fields) {
-        StringBuilder line = new StringBuilder("{\"event\":").append(json(event));
-        for (int at = 0; at < fields.length; at += 2) {
-            line.append(',').append(json(fields[at])).append(':').append(json(fields[at + 1]));
-        }
-        try {
-            events.write(line.append("}\n").toString().getBytes(StandardCharsets.UTF_8));
-        } catch (IOException error) {
-            throw new UncheckedIOException(error);
-        }
-    }
-
-    private static String json(Object value) {
-        if (value instanceof Map) {
-            StringJoiner pairs = new StringJoiner(",", "{", "}");
-            ((Map<?, ?>) value).forEach((key, inner) -> pairs.add(json(key.toString()) + ":" + json(inner)));
-            return pairs.toString();
-        }
-        if (value instanceof Collection) {
-            StringJoiner items = new StringJoiner(",", "[", "]");
-            ((Collection<?>) value).forEach(item -> items.add(json(item)));
-            return items.toString();
-        }
-        if (!(value instanceof String)) {
-            return String.valueOf(value);
-        }
-        StringBuilder text = new StringBuilder("\"");
-        for (char c : ((String) value).toCharArray()) {
-            if (c < ' ' || c == '"' || c == '\\') {
-                text.append("\\u").append(Integer.toHexString(0x10000 | c).substring(1));
-            } else {
-                text.append(c);
-            }
-        }
-        return text.append('"').toString();
     }
 }

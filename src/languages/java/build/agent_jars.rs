@@ -29,12 +29,16 @@ const JACOCO_LIBRARY: Artifact = Artifact {
 };
 
 /// The agent's source files, by name.
-const AGENT_SOURCES: [(&str, &str); 8] = [
+const AGENT_SOURCES: [(&str, &str); 12] = [
     ("Agent.java", include_str!("../agent/Agent.java")),
+    ("Events.java", include_str!("../agent/Events.java")),
     ("Hooks.java", include_str!("../agent/Hooks.java")),
+    ("Jacoco.java", include_str!("../agent/Jacoco.java")),
+    ("Junit.java", include_str!("../agent/Junit.java")),
     ("Lines.java", include_str!("../agent/Lines.java")),
     ("Order.java", include_str!("../agent/Order.java")),
     ("Plan.java", include_str!("../agent/Plan.java")),
+    ("ProbeLog.java", include_str!("../agent/ProbeLog.java")),
     ("ProbeMap.java", include_str!("../agent/ProbeMap.java")),
     ("Recorder.java", include_str!("../agent/Recorder.java")),
     ("Weaver.java", include_str!("../agent/Weaver.java")),
