@@ -2,87 +2,150 @@
 
 usage: cito_mutants.py GRAPH.json
 
-Source scripts/environment first. A mutant is killed if it breaks a relation that the sound worker keeps
-with every seed tried, or gives no valid order. Other seeds of the sound worker show how often that
-happens by chance.
+Source scripts/environment first. A mutant is killed if it breaks a relation that the sound worker
+keeps with every seed tried, or gives no valid order. Other seeds of the sound worker show how often
+that happens by chance.
 """
 
 import json
+import math
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from common import FOREWARN, ROOT, output
 
 EPISODES = "6400"
-TRAINING, WORLD, NETWORK = "cito/mod.rs", "cito/environment.rs", "network.rs"
-FAULTS = [
-    ("input", "state never updated", WORLD, "step as f64 / self.classes as f64", "-1.0"),
-    ("input", "state unscaled", WORLD, "step as f64 / self.classes as f64", "step as f64 * 100.0"),
-    ("input", "costs transposed", WORLD, "from * classes + to", "to * classes + from"),
-    ("network", "wrong activation", TRAINING, "classes], Tensor::tanh", "classes], Tensor::sign"),
-    ("network", "huge first weights", NETWORK, "bound * (2.0", "100.0 * bound * (2.0"),
-    ("network", "steps of zero", NETWORK, "(rate / mean_bias)", "(0.0 * rate / mean_bias)"),
-    ("A2C core", "advantage negated", TRAINING, "taken * advantages", "-taken * advantages"),
-    (
-        "A2C core",
-        "returns run forward",
-        TRAINING,
-        ".flip(1).cumsum(1, None).flip(1)",
-        ".cumsum(1, None)",
-    ),
-    ("A2C core", "no advantage", TRAINING, "taken * advantages", "taken * advantages.ones_like()"),
-    ("policy", "no mask in the update", TRAINING, "+ &played.masks", "+ &played.masks * 0.0"),
-    ("policy", "no inheritance mask", WORLD, "u8::from(inherits)", "u8::from(inherits) * 0"),
-    ("policy", "one hidden unit", TRAINING, "HIDDEN: usize = 64", "HIDDEN: usize = 1"),
-    ("loss", "entropy punished", TRAINING, "+ entropy *", "- entropy *"),
-    ("loss", "entropy dominant", TRAINING, "CURIOSITY: f64 = 0.7", "CURIOSITY: f64 = 700.0"),
-    ("loss", "rate too high", TRAINING, "RATE: f64 = 5e-3", "RATE: f64 = 0.5"),
-]
+# A relation that the sound worker breaks with one of these seeds kills no mutant.
+CALIBRATION_SEEDS = [1, 2, 3]
+CONTROL_SEEDS = [4, 5, 6]
+MUTANT_SEED = 1
+NO_VALID_ORDER = "no valid order"
+
+WORKER_SOURCE = "src/bin/forewarn-torch"
+AGENT = "cito/actor_critic.rs"
+ENVIRONMENT = "cito/environment.rs"
+REWARDS = "cito/rewards.rs"
+NETWORK = "network.rs"
 
 
-def verify(graph: str, seed: int) -> tuple[set[str], float]:
-    """The relations that fail, and the cost."""
+@dataclass
+class Mutant:
+    """A fault in the worker, made by replacing a text that occurs once in one of its files."""
+
+    name: str
+    file: str
+    right: str
+    wrong: str
+
+
+PLACE = "step as f64 / self.classes as f64"
+MUTANTS_BY_KIND = {
+    "input": [
+        Mutant("state never updated", ENVIRONMENT, PLACE, "-1.0"),
+        Mutant("state unscaled", ENVIRONMENT, PLACE, "step as f64 * 100.0"),
+        Mutant("costs transposed", REWARDS, "from * classes + edge.to", "to * classes + edge.from"),
+    ],
+    "network": [
+        Mutant(
+            "wrong activation",
+            AGENT,
+            "Tensor::tanh",
+            "if outputs == 1 { Tensor::tanh } else { Tensor::sign }",
+        ),
+        Mutant("huge first weights", NETWORK, "let bound = ", "let bound = 100.0 * "),
+        Mutant("steps of zero", NETWORK, "(learning_rate /", "(0.0 * learning_rate /"),
+    ],
+    "A2C core": [
+        Mutant("advantage negated", AGENT, "* advantages", "* -advantages"),
+        Mutant(
+            "returns run forward",
+            ENVIRONMENT,
+            ".flip(1).cumsum(1, None).flip(1)",
+            ".cumsum(1, None)",
+        ),
+        Mutant("no advantage", AGENT, "* advantages", "* advantages.ones_like()"),
+    ],
+    "policy": [
+        Mutant("no mask in the update", AGENT, "+ &episodes.masks", "+ &episodes.masks * 0.0"),
+        Mutant("no inheritance mask", ENVIRONMENT, "edge.from] += 1.0", "edge.from] += 0.0"),
+        Mutant("one hidden unit", AGENT, "HIDDEN_UNITS: usize = 64", "HIDDEN_UNITS: usize = 1"),
+    ],
+    "loss": [
+        Mutant("entropy punished", AGENT, "+ entropy *", "- entropy *"),
+        Mutant("entropy dominant", AGENT, "WEIGHT: f64 = 0.7", "WEIGHT: f64 = 700.0"),
+        Mutant("rate too high", AGENT, "RATE: f64 = 5e-3", "RATE: f64 = 0.5"),
+    ],
+}
+
+
+@dataclass
+class Verification:
+    broken_relations: set[str]
+    cost: float
+
+
+def verify(graph: str, seed: int) -> Verification:
     options = ["--solver=lm-cito", "--verify", "--episodes", EPISODES, "--seed", str(seed)]
     command = [FOREWARN, "--format=json", "order", "classes", "--graph", graph, *options]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if "no valid order" in done.stderr:
-        return {"no valid order"}, float("nan")
-    plan = json.loads(done.stdout)
-    return {one["id"] for one in plan["relations"] if one["holds"] is False}, plan["ocplx"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=False)
+    if NO_VALID_ORDER in finished.stderr:
+        return Verification({NO_VALID_ORDER}, math.nan)
+    plan = json.loads(finished.stdout)
+    # A relation that was not judged has None here.
+    broken = {relation["id"] for relation in plan["relations"] if relation["holds"] is False}
+    return Verification(broken, plan["ocplx"])
 
 
-def main(graph: str, copy: Path) -> None:
+def copy_source(copy: Path) -> None:
+    """Copies the project, and makes forewarn use the worker that is built from the copy."""
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", "target"))
     target = os.environ.setdefault("CARGO_TARGET_DIR", str(ROOT / "target/mutants"))
     (copy / "forewarn").mkdir()
     (copy / "forewarn/config.toml").write_text(f"torch.worker = '{target}/debug/forewarn-torch'")
     os.environ["XDG_CONFIG_HOME"] = str(copy)
-    build = ["cargo", "build", "--quiet", "--features=torch", "--bin=forewarn-torch"]
-    output(*build, cwd=copy)
-    sound = [verify(graph, seed) for seed in range(1, 7)]
-    unsteady = set().union(*(failed for failed, _ in sound[:3]))
-    for failed, cost in sound:
-        print(f"sound: OCplx {cost:.2f}, fails {sorted(failed)}", flush=True)
-    killed = 0
-    for kind, name, file, right, wrong in FAULTS:
-        path = copy / "src/bin/forewarn-torch" / file
-        source = path.read_text()
-        assert source.count(right) == 1, name
-        path.write_text(source.replace(right, wrong))
-        output(*build, cwd=copy)
-        failed, cost = verify(graph, 1)
-        path.write_text(source)
-        killed += bool(failed - unsteady)
-        print(
-            f"{kind}, {name}: OCplx {cost:.2f}, killed by {sorted(failed - unsteady)}", flush=True
-        )
-    alarms = sum(bool(failed - unsteady) for failed, _ in sound[3:])
+
+
+def build_worker(copy: Path) -> None:
+    output("cargo", "build", "--quiet", "--features=torch", "--bin=forewarn-torch", cwd=copy)
+
+
+def verify_mutant(mutant: Mutant, graph: str, copy: Path) -> Verification:
+    path = copy / WORKER_SOURCE / mutant.file
+    source = path.read_text()
+    assert source.count(mutant.right) == 1, mutant.name
+    path.write_text(source.replace(mutant.right, mutant.wrong))
+    build_worker(copy)
+    path.write_text(source)
+    return verify(graph, MUTANT_SEED)
+
+
+def main(graph: str, copy: Path) -> None:
+    copy_source(copy)
+    build_worker(copy)
+    calibration = [verify(graph, seed) for seed in CALIBRATION_SEEDS]
+    controls = [verify(graph, seed) for seed in CONTROL_SEEDS]
+    for sound in calibration + controls:
+        print(f"sound: OCplx {sound.cost:.2f}, fails {sorted(sound.broken_relations)}", flush=True)
+    unreliable = {relation for sound in calibration for relation in sound.broken_relations}
+
+    is_killed = []
+    for kind, mutants in MUTANTS_BY_KIND.items():
+        for mutant in mutants:
+            result = verify_mutant(mutant, graph, copy)
+            killers = sorted(result.broken_relations - unreliable)
+            is_killed.append(bool(killers))
+            print(
+                f"{kind}, {mutant.name}: OCplx {result.cost:.2f}, killed by {killers}", flush=True
+            )
+    false_alarms = sum(bool(control.broken_relations - unreliable) for control in controls)
     print(
-        f"killed {killed} of {len(FAULTS)} mutants, and {alarms} of 3 other seeds of the sound one"
+        f"killed {sum(is_killed)} of {len(is_killed)} mutants, "
+        f"and {false_alarms} of {len(controls)} other seeds of the sound one"
     )
 
 

@@ -1,210 +1,204 @@
-//! The worker's process. Whatever becomes of it, we get an error and go on living.
+//! Runs the worker's process. If that crashes, hangs or talks nonsense, the result is an error.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
-use std::process::{Child, Stdio};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use etcetera::BaseStrategy;
 use serde::de::DeserializeOwned;
+use signal_hook::consts::SIGKILL;
 
+use super::installation::{INSTALL_HINT, find_worker};
 use super::protocol::{self, Failure, Reply, Request};
 use crate::config::Torch;
 use crate::domain::text::clipped;
 use crate::domain::{Context, Error, ErrorKind, Job, Result};
 use crate::process::{self, POLL_INTERVAL};
 
-const PROGRAM: &str = "forewarn-torch";
-const INSTALL: &str = "run scripts/install-torch in forewarn's source folder";
+/// No more than this is read as a greeting, in case the program is not a worker at all.
+const MAX_GREETING_BYTES: u64 = 200;
+/// How much of a wrong greeting an error shows.
+const GREETING_COLUMNS: usize = 60;
+/// How much of a dead worker's last words an error shows.
+const LAST_LINE_COLUMNS: usize = 300;
 
-pub struct Worker {
+/// A running worker. Dropping this ends it.
+///
+/// Two threads do the reading and the writing, so a worker that is stuck blocks only them.
+pub(super) struct Worker {
     child: Child,
     requests: Sender<Request>,
-    replies: Receiver<Vec<u8>>,
-    log: File,
+    /// The greeting, and then the body of each reply.
+    messages: Receiver<Vec<u8>>,
+    stderr_log: File,
+    /// The longest that the worker may stay silent.
     timeout: Duration,
 }
 
-pub fn find(config: &Torch) -> Result<PathBuf> {
-    let found = match &config.worker {
-        Some(path) => Some(path.clone()).filter(|path| path.is_file()),
-        None => {
-            let beside = std::env::current_exe()
-                .ok()
-                .map(|ours| ours.with_file_name(PROGRAM));
-            let installed = etcetera::choose_base_strategy()
-                .ok()
-                .map(|base| base.data_dir().join("forewarn/bin"));
-            let mut places = beside
-                .into_iter()
-                .chain(installed.map(|folder| folder.join(PROGRAM)));
-            places
-                .find(|path| path.is_file())
-                .or_else(|| which::which_global(PROGRAM).ok())
-        }
-    };
-    found.ok_or_else(|| {
-        let place = config
-            .worker
-            .as_ref()
-            .map(|path| format!(" at {}", path.display()))
-            .unwrap_or_default();
-        Error::environment(format!(
-            "the libtorch worker, {PROGRAM}, is not installed{place}"
-        ))
-        .hint(INSTALL)
-    })
-}
-
 impl Worker {
+    /// Starts the worker, and checks that it is of this version.
     pub fn start(config: &Torch, job: &Job) -> Result<Self> {
-        let (program, log) = (find(config)?, tempfile::tempfile()?);
-        let mut command = process::command(&program);
-        command
+        let program = find_worker(config)?;
+        let stderr_log = tempfile::tempfile()?;
+        let mut child = process::command(&program)
             .arg(&config.device.0)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(log.try_clone()?);
-        let started = command
+            .stderr(stderr_log.try_clone()?)
             .spawn()
-            .or_environment(format_args!("cannot run {}", program.display()));
-        let mut child = started.map_err(|error| error.hint(INSTALL))?;
-
-        // A stuck worker blocks these threads, and never us.
-        let (mut input, output) = child
-            .stdin
-            .take()
-            .zip(child.stdout.take())
-            .expect("both are piped");
-        let ((requests, unsent), (heard, replies)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || {
-            unsent
-                .iter()
-                .try_for_each(|request| protocol::send(&mut input, &request))
-        });
-        std::thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            let greeting = output
-                .by_ref()
-                .take(200)
-                .read_until(b'\n', &mut line)
-                .ok()
-                .filter(|read| *read > 0);
-            let replies = std::iter::from_fn(|| protocol::receive(&mut output).ok());
-            greeting
-                .map(|_| line)
-                .into_iter()
-                .chain(replies)
-                .try_for_each(|message| heard.send(message))
-        });
-
+            .or_environment(format_args!("cannot run {}", program.display()))
+            .map_err(|error| error.hint(INSTALL_HINT))?;
         let mut worker = Self {
+            requests: spawn_writer(child.stdin.take().expect("stdin is piped")),
+            messages: spawn_reader(child.stdout.take().expect("stdout is piped")),
             child,
-            requests,
-            replies,
-            log,
+            stderr_log,
             timeout: config.timeout,
         };
         job.report("Starting libtorch", 0, 0);
-        let greeting = worker
-            .next_message(job)
-            .map_err(|error| error.hint(INSTALL))?;
-        let (theirs, ours) = (String::from_utf8_lossy(&greeting), protocol::greeting());
-        if theirs.trim() != ours {
-            let (path, theirs) = (program.display(), clipped(theirs.trim(), 60));
-            return Err(Error::environment(format!(
-                "{path} is of another version: `{theirs}`, not `{ours}`"
-            ))
-            .hint(INSTALL));
-        }
+        worker
+            .check_greeting(&program, job)
+            .map_err(|error| error.hint(INSTALL_HINT))?;
         Ok(worker)
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, request: Request, job: &Job) -> Result<T> {
-        let _a_dead_worker_shows_below = self.requests.send(request);
+    /// Sends a request and waits for its answer, passing any progress on to the job.
+    pub fn ask<Answer: DeserializeOwned>(&mut self, request: Request, job: &Job) -> Result<Answer> {
+        // This fails only if the worker has died, which waiting for its reply will show.
+        let _ = self.requests.send(request);
         loop {
-            match protocol::decode(&self.next_message(job)?) {
-                Some(Reply::Progress {
+            let Some(reply) = protocol::decode(&self.next_message(job)?) else {
+                let message = "the libtorch worker's reply makes no sense";
+                return Err(Error::environment(message).hint(INSTALL_HINT));
+            };
+            match reply {
+                Reply::Progress {
                     activity,
                     done,
                     total,
-                }) => job.report(&activity, done, total),
-                Some(Reply::Done(answer)) => return Ok(answer),
-                Some(Reply::Failed(Failure {
-                    is_bad_input,
-                    message,
-                    hint,
-                })) => {
-                    let kind = if is_bad_input {
-                        ErrorKind::Input
-                    } else {
-                        ErrorKind::Environment
-                    };
-                    return Err(Error {
-                        kind,
-                        message,
-                        hint,
-                    });
-                }
-                None => {
-                    return Err(
-                        Error::environment("the libtorch worker's reply makes no sense")
-                            .hint(INSTALL),
-                    );
-                }
+                } => job.report(&activity, done, total),
+                Reply::Done(answer) => return Ok(answer),
+                Reply::Failed(failure) => return Err(error_of(failure)),
             }
         }
+    }
+
+    fn check_greeting(&mut self, program: &Path, job: &Job) -> Result<()> {
+        let line = self.next_message(job)?;
+        let line = String::from_utf8_lossy(&line);
+        let expected = protocol::greeting();
+        if line.trim() == expected {
+            return Ok(());
+        }
+        let received = clipped(line.trim(), GREETING_COLUMNS);
+        Err(Error::environment(format!(
+            "{} is of another version: `{received}`, not `{expected}`",
+            program.display()
+        )))
     }
 
     fn next_message(&mut self, job: &Job) -> Result<Vec<u8>> {
-        let asked = Instant::now();
-        while asked.elapsed() < self.timeout {
+        let started = Instant::now();
+        while started.elapsed() < self.timeout {
             job.check_cancelled()?;
-            match self.replies.recv_timeout(POLL_INTERVAL) {
+            match self.messages.recv_timeout(POLL_INTERVAL) {
                 Ok(message) => return Ok(message),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    if let Some(status) = self.child.try_wait()? {
-                        return Err(self.cause_of_death(status));
-                    }
-                    std::thread::sleep(POLL_INTERVAL);
-                }
+                Err(RecvTimeoutError::Disconnected) => match self.child.try_wait()? {
+                    Some(status) => return Err(self.explain_exit(status)),
+                    // The worker has closed its output, but has not ended yet.
+                    None => thread::sleep(POLL_INTERVAL),
+                },
             }
         }
-        let silence = format!(
+        let message = format!(
             "the libtorch worker said nothing for {:?}, and was stopped",
             self.timeout
         );
-        Err(Error::environment(silence).hint("on a slow machine, raise torch.timeout"))
+        Err(Error::environment(message).hint("on a slow machine, raise torch.timeout"))
     }
 
-    fn cause_of_death(&mut self, status: std::process::ExitStatus) -> Error {
-        if status.signal() == Some(signal_hook::consts::SIGKILL) {
-            return Error::environment(
-                "the libtorch worker was killed, most likely for lack of memory",
-            );
+    fn explain_exit(&mut self, status: ExitStatus) -> Error {
+        if status.signal() == Some(SIGKILL) {
+            let message = "the libtorch worker was killed, most likely for lack of memory";
+            return Error::environment(message);
         }
-        let mut said = Vec::new();
-        let _the_status_will_do = self
-            .log
-            .rewind()
-            .and_then(|()| self.log.read_to_end(&mut said));
-        let said = String::from_utf8_lossy(&said);
-        let last = said
-            .trim()
-            .lines()
-            .last()
-            .map(|line| format!(": {}", clipped(line, 300)))
-            .unwrap_or_default();
-        Error::environment(format!("the libtorch worker stopped ({status}){last}"))
+        let stopped = format!("the libtorch worker stopped ({status})");
+        match self.last_line_of_stderr() {
+            Some(line) => Error::environment(format!("{stopped}: {line}")),
+            None => Error::environment(stopped),
+        }
+    }
+
+    fn last_line_of_stderr(&mut self) -> Option<String> {
+        let mut bytes = Vec::new();
+        self.stderr_log.rewind().ok()?;
+        self.stderr_log.read_to_end(&mut bytes).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let line = text.trim().lines().last()?;
+        Some(clipped(line, LAST_LINE_COLUMNS))
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        let _already_gone = self.child.kill().and_then(|()| self.child.wait());
+        // This fails only if the worker has already gone.
+        if self.child.kill().is_ok() {
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// Starts a thread that writes each request to the worker.
+fn spawn_writer(mut input: ChildStdin) -> Sender<Request> {
+    let (sender, requests) = mpsc::channel();
+    thread::spawn(move || {
+        for request in requests {
+            if protocol::send(&mut input, &request).is_err() {
+                return;
+            }
+        }
+    });
+    sender
+}
+
+/// Starts a thread that passes on the worker's greeting, and then the body of each reply.
+fn spawn_reader(output: ChildStdout) -> Receiver<Vec<u8>> {
+    let (sender, messages) = mpsc::channel();
+    thread::spawn(move || {
+        let mut output = BufReader::new(output);
+        let mut next = read_greeting(&mut output);
+        while let Some(message) = next {
+            if sender.send(message).is_err() {
+                return;
+            }
+            next = protocol::receive(&mut output).ok();
+        }
+    });
+    messages
+}
+
+fn read_greeting(output: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut line = Vec::new();
+    match output.take(MAX_GREETING_BYTES).read_until(b'\n', &mut line) {
+        Ok(0) | Err(_) => None,
+        Ok(_) => Some(line),
+    }
+}
+
+fn error_of(failure: Failure) -> Error {
+    let kind = if failure.is_bad_input {
+        ErrorKind::Input
+    } else {
+        ErrorKind::Environment
+    };
+    Error {
+        kind,
+        message: failure.message,
+        hint: failure.hint,
     }
 }

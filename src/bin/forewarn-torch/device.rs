@@ -1,46 +1,53 @@
-//! Where the work runs.
+//! Chooses the device on which the work runs, and how many CPU threads it gets.
 
 use tch::{Cuda, Device};
 
-use crate::Result;
+use crate::failure::Result;
 use crate::protocol::Failure;
 
-const USE_THE_CPU: &str = "use --device cpu";
-
-pub struct Choice {
-    wanted: String,
-    /// The first request settles it, since libtorch looks for CUDA only once.
-    settled: Option<Device>,
-    all_threads: i32,
+/// Whether a request is big enough to gain from a GPU, or from several threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Workload {
+    Small,
+    Large,
 }
 
-impl Choice {
+/// The device that the user asked for, and what became of that.
+pub struct DeviceChoice {
+    /// This is `auto`, `cpu`, `cuda`, `cuda:N` or `mps`.
+    wanted: String,
+    /// The first request decides for all later ones, since libtorch looks for CUDA only once.
+    chosen: Option<Device>,
+    available_threads: i32,
+}
+
+impl DeviceChoice {
     pub fn new(wanted: String) -> Self {
         Self {
             wanted,
-            settled: None,
-            all_threads: tch::get_num_threads(),
+            chosen: None,
+            available_threads: tch::get_num_threads(),
         }
     }
 
-    pub fn pick(&mut self, is_large: bool) -> Result<Device> {
-        // Threads meet after every operation, so small ones crawl when a build has one of the cores.
-        tch::set_num_threads(if is_large { self.all_threads } else { 1 });
-        let device = match (self.settled, &*self.wanted) {
-            (Some(device), _) => device,
-            (_, "auto") if is_large => cuda(0).or_else(|_| mps()).unwrap_or(Device::Cpu),
-            (_, "auto" | "cpu") => Device::Cpu,
-            (_, "mps") => mps()?,
-            (_, name) => cuda(
-                name.strip_prefix("cuda:")
-                    .and_then(|number| number.parse().ok())
-                    .unwrap_or(0),
-            )?,
+    /// Sets the number of threads for a request, and returns its device.
+    pub fn prepare_for(&mut self, workload: Workload) -> Result<Device> {
+        tch::set_num_threads(match workload {
+            Workload::Large => self.available_threads,
+            // Threads meet after every operation, so small operations crawl while something else,
+            // such as a build, has one of the cores.
+            Workload::Small => 1,
+        });
+        let device = match self.chosen {
+            Some(device) => device,
+            None => find_device(&self.wanted, workload)?,
         };
-        Ok(*self.settled.insert(device))
+        self.chosen = Some(device);
+        Ok(device)
     }
 }
 
+/// Spells the device as `--device` does.
 pub fn name(device: Device) -> String {
     match device {
         Device::Cuda(number) => format!("cuda:{number}"),
@@ -48,79 +55,80 @@ pub fn name(device: Device) -> String {
     }
 }
 
-fn cuda(number: usize) -> Result<Device> {
-    let absent = |why: String| {
-        Failure::environment(
-            format!("cuda:{number} is not available: {why}"),
-            USE_THE_CPU,
-        )
-    };
-    // The linker drops this library, since we name none of its symbols, and libtorch then sees no GPU.
-    // SAFETY: it belongs to the libtorch that we are linked to, and is never unloaded.
-    let library = unsafe { libloading::Library::new("libtorch_cuda.so") };
-    std::mem::forget(
-        library.map_err(|_| absent("this PyTorch has no CUDA library that loads".into()))?,
-    );
-    match Cuda::device_count() as usize {
-        0 => Err(absent(
-            "no NVIDIA GPU with a working driver was found".into(),
-        )),
-        count if number >= count => Err(absent(format!(
-            "the GPUs here are numbered 0 to {}",
-            count - 1
-        ))),
-        _ => Ok(Device::Cuda(number)),
+fn find_device(wanted: &str, workload: Workload) -> Result<Device> {
+    match wanted {
+        "auto" if workload == Workload::Large => {
+            let gpu = find_cuda(0).or_else(|_| find_mps());
+            Ok(gpu.unwrap_or(Device::Cpu))
+        }
+        "auto" | "cpu" => Ok(Device::Cpu),
+        "mps" => find_mps(),
+        cuda => {
+            let number = cuda.strip_prefix("cuda:").and_then(|n| n.parse().ok());
+            find_cuda(number.unwrap_or(0))
+        }
     }
 }
 
-fn mps() -> Result<Device> {
-    let absent = || {
-        Failure::environment(
-            "mps is not available: it needs a Mac with a Metal GPU".into(),
-            USE_THE_CPU,
-        )
-    };
-    tch::utils::has_mps()
-        .then_some(Device::Mps)
-        .ok_or_else(absent)
+fn find_cuda(number: usize) -> Result<Device> {
+    let name = name(Device::Cuda(number));
+    if !load_cuda_library() {
+        let reason = "this PyTorch has no CUDA library that loads";
+        return Err(unavailable(&name, reason));
+    }
+    let count = Cuda::device_count() as usize;
+    if count == 0 {
+        let reason = "no NVIDIA GPU with a working driver was found";
+        return Err(unavailable(&name, reason));
+    }
+    if number >= count {
+        let reason = format!("the GPUs here are numbered 0 to {}", count - 1);
+        return Err(unavailable(&name, &reason));
+    }
+    Ok(Device::Cuda(number))
 }
 
-/// `exception` is libtorch's message, with its stack trace.
-pub fn explain(exception: &str) -> Failure {
-    if ["out of memory", "can't allocate memory", "ALLOC_FAILED"]
-        .iter()
-        .any(|sign| exception.contains(sign))
-    {
-        let hint = "free some memory, or use another --device or a smaller input";
-        return Failure::environment("the device ran out of memory".into(), hint);
+/// Says whether the library loaded. The linker drops it, since the worker names none of its
+/// symbols, and without it libtorch sees no GPU.
+fn load_cuda_library() -> bool {
+    // SAFETY: The library belongs to the libtorch that the worker links, and is never unloaded.
+    match unsafe { libloading::Library::new("libtorch_cuda.so") } {
+        Ok(library) => {
+            std::mem::forget(library);
+            true
+        }
+        Err(_) => false,
     }
-    let cause = exception
-        .split_once("Torch(\"")
-        .map_or(exception, |(_, cause)| cause);
-    let cause = cause.split("\\n").next().unwrap_or(cause);
-    Failure::environment(
-        format!("libtorch failed: {cause}"),
-        "`forewarn doctor` shows the set-up",
-    )
+}
+
+fn find_mps() -> Result<Device> {
+    if tch::utils::has_mps() {
+        Ok(Device::Mps)
+    } else {
+        Err(unavailable("mps", "it needs a Mac with a Metal GPU"))
+    }
+}
+
+fn unavailable(device: &str, reason: &str) -> Failure {
+    let message = format!("{device} is not available: {reason}");
+    Failure::environment(message, "use --device cpu")
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn only_large_work_gets_every_thread() {
         tch::set_num_threads(3);
-        let mut choice = super::Choice::new("cpu".into());
-        let threads = [false, true, false]
-            .map(|is_large| choice.pick(is_large).ok().map(|_| tch::get_num_threads()));
-        assert_eq!(threads, [Some(1), Some(3), Some(1)]);
-    }
-
-    #[test]
-    fn a_lack_of_memory_is_named() {
-        let refused = tch::Tensor::f_empty([1 << 55], tch::kind::FLOAT_CPU).unwrap_err();
-        assert_eq!(
-            super::explain(&format!("{refused:?}")).message,
-            "the device ran out of memory"
-        );
+        let mut choice = DeviceChoice::new("cpu".to_owned());
+        for (workload, threads) in [
+            (Workload::Small, 1),
+            (Workload::Large, 3),
+            (Workload::Small, 1),
+        ] {
+            assert!(choice.prepare_for(workload).is_ok());
+            assert_eq!(tch::get_num_threads(), threads);
+        }
     }
 }

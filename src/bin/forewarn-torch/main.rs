@@ -1,112 +1,92 @@
-//! forewarn's worker, and the only code that links libtorch. It answers requests on its standard input.
+//! forewarn's worker, and the only code that links libtorch.
+//!
+//! Its argument names a device, and it answers the requests that arrive on its standard input.
+//! With no argument, or with an option such as `--version`, it only prints its greeting.
 
 mod cito;
 mod device;
 mod dqn;
+mod failure;
 mod network;
 mod perceptron;
 #[path = "../../backend/protocol.rs"]
 mod protocol;
+mod replies;
 mod sentence;
+mod tensors;
 
-use std::panic::AssertUnwindSafe;
+use std::panic::{self, AssertUnwindSafe};
 
-use protocol::{Failure, Reply, Request};
-use serde::Serialize;
+use device::{DeviceChoice, Workload};
+use failure::Result;
+use protocol::{Failure, Request};
 
-type Result<T> = std::result::Result<T, Failure>;
+// Past these sizes, a GPU should repay the time that it takes to start, and more threads the time
+// that they wait for each other.
+const LARGE_TEXT_BYTES: usize = 50_000;
+const LARGE_EXAMPLE_NUMBERS: usize = 2_000_000;
+const LARGE_CLASS_COUNT: usize = 100;
 
 fn main() {
     println!("{}", protocol::greeting());
-    let Some(device) = std::env::args()
-        .nth(1)
-        .filter(|word| !word.starts_with('-'))
-    else {
-        return;
+    let mut devices = match std::env::args().nth(1) {
+        Some(name) if !name.starts_with('-') => DeviceChoice::new(name),
+        _ => return,
     };
-    let mut devices = device::Choice::new(device);
-    while let Some(request) = protocol::receive(&mut std::io::stdin())
-        .ok()
-        .and_then(|body| protocol::decode(&body))
-    {
+    while let Some(request) = next_request() {
         // tch turns libtorch's exceptions into panics.
-        let answered = std::panic::catch_unwind(AssertUnwindSafe(|| answer(request, &mut devices)));
-        let failure = |panic: Box<dyn std::any::Any + Send>| {
-            Err(device::explain(
-                panic
-                    .downcast_ref::<String>()
-                    .map_or("an internal error", String::as_str),
-            ))
-        };
-        if let Err(failure) = answered.unwrap_or_else(failure) {
-            say(Reply::<()>::Failed(failure));
+        match panic::catch_unwind(AssertUnwindSafe(|| answer(request, &mut devices))) {
+            Ok(Ok(())) => {}
+            Ok(Err(failure)) => replies::send_failure(failure),
+            Err(payload) => {
+                let message = payload.downcast_ref::<String>();
+                let exception = message.map_or("an internal error", String::as_str);
+                replies::send_failure(Failure::from_exception(exception));
+            }
         }
     }
 }
 
-fn answer(request: Request, devices: &mut device::Choice) -> Result<()> {
-    // The sizes past which a GPU should repay its start, and more threads their waiting.
+fn next_request() -> Option<Request> {
+    let body = protocol::receive(&mut std::io::stdin()).ok()?;
+    protocol::decode(&body)
+}
+
+fn answer(request: Request, devices: &mut DeviceChoice) -> Result<()> {
+    let device = devices.prepare_for(workload_of(&request))?;
     match request {
-        Request::Device => say(Reply::Done(device::name(devices.pick(true)?))),
+        Request::Device => replies::send_answer(device::name(device)),
         Request::Embed { model, texts } => {
-            let device = devices.pick(texts.iter().map(String::len).sum::<usize>() > 50_000)?;
-            say(Reply::Done(sentence::embed(&model, &texts, device)?));
+            replies::send_answer(sentence::embed(&model, &texts, device)?);
         }
         Request::Classify {
             examples,
             labels,
             queries,
-        } => {
-            let device = devices.pick(examples.iter().map(Vec::len).sum::<usize>() > 2_000_000)?;
-            say(Reply::Done(perceptron::classify(
-                &examples, &labels, &queries, device,
-            )));
+        } => replies::send_answer(perceptron::classify(&examples, &labels, &queries, device)),
+        Request::TrainDqn { agent, batches } => {
+            replies::send_answer(dqn::train(agent, &batches, device));
         }
-        Request::Teach { agent, batches } => say(Reply::Done(dqn::teach(
-            agent,
-            &batches,
-            devices.pick(false)?,
-        ))),
-        Request::Order(training) => {
-            say(Reply::Done(cito::train(
-                &training,
-                devices.pick(training.priorities.len() > 100)?,
-            )));
-        }
+        Request::LearnOrder(task) => replies::send_answer(cito::learn_order(&task, device)),
     }
     Ok(())
 }
 
-/// Also tells forewarn that we are alive.
-fn report(activity: &str, done: usize, total: usize) {
-    say(Reply::<()>::Progress {
-        activity: activity.into(),
-        done,
-        total,
-    });
-}
-
-/// With nobody listening, there is nothing left to do.
-fn say(reply: Reply<impl Serialize>) {
-    if protocol::send(&mut std::io::stdout().lock(), &reply).is_err() {
-        std::process::exit(0);
-    }
-}
-
-impl Failure {
-    fn input(message: String) -> Self {
-        Self {
-            is_bad_input: true,
-            message,
-            hint: None,
+fn workload_of(request: &Request) -> Workload {
+    let is_large = match request {
+        Request::Device => true,
+        Request::Embed { texts, .. } => {
+            texts.iter().map(String::len).sum::<usize>() > LARGE_TEXT_BYTES
         }
-    }
-
-    fn environment(message: String, hint: &str) -> Self {
-        Self {
-            is_bad_input: false,
-            message,
-            hint: Some(hint.into()),
+        Request::Classify { examples, .. } => {
+            examples.iter().map(Vec::len).sum::<usize>() > LARGE_EXAMPLE_NUMBERS
         }
+        Request::TrainDqn { .. } => false,
+        Request::LearnOrder(task) => task.priorities.len() > LARGE_CLASS_COUNT,
+    };
+    if is_large {
+        Workload::Large
+    } else {
+        Workload::Small
     }
 }

@@ -1,181 +1,116 @@
-//! The paper's decision process, for many episodes at once. An episode places one class a step.
-//! Tensors are indexed by episode, then by step, then by class.
+//! The paper's decision process, played for many episodes at once.
 
 use tch::{Device, Kind, Tensor};
 
-use crate::protocol::Training;
+use super::rewards::RewardModel;
+use crate::protocol::OrderTask;
+use crate::tensors::{sum_along, vector};
 
-/// Eq. 3's c, Eq. 8's lambda, and the small constants of Eq. 4 and 6.
-const SCALE: f64 = 1.0;
-const ENERGY_WEIGHT: f64 = 0.1;
-const SMALL: f64 = 1e-3;
-/// Importance and fault-proneness only settle what cost leaves open.
-const PRIORITY_WEIGHT: f64 = 0.01;
-/// Stands for minus infinity, which would make the entropy undefined.
+/// The logit of a class that may not be placed. Minus infinity would make the entropy undefined.
 const FORBIDDEN: f64 = -1e4;
+/// What a state holds for a class that has not been placed.
+const UNPLACED: f64 = -1.0;
+/// This keeps a random draw below the total of the chances, in spite of rounding.
+const JUST_BELOW_ONE: f64 = 1.0 - 1e-6;
 
 pub struct Environment {
-    pub classes: i64,
-    /// A row holds what that class pays for each class that comes after it.
-    costs: Tensor,
-    /// The cost that placing a class first saves, less the cost that it incurs, with one for the largest total.
-    revenues: Tensor,
-    /// A row marks that class's direct subtypes.
+    classes: i64,
+    device: Device,
+    /// Each row marks the direct subtypes of its class.
     subtypes: Tensor,
-    priorities: Tensor,
-    /// Eq. 4's P.
-    energy: Option<Tensor>,
+    reward_model: RewardModel,
 }
 
+/// A batch of episodes that have been played to their end.
 pub struct Episodes {
+    /// The class that each step placed.
     pub actions: Tensor,
+    /// The state before each step. It holds each placed class's place, as a share of the order.
     pub states: Tensor,
-    /// To add to the policy's logits.
+    /// What was added to the policy's logits at each step, to rule out the forbidden classes.
     pub masks: Tensor,
-    pub rewards: Tensor,
+    /// The sum of the rewards from each step on. There is no discount, since the paper's 0.8 makes
+    /// the agent greedy.
+    pub returns: Tensor,
+    /// The cost of each episode's order, which the paper calls OCplx.
     pub costs: Tensor,
 }
 
 impl Environment {
-    pub fn new(training: &Training, device: Device) -> Self {
-        let classes = training.priorities.len();
-        let (mut costs, mut subtypes) = (
-            vec![0.0; classes * classes],
-            vec![0.0_f32; classes * classes],
-        );
-        for &(from, to, cost, inherits) in &training.edges {
-            costs[from * classes + to] += cost;
-            subtypes[to * classes + from] += f32::from(u8::from(inherits));
+    pub fn new(task: &OrderTask, device: Device) -> Self {
+        let classes = task.priorities.len();
+        let mut subtypes = vec![0.0_f32; classes * classes];
+        for edge in task.edges.iter().filter(|edge| edge.inherits) {
+            subtypes[edge.to * classes + edge.from] += 1.0;
         }
-        let [costs, subtypes] = [costs, subtypes].map(|all| {
-            Tensor::from_slice(&all)
-                .view([classes as i64, -1])
-                .to(device)
-        });
-        let (revenues, ties) = (costs.tr() - &costs, costs.tr() + &costs);
-        let row_sums = |matrix: &Tensor| matrix.sum_dim_intlist(1, false, None);
         Self {
             classes: classes as i64,
-            revenues: &revenues / row_sums(&revenues.abs()).max().clamp_min(SMALL),
-            // The row sums make it positive definite, which the paper's is not.
-            energy: training
-                .shapes_by_energy
-                .then(|| (row_sums(&ties) + SMALL).diag(0) + &ties),
-            priorities: Tensor::from_slice(&training.priorities).to(device),
-            costs,
-            subtypes,
+            device,
+            subtypes: vector(&subtypes, device).view([classes as i64, -1]),
+            reward_model: RewardModel::new(task, device),
         }
     }
 
-    /// `policy` gives the logits for states, which hold -1 for an unplaced class and else its place.
+    /// Plays that many episodes. `policy` gives, for each state, a logit for each class.
     pub fn play(&self, episodes: i64, policy: impl Fn(&Tensor) -> Tensor) -> Episodes {
-        let (size, options) = ([episodes, self.classes], (Kind::Float, self.costs.device()));
-        // A class is closed while it has an unplaced supertype, and again once it is placed.
-        let changes = (Tensor::eye(self.classes, options) - &self.subtypes) * FORBIDDEN;
-        let mut mask =
-            (self.subtypes.sum_dim_intlist(0, false, None) * FORBIDDEN).expand(size, false);
-        let mut state = Tensor::full(size, -1.0, options);
-        let (mut actions, mut states, mut masks) = (Vec::new(), Vec::new(), Vec::new());
+        let size = [episodes, self.classes];
+        let floats = (Kind::Float, self.device);
+        // A class is forbidden while it has an unplaced supertype, and again once it is placed.
+        let mut mask = (sum_along(&self.subtypes, 0) * FORBIDDEN).expand(size, false);
+        let mask_changes = (Tensor::eye(self.classes, floats) - &self.subtypes) * FORBIDDEN;
+        let mut state = Tensor::full(size, UNPLACED, floats);
+
+        let mut actions = Vec::new();
+        let mut states = Vec::new();
+        let mut masks = Vec::new();
         for step in 0..self.classes {
-            let chances = (policy(&state) + &mask).softmax(1, None).cumsum(1, None);
-            // The first class whose running total passes the draw. A closed class adds nothing to the total.
-            let draw = Tensor::rand([episodes, 1], options)
-                * chances.narrow(1, self.classes - 1, 1)
-                * (1.0 - 1e-6);
-            let action = chances
-                .le_tensor(&draw)
-                .sum_dim_intlist(1, true, Kind::Int64);
-            let next_state = state.scatter_value(1, &action, step as f64 / self.classes as f64);
-            let next_mask = &mask + changes.index_select(0, &action.squeeze_dim(1));
-            states.push(std::mem::replace(&mut state, next_state));
-            masks.push(std::mem::replace(&mut mask, next_mask));
+            let action = self.draw_classes(episodes, &(policy(&state) + &mask));
+            let place = step as f64 / self.classes as f64;
+            let next_state = state.scatter_value(1, &action, place);
+            let next_mask = &mask + mask_changes.index_select(0, &action.squeeze_dim(1));
             actions.push(action);
+            states.push(state);
+            masks.push(mask);
+            state = next_state;
+            mask = next_mask;
         }
+
         let actions = Tensor::cat(&actions, 1);
-        let (rewards, costs) = self.judge(&actions);
+        let scores = self.reward_model.score(&actions);
         Episodes {
             actions,
             states: Tensor::stack(&states, 1),
             masks: Tensor::stack(&masks, 1),
-            rewards,
-            costs,
+            returns: scores.rewards.flip(1).cumsum(1, None).flip(1),
+            costs: scores.costs,
         }
     }
 
-    /// Each step's reward, and each episode's OCplx.
-    fn judge(&self, actions: &Tensor) -> (Tensor, Tensor) {
-        let places = actions.argsort(1, false).to_kind(Kind::Float);
-        let comes_before = (places.unsqueeze(1) - places.unsqueeze(2)).clamp(0.0, 1.0);
-        let toward_later =
-            |matrix: &Tensor| (&comes_before * matrix).sum_dim_intlist(2, false, None);
-        let costs = toward_later(&self.costs).sum_dim_intlist(1, false, None);
-        // Every class is placed at some step, so without a discount its priority counts only by coming early.
-        let lateness = Tensor::linspace(0.0, 1.0, self.classes, (Kind::Float, actions.device()));
-        let priorities = self.priorities.take(actions) * (-&lateness + 1.0) * PRIORITY_WEIGHT;
-        let mut rewards =
-            (toward_later(&self.revenues).gather(1, actions, false) + priorities) * SCALE;
-        let mut last = rewards.select(1, self.classes - 1);
-        last += (&costs + 1.0).reciprocal() * SCALE;
-        if let Some(energy) = &self.energy {
-            let toward_earlier = energy.sum_dim_intlist(1, false, None) - toward_later(energy);
-            let rises = (toward_earlier * 2.0 - energy.diag(0)).gather(1, actions, false);
-            let relative = &rises / (rises.cumsum(1, None) - &rises + SMALL);
-            rewards -= relative.tanh() * lateness * ENERGY_WEIGHT;
-        }
-        (rewards, costs)
+    /// Draws a class for each episode: the first whose running total of chances passes a random
+    /// number. A forbidden class adds nothing to the total, and so is never drawn.
+    fn draw_classes(&self, episodes: i64, logits: &Tensor) -> Tensor {
+        let running_totals = logits.softmax(1, None).cumsum(1, None);
+        let totals = running_totals.narrow(1, self.classes - 1, 1);
+        let uniform = Tensor::rand([episodes, 1], (Kind::Float, self.device));
+        let draws = uniform * totals * JUST_BELOW_ONE;
+        let is_passed_over = running_totals.le_tensor(&draws);
+        is_passed_over.sum_dim_intlist(1, true, Kind::Int64)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
-    use crate::network::values;
-
-    fn environment(shapes_by_energy: bool) -> Environment {
-        let (priorities, edges) = (
-            vec![0.0, 0.5, 0.5],
-            vec![(0, 1, 0.5, false), (1, 0, 0.25, false), (2, 0, 1.0, true)],
-        );
-        let training = Training {
-            priorities,
-            edges,
-            shapes_by_energy,
-            aggregates_states: false,
-            episodes: 1,
-            seconds: 1.0,
-            seed: 1,
-        };
-        Environment::new(&training, Device::Cpu)
-    }
-
-    #[test]
-    fn rewards_are_those_of_the_equations() {
-        let order = Tensor::from_slice(&[0_i64, 2, 1]).view([1, 3]);
-        let ((plain, costs), (shaped, _)) = (
-            environment(false).judge(&order),
-            environment(true).judge(&order),
-        );
-        assert_eq!(values(&costs), [0.5]);
-        assert!(plain.allclose(
-            &Tensor::from_slice(&[0.75_f32 / 1.25, 0.0025, 1.0 / 1.5]),
-            0.0,
-            1e-6,
-            false
-        ));
-        // The energies after each step are 1.751, 4.752 and 7.003.
-        let penalties = [
-            0.0,
-            0.05 * (3.001_f32 / 1.752).tanh(),
-            0.1 * (2.251_f32 / 4.753).tanh(),
-        ];
-        assert!((plain - shaped).allclose(&Tensor::from_slice(&penalties), 0.0, 1e-5, false));
-    }
+    use crate::cito::rewards::tests::three_classes;
 
     #[test]
     fn every_allowed_order_is_played_and_no_other() {
-        let played = environment(true).play(300, Tensor::zeros_like).actions;
-        let orders: std::collections::BTreeSet<Vec<i64>> =
-            Vec::try_from(played).unwrap().into_iter().collect();
-        assert_eq!(Vec::from_iter(orders), [[0, 1, 2], [0, 2, 1], [1, 0, 2]]);
+        let environment = Environment::new(&three_classes(), Device::Cpu);
+        let played = environment.play(300, Tensor::zeros_like);
+        let orders: Vec<Vec<i64>> = Vec::try_from(played.actions).unwrap();
+        let allowed = [vec![0, 1, 2], vec![0, 2, 1], vec![1, 0, 2]];
+        assert_eq!(BTreeSet::from_iter(orders), BTreeSet::from(allowed));
     }
 }
