@@ -2,7 +2,8 @@
 
 usage: ci_speed.py CALIBRATION.json
 
-The paper ran 30 samples of each project 100 times, for each of 11 policies. Run it with a Python that has SimPy.
+The paper ran 30 samples of each project 100 times, for each of 11 policies. Run this with a Python
+that has SimPy.
 """
 
 import json
@@ -16,37 +17,48 @@ from typing import Any
 import simpy
 from common import FOREWARN, measure
 
-RUNS, POLICIES, PEER_RUNS = 3000, 11, 300
+RUNS = 3000
+POLICIES = 11
+COMMITS_PER_RUN = 100
+# SimPy does only this many runs of each project, and its time is scaled up.
+SIMPY_RUNS = 300
 
 
-def queue(project: dict[str, Any]) -> None:
-    world, minutes = simpy.Environment(), project["build_minutes"]["pull_request_passed"]
-    server = simpy.Resource(world, project["servers"])
+def simulate_with_simpy(project: dict[str, Any]) -> None:
+    environment = simpy.Environment()
+    servers = simpy.Resource(environment, project["servers"])
+    minutes = project["build_minutes"]["pull_request_passed"]
 
     def build() -> Iterator[Any]:
-        with server.request() as turn:
-            yield turn
-            yield world.timeout(max(0, random.gauss(minutes["mean"], minutes["sd"])))
+        with servers.request() as free_server:
+            yield free_server
+            yield environment.timeout(max(0, random.gauss(minutes["mean"], minutes["sd"])))
 
-    def commit() -> Iterator[Any]:
-        for _ in range(100):
-            yield world.timeout(random.expovariate(1 / project["commit_interval_minutes"]))
-            world.process(build())
+    def make_commits() -> Iterator[Any]:
+        for _ in range(COMMITS_PER_RUN):
+            yield environment.timeout(random.expovariate(1 / project["commit_interval_minutes"]))
+            environment.process(build())
 
-    world.process(commit())
-    world.run()
+    environment.process(make_commits())
+    environment.run()
 
 
 def main(calibration: str) -> None:
     projects = json.loads(Path(calibration).read_text())["projects"]
     simulate = [FOREWARN, "ci", "simulate", "--calibration", calibration, f"--runs={RUNS}"]
-    ours = sum(measure(*simulate, "--project", name).seconds for name in projects)
+    our_seconds = sum(measure(*simulate, "--project", name).seconds for name in projects)
+
     started = time.perf_counter()
-    for project in list(projects.values()) * PEER_RUNS:
-        queue(project)
-    theirs = (time.perf_counter() - started) * RUNS * POLICIES / PEER_RUNS
-    runs = len(projects) * RUNS * POLICIES
-    print(f"{runs} runs: {ours:.2f} s; SimPy, scaled up: {theirs:.0f} s; ratio {ours / theirs:.4f}")
+    for _ in range(SIMPY_RUNS):
+        for project in projects.values():
+            simulate_with_simpy(project)
+    simpy_seconds = (time.perf_counter() - started) * RUNS * POLICIES / SIMPY_RUNS
+
+    total_runs = len(projects) * RUNS * POLICIES
+    print(
+        f"{total_runs} runs: {our_seconds:.2f} s; SimPy, scaled up: {simpy_seconds:.0f} s; "
+        f"ratio {our_seconds / simpy_seconds:.4f}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""LM-CITO's steps per second, beside stable-baselines3's A2C on the same graph and rewards.
+"""Prints LM-CITO's steps per second, beside stable-baselines3's A2C on the same graph and rewards.
 
 usage: cito_speed.py GRAPH.json...
 
@@ -13,63 +13,99 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from common import FOREWARN, output
+from common import forewarn_json
 from stable_baselines3 import A2C
 
-PEER_STEPS = 20_000
+A2C_STEPS = 20_000
+# These are as in the worker's cito/rewards.rs.
+ENERGY_WEIGHT = 0.1
+EPSILON = 1e-3
+UNPLACED = -1
+INVALID_ACTION_REWARD = -1.0
 
 
-class Ordering(gymnasium.Env):  # type: ignore[misc]
-    """A2C cannot mask actions, so, as in the paper, an invalid one is punished."""
+def edge_costs(graph: dict[str, Any]) -> Any:
+    """Returns each edge's cost, from its couplings as shares of the graph's largest."""
+    couplings = np.array(
+        [[edge["attribute"], edge["method"], edge["dynamic"]] for edge in graph["edges"]], float
+    )
+    shares = couplings / couplings.max(axis=0).clip(1)
+    return np.sqrt(shares**2 @ graph["weights"])
+
+
+class OrderingEnvironment(gymnasium.Env):  # type: ignore[misc]
+    """Places one class a step. A2C cannot mask actions, so an invalid one is punished.
+
+    The paper does the same.
+    """
 
     def __init__(self, graph: dict[str, Any]) -> None:
         numbers = {entry["name"]: number for number, entry in enumerate(graph["classes"])}
-        size, edges = len(numbers), graph["edges"]
-        couplings = np.array([[e["attribute"], e["method"], e["dynamic"]] for e in edges], float)
-        costs = np.sqrt((couplings / couplings.max(axis=0).clip(1)) ** 2 @ graph["weights"])
-        self.costs, self.inherits = np.zeros((size, size)), np.zeros((size, size), bool)
-        for edge, cost in zip(edges, costs):
-            pair = numbers[edge["from"]], numbers[edge["to"]]
-            self.costs[pair], self.inherits[pair] = cost, edge["inherits"]
-        ties = self.costs + self.costs.T
-        self.revenues, self.energy = self.costs.T - self.costs, ties + np.diag(ties.sum(1) + 1e-3)
-        self.observation_space = gymnasium.spaces.Box(-1, 1, (size,))
-        self.action_space = gymnasium.spaces.Discrete(size)
+        self.class_count = len(numbers)
+        square = (self.class_count, self.class_count)
+        self.stub_costs = np.zeros(square)
+        self.inherits = np.zeros(square, bool)
+        for edge, cost in zip(graph["edges"], edge_costs(graph)):
+            pair = (numbers[edge["from"]], numbers[edge["to"]])
+            self.stub_costs[pair] = cost
+            self.inherits[pair] = edge["inherits"]
+        self.net_savings = self.stub_costs.T - self.stub_costs
+        couplings = self.stub_costs + self.stub_costs.T
+        self.energy_matrix = couplings + np.diag(couplings.sum(1) + EPSILON)
+        self.observation_space = gymnasium.spaces.Box(UNPLACED, 1, (self.class_count,))
+        self.action_space = gymnasium.spaces.Discrete(self.class_count)
 
     def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
-        self.state = np.full(len(self.costs), -1, np.float32)
-        self.placed, self.cost, self.total = 0, 0.0, 1e-3
+        self.state = np.full(self.class_count, UNPLACED, np.float32)
+        self.placed_count = 0
+        self.cost = 0.0
+        self.energy = EPSILON
         return self.state, {}
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        left, size = self.state < 0, len(self.state)
-        if not left[action] or self.inherits[action] @ left:
-            return self.state, -1.0, False, False, {}
-        rise = 2 * self.energy[action] @ ~left + self.energy[action, action]
-        reward = (
-            self.revenues[action] @ left - 0.1 * np.tanh(rise / self.total) * self.placed / size
-        )
-        self.state[action] = self.placed / size
-        self.placed, self.total = self.placed + 1, self.total + rise
-        self.cost += self.costs[action] @ left
-        done = self.placed == size
-        return self.state, float(reward + done / (1 + self.cost)), done, False, {}
+        """Returns the state, the reward, whether the order is complete, and two unused values."""
+        is_unplaced = self.state < 0
+        if not is_unplaced[action] or self.inherits[action] @ is_unplaced:
+            return self.state, INVALID_ACTION_REWARD, False, False, {}
+        place = self.placed_count / self.class_count
+        energy_row = self.energy_matrix[action]
+        energy_rise = 2 * energy_row @ ~is_unplaced + energy_row[action]
+        reward = self.net_savings[action] @ is_unplaced
+        reward -= ENERGY_WEIGHT * np.tanh(energy_rise / self.energy) * place
+
+        self.state[action] = place
+        self.placed_count += 1
+        self.energy += energy_rise
+        self.cost += self.stub_costs[action] @ is_unplaced
+        is_complete = self.placed_count == self.class_count
+        if is_complete:
+            reward += 1 / (1 + self.cost)
+        return self.state, float(reward), is_complete, False, {}
 
 
-def main(path: Path) -> None:
-    solve = ["order", "classes", "--solver=lm-cito", "--device=cpu", "--graph"]
+def our_steps_per_second(graph: Path) -> float:
     started = time.perf_counter()
-    steps = json.loads(output(FOREWARN, "--format=json", *solve, path))["training"]["steps"]
-    ours = steps / (time.perf_counter() - started)
-    peer = A2C("MlpPolicy", Ordering(json.loads(path.read_text())), seed=1, device="cpu")
+    plan = forewarn_json("order", "classes", "--solver=lm-cito", "--device=cpu", "--graph", graph)
+    steps: int = plan["training"]["steps"]
+    return steps / (time.perf_counter() - started)
+
+
+def a2c_steps_per_second(graph: Path) -> float:
+    environment = OrderingEnvironment(json.loads(graph.read_text()))
+    agent = A2C("MlpPolicy", environment, seed=1, device="cpu")
     started = time.perf_counter()
-    peer.learn(PEER_STEPS)
-    theirs = PEER_STEPS / (time.perf_counter() - started)
-    print(f"{path.stem}: {ours:.0f} steps/s; A2C: {theirs:.0f}; {ours / theirs:.0f} times as many")
+    agent.learn(A2C_STEPS)
+    return A2C_STEPS / (time.perf_counter() - started)
+
+
+def compare(graph: Path) -> None:
+    ours = our_steps_per_second(graph)
+    theirs = a2c_steps_per_second(graph)
+    print(f"{graph.stem}: {ours:.0f} steps/s; A2C: {theirs:.0f}; {ours / theirs:.0f} times as many")
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for name in sys.argv[1:]:
-        main(Path(name))
+    for path in sys.argv[1:]:
+        compare(Path(path))

@@ -1,4 +1,4 @@
-"""How many real regressions a generator catches.
+"""Counts the real regressions that a generator catches.
 
 usage: generation.py CASES.json CLONES ENVIRONMENTS GENERATOR BUDGET
 
@@ -12,37 +12,46 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
-from common import FOREWARN, output
-from regressions import use_environment
+from common import FOREWARN
+from regressions import Case, check_out_bad_commit, use_environment
+
+FINDS_SHOWN = 2
+ERROR_LINES_SHOWN = 4
+DETAIL_COLUMNS = 200
+
+
+def generate(checkout: Path, generator: str, budget: str) -> Any:
+    """Returns forewarn's report. If it fails, the verdict is `error` and the notes say why."""
+    options = ["--generator", generator, "--budget", budget]
+    command = [FOREWARN, "--format=json", "generate", *options]
+    finished = subprocess.run(command, cwd=checkout, capture_output=True, text=True, check=False)
+    if finished.stdout:
+        return json.loads(finished.stdout)
+    last_lines = finished.stderr.splitlines()[-ERROR_LINES_SHOWN:]
+    return {"verdict": "error", "tests": [], "notes": last_lines}
+
+
+def print_report(case: Case, report: Any, seconds: float) -> None:
+    tests = report["tests"]
+    print(f"{case['id']:<26} {report['verdict']:<16} {len(tests):>3} kept {seconds:>4.0f} s")
+    # A find may be a change that was meant, so finds are shown for the reader to judge.
+    finds = [f"{test['old']} -> {test['new']}" for test in tests if test["fails"]]
+    for line in finds[:FINDS_SHOWN] or report["notes"]:
+        print(f"    {line[:DETAIL_COLUMNS]}", flush=True)
 
 
 def main(cases: str, clones: str, environments: str, generator: str, budget: str) -> None:
     verdicts: Counter[str] = Counter()
     for case in json.loads(Path(cases).read_text()):
-        name = use_environment(case, environments)[0]
+        use_environment(case, environments)
         with tempfile.TemporaryDirectory() as folder:
-            output(
-                "git", "clone", "--quiet", "--shared", "--no-checkout", Path(clones, name), folder
-            )
-            output("git", "checkout", "--quiet", case["bad"], cwd=Path(folder))
-            command = [FOREWARN, "--format=json", "generate", "--generator", generator]
+            check_out_bad_commit(case, clones, Path(folder))
             started = time.perf_counter()
-            done = subprocess.run(
-                [*command, "--budget", budget],
-                cwd=folder,
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-        report = json.loads(done.stdout or '{"verdict": "error", "tests": []}')
+            report = generate(Path(folder), generator, budget)
+        print_report(case, report, seconds=time.perf_counter() - started)
         verdicts[report["verdict"]] += 1
-        seconds, tests = time.perf_counter() - started, report["tests"]
-        print(f"{case['id']:<26} {report['verdict']:<16} {len(tests):>3} kept {seconds:>4.0f} s")
-        # A find may be a change that was meant, so each is shown for the reader to judge.
-        details = [f"{test['old']} -> {test['new']}" for test in tests if test["fails"]][:2]
-        for line in details or report.get("notes", done.stderr.splitlines()[-4:]):
-            print(f"    {line[:200]}", flush=True)
     print(", ".join(f"{verdict} {count}" for verdict, count in verdicts.most_common()))
 
 

@@ -1,62 +1,98 @@
 """Imports a made-up report of 100 MB in each text format, beside Python's XML parser on it."""
 
-import itertools
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from common import FOREWARN, measure, new_repository
 
-SIZE = 100_000_000
+REPORT_BYTES = 100_000_000
+# Each source file has these lines, and each suite as many tests.
 LINES = range(1, 1001)
-PARSE = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
+PARSE_XML = "import sys, xml.etree.ElementTree as tree; tree.parse(sys.argv[1])"
 
 
-def junit(n: int) -> str:
-    case = '<testcase classname="app.Suite{}Test" name="handlesCase{}" time="0.012"/>\n'
-    return f"<testsuite name='s{n}'>{''.join(case.format(n, i) for i in LINES)}</testsuite>"
+@dataclass
+class Format:
+    file_name: str
+    opening: str
+    # Writes the part of the report for the source file, or the suite, with this number.
+    part: Callable[[int], str]
+    closing: str
 
 
-def jacoco(n: int) -> str:
-    lines = "".join(f'<line nr="{i}" mi="0" ci="{i % 3}" mb="0" cb="0"/>' for i in LINES)
-    return f'<sourcefile name="F{n}.java">{lines}</sourcefile>'
+def source_path(number: int) -> str:
+    return f"app/F{number}.java"
 
 
-def cobertura(n: int) -> str:
-    lines = "".join(f'<line number="{i}" hits="{i % 3}"/>\n' for i in LINES)
-    return f'<class filename="app/F{n}.java"><lines>{lines}</lines></class>'
+def hits(line: int) -> int:
+    return line % 3
 
 
-def lcov(n: int) -> str:
-    return f"SF:app/F{n}.java\n{''.join(f'DA:{i},{i % 3}' + chr(10) for i in LINES)}end_of_record\n"
+def junit_suite(number: int) -> str:
+    cases = "".join(
+        f'<testcase classname="app.Suite{number}Test" name="handlesCase{case}" time="0.012"/>\n'
+        for case in LINES
+    )
+    return f"<testsuite name='s{number}'>{cases}</testsuite>"
 
 
-FORMATS: dict[str, tuple[str, Callable[[int], str], str]] = {
-    "junit.xml": ("<testsuites>", junit, "</testsuites>"),
-    "jacoco.xml": ('<report name="r"><package name="app">', jacoco, "</package></report>"),
-    "cobertura.xml": ("<coverage><packages>", cobertura, "</packages></coverage>"),
-    "lcov.info": ("", lcov, ""),
-}
+def jacoco_file(number: int) -> str:
+    lines = "".join(f'<line nr="{line}" mi="0" ci="{hits(line)}" mb="0" cb="0"/>' for line in LINES)
+    return f'<sourcefile name="F{number}.java">{lines}</sourcefile>'
+
+
+def cobertura_file(number: int) -> str:
+    lines = "".join(f'<line number="{line}" hits="{hits(line)}"/>\n' for line in LINES)
+    return f'<class filename="{source_path(number)}"><lines>{lines}</lines></class>'
+
+
+def lcov_file(number: int) -> str:
+    lines = "".join(f"DA:{line},{hits(line)}\n" for line in LINES)
+    return f"SF:{source_path(number)}\n{lines}end_of_record\n"
+
+
+FORMATS = [
+    Format("junit.xml", "<testsuites>", junit_suite, "</testsuites>"),
+    Format(
+        "jacoco.xml", '<report name="r"><package name="app">', jacoco_file, "</package></report>"
+    ),
+    Format("cobertura.xml", "<coverage><packages>", cobertura_file, "</packages></coverage>"),
+    Format("lcov.info", "", lcov_file, ""),
+]
+
+
+def write_report(path: Path, report_format: Format) -> int:
+    """Writes parts until the report is large enough, and returns how many that took."""
+    part_count = 0
+    with path.open("w") as file:
+        file.write(report_format.opening)
+        while file.tell() < REPORT_BYTES:
+            file.write(report_format.part(part_count))
+            part_count += 1
+        file.write(report_format.closing)
+    return part_count
+
+
+def time_import(report_format: Format, scratch: Path) -> None:
+    report = scratch / report_format.file_name
+    part_count = write_report(report, report_format)
+    sources = {source_path(number): "\n" * len(LINES) for number in range(part_count)}
+    repository = new_repository(scratch / "repository", sources)
+    ours = measure(FOREWARN, "import", report, cwd=repository)
+    figures = f"{report.name}: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB"
+    if report.suffix == ".xml":
+        theirs = measure(sys.executable, "-c", PARSE_XML, report)
+        figures += f"; ElementTree: {theirs.seconds:.1f} s, {theirs.megabytes:.0f} MB"
+    print(figures)
 
 
 def main() -> None:
-    for name, (start, part, end) in FORMATS.items():
-        with tempfile.TemporaryDirectory() as folder:
-            report, sources = Path(folder, name), {}
-            with report.open("w") as file:
-                file.write(start)
-                for n in itertools.takewhile(lambda _: file.tell() < SIZE, itertools.count()):
-                    file.write(part(n))
-                    sources[f"app/F{n}.java"] = "\n" * len(LINES)
-                file.write(end)
-            repository = new_repository(Path(folder, "repository"), sources)
-            ours = measure(FOREWARN, "import", report, cwd=repository)
-            peer = ""
-            if name.endswith(".xml"):
-                theirs = measure(sys.executable, "-c", PARSE, report)
-                peer = f"; ElementTree: {theirs.seconds:.1f} s, {theirs.megabytes:.0f} MB"
-            print(f"{name}: {ours.seconds:.1f} s, {ours.megabytes:.0f} MB{peer}")
+    for report_format in FORMATS:
+        with tempfile.TemporaryDirectory() as scratch:
+            time_import(report_format, Path(scratch))
 
 
 if __name__ == "__main__":

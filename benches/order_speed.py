@@ -8,40 +8,56 @@ from pathlib import Path
 
 from common import FOREWARN, measure, new_repository, side_by_side
 
-PER_FILE = 100
+TESTS_PER_MODULE = 100
+FAILURES_PER_RUN = 20
+
+
+def project_files(module_count: int) -> dict[str, str]:
+    """Returns modules whose imports form a tree, each with a file of tests."""
+    files = {}
+    for module in range(module_count):
+        parent = module // 2
+        files[f"part{module}.py"] = f"import part{parent}\n\ndef value():\n    return {module}\n"
+        tests = "".join(
+            f"def test_{test}():\n    assert value() + {test}\n" for test in range(TESTS_PER_MODULE)
+        )
+        files[f"test_part{module}.py"] = f"from part{module} import value\n{tests}"
+    return files
+
+
+def import_runs(repository: Path, module_count: int, run_count: int, report: Path) -> None:
+    """Records runs in which each test always takes the same time, and a few fail at random."""
+    rng = random.Random(1)
+    opening_tags = [
+        f'<testcase classname="test_part{module}" name="test_{test}" time="{rng.random():.3f}">'
+        for module in range(module_count)
+        for test in range(TESTS_PER_MODULE)
+    ]
+    for run in range(run_count):
+        cases = list(opening_tags)
+        for failing in rng.sample(range(len(cases)), FAILURES_PER_RUN):
+            cases[failing] += "<failure/>"
+        body = "</testcase>".join(cases) + "</testcase>"
+        report.write_text(f"<testsuite name='run {run}'>{body}</testsuite>")
+        measure(FOREWARN, "import", report, cwd=repository)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=int, default=50_000)
     parser.add_argument("--runs", type=int, default=1_000)
-    given = parser.parse_args()
-    draw, modules = random.Random(1), range(given.tests // PER_FILE)
-    files = {}
-    for n in modules:
-        files[f"part{n}.py"] = f"import part{n // 2}\n\ndef value():\n    return {n}\n"
-        tests = (f"def test_{i}():\n    assert value() + {i}\n" for i in range(PER_FILE))
-        files[f"test_part{n}.py"] = f"from part{n} import value\n{''.join(tests)}"
-    cases = [
-        f'<testcase classname="test_part{n}" name="test_{i}" time="{draw.random():.3f}">'
-        for n in modules
-        for i in range(PER_FILE)
-    ]
+    arguments = parser.parse_args()
+    module_count = arguments.tests // TESTS_PER_MODULE
+    order = [FOREWARN, "order", "tests", "--format", "json"]
+    collect = [sys.executable, "-B", "-m", "pytest", "--collect-only", "-pno:cacheprovider"]
     with tempfile.TemporaryDirectory() as folder:
-        repository, report = new_repository(Path(folder, "suite"), files), Path(folder, "run.xml")
-        for run in range(given.runs):
-            results = list(cases)
-            for failing in draw.sample(range(len(cases)), 20):
-                results[failing] += "<failure/>"
-            body = "</testcase>".join(results)
-            report.write_text(f"<testsuite name='run {run}'>{body}</testcase></testsuite>")
-            measure(FOREWARN, "import", report, cwd=repository)
+        repository = new_repository(Path(folder, "suite"), project_files(module_count))
+        import_runs(repository, module_count, arguments.runs, report=Path(folder, "run.xml"))
+        # This is the change for which the tests are ordered.
         (repository / "part3.py").write_text("def value():\n    return -1\n")
-        order = [FOREWARN, "order", "tests", "--format", "json"]
         print(f"first call after the imports: {measure(*order, cwd=repository).seconds:.2f} s")
-        collect = [sys.executable, "-B", "-m", "pytest", "--collect-only", "-pno:cacheprovider"]
         side_by_side(
-            f"{len(cases)} tests, {given.runs} runs",
+            f"{module_count * TESTS_PER_MODULE} tests, {arguments.runs} runs",
             lambda: measure(*order, cwd=repository),
             "pytest --collect-only",
             lambda: measure(*collect, cwd=repository),

@@ -1,4 +1,4 @@
-"""Time and memory on a made-up repository of the usual size, and on one ten times as large.
+"""Measures time and memory on a made-up repository of the usual size, and on one ten times that.
 
 The large one has 200,000 commits, 100,000 files and 50,000 tests.
 """
@@ -6,114 +6,171 @@ The large one has 200,000 commits, 100,000 files and 50,000 tests.
 import argparse
 import multiprocessing
 import os
-import pty
 import random
 import select
 import statistics
 import subprocess
 import tempfile
-import termios
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import FOREWARN, Cost, measure, output
+from common import FOREWARN, TERMINAL_READ_BYTES, Cost, measure, open_tui, output, push_input
 
-COMMITS, FILES, TESTS = 20_000, 10_000, 5_000
+# This is the usual size.
+COMMITS = 20_000
+FILES = 10_000
+TESTS = 5_000
+LARGE_SCALE = 10
+
 TESTS_PER_FILE = 10
+ENTRIES_PER_FOLDER = 50
+AUTHORS = 40
+FIRST_COMMIT_TIME = 10**9
+SECONDS_BETWEEN_COMMITS = 3000
+
+COMMANDS = [
+    "index --rebuild",
+    "risk",
+    "diff HEAD~3",
+    "order tests HEAD~3",
+    "order classes",
+    "eval risk",
+    "hook pre-push origin url",
+]
 TABS = ["Commits", "Changes", "Failures", "Tests", "Classes", "Insights"]
+KEY_PRESSES = 21
+# The TUI counts as done once it has drawn nothing for this long: after loading, and after a key.
+LOADING_QUIET_SECONDS = 2
+KEY_QUIET_SECONDS = 0.05
+MAX_WAIT_SECONDS = 60
 
 
-def module(number: int) -> str:
-    return f"app/a{number // 2500}/b{number // 50 % 50}/m{number}"
+def module_name(number: int) -> str:
+    top_package, package = divmod(number // ENTRIES_PER_FOLDER, ENTRIES_PER_FOLDER)
+    return f"app.a{top_package}.b{package}.m{number}"
 
 
-def source(number: int, version: int) -> str:
-    other = module(number // 2).replace("/", ".")
-    body = f"    def value(self, other: Other):\n        return other.value(self) + {version}\n"
-    return f"from {other} import C{number // 2} as Other\n\nclass C{number}:\n{body}"
+def module_path(number: int) -> str:
+    return module_name(number).replace(".", "/") + ".py"
 
 
-def history(scale: int) -> Iterator[str]:
-    """As `git fast-import` reads it."""
-    draw, modules = random.Random(1), (FILES - TESTS // TESTS_PER_FILE) * scale
-    files = {f"{module(number)}.py": source(number, 0) for number in range(modules)}
-    for number in range(TESTS // TESTS_PER_FILE * scale):
-        tests = "".join(f"def test_{i}():\n    assert C{number}\n" for i in range(TESTS_PER_FILE))
-        imported = module(number).replace("/", ".")
-        files[f"tests/t{number // 50}/test_{number}.py"] = f"from {imported} import *\n{tests}"
+def module_source(number: int, version: int) -> str:
+    """Returns one class that uses another, so that together they form a tree."""
+    parent = number // 2
+    return (
+        f"from {module_name(parent)} import C{parent} as Other\n\n"
+        f"class C{number}:\n"
+        "    def value(self, other: Other):\n"
+        f"        return other.value(self) + {version}\n"
+    )
+
+
+def first_files(module_count: int, test_file_count: int) -> dict[str, str]:
+    files = {module_path(number): module_source(number, 0) for number in range(module_count)}
+    for number in range(test_file_count):
+        path = f"tests/t{number // ENTRIES_PER_FOLDER}/test_{number}.py"
+        files[path] = f"from {module_name(number)} import *\n"
+        for test in range(TESTS_PER_FILE):
+            files[path] += f"def test_{test}():\n    assert C{number}\n"
+    return files
+
+
+def fast_import_script(scale: int) -> Iterator[str]:
+    """The first commit adds every file, and each later one edits one module."""
+    rng = random.Random(1)
+    test_file_count = TESTS // TESTS_PER_FILE * scale
+    module_count = FILES * scale - test_file_count
+    changed_files = first_files(module_count, test_file_count)
     for commit in range(COMMITS * scale):
-        message = f"{draw.choice(['Fix', 'Extend', 'Extend', 'Tidy'])} part {commit}"
-        author = f"Dev{commit % 40} <dev{commit % 40}@example.org> {10**9 + commit * 3000} +0000"
-        yield f"commit refs/heads/main\ncommitter {author}\ndata {len(message)}\n{message}\n"
-        yield from (
-            f"M 644 inline {path}\ndata {len(text)}\n{text}" for path, text in files.items()
-        )
-        number = int(modules * draw.random() ** 2)
-        files = {f"{module(number)}.py": source(number, commit + 1)}
+        verb = rng.choice(["Fix", "Extend", "Extend", "Tidy"])
+        message = f"{verb} part {commit}"
+        author = commit % AUTHORS
+        commit_time = FIRST_COMMIT_TIME + commit * SECONDS_BETWEEN_COMMITS
+        yield "commit refs/heads/main\n"
+        yield f"committer Dev{author} <dev{author}@example.org> {commit_time} +0000\n"
+        yield f"data {len(message)}\n{message}\n"
+        for path, text in changed_files.items():
+            yield f"M 644 inline {path}\ndata {len(text)}\n{text}"
+        # Squaring makes the modules with low numbers change most often.
+        number = int(module_count * rng.random() ** 2)
+        changed_files = {module_path(number): module_source(number, version=commit + 1)}
 
 
-def make(folder: Path, scale: int) -> None:
+def make_repository(folder: Path, scale: int) -> None:
     output("git", "init", "--quiet", "--initial-branch=main", folder)
-    script = "".join(history(scale)).encode()
+    script = "".join(fast_import_script(scale)).encode()
     subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input=script, check=True)
     output("git", "reset", "--quiet", "--hard", cwd=folder)
 
 
-def commands(folder: Path) -> dict[str, Cost]:
-    base, tip = output("git", "rev-parse", "HEAD~3", "HEAD", cwd=folder).split()
-    refs = f"refs/heads/main {tip} refs/heads/main {base}\n"
-    lines = ["index --rebuild", "risk", "diff HEAD~3", "order tests HEAD~3", "order classes"]
-    lines += ["eval risk", "hook pre-push origin url"]
-    costs = {line: measure(FOREWARN, *line.split(), cwd=folder, stdin=refs) for line in lines}
+def ensure_repository(folder: Path, scale: int) -> Path:
+    if not folder.exists():
+        # A command's peak memory starts from this process's, so another one does the making.
+        with multiprocessing.Pool(1) as pool:
+            pool.apply(make_repository, (folder, scale))
+    return folder
+
+
+def command_costs(repository: Path) -> dict[str, Cost]:
+    base, tip = output("git", "rev-parse", "HEAD~3", "HEAD", cwd=repository).split()
+    costs = {
+        command: measure(FOREWARN, *command.split(), cwd=repository, stdin=push_input(base, tip))
+        for command in COMMANDS
+    }
     # Trees widen too, so git's own growth shows how much more there is to read.
-    return costs | {"git log": measure("git", "log", "--numstat", "-M", cwd=folder)}
+    costs["git log"] = measure("git", "log", "--numstat", "-M", cwd=repository)
+    return costs
 
 
-def key_presses(folder: Path) -> dict[str, float]:
-    """For each tab once it has loaded, the median seconds from a key to the first bytes of its frame."""
-    child, terminal = pty.fork()
-    if child == 0:
-        termios.tcsetwinsize(0, (50, 200))
-        os.execv(FOREWARN, [FOREWARN, "-C", str(folder)])
-
-    def press(key: bytes, quiet: float) -> float:
-        started = time.perf_counter()
-        os.write(terminal, key)
-        select.select([terminal], [], [], 60)
-        seconds = time.perf_counter() - started
-        while select.select([terminal], [], [], quiet)[0]:
-            os.read(terminal, 1 << 16)
-        return seconds
-
-    press(b"", 2)
-    medians = {}
-    for number, tab in enumerate(TABS, 1):
-        press(str(number).encode(), 2)
-        medians[tab] = statistics.median(press(b"j", 0.05) for _ in range(21))
-    os.write(terminal, b"q")
-    os.waitpid(child, 0)
-    return medians
+def has_output(terminal: int, wait_seconds: float) -> bool:
+    readable, _, _ = select.select([terminal], [], [], wait_seconds)
+    return bool(readable)
 
 
-def main(parent: Path) -> None:
-    folders = [parent / "usual", parent / "large"]
-    for folder, scale in zip(folders, (1, 10)):
-        if not folder.exists():
-            # A child's peak memory starts from ours, so ours must stay small.
-            with multiprocessing.Pool(1) as pool:
-                pool.apply(make, (folder, scale))
-    usual, large = map(commands, folders)
-    for line, cost in large.items():
-        growth = cost.seconds / usual[line].seconds, cost.megabytes / usual[line].megabytes
-        print(f"{line}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB; ", end="")
-        print(f"{growth[0]:.1f} and {growth[1]:.1f} times the usual size's", flush=True)
-    for tab, seconds in key_presses(folders[1]).items():
-        print(f"a key in {tab}: {seconds * 1000:.1f} ms")
+def press(terminal: int, key: str, quiet_seconds: float) -> float:
+    """Returns the seconds from the key to the first bytes of its frame, once the TUI is quiet."""
+    started = time.perf_counter()
+    os.write(terminal, key.encode())
+    has_output(terminal, MAX_WAIT_SECONDS)
+    seconds = time.perf_counter() - started
+    while has_output(terminal, quiet_seconds):
+        os.read(terminal, TERMINAL_READ_BYTES)
+    return seconds
+
+
+def print_key_latencies(repository: Path) -> None:
+    """Prints the median time that moving down takes in each tab, once that has loaded."""
+    with open_tui(repository, rows=50, columns=200) as terminal:
+        press(terminal, "", LOADING_QUIET_SECONDS)
+        for number, tab in enumerate(TABS, start=1):
+            press(terminal, str(number), LOADING_QUIET_SECONDS)
+            seconds = [press(terminal, "j", KEY_QUIET_SECONDS) for _ in range(KEY_PRESSES)]
+            print(f"a key in {tab}: {statistics.median(seconds) * 1000:.1f} ms")
+
+
+def run_benchmark(parent: Path) -> None:
+    usual_repository = ensure_repository(parent / "usual", scale=1)
+    large_repository = ensure_repository(parent / "large", LARGE_SCALE)
+    usual_costs = command_costs(usual_repository)
+    for command, large in command_costs(large_repository).items():
+        usual = usual_costs[command]
+        print(
+            f"{command}: {large.seconds:.2f} s, {large.megabytes:.0f} MB; "
+            f"{large.seconds / usual.seconds:.1f} and {large.megabytes / usual.megabytes:.1f} "
+            "times the usual size's",
+            flush=True,
+        )
+    print_key_latencies(large_repository)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path, help="make the repositories here, or use those here")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        run_benchmark(arguments.keep or Path(temporary))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", type=Path, help="make the repositories here, or use those here")
-    with tempfile.TemporaryDirectory() as temporary:
-        main(parser.parse_args().keep or Path(temporary))
+    main()
