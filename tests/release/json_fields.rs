@@ -56,10 +56,10 @@ fn collect_fields(value: &Value, prefix: &str, fields: &mut BTreeSet<Field>) {
 }
 
 fn fields_in_snapshots() -> BTreeSet<Field> {
-    let command_and_json = Regex::new(
-        r"(?ms)^\$ forewarn --format json ((?:order |ci |hook |eval )?[a-z-]+)[^\n]*\n(\{\n.*?^\})$",
-    )
-    .unwrap();
+    let command = r"(?:order |ci |hook |eval )?[a-z-]+";
+    let json = r"\{\n.*?^\}";
+    let pattern = format!(r"(?ms)^\$ forewarn --format json ({command})[^\n]*\n({json})$");
+    let command_and_json = Regex::new(&pattern).unwrap();
     let mut fields = BTreeSet::new();
     for entry in fs::read_dir(Path::new(ROOT).join("tests/snapshots/expected")).unwrap() {
         let path = entry.unwrap().path();
