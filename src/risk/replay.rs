@@ -1,5 +1,8 @@
 //! Runs the predictor over a data set, telling it each thing only when that became known.
 
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
 use super::assessment::Assessment;
 use super::data_set::{BacktestCommit, DataSet};
 use super::dqn::{Learner, Policy, ScoredExample, TrainAgent};
@@ -78,7 +81,7 @@ struct Replay<'a> {
     predictor: Predictor,
     dqn_learner: Learner,
     dqn_policy: Option<Policy>,
-    random: fastrand::Rng,
+    random: SmallRng,
     /// The commits so far, with what is known of them by now.
     examples: Vec<Example>,
     assessments: Vec<Option<Assessment>>,
@@ -91,7 +94,7 @@ impl<'a> Replay<'a> {
             predictor: Predictor::new(settings),
             dqn_learner: Learner::default(),
             dqn_policy: None,
-            random: fastrand::Rng::with_seed(SEED),
+            random: SmallRng::seed_from_u64(SEED),
             examples: Vec::new(),
             assessments: Vec::new(),
         }
@@ -134,7 +137,6 @@ impl<'a> Replay<'a> {
     }
 
     fn push_untestable(&mut self, commit: &BacktestCommit) {
-        self.happens(0.0); // DRAW
         let example = commit.example.clone();
         let assessment = self.predictor.assess_without_tests(&example, self.settings);
         self.push(example, Some(assessment));
@@ -164,11 +166,11 @@ impl<'a> Replay<'a> {
         commit: &BacktestCommit,
         assessment: &Assessment,
     ) -> bool {
-        self.happens(ADAPTIVE_EXPLORATION * self.settings.test_share_or_default())
-            && self.settings.strategy == SelectorKind::Adaptive
+        self.settings.strategy == SelectorKind::Adaptive
             && commit.tests_would_find.is_some()
             && commit.example.changes_code
             && !assessment.advises_tests()
+            && self.happens(ADAPTIVE_EXPLORATION * self.settings.test_share_or_default())
     }
 
     /// Returns `None` unless the selector is the DQN, and has been trained.
@@ -206,6 +208,6 @@ impl<'a> Replay<'a> {
 
     /// Returns true with this chance. A chance below zero counts as zero.
     fn happens(&mut self, chance: f64) -> bool {
-        self.random.f64() < chance
+        self.random.r#gen::<f64>() < chance
     }
 }
