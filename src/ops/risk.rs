@@ -125,7 +125,8 @@ impl Scored {
 }
 
 /// Scores the commit that `spec` names, or all in the range that it names, or the latest few if
-/// there is no `spec`. With a `limit`, a single revision stands for its history. Newest first.
+/// there is no `spec`. With a `limit`, a single revision stands for its history. The newest commit
+/// comes first.
 pub fn of_revisions(
     workspace: &Workspace,
     spec: Option<&str>,

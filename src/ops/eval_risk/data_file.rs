@@ -1,4 +1,4 @@
-//! Reads a data file for `eval risk`: a table of commits with the columns that `export risk` writes.
+//! Reads a data file for `eval risk`: a table of commits, with the columns of `export risk`.
 
 use std::path::Path;
 
@@ -80,13 +80,12 @@ struct Columns {
 
 impl Columns {
     fn find(table: &Table) -> Self {
-        let required = |name| table.column(name).expect("required columns are present");
         Self {
-            commit: required("commit"),
-            time: required("time"),
-            fix: required("fix"),
-            found_after_days: required("found_after_days"),
-            features: FEATURE_COLUMNS.map(|(name, field)| (required(name), field)),
+            commit: table.required_column("commit"),
+            time: table.required_column("time"),
+            fix: table.required_column("fix"),
+            found_after_days: table.required_column("found_after_days"),
+            features: FEATURE_COLUMNS.map(|(name, field)| (table.required_column(name), field)),
             defective: table.column("defective"),
             test_finds: table.column("test_finds"),
         }

@@ -11,7 +11,7 @@ const HIDDEN_UNITS: usize = DQN_LAYERS[1];
 /// The indexes of the network's outputs, which are the values of the two actions.
 const SKIP_OUTPUT: usize = 0;
 const TEST_OUTPUT: usize = 1;
-/// Dividing by this brings the paper's inputs, which are logarithms, near the size of a probability.
+/// The paper's inputs are logarithms. Dividing by this brings them near the size of a probability.
 const INPUT_SCALE: f32 = 8.0;
 
 /// What the network sees of a commit: the paper's inputs, and then the predicted risk.

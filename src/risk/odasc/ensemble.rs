@@ -44,7 +44,7 @@ impl Odasc {
         }
     }
 
-    /// Until it has, its probabilities mean nothing.
+    /// Its probabilities mean nothing until it has learned both a defective and a clean commit.
     pub fn has_seen_both_classes(&self) -> bool {
         self.labels_learned.negative > 0 && self.labels_learned.positive > 0
     }
