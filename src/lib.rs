@@ -22,7 +22,6 @@ mod ops;
 mod process;
 mod reports;
 mod risk;
-mod runner;
 mod store;
 mod syntax;
 mod test_order;

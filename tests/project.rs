@@ -18,7 +18,9 @@ use source_files::{SourceFile, library_files};
 /// A module may import those that are listed before it. The rows are those of the docs.
 const ROWS: [&[&str]; 9] = [
     &["domain", "process"],
-    &["git", "syntax", "reports", "store", "config", "learn", "backend"],
+    &[
+        "git", "syntax", "reports", "store", "config", "learn", "backend",
+    ],
     &["language"],
     &["languages", "generators"],
     &["history", "change", "deps", "coverage"],
@@ -29,8 +31,15 @@ const ROWS: [&[&str]; 9] = [
 ];
 
 /// These take values and return values.
-const VALUE_MODULES: &[&str] =
-    &["risk", "triage", "impact", "test_order", "class_order", "generate", "ci"];
+const VALUE_MODULES: &[&str] = &[
+    "risk",
+    "triage",
+    "impact",
+    "test_order",
+    "class_order",
+    "generate",
+    "ci",
+];
 
 /// The names of the languages, of their files and of their tools.
 const LANGUAGE_WORDS: &str =
@@ -43,7 +52,10 @@ const REPORT_FORMAT_NAME: &str = "coverage.py";
 const COMMENT_MARKERS_FILE: &str = "syntax/comment_markers.rs";
 
 fn position_of(module: &str) -> usize {
-    let position = ROWS.into_iter().flatten().position(|listed| *listed == module);
+    let position = ROWS
+        .into_iter()
+        .flatten()
+        .position(|listed| *listed == module);
     position.unwrap_or_else(|| panic!("`{module}` has no row"))
 }
 
@@ -83,7 +95,9 @@ fn assert_none(breaches: &[String]) {
 
 #[test]
 fn a_module_imports_only_those_above_it() {
-    assert_none(&refused_imports(|module, imported| position_of(imported) < position_of(module)));
+    assert_none(&refused_imports(|module, imported| {
+        position_of(imported) < position_of(module)
+    }));
 }
 
 #[test]
@@ -95,9 +109,10 @@ fn the_tui_calls_only_operations() {
 
 #[test]
 fn value_modules_use_no_files_processes_or_network() {
-    let files = library_files().iter().filter(|file| VALUE_MODULES.contains(&file.top_module()));
-    let outside_world =
-        r"\b(fs|net|ureq)::|std::process|crate::(process|store)|\b(Repository|ObjectStore|Objects)\b";
+    let files = library_files()
+        .iter()
+        .filter(|file| VALUE_MODULES.contains(&file.top_module()));
+    let outside_world = r"\b(fs|net|ureq)::|std::process|crate::(process|store)|\b(Repository|ObjectStore|Objects)\b";
     assert_none(&matching_lines(files, outside_world));
 }
 
@@ -116,15 +131,20 @@ fn a_language_is_named_only_in_its_own_folder() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let files: BTreeMap<_, _> =
-        library_files().iter().map(|file| (file.module.clone(), file)).collect();
+    let files: BTreeMap<_, _> = library_files()
+        .iter()
+        .map(|file| (file.module.clone(), file))
+        .collect();
     let mut graph = DiGraphMap::<&str, ()>::new();
     for file in library_files() {
         for imported in imported_files(file, &files) {
             graph.add_edge(&file.path, &imported.path, ());
         }
     }
-    assert!(graph.contains_edge("cli/dispatch.rs", "workspace/open.rs"), "re-exports are followed");
+    assert!(
+        graph.contains_edge("cli/dispatch.rs", "workspace/open.rs"),
+        "re-exports are followed"
+    );
     let circles: Vec<_> = tarjan_scc(&graph)
         .into_iter()
         .filter(|members| members.len() > 1)
@@ -135,13 +155,19 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn every_file_opens_with_its_job() {
-    let files = library_files().iter().filter(|file| !file.text.starts_with("//! "));
+    let files = library_files()
+        .iter()
+        .filter(|file| !file.text.starts_with("//! "));
     assert_none(&files.map(|file| file.path.clone()).collect::<Vec<_>>());
 }
 
 #[test]
 fn completions_are_fresh() {
-    let scripts = [("bash", "forewarn.bash"), ("zsh", "_forewarn"), ("fish", "forewarn.fish")];
+    let scripts = [
+        ("bash", "forewarn.bash"),
+        ("zsh", "_forewarn"),
+        ("fish", "forewarn.fish"),
+    ];
     for (shell, file) in scripts {
         let stored = fs::read_to_string(Path::new(ROOT).join("completions").join(file)).unwrap();
         assert!(

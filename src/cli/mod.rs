@@ -25,6 +25,4 @@ mod status;
 mod test;
 mod triage;
 
-// SCAFFOLD: remove when unused.
-use args::Format;
 pub use dispatch::run;

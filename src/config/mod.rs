@@ -23,14 +23,3 @@ pub use settings::{Config, History, Tui};
 pub use testing::Test;
 pub use torch::{Device, Torch};
 pub use values::checked_share;
-
-// SCAFFOLD: remove when unused.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase", const_into_str)]
-pub enum RunnerKind {
-    Pytest,
-    Maven,
-    Gradle,
-    /// The configured `test.command`
-    Command,
-}

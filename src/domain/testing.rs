@@ -10,25 +10,6 @@ use serde::{Deserialize, Serialize};
 pub struct TestId(pub String);
 
 impl TestId {
-    /// A Python file, or the class in a Java file.
-    pub fn of_file(path: &str) -> Self {
-        let class = || {
-            let below_root = path
-                .rsplit_once("/java/")
-                .map_or(super::text::file_name(path), |(_, rest)| rest);
-            below_root.trim_end_matches(".java").replace('/', ".")
-        };
-        Self(if path.ends_with(".java") {
-            class()
-        } else {
-            path.into()
-        })
-    }
-
-    pub fn is_python(&self) -> bool {
-        self.suite().ends_with(".py")
-    }
-
     /// Whether `name` is this id, or that of the function, class or file around the test.
     pub fn is_within(&self, name: &str) -> bool {
         match self.0.strip_prefix(name) {

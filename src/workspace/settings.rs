@@ -31,8 +31,6 @@ fn extensions() -> Extensions {
             .flat_map(|language| language.config_keys())
             .collect(),
         runner_names: languages::runners().map(|runner| runner.name()).collect(),
-        generator_names: generators::all()
-            .map(|generator| generator.name())
-            .collect(),
+        generator_names: generators::all().map(|generator| generator.name).collect(),
     }
 }

@@ -42,7 +42,11 @@ pub fn imported_files<'a>(file: &'a SourceFile, modules: &Modules<'a>) -> Vec<&'
 }
 
 /// Follows a path as `file` writes it. This gives `None` for a module, and for another crate's name.
-fn defining_file<'a>(file: &'a SourceFile, path: &str, modules: &Modules<'a>) -> Option<&'a SourceFile> {
+fn defining_file<'a>(
+    file: &'a SourceFile,
+    path: &str,
+    modules: &Modules<'a>,
+) -> Option<&'a SourceFile> {
     let mut module = file.module.clone();
     let steps: Vec<_> = path.split("::").collect();
     for (index, step) in steps.iter().enumerate() {
@@ -65,8 +69,16 @@ fn defining_file<'a>(file: &'a SourceFile, path: &str, modules: &Modules<'a>) ->
 }
 
 /// Finds where `name`, followed by `rest`, leads from a file that defines or imports it.
-fn follow_name<'a>(file: &'a SourceFile, name: &str, rest: &[&str], modules: &Modules<'a>) -> Option<&'a SourceFile> {
-    let Some(import) = imports_of(file).into_iter().find(|import| import.name == name) else {
+fn follow_name<'a>(
+    file: &'a SourceFile,
+    name: &str,
+    rest: &[&str],
+    modules: &Modules<'a>,
+) -> Option<&'a SourceFile> {
+    let Some(import) = imports_of(file)
+        .into_iter()
+        .find(|import| import.name == name)
+    else {
         return Some(file);
     };
     // `use clap::clap` and the like would lead back to themselves.

@@ -33,7 +33,8 @@ pub fn library_files() -> &'static [SourceFile] {
         for entry in WalkDir::new(&src).min_depth(2).sort_by_file_name() {
             let entry = entry.unwrap();
             let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap();
-            if path.ends_with(".rs") && !path.starts_with("bin/") && !holds_only_tests(entry.path()) {
+            if path.ends_with(".rs") && !path.starts_with("bin/") && !holds_only_tests(entry.path())
+            {
                 files.push(read(path, entry.path()));
             }
         }
@@ -56,7 +57,10 @@ fn read(path: &str, file: &Path) -> SourceFile {
     if let Some(start_of_tests) = text.find("#[cfg(test)]\nmod tests {") {
         text.truncate(start_of_tests);
     }
-    let code_lines: Vec<_> = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code_lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect();
     let module_path = path.trim_end_matches(".rs").trim_end_matches("/mod");
     SourceFile {
         path: path.to_owned(),

@@ -19,7 +19,7 @@ pub fn runner() -> impl TypedValueParser<Value = &'static dyn Runner> {
 /// The name may be typed in any letter case, and is given in that of the list.
 pub fn generator() -> impl TypedValueParser<Value = String> {
     let values = generators::all()
-        .map(|generator| PossibleValue::new(generator.name()).help(generator.description()));
+        .map(|generator| PossibleValue::new(generator.name).help(generator.description));
     PossibleValuesParser::new(values).map(|name| name.to_lowercase())
 }
 
@@ -31,7 +31,7 @@ pub fn generator_help() -> String {
             .generation()
             .and_then(|rules| rules.generators().first())
         {
-            defaults.push(format!("{} for {}", generator.name(), language.name()));
+            defaults.push(format!("{} for {}", generator.name, language.name()));
         }
     }
     format!("[default: {}, or as configured]", defaults.join(" and "))

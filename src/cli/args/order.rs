@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
-use super::values;
+use super::{names, values};
 use crate::class_order;
-use crate::config::RunnerKind;
 use crate::domain::time;
+use crate::language::runner::Runner;
 use crate::test_order::{self, Encoder, Objective};
 
 #[derive(Args)]
@@ -68,10 +68,9 @@ pub struct OrderTests {
     #[arg(
         long = "for",
         value_name = "RUNNER",
-        value_enum,
-        conflicts_with = "plan"
+        value_parser = names::runner(), conflicts_with = "plan"
     )]
-    pub runner: Option<RunnerKind>,
+    pub runner: Option<&'static dyn Runner>,
     /// Also write the order to FILE as CSV
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
@@ -80,9 +79,9 @@ pub struct OrderTests {
 }
 
 impl OrderTests {
-    /// The runner that `--for` names.
-    pub fn for_runner(&self) -> Option<&'static dyn crate::language::runner::Runner> {
-        crate::languages::runner_named(self.runner?.into_str())
+    // SCAFFOLD: remove when unused.
+    pub fn for_runner(&self) -> Option<&'static dyn Runner> {
+        self.runner
     }
 }
 

@@ -23,18 +23,6 @@ pub struct GeneratorEntry {
     pub open: OpenGenerator,
 }
 
-impl GeneratorEntry {
-    // SCAFFOLD: remove when unused.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    // SCAFFOLD: remove when unused.
-    pub fn description(&self) -> &'static str {
-        self.description
-    }
-}
-
 /// Something that writes tests. They need not be any good, since they are filtered afterwards.
 pub trait Generator {
     /// Writes tests for one round. The session stands in a scratch checkout of the parent.

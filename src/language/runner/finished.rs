@@ -31,9 +31,4 @@ impl FinishedRun {
             _ => Ok(self),
         }
     }
-
-    // SCAFFOLD: remove when unused.
-    pub fn outcome_of(&self, test: &TestId) -> Option<crate::domain::Outcome> {
-        crate::languages::outcome_of(&self.observations, test)
-    }
 }

@@ -1,15 +1,15 @@
 //! All that forewarn knows of Java.
 
-pub(crate) mod build;
+mod build;
 mod classes;
-pub(crate) mod config_keys;
+mod config_keys;
 mod coverage;
 mod failures;
 mod files;
 mod generation;
 mod grammar;
 mod imports;
-pub(crate) mod jdk;
+mod jdk;
 mod test_ids;
 
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! All that forewarn knows of Python.
 
 mod classes;
-pub(crate) mod config_keys;
+mod config_keys;
 mod coverage;
 mod failures;
 mod files;
@@ -9,7 +9,7 @@ mod generation;
 mod grammar;
 mod imports;
 mod interpreter;
-pub(crate) mod layout;
+mod layout;
 mod pytest;
 mod test_ids;
 

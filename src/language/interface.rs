@@ -1,0 +1,101 @@
+//! The trait that each language implements. Each of its parts has a file of its own beside this one.
+
+use std::path::Path;
+
+use super::classes::ClassModel;
+use super::coverage::CoverageRules;
+use super::failures::FailureRules;
+use super::files::FileConventions;
+use super::generation::GenerationRules;
+use super::imports::ImportRules;
+use super::runner::{ProjectPlace, Runner};
+use super::test_ids::TestIds;
+use super::tools::Tool;
+use crate::config::LanguageKey;
+use crate::syntax::{Grammar, Parsed};
+
+/// Everything that forewarn knows of one programming language.
+pub trait Language: Sync {
+    /// The name that users know it by, as it is written in a sentence.
+    fn name(&self) -> &'static str;
+
+    /// The extensions of its files, in lower case. That of ordinary source files comes first.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// How to find methods, statements, imports and highlights in its source.
+    fn grammar(&self) -> &'static dyn Grammar;
+
+    /// How the ids of its tests are spelled.
+    fn test_ids(&self) -> &'static dyn TestIds;
+
+    /// What each file of a project is for, and what its tools leave behind.
+    fn files(&self) -> &'static dyn FileConventions;
+
+    /// The tools that run its tests. Where two claim one folder, the earlier does.
+    fn runners(&self) -> &'static [&'static dyn Runner];
+
+    /// The programs and libraries that `doctor` reports on. One that lies in a folder which
+    /// `is_committed` came from a stranger, and must not be run.
+    fn tools(&self, place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool>;
+
+    /// The keys that it adds to the config.
+    fn config_keys(&self) -> &'static [LanguageKey] {
+        &[]
+    }
+
+    /// Texts that mark the line of output where a build's complaint starts, the surest first.
+    fn build_error_markers(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Environment variables that change how its tests run, though they are named like those that
+    /// a shell sets for itself.
+    fn option_variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// How its files reach each other, which decides the tests that a change can affect.
+    fn imports(&self) -> &'static dyn ImportRules;
+
+    /// How to read the coverage that its tools report.
+    fn coverage(&self) -> &'static dyn CoverageRules;
+
+    /// How to read the evidence that a failing test leaves.
+    fn failures(&self) -> &'static dyn FailureRules;
+
+    /// How its classes depend on each other. Without this, `order classes` passes it over.
+    fn classes(&self) -> Option<&'static dyn ClassModel> {
+        None
+    }
+
+    /// How to write tests in it. Without this, `generate` passes it over.
+    fn generation(&self) -> Option<&'static dyn GenerationRules> {
+        None
+    }
+}
+
+impl dyn Language {
+    pub fn parse<'a>(&self, source: &'a [u8]) -> Parsed<'a> {
+        Parsed::new(self.grammar(), source)
+    }
+
+    /// Whether the file has the extension of ordinary source, which a file of type stubs lacks.
+    pub fn is_source_file(&self, path: &str) -> bool {
+        path.rsplit_once('.')
+            .is_some_and(|(_, extension)| extension == self.extensions()[0])
+    }
+}
+
+impl PartialEq for dyn Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for dyn Language {}
+
+impl std::fmt::Debug for dyn Language {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

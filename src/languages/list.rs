@@ -1,0 +1,8 @@
+//! The one list of languages. Adding a language to it is all that shared code needs.
+
+use super::java::Java;
+use super::python::Python;
+use crate::language::Language;
+
+/// Every language that forewarn understands. Where two could claim something, the earlier does.
+pub const ALL: &[&dyn Language] = &[&Python, &Java];
