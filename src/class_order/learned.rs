@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::problem::{Problem, scaled_to_one};
 use super::settings::{Settings, Solver};
 use super::solution::Solution;
-use crate::backend::{Course, Trained, Training};
+use crate::backend::{LearnedOrder, OrderEdge, OrderTask, TrainingReport};
 use crate::domain::{Error, Result};
 
 /// The memory for a batch of episodes grows with the square of the number of actions.
@@ -18,7 +18,7 @@ pub trait Trainer {
     /// Fails if nothing can be trained on this machine.
     fn check_available(&self) -> Result<()>;
 
-    fn train(&mut self, training: Training) -> Result<Trained>;
+    fn train(&mut self, task: OrderTask) -> Result<LearnedOrder>;
 }
 
 /// Gives the cheapest order of any episode, as the agent played it.
@@ -36,7 +36,7 @@ pub(super) fn solve(
             .collect()
     };
     if groups.is_empty() {
-        return Ok(solution(problem, Vec::new(), Course::default()));
+        return Ok(solution(problem, Vec::new(), TrainingReport::default()));
     }
     if groups.len() > MOST_ACTIONS {
         let message = format!(
@@ -46,9 +46,9 @@ pub(super) fn solve(
         return Err(Error::input(message).hint("name a folder, or use --solver exact"));
     }
 
-    let trained = trainer.train(training_task(problem, &groups, settings))?;
+    let learned = trainer.train(training_task(problem, &groups, settings))?;
     let mut order = Vec::new();
-    for &action in &trained.order {
+    for &action in &learned.order {
         if let Some(group) = groups.get(action) {
             order.extend(group);
         }
@@ -57,23 +57,23 @@ pub(super) fn solve(
         let error = Error::environment("the training diverged, and gave no valid order");
         return Err(error.hint("try another --seed"));
     }
-    Ok(solution(problem, order, trained.course))
+    Ok(solution(problem, order, learned.report))
 }
 
 fn aggregates(solver: Solver) -> bool {
     solver != Solver::CdCito
 }
 
-fn solution(problem: &Problem, order: Vec<usize>, course: Course) -> Solution {
+fn solution(problem: &Problem, order: Vec<usize>, report: TrainingReport) -> Solution {
     Solution {
-        timed_out: course.timed_out,
-        training: Some(course),
+        timed_out: report.timed_out,
+        training: Some(report),
         ..Solution::new(problem, order, problem.reduced().unavoidable_cost)
     }
 }
 
 /// Restates the problem with one action for each group.
-fn training_task(problem: &Problem, groups: &[Vec<usize>], settings: Settings) -> Training {
+fn training_task(problem: &Problem, groups: &[Vec<usize>], settings: Settings) -> OrderTask {
     let importance = scaled_to_one(&problem.importance);
     let mut action_of = vec![0; problem.class_count()];
     let mut priorities = Vec::new();
@@ -85,15 +85,15 @@ fn training_task(problem: &Problem, groups: &[Vec<usize>], settings: Settings) -
         }
         priorities.push((total / (2 * group.len()) as f64) as f32);
     }
-    let mut edges = Vec::new();
-    for edge in &problem.edges {
-        let from = action_of[edge.from];
-        let to = action_of[edge.to];
-        edges.push((from, to, edge.cost as f32, edge.inherits));
-    }
-    Training {
+    let edges = problem.edges.iter().map(|edge| OrderEdge {
+        from: action_of[edge.from],
+        to: action_of[edge.to],
+        cost: edge.cost as f32,
+        inherits: edge.inherits,
+    });
+    OrderTask {
         priorities,
-        edges,
+        edges: edges.collect(),
         shapes_by_energy: settings.solver == Solver::LmCito,
         aggregates_states: aggregates(settings.solver),
         episodes: settings.episodes as usize,

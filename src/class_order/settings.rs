@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-// The comments on the variants are the command line's help.
+/// The ways to find an order. The comments on the variants are the command line's help.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Solver {
     /// The cheapest order, with proof

@@ -1,7 +1,7 @@
 //! An order of classes, and what is known of how good it is.
 
 use super::problem::Problem;
-use crate::backend::Course;
+use crate::backend::TrainingReport;
 
 /// Costs that differ by less are equal. The linear program is solved no more exactly than this.
 pub const TOLERANCE: f64 = 1e-7;
@@ -19,7 +19,7 @@ pub struct Solution {
     pub lower_bound: f64,
     pub timed_out: bool,
     /// How the training went, if a learning solver found the order.
-    pub training: Option<Course>,
+    pub training: Option<TrainingReport>,
 }
 
 impl Solution {

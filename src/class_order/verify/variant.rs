@@ -81,7 +81,10 @@ impl<'a> Variant<'a> {
 }
 
 fn renumbered_values(values: &[f64], new_numbers: &[usize]) -> Vec<f64> {
-    let class_count = new_numbers.iter().max().map_or(0, |highest| highest + 1);
+    let class_count = match new_numbers.iter().max() {
+        Some(highest) => highest + 1,
+        None => 0,
+    };
     let mut renumbered = vec![0.0; class_count];
     for (value, &class) in values.iter().zip(new_numbers) {
         renumbered[class] = value.max(renumbered[class]);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::backend::Course;
+use crate::backend::TrainingReport;
 use crate::class_order::verify::{RelationResult, RelationStatus};
 use crate::ops::classes::Plan;
 
@@ -75,7 +75,7 @@ struct RelationJson {
 /// How the training of a learning solver went.
 #[derive(Serialize)]
 struct TrainingJson<'a> {
-    convergence: Vec<MilestoneJson>,
+    convergence: Vec<ConvergencePointJson>,
     device: &'a str,
     episodes: usize,
     seconds: f64,
@@ -85,7 +85,7 @@ struct TrainingJson<'a> {
 
 /// The best cost after so many episodes, and the mean cost of the latest batch of them.
 #[derive(Serialize)]
-struct MilestoneJson {
+struct ConvergencePointJson {
     best: f64,
     episodes: usize,
     mean: f64,
@@ -166,18 +166,21 @@ fn relation_json(relation: &RelationResult) -> RelationJson {
     }
 }
 
-fn training_json(course: &Course) -> TrainingJson<'_> {
-    let milestones = course.convergence.iter().map(|milestone| MilestoneJson {
-        best: milestone.best,
-        episodes: milestone.episodes,
-        mean: milestone.mean,
-    });
+fn training_json(training: &TrainingReport) -> TrainingJson<'_> {
+    let points = training
+        .convergence
+        .iter()
+        .map(|point| ConvergencePointJson {
+            best: point.best,
+            episodes: point.episodes,
+            mean: point.mean,
+        });
     TrainingJson {
-        convergence: milestones.collect(),
-        device: &course.device,
-        episodes: course.episodes,
-        seconds: course.seconds,
-        steps: course.steps,
-        timed_out: course.timed_out,
+        convergence: points.collect(),
+        device: &training.device,
+        episodes: training.episodes,
+        seconds: training.seconds,
+        steps: training.steps,
+        timed_out: training.timed_out,
     }
 }

@@ -14,9 +14,9 @@ pub fn plan_lines(plan: &Plan) -> Vec<String> {
         lines.push(String::new());
         lines.extend(breaker_lines(plan));
     }
-    if let Some(course) = &plan.solution.training {
+    if let Some(training) = &plan.solution.training {
         lines.push(String::new());
-        lines.extend(convergence_chart(course));
+        lines.extend(convergence_chart(training));
     }
     lines.push(String::new());
     lines.extend(total_lines(plan));

@@ -30,8 +30,7 @@ pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph
     sources.sort_by(|left, right| left.path.cmp(&right.path));
     let files: Vec<_> = sources
         .into_par_iter()
-        .filter(|_| job.check_cancelled().is_ok())
-        .filter_map(read_wiring)
+        .filter_map(|source| read_wiring(source, job))
         .collect();
     job.check_cancelled()?;
 
@@ -53,7 +52,9 @@ pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph
     })
 }
 
-fn read_wiring(source: SourceFile) -> Option<WiredFile> {
+/// Returns `None` for a language without classes, and for every file once the job is cancelled.
+fn read_wiring(source: SourceFile, job: &Job) -> Option<WiredFile> {
+    job.check_cancelled().ok()?;
     let language = languages::of_path(&source.path)?;
     let wiring = language.classes()?.wiring(&language.parse(&source.text));
     Some(WiredFile {

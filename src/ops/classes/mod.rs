@@ -8,7 +8,7 @@ pub use source::{ClassSelection, load_path, load_repository};
 
 pub use crate::class_order::Plan;
 
-use crate::backend::{Backend, Trained, Training};
+use crate::backend::{Backend, LearnedOrder, OrderTask};
 use crate::class_order::verify::{self, RelationResult};
 use crate::class_order::{self, ClassSystem, Settings, Trainer, graph_file};
 use crate::config::read_text;
@@ -21,8 +21,8 @@ impl Trainer for Backend {
         Ok(())
     }
 
-    fn train(&mut self, training: Training) -> Result<Trained> {
-        self.order(training)
+    fn train(&mut self, task: OrderTask) -> Result<LearnedOrder> {
+        self.learn_order(task)
     }
 }
 

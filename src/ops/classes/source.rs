@@ -1,4 +1,4 @@
-//! Loads the classes of a repository or of a plain folder, without its tests. None of its code runs.
+//! Loads the classes of a repository or a plain folder, without its tests. None of its code runs.
 
 use std::path::{Path, PathBuf};
 

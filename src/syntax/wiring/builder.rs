@@ -24,6 +24,7 @@ pub trait WiringReader {
     ) -> Option<TermId>;
 }
 
+/// Walks the file, and lets `reader` say what each node adds to its wiring.
 pub fn read(parsed: &Parsed, reader: impl WiringReader) -> Wiring {
     let mut visitor = WiringVisitor {
         builder: WiringBuilder::new(parsed),

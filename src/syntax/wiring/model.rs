@@ -38,6 +38,7 @@ impl Wiring {
     }
 }
 
+/// A name that a file gets from elsewhere.
 pub struct Import {
     /// The name that the import binds, or [`WILDCARD`].
     pub name: String,
