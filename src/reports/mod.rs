@@ -23,6 +23,3 @@ pub use junit::CaseName;
 pub use kind::ReportKind;
 pub use report::{Report, has_report_name};
 pub use whole_file::read_whole;
-
-// SCAFFOLD: remove when unused.
-pub type Arcs = Vec<Jump>;

@@ -1,5 +1,6 @@
 //! The open repository: its index, its record, its caches, and test runs that are recorded.
 
+mod change_range;
 pub mod change_text;
 mod environment_hash;
 pub mod faults;
@@ -17,15 +18,14 @@ mod runner_detection;
 mod scratch_checkout;
 pub mod selector;
 mod settings;
-mod span;
 pub mod test_history;
 mod tested_code;
 
+pub use change_range::ChangeRange;
 pub use generation_checkout::{CheckoutRunner, GenerationCheckout};
 pub use open::{Workspace, risk_settings};
 pub use pruning::prune;
 pub use runner_detection::{REPORT_READERS, detect_runner};
 pub use scratch_checkout::{Edits, ScratchCheckout};
 pub use settings::user_config;
-pub use span::ChangeRange;
 pub use tested_code::TestedCode;

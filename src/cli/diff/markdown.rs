@@ -1,84 +1,124 @@
-//! A diff for a pull request.
+//! Writes a diff as Markdown, for a comment on a pull request.
 
-use super::{findings, what_happened};
+use super::wording::{findings, origin_of};
+use crate::change::FileDiff;
+use crate::coverage::ChangedFile;
 use crate::domain::text::printable;
-use crate::ops::changes::{ChangedFile, Changes};
+use crate::ops::changes::Changes;
 
-const METHODS_SHOWN: usize = 12;
+const MAX_METHODS_PER_FILE: usize = 12;
 /// GitHub refuses a comment of more than 65,536 characters.
-const MAX_TABLE_BYTES: usize = 60_000;
+const MAX_PAGE_BYTES: usize = 60_000;
 
-pub fn render(changes: &Changes) -> String {
-    let summary = if changes.files.is_empty() {
-        "no changes".into()
-    } else {
-        changes.summary()
-    };
-    let mut page = format!("### {}{}\n", summary[..1].to_uppercase(), &summary[1..]);
-    if let Some(cause) = &changes.stale {
-        page += &format!("\n**The coverage is stale:** {}.\n", code(cause));
+pub(super) fn render(changes: &Changes) -> String {
+    let mut page = format!("### {}\n", title(changes));
+    if let Some(reason) = &changes.stale {
+        page += &format!("\n**The coverage is stale:** {}.\n", code_span(reason));
     }
-    let mut rows: Vec<_> = changes
-        .files
-        .iter()
-        .filter(|file| file.unmeasured || !file.diff.methods.is_empty() || file.coverage.is_some())
-        .collect();
-    rows.sort_by_key(|file| {
-        (
-            file.delta.uncovered.is_empty() && file.delta.lost.is_empty(),
-            !file.unmeasured,
-        )
-    });
-    if !rows.is_empty() {
-        page += "\n| File | Covered | To look at | Methods |\n| --- | ---: | --- | --- |\n";
+    let files = files_to_show(changes);
+    if !files.is_empty() {
+        page += "\n| File | Covered | To look at | Methods |\n";
+        page += "| --- | ---: | --- | --- |\n";
     }
-    for (shown, file) in rows.iter().enumerate() {
-        let row = row(file);
-        if page.len() + row.len() > MAX_TABLE_BYTES {
-            return page + &format!("\nFiles not shown: {}.\n", rows.len() - shown);
+    for (shown, file) in files.iter().enumerate() {
+        let row = table_row(file);
+        if page.len() + row.len() > MAX_PAGE_BYTES {
+            page += &format!("\nFiles not shown: {}.\n", files.len() - shown);
+            break;
         }
         page += &row;
     }
     page
 }
 
-fn row(file: &ChangedFile) -> String {
-    let covered = match (file.delta.covered.len(), file.delta.uncovered.len()) {
-        _ if file.unmeasured => "unmeasured".into(),
-        (0, 0) => String::new(),
-        (covered, uncovered) => format!("{covered} of {}", covered + uncovered),
-    };
-    let findings: Vec<_> = findings(file)
-        .into_iter()
-        .map(|(label, lines)| format!("{label}: {lines}"))
-        .collect();
-    let all = &file.diff.methods;
-    let method = |method: &crate::change::MethodChange| match what_happened(file, method)
-        .split_once(" from ")
-    {
-        Some((word, origin)) => format!("{} {word} from {}", code(&method.name), code(origin)),
-        None => format!("{} {}", code(&method.name), method.kind.into_str()),
-    };
-    let more =
-        (all.len() > METHODS_SHOWN).then(|| format!("and {} more", all.len() - METHODS_SHOWN));
-    let methods: Vec<_> = all
+fn title(changes: &Changes) -> String {
+    if changes.files.is_empty() {
+        return "No changes".into();
+    }
+    let mut summary = changes.totals().summary();
+    summary[..1].make_ascii_uppercase();
+    summary
+}
+
+/// The files of which there is something to say. Those with untested lines come first, and then
+/// the unmeasured ones, since the end of the table may be cut off.
+fn files_to_show(changes: &Changes) -> Vec<&ChangedFile> {
+    let mut files: Vec<_> = changes
+        .files
         .iter()
-        .take(METHODS_SHOWN)
-        .map(method)
-        .chain(more)
+        .filter(|file| file.unmeasured || file.coverage.is_some() || !file.diff.methods.is_empty())
+        .collect();
+    files.sort_by_key(|file| {
+        let has_untested_lines = !file.delta.uncovered.is_empty() || !file.delta.lost.is_empty();
+        (!has_untested_lines, !file.unmeasured)
+    });
+    files
+}
+
+fn table_row(file: &ChangedFile) -> String {
+    let findings: Vec<_> = findings(&file.delta)
+        .iter()
+        .map(|finding| format!("{}: {}", finding.label, finding.lines))
         .collect();
     format!(
-        "| {} | {covered} | {} | {} |\n",
-        code(&file.diff.path),
+        "| {} | {} | {} | {} |\n",
+        code_span(&file.diff.path),
+        covered_cell(file),
         findings.join("<br>"),
-        methods.join("<br>")
+        methods_cell(&file.diff)
     )
 }
 
-/// A code span, inside which nothing is markup, a link or a mention. Only a table's bar still needs an escape.
-fn code(text: &str) -> String {
+fn covered_cell(file: &ChangedFile) -> String {
+    if file.unmeasured {
+        return "unmeasured".into();
+    }
+    match file.delta.executable_count() {
+        0 => String::new(),
+        executable => format!("{} of {executable}", file.delta.covered.len()),
+    }
+}
+
+fn methods_cell(diff: &FileDiff) -> String {
+    let mut lines = Vec::new();
+    for method in diff.methods.iter().take(MAX_METHODS_PER_FILE) {
+        let mut line = format!("{} {}", code_span(&method.name), method.kind.into_str());
+        if let Some(origin) = origin_of(method, diff) {
+            line += &format!(" from {}", code_span(origin));
+        }
+        lines.push(line);
+    }
+    let not_shown = diff.methods.len() - lines.len();
+    if not_shown > 0 {
+        lines.push(format!("and {not_shown} more"));
+    }
+    lines.join("<br>")
+}
+
+/// Quotes text so that nothing in it is markup, a link or a mention.
+fn code_span(text: &str) -> String {
+    // Inside a table, a bar ends the cell even within a code span.
     let text = printable(text).replace('|', "\\|");
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    let backtick_runs = text.split(|character| character != '`');
+    let longest_run = backtick_runs.map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let gap = if longest_run > 0 { " " } else { "" };
     format!("{fence}{gap}{text}{gap}{fence}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_text_escapes_its_code_span() {
+        let cases = [
+            ("@team", "`@team`"),
+            ("a|b", r"`a\|b`"),
+            ("a``b`", "``` a``b` ```"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(code_span(text), expected);
+        }
+    }
 }

@@ -1,120 +1,135 @@
-//! A diff for the terminal.
+//! Writes a diff as lines for the terminal.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{findings, what_happened};
+use super::wording::{Tone, findings, origin_of};
+use crate::change::MethodChange;
 use crate::cli::console::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, painted};
+use crate::coverage::ChangedFile;
 use crate::domain::text::{pluralize, printable};
-use crate::ops::changes::{ChangedFile, Changes};
+use crate::ops::changes::Changes;
 
-const NAME_COLUMNS: usize = 56;
+/// The names of methods are padded to the longest in their file, up to this width.
+const MAX_NAME_COLUMNS: usize = 56;
 
-pub fn lines(changes: &Changes) -> Vec<String> {
+pub(super) fn render(changes: &Changes) -> Vec<String> {
+    let title = changes.span.title();
     if changes.files.is_empty() {
-        return vec![format!("No changes: {}.", changes.span.title())];
+        return vec![format!("No changes: {title}.")];
     }
-    let mut lines = vec![painted(FAINT, changes.span.title())];
-    lines.extend(
-        changes
-            .files
-            .iter()
-            .flat_map(|file| file_lines(file, changes.has_coverage)),
-    );
-    lines.extend([String::new(), painted(BOLD, changes.summary())]);
-    let unmeasured = changes.unmeasured().len();
-    let record = changes.span.tip.map_or("forewarn test".into(), |tip| {
-        format!("forewarn test --commit {}", tip.short())
-    });
-    if let Some(cause) = &changes.stale {
-        lines.push(painted(
-            DOUBTFUL,
-            format_args!(
-                "the coverage is stale: {}; `{record}` records it again",
-                printable(cause)
-            ),
-        ));
-    } else if unmeasured > 0 && changes.has_coverage {
-        lines.push(painted(
-            DOUBTFUL,
-            format_args!(
-                "{} unmeasured, and left out of that",
-                pluralize(unmeasured, "file")
-            ),
-        ));
-    } else if unmeasured > 0 {
-        lines.push(painted(
-            FAINT,
-            format_args!("`{record}` records it, or give a report with --coverage"),
-        ));
-    } else if let Some(base) = changes
-        .span
-        .base
-        .filter(|_| changes.has_coverage && !changes.has_base_coverage)
-    {
-        lines.push(painted(
-            FAINT,
-            format_args!(
-                "to see coverage gained and lost, run `forewarn test --commit {}`",
-                base.short()
-            ),
-        ));
+    let mut lines = vec![painted(FAINT, title)];
+    for file in &changes.files {
+        lines.push(file_heading(file, changes));
+        lines.extend(method_lines(file));
+        lines.extend(finding_lines(file));
+    }
+    lines.push(String::new());
+    lines.push(painted(BOLD, changes.totals().summary()));
+    lines.extend(advice(changes));
+    lines
+}
+
+/// Says what is wrong with the coverage, or how to get more of it.
+fn advice(changes: &Changes) -> Option<String> {
+    let test_command = match changes.span.tip {
+        Some(tip) => format!("forewarn test --commit {}", tip.short()),
+        None => "forewarn test".into(),
+    };
+    if let Some(reason) = &changes.stale {
+        let reason = printable(reason);
+        let text = format!("the coverage is stale: {reason}; `{test_command}` records it again");
+        return Some(painted(DOUBTFUL, text));
+    }
+
+    let unmeasured_files = changes.totals().unmeasured_files;
+    if unmeasured_files > 0 && changes.has_coverage {
+        let files = pluralize(unmeasured_files, "file");
+        let text = format!("{files} unmeasured, and left out of that");
+        return Some(painted(DOUBTFUL, text));
+    }
+    if unmeasured_files > 0 {
+        let text = format!("`{test_command}` records it, or give a report with --coverage");
+        return Some(painted(FAINT, text));
+    }
+    if changes.has_coverage && !changes.has_base_coverage {
+        let base = changes.span.base?.short();
+        let text = format!("to see coverage gained and lost, run `forewarn test --commit {base}`");
+        return Some(painted(FAINT, text));
+    }
+    None
+}
+
+fn file_heading(file: &ChangedFile, changes: &Changes) -> String {
+    let diff = &file.diff;
+    let mut parts = vec![
+        diff.status.to_string(),
+        painted(BOLD, printable(&diff.path)),
+    ];
+    if diff.added() > 0 {
+        parts.push(painted(GOOD, format_args!("+{}", diff.added())));
+    }
+    if diff.deleted() > 0 {
+        parts.push(painted(BAD, format_args!("-{}", diff.deleted())));
+    }
+    // Each of the remaining parts starts with a space, which sets it further apart.
+    let executable = file.delta.executable_count();
+    if executable > 0 {
+        let covered = file.delta.covered.len();
+        parts.push(format!(" {covered} of {executable} covered"));
+    }
+    // Without any coverage, the summary says so once for all files.
+    if file.unmeasured && changes.has_coverage {
+        parts.push(painted(DOUBTFUL, " unmeasured"));
+    }
+    if let Some(remark) = diff.remark() {
+        parts.push(painted(FAINT, format_args!(" {}", printable(&remark))));
+    }
+    parts.join(" ")
+}
+
+fn method_lines(file: &ChangedFile) -> Vec<String> {
+    let methods = &file.diff.methods;
+    let names: Vec<_> = methods
+        .iter()
+        .map(|method| format!("{}:{}", printable(&method.name), method.line))
+        .collect();
+    let widest_name = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let name_columns = widest_name.min(MAX_NAME_COLUMNS);
+
+    let mut lines = Vec::new();
+    for (method, name) in methods.iter().zip(&names) {
+        let padding = " ".repeat(name_columns.saturating_sub(name.width()));
+        let description = describe_method(method, file);
+        lines.push(format!("    {name}{padding}  {description}"));
     }
     lines
 }
 
-fn file_lines(file: &ChangedFile, has_coverage: bool) -> Vec<String> {
-    let (diff, delta) = (&file.diff, &file.delta);
-    let mut heading = vec![painted(BOLD, printable(&diff.path))];
-    heading.extend((diff.added() > 0).then(|| painted(GOOD, format_args!("+{}", diff.added()))));
-    heading.extend((diff.deleted() > 0).then(|| painted(BAD, format_args!("-{}", diff.deleted()))));
-    let executable = delta.covered.len() + delta.uncovered.len();
-    heading.extend(
-        (executable > 0).then(|| format!(" {} of {executable} covered", delta.covered.len())),
-    );
-    heading.extend((file.unmeasured && has_coverage).then(|| painted(DOUBTFUL, " unmeasured")));
-    heading.extend(
-        diff.remark()
-            .map(|remark| painted(FAINT, format_args!(" {}", printable(&remark)))),
-    );
-
-    let mut lines = vec![format!("{} {}", diff.status, heading.join(" "))];
-    let names: Vec<_> = diff
-        .methods
-        .iter()
-        .map(|method| format!("{}:{}", printable(&method.name), method.line))
-        .collect();
-    let columns = names
-        .iter()
-        .map(|name| name.width())
-        .max()
-        .unwrap_or(0)
-        .min(NAME_COLUMNS);
-    for (method, name) in diff.methods.iter().zip(&names) {
-        let untested = method.changed.intersection(&delta.uncovered).len();
-        let untested = if untested > 0 {
-            painted(
-                BAD,
-                format_args!("  {} untested", pluralize(untested, "line")),
-            )
-        } else {
-            String::new()
-        };
-        let padding = " ".repeat(columns.saturating_sub(name.width()));
-        lines.push(format!(
-            "    {name}{padding}  {}{untested}",
-            painted(FAINT, printable(&what_happened(file, method)))
-        ));
+/// Says what happened to a method, and how many of its changed lines are untested.
+fn describe_method(method: &MethodChange, file: &ChangedFile) -> String {
+    let kind = method.kind.into_str();
+    let mut description = match origin_of(method, &file.diff) {
+        Some(origin) => painted(FAINT, format_args!("{kind} from {}", printable(origin))),
+        None => painted(FAINT, kind),
+    };
+    let untested = method.changed.intersection(&file.delta.uncovered).len();
+    if untested > 0 {
+        let lines = pluralize(untested, "line");
+        description += &painted(BAD, format_args!("  {lines} untested"));
     }
-    for (label, places) in findings(file) {
-        let style = match label {
-            "untested" | "lost coverage" => BAD,
-            "gained coverage" => GOOD,
-            _ => DOUBTFUL,
+    description
+}
+
+fn finding_lines(file: &ChangedFile) -> Vec<String> {
+    let mut lines = Vec::new();
+    for finding in findings(&file.delta) {
+        let style = match finding.tone {
+            Tone::Good => GOOD,
+            Tone::Doubtful => DOUBTFUL,
+            Tone::Bad => BAD,
         };
-        lines.push(format!(
-            "    {} {places}",
-            painted(style, format_args!("{label}:"))
-        ));
+        let label = painted(style, format_args!("{}:", finding.label));
+        lines.push(format!("    {label} {}", finding.lines));
     }
     lines
 }

@@ -99,13 +99,6 @@ fn declared_package(source: &str) -> &str {
     declaration.split(';').next().unwrap_or_default().trim()
 }
 
-// SCAFFOLD: remove when unused.
-impl Sources {
-    pub fn in_package(&self, package_path: &str) -> Vec<&str> {
-        files_in_package(package_path, self)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,71 +1,55 @@
-//! What a change touched, and what of it the tests ran.
+//! Loads what a change touched, and what of it the tests ran. The steps are separate so that the
+//! lines can be shown before the methods and the coverage are known.
 
-mod given;
-mod stored;
+mod from_record;
+mod from_reports;
+mod tree_coverage;
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
+pub use crate::coverage::ChangedFile;
 pub use crate::workspace::ChangeRange;
 
-use crate::change::FileStatus;
-use crate::change::{self, FileDiff};
-use crate::coverage::Delta;
-use crate::domain::text::extension;
-use crate::domain::{Coverage, FileCoverage, Job, Result, Role};
-use crate::languages::role_of;
+use std::path::{Path, PathBuf};
+
+use tree_coverage::TreeCoverage;
+
+use crate::change;
+use crate::coverage::{PatchTotals, lay_over_change};
+use crate::domain::{Job, Result};
 use crate::workspace::Workspace;
 
-/// Besides those that the coverage itself has.
-const SOURCE_EXTENSIONS: &str =
-    "py java kt groovy scala js jsx mjs ts tsx vue c cc cpp cs go rs rb php swift dart";
-
+/// A change, file by file.
 #[derive(Clone)]
 pub struct Changes {
     pub span: ChangeRange,
-    /// The changed ones by path, and then unchanged ones whose coverage moved.
+    /// The changed files by path, and then the unchanged ones whose coverage moved.
     pub files: Vec<ChangedFile>,
+    /// Whether any coverage was found for the end of the change, even if it is stale.
     pub has_coverage: bool,
     /// Why the coverage may not describe this code.
     pub stale: Option<String>,
-    /// There was coverage from before the change to compare with.
+    /// Whether there was coverage from before the change to compare with.
     pub has_base_coverage: bool,
+    /// Warnings about the reports that were read.
     pub notes: Vec<String>,
 }
 
-#[derive(Clone)]
-pub struct ChangedFile {
-    pub diff: FileDiff,
-    pub coverage: Option<FileCoverage>,
-    pub delta: Delta,
-    /// It has new code, and no data says whether that ran.
-    pub unmeasured: bool,
-}
-
-/// Report files to use in place of stored runs.
+/// Coverage reports that the user gave, to use in place of stored runs.
 #[derive(Default)]
 pub struct Given {
+    /// The reports for the end of the change.
     pub after: Vec<PathBuf>,
+    /// The reports for its start.
     pub before: Vec<PathBuf>,
 }
 
-#[derive(Default)]
-struct Measured {
-    coverage: Coverage,
-    stale: Option<String>,
-    /// The runner's arguments, if no test was left out. Only runs that agree on them can be compared.
-    whole_with: Option<Vec<String>>,
-    notes: Vec<String>,
-}
-
 impl Changes {
-    /// Lines alone, which is quick.
-    pub fn of_lines(span: ChangeRange, job: &Job) -> Result<Self> {
-        let diffs = change::compare(&span.objects.open()?, span.old_tree, span.new_tree, job)?;
-        let files = diffs.into_iter().map(ChangedFile::from).collect();
+    /// Compares the lines alone, which is quick.
+    pub fn of_lines(range: ChangeRange, job: &Job) -> Result<Self> {
+        let objects = range.objects.open()?;
+        let diffs = change::compare(&objects, range.old_tree, range.new_tree, job)?;
         Ok(Self {
-            span,
-            files,
+            span: range,
+            files: diffs.into_iter().map(ChangedFile::from).collect(),
             has_coverage: false,
             stale: None,
             has_base_coverage: false,
@@ -73,154 +57,94 @@ impl Changes {
         })
     }
 
+    /// Adds the methods that changed.
     pub fn with_methods(mut self, job: &Job) -> Result<Self> {
         let mut diffs: Vec<_> = self.files.iter_mut().map(|file| &mut file.diff).collect();
         change::find_methods(&mut diffs, change::Detail::Changes, job)?;
         Ok(self)
     }
 
+    /// Adds coverage, from the `reports` if there are any and otherwise from the record.
     pub fn with_coverage(
         mut self,
         workspace: &Workspace,
-        given: &Given,
+        reports: &Given,
         job: &Job,
     ) -> Result<Self> {
         let root = workspace.repository.root();
-        let reports: Vec<_> = given
-            .after
-            .iter()
-            .chain(&given.before)
+        self.remove_report_files(reports, root);
+        let range = &self.span;
+        let after = if reports.after.is_empty() {
+            from_record::load(workspace, &range.objects, range.new_tree)?
+        } else {
+            from_reports::load(&reports.after, root, range, range.new_tree, job)?
+        };
+        let before = if reports.before.is_empty() {
+            comparable_base_coverage(workspace, range, &after)?
+        } else {
+            from_reports::load(&reports.before, root, range, range.old_tree, job)?
+        };
+
+        let objects = range.objects.open()?;
+        let read_file = |path: &str| Ok(objects.file_in(range.new_tree, path)?.unwrap_or_default());
+        Ok(Self {
+            files: lay_over_change(self.files, &before.files, &after.files, read_file)?,
+            has_coverage: !after.files.is_empty() || after.stale_reason.is_some(),
+            has_base_coverage: !before.files.is_empty(),
+            stale: after.stale_reason.or(before.stale_reason),
+            notes: [after.notes, before.notes].concat(),
+            span: self.span,
+        })
+    }
+
+    pub fn totals(&self) -> PatchTotals {
+        PatchTotals::of(&self.files)
+    }
+
+    /// The paths of the files that have new code and no coverage.
+    pub fn unmeasured(&self) -> Vec<&str> {
+        let files = self.files.iter().filter(|file| file.unmeasured);
+        files.map(|file| file.diff.path.as_str()).collect()
+    }
+
+    // SCAFFOLD: remove when unused.
+    pub fn line_counts(&self) -> (usize, usize) {
+        (self.totals().covered, self.totals().executable)
+    }
+
+    // SCAFFOLD: remove when unused.
+    pub fn summary(&self) -> String {
+        self.totals().summary()
+    }
+
+    // SCAFFOLD: remove when unused.
+    pub fn patch_coverage(&self) -> Option<f64> {
+        self.totals().percent()
+    }
+
+    /// A report that lies in the working tree, untracked, is no part of the change.
+    fn remove_report_files(&mut self, reports: &Given, root: &Path) {
+        let all_reports = reports.after.iter().chain(&reports.before);
+        let report_paths: Vec<_> = all_reports
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         self.files
-            .retain(|file| !reports.contains(&root.join(&file.diff.path)));
-        let after = match &given.after[..] {
-            [] => stored::measured(workspace, &self.span, self.span.new_tree)?,
-            reports => given::measured(root, reports, &self.span, self.span.new_tree, job)?,
-        };
-        let before = match (&given.before[..], &given.after[..]) {
-            ([], []) if after.stale.is_none() && after.whole_with.is_some() => {
-                let before = stored::measured(workspace, &self.span, self.span.old_tree)?;
-                if before.stale.is_none() && before.whole_with == after.whole_with {
-                    before
-                } else {
-                    Measured::default()
-                }
-            }
-            ([], _) => Measured::default(),
-            (reports, _) => given::measured(root, reports, &self.span, self.span.old_tree, job)?,
-        };
-        self.lay_over(&before.coverage, &after.coverage)?;
-        self.has_coverage = !after.coverage.is_empty() || after.stale.is_some();
-        self.has_base_coverage = !before.coverage.is_empty();
-        self.stale = after.stale.or(before.stale);
-        self.notes = [after.notes, before.notes].concat();
-        Ok(self)
-    }
-
-    fn lay_over(&mut self, before: &Coverage, after: &Coverage) -> Result<()> {
-        let kinds: BTreeSet<_> = after
-            .keys()
-            .map(|path| extension(path))
-            .chain(SOURCE_EXTENSIONS.split(' ').map(Into::into))
-            .collect();
-        for file in self
-            .files
-            .iter_mut()
-            .filter(|file| file.diff.status != FileStatus::Deleted)
-        {
-            let diff = &file.diff;
-            file.coverage = after.get(&diff.path).cloned();
-            file.delta = file
-                .coverage
-                .as_ref()
-                .map(|after| Delta::of(Some(diff), before.get(diff.old_path()), after))
-                .unwrap_or_default();
-            let is_source =
-                role_of(&diff.path) == Role::Code && kinds.contains(&extension(&diff.path));
-            file.unmeasured = file.coverage.is_none()
-                && is_source
-                && (!diff.hunks.is_empty() || diff.note.is_some());
-        }
-        let changed: BTreeSet<_> = self
-            .files
-            .iter()
-            .map(|file| file.diff.path.clone())
-            .collect();
-        let objects = self.span.objects.open()?;
-        for (path, coverage) in after
-            .iter()
-            .filter(|(path, _)| !changed.contains(*path) && before.contains_key(*path))
-        {
-            let delta = Delta::of(None, before.get(path), coverage);
-            if delta.has_moved() {
-                let text = objects
-                    .file_in(self.span.new_tree, path)?
-                    .unwrap_or_default();
-                let diff = FileDiff {
-                    status: FileStatus::Unchanged,
-                    ..FileDiff::between(path, text.clone(), text)
-                };
-                self.files.push(ChangedFile {
-                    diff,
-                    coverage: Some(coverage.clone()),
-                    delta,
-                    unmeasured: false,
-                });
-            }
-        }
-        Ok(())
-    }
-
-    /// Changed lines that ran, and that could have.
-    pub fn line_counts(&self) -> (usize, usize) {
-        let covered = self.files.iter().map(|file| file.delta.covered.len()).sum();
-        (
-            covered,
-            covered
-                + self
-                    .files
-                    .iter()
-                    .map(|file| file.delta.uncovered.len())
-                    .sum::<usize>(),
-        )
-    }
-
-    /// In percent. `None` if no changed line is known to be able to run.
-    pub fn patch_coverage(&self) -> Option<f64> {
-        let (covered, executable) = self.line_counts();
-        (executable > 0).then(|| 100.0 * covered as f64 / executable as f64)
-    }
-
-    pub fn unmeasured(&self) -> Vec<&str> {
-        self.files
-            .iter()
-            .filter(|file| file.unmeasured)
-            .map(|file| file.diff.path.as_str())
-            .collect()
-    }
-
-    /// `patch coverage 75.0% (3 of 4 changed lines)`. Rounded down, so that 100% means all.
-    pub fn summary(&self) -> String {
-        let (covered, executable) = self.line_counts();
-        match self.patch_coverage() {
-            Some(percent) => format!(
-                "patch coverage {:.1}% ({covered} of {executable} changed lines)",
-                (percent * 10.0).floor() / 10.0
-            ),
-            None if self.unmeasured().is_empty() => "no changed line needs coverage".into(),
-            None => "no coverage of the changed code".into(),
-        }
+            .retain(|file| !report_paths.contains(&root.join(&file.diff.path)));
     }
 }
 
-impl From<FileDiff> for ChangedFile {
-    fn from(diff: FileDiff) -> Self {
-        Self {
-            diff,
-            coverage: None,
-            delta: Delta::default(),
-            unmeasured: false,
+/// The stored coverage of the start of the change, if it and `after` both come from full runs with
+/// the same arguments. Otherwise a line would seem lost only because its test did not run.
+fn comparable_base_coverage(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    after: &TreeCoverage,
+) -> Result<TreeCoverage> {
+    if after.full_run_arguments.is_some() {
+        let before = from_record::load(workspace, &range.objects, range.old_tree)?;
+        if before.full_run_arguments == after.full_run_arguments {
+            return Ok(before);
         }
     }
+    Ok(TreeCoverage::default())
 }

@@ -24,8 +24,7 @@ use crate::ops::order;
 use crate::reports::has_report_name;
 use crate::reports::table::is_table;
 use crate::store::Record;
-use crate::workspace::Workspace;
-use crate::workspace::recording_runner::TestedCode;
+use crate::workspace::{TestedCode, Workspace};
 
 /// The order of tests learns from a run with this many results or more only when it is next asked
 /// for, which keeps the import small in memory.

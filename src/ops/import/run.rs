@@ -12,8 +12,7 @@ use super::target::ImportTarget;
 use crate::domain::{Context, Observations, Result};
 use crate::language::placing::PlacedReport;
 use crate::store::{Record, RunConditions, RunOrigin, StoredRun};
-use crate::workspace::Workspace;
-use crate::workspace::recording_runner::prune;
+use crate::workspace::{Workspace, prune};
 
 /// The run that the reports of one import make up.
 pub(super) struct ImportedRun<'a> {

@@ -9,8 +9,7 @@ use crate::language::placing::TestCounts;
 use crate::reports::ReportKind;
 use crate::reports::manual::{ResultRun, read_results};
 use crate::store::{Record, RunConditions, RunOrigin, digest};
-use crate::workspace::Workspace;
-use crate::workspace::recording_runner::TestedCode;
+use crate::workspace::{TestedCode, Workspace};
 
 /// A table that has been read, and is ready to be stored.
 pub(super) struct TableImport {

@@ -1,6 +1,6 @@
 //! The code that imported results are taken to describe.
 
-use crate::workspace::recording_runner::TestedCode;
+use crate::workspace::TestedCode;
 
 #[derive(Clone, Copy)]
 pub(super) struct ImportTarget {

@@ -5,6 +5,6 @@ mod results;
 mod test_id;
 
 pub use plan::{ManualTest, read_plan};
-pub use results::{ResultRun, Results, read_results};
+pub use results::{ResultRun, read_results};
 
 pub(super) use test_id::TEST_ID;

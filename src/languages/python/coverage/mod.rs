@@ -5,7 +5,6 @@ mod statements;
 mod test_names;
 mod traceback;
 
-#[allow(unused_imports)] // SCAFFOLD: remove the attribute once the runner uses this.
 pub use statements::PythonTraces;
 
 use data_file::DataFileReader;
