@@ -35,7 +35,7 @@ fn title(changes: &Changes) -> String {
     if changes.files.is_empty() {
         return "No changes".into();
     }
-    let mut summary = changes.totals().summary();
+    let mut summary = changes.summary();
     summary[..1].make_ascii_uppercase();
     summary
 }

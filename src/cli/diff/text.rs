@@ -24,7 +24,7 @@ pub(super) fn render(changes: &Changes) -> Vec<String> {
         lines.extend(finding_lines(file));
     }
     lines.push(String::new());
-    lines.push(painted(BOLD, changes.totals().summary()));
+    lines.push(painted(BOLD, changes.summary()));
     lines.extend(advice(changes));
     lines
 }

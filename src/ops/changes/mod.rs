@@ -112,14 +112,9 @@ impl Changes {
         (self.totals().covered, self.totals().executable)
     }
 
-    // SCAFFOLD: remove when unused.
+    /// The patch coverage in a phrase.
     pub fn summary(&self) -> String {
         self.totals().summary()
-    }
-
-    // SCAFFOLD: remove when unused.
-    pub fn patch_coverage(&self) -> Option<f64> {
-        self.totals().percent()
     }
 
     /// A report that lies in the working tree, untracked, is no part of the change.

@@ -7,9 +7,9 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::domain::{Branches, Coverage, ExecutedLines, FileCoverage, LineSet};
 use crate::git::Sources;
-use crate::languages::LegacyLanguage;
+use crate::languages::python::grammar::PythonGrammar;
 use crate::reports::Jump;
-use crate::syntax::Statements;
+use crate::syntax::{Parsed, Statements};
 
 /// The lines that coverage.py leaves out unless it is told otherwise.
 static DEFAULT_EXCLUSIONS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
@@ -95,7 +95,7 @@ impl<'a> PythonTraces<'a> {
         let source = self.sources.read(path)?;
         let excluded = matching_lines(&self.exclusions, &source);
         Some(TracedFile {
-            statements: Statements::of(&LegacyLanguage::Python.parse(&source), &excluded),
+            statements: Statements::of(&Parsed::new(&PythonGrammar, &source), &excluded),
             executed: ExecutedLines::default(),
         })
     }
