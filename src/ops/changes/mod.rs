@@ -107,11 +107,6 @@ impl Changes {
         files.map(|file| file.diff.path.as_str()).collect()
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn line_counts(&self) -> (usize, usize) {
-        (self.totals().covered, self.totals().executable)
-    }
-
     /// The patch coverage in a phrase.
     pub fn summary(&self) -> String {
         self.totals().summary()

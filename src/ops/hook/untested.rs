@@ -1,5 +1,6 @@
 //! Finds the pushed lines that no test ran.
 
+use crate::coverage::PatchTotals;
 use crate::domain::{Frame, Job, Result};
 use crate::ops::changes::{Changes, Given};
 use crate::workspace::{ChangeRange, Workspace};
@@ -24,8 +25,11 @@ pub fn untested_lines(
 ) -> Result<Option<UntestedLines>> {
     let changes =
         Changes::of_lines(range, job)?.with_coverage(workspace, &Given::default(), job)?;
-    let (covered, executable) = changes.line_counts();
-    let unmeasured_files = changes.unmeasured().len();
+    let PatchTotals {
+        covered,
+        executable,
+        unmeasured_files,
+    } = changes.totals();
     let is_fresh = changes.has_coverage && changes.stale.is_none();
     let has_gaps = covered < executable || unmeasured_files > 0;
     if !is_fresh || !has_gaps {
