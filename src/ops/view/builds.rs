@@ -70,19 +70,19 @@ pub fn failure_count(builds: &[Build]) -> usize {
 }
 
 /// How often builds were failing at one point of their history.
-pub struct TrendPoint {
+pub struct FailureShare {
     pub builds_so_far: usize,
     pub share_failing: f64,
 }
 
 /// The moving share of failures at evenly spaced points. There must be at least one build.
-pub fn failure_trend(builds: &[Build]) -> Vec<TrendPoint> {
+pub fn failure_trend(builds: &[Build]) -> Vec<FailureShare> {
     let window = (builds.len() / 20).clamp(SHORTEST_TREND_WINDOW, LONGEST_TREND_WINDOW);
     let spacing = builds.len().div_ceil(MAX_TREND_POINTS);
     let mut trend = Vec::new();
     for end in (window.min(builds.len())..=builds.len()).step_by(spacing) {
         let recent = &builds[end.saturating_sub(window)..end];
-        trend.push(TrendPoint {
+        trend.push(FailureShare {
             builds_so_far: end,
             share_failing: failure_count(recent) as f64 / recent.len() as f64,
         });

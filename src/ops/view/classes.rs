@@ -1,8 +1,5 @@
 //! Loads the integration order of the repository's classes, and describes its steps.
 
-use std::path::Path;
-
-use crate::class_order::{self, Settings};
 use crate::domain::{Job, Result};
 use crate::ops::classes::{self, Plan};
 use crate::workspace::Workspace;
@@ -66,13 +63,7 @@ pub struct SourceLine<'a> {
 
 impl IntegrationOrder {
     pub fn load(workspace: &Workspace, scope: ClassScope, job: &Job) -> Result<Self> {
-        let changed_in_range = match scope {
-            ClassScope::All => None,
-            ClassScope::Changed => Some(None),
-        };
-        let system = classes::of_repository(workspace, Path::new(""), changed_in_range, job)?;
-        let mut backend = workspace.backend(job);
-        let plan = Plan::of(system, Settings::default(), &mut backend, job)?;
+        let plan = classes::plan_repository(workspace, scope == ClassScope::Changed, job)?;
         Ok(Self { plan })
     }
 
@@ -106,8 +97,8 @@ impl IntegrationOrder {
         let first_use = step
             .stubs
             .iter()
-            .flat_map(|&edge| graph.dependencies[edge].needs.values())
-            .flat_map(|lines| lines.iter())
+            .flat_map(|&edge| graph.dependencies[edge].needed_members())
+            .flat_map(|member| member.lines.iter())
             .min();
         Some(SourceLine {
             path: &declaration.path,
@@ -118,15 +109,14 @@ impl IntegrationOrder {
     pub fn details(&self, step: usize) -> StepDetails<'_> {
         let plan = &self.plan;
         let step = &plan.steps[step];
-        let step_of_class = class_order::places(&plan.solution.order);
 
         let mut cycle = Vec::new();
         for edge in plan.cycles.through(step.class, step.stubs.first().copied()) {
-            cycle.push(self.cycle_link(edge, &step_of_class));
+            cycle.push(self.cycle_link(edge));
         }
         let mut stubs = Vec::new();
         for &edge in &step.stubs {
-            stubs.push(self.stub(edge, &step_of_class));
+            stubs.push(self.stub(edge));
         }
         let mut dependents = Vec::new();
         for edge in &plan.problem.edges {
@@ -143,11 +133,11 @@ impl IntegrationOrder {
         }
     }
 
-    fn cycle_link(&self, edge: usize, step_of_class: &[usize]) -> CycleLink<'_> {
+    fn cycle_link(&self, edge: usize) -> CycleLink<'_> {
         let edge = &self.plan.problem.edges[edge];
         let kind = if edge.inherits {
             LinkKind::Extends
-        } else if step_of_class[edge.from] < step_of_class[edge.to] {
+        } else if self.plan.position_of(edge.from) < self.plan.position_of(edge.to) {
             LinkKind::Stubs
         } else {
             LinkKind::Uses
@@ -158,17 +148,18 @@ impl IntegrationOrder {
         }
     }
 
-    fn stub(&self, edge: usize, step_of_class: &[usize]) -> Stub<'_> {
+    fn stub(&self, edge: usize) -> Stub<'_> {
         let mut needs = Vec::new();
-        for ((kind, member), lines) in &self.plan.system.graph.dependencies[edge].needs {
-            let lines = lines.to_ranges_text();
-            needs.push(format!("{} {member}, line {lines}", kind.into_str()));
+        for member in self.plan.system.graph.dependencies[edge].needed_members() {
+            let kind = member.kind.into_str();
+            let lines = member.lines.to_ranges_text();
+            needs.push(format!("{kind} {}, line {lines}", member.name));
         }
         let edge = &self.plan.problem.edges[edge];
         Stub {
             class: self.plan.system.name_of(edge.to),
             cost: edge.cost,
-            replaced_at: step_of_class[edge.to],
+            replaced_at: self.plan.position_of(edge.to),
             needs,
         }
     }

@@ -97,7 +97,7 @@ fn risks(workspace: &Workspace, job: &Job) -> Result<FxHashMap<CommitId, CommitR
         let Some(scored) = commit.scored else {
             continue;
         };
-        let fixed_by = commit.fixed_by.into_iter().map(|(_, fix)| fix).collect();
+        let fixed_by = commit.fixes.iter().map(|fix| fix.id).collect();
         risks.insert(commit.entry.commit.id, CommitRisk { scored, fixed_by });
     }
     Ok(risks)

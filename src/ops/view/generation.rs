@@ -1,7 +1,6 @@
 //! Gets the generated tests of a commit, and finds each one in its file.
 
 use crate::domain::{CommitId, GeneratedTest, GenerationResult, Job, Result};
-use crate::generate::Suite;
 use crate::ops::generate::{self, GenerationReport};
 use crate::workspace::Workspace;
 
@@ -40,14 +39,17 @@ pub fn generate_anew(
 pub fn locate_tests(generated: &GenerationResult) -> Vec<LocatedTest> {
     let mut definitions_by_file = Vec::new();
     for file in &generated.files {
-        definitions_by_file.push(Suite::new(&file.path, &file.source).tests());
+        definitions_by_file.push(generate::test_lines(file));
     }
     let mut located = Vec::new();
     for (_, test) in generated.tests() {
         for (file, definitions) in definitions_by_file.iter().enumerate() {
-            if let Some(&(_, line)) = definitions.iter().find(|(id, _)| *id == test.id) {
-                let test = test.clone();
-                located.push(LocatedTest { test, file, line });
+            if let Some(definition) = definitions.iter().find(|found| found.id == test.id) {
+                located.push(LocatedTest {
+                    test: test.clone(),
+                    file,
+                    line: definition.line,
+                });
                 break;
             }
         }

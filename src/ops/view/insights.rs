@@ -1,7 +1,10 @@
 //! Picks from the risk backtest the numbers that the Insights tab charts.
 
+pub use crate::history::FixedFile;
+pub use crate::risk::trend::TrendPoint;
+
 use crate::learn::metrics::ratio;
-use crate::ops::insights::{Insights, Point};
+use crate::ops::insights::Insights;
 
 /// A measure of how well risky commits were told from others.
 #[derive(Clone, Copy)]
@@ -37,16 +40,28 @@ pub fn overall_quality(
 }
 
 /// The measure over the commits shortly before a point, if it is defined there.
-pub fn recent_quality(point: &Point, measure: QualityMeasure, model: ComparedModel) -> Option<f64> {
-    point.figures[measure as usize][model as usize]
+pub fn recent_quality(
+    point: &TrendPoint,
+    measure: QualityMeasure,
+    model: ComparedModel,
+) -> Option<f64> {
+    let quality = match model {
+        ComparedModel::Forewarn => &point.model,
+        ComparedModel::LinesAdded => &point.lines_added,
+    };
+    match measure {
+        QualityMeasure::GMean => quality.g_mean,
+        QualityMeasure::Precision => quality.precision,
+        QualityMeasure::Recall => quality.recall,
+    }
 }
 
 /// The share of the commits up to a point that needed no generated tests.
-pub fn share_skipped(point: &Point) -> Option<f64> {
+pub fn share_skipped(point: &TrendPoint) -> Option<f64> {
     ratio(point.skipped, point.commits)
 }
 
 /// The share of the defective commits up to a point that were chosen for generated tests.
-pub fn share_of_defects_tested(point: &Point) -> Option<f64> {
+pub fn share_of_defects_tested(point: &TrendPoint) -> Option<f64> {
     ratio(point.defects_tested, point.defects)
 }

@@ -169,21 +169,22 @@ impl SectionWriter<'_> {
 
     fn advice(&self, scored: &Scored) -> Section {
         let theme = self.theme;
-        let [result, prediction, advice, tests] = scored.outputs().map(|(_, value)| value);
+        let summary = scored.summary();
         let advice = if scored.assessment.advice == Advice::GenerateTests {
-            Span::styled(advice, theme.accent)
+            Span::styled(summary.advice, theme.accent)
         } else {
-            Span::raw(advice)
+            Span::raw(summary.advice)
         };
         let tests = match scored.finding {
-            Some(_) => Span::raw(tests),
-            None => Span::styled(tests, theme.faint),
+            Some(_) => Span::raw(summary.tests),
+            None => Span::styled(summary.tests, theme.faint),
         };
         let result = match scored.label {
-            Some(CommitLabel::Defective) => Span::styled(result, theme.high),
-            _ => Span::raw(result),
+            Some(CommitLabel::Defective) => Span::styled(summary.result, theme.high),
+            _ => Span::raw(summary.result),
         };
-        let prediction = Span::styled(format!("  predicted {prediction}"), theme.faint);
+        let prediction = format!("  predicted {}", summary.prediction);
+        let prediction = Span::styled(prediction, theme.faint);
 
         let heading = |text| Span::styled(text, theme.title);
         let mut lines = vec![

@@ -62,14 +62,14 @@ impl RiskPage {
         let Some(Ok(insights)) = &self.insights else {
             return;
         };
-        let files = &insights.fixed_files;
+        let files = &insights.most_fixed;
         let count = MEASURES.len();
         match action {
             actions::RIGHT => self.first_measure = (self.first_measure + 1) % count,
             actions::LEFT => self.first_measure = (self.first_measure + count - 1) % count,
             actions::EDIT => {
-                if let Some((path, _)) = files.get(self.file_cursor.selected) {
-                    shared.request_edit(path, 1);
+                if let Some(file) = files.get(self.file_cursor.selected) {
+                    shared.request_edit(&file.path, 1);
                 }
             }
             _ => self.file_cursor.handle_action(action, files.len()),

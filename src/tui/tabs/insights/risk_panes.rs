@@ -6,10 +6,10 @@ use ratatui::text::{Line, Span};
 
 use crate::domain::text::pluralize;
 use crate::domain::time::date;
-use crate::ops::insights::{Insights, Point};
+use crate::ops::insights::Insights;
 use crate::ops::view::insights::{
-    ComparedModel, QualityMeasure, overall_quality, recent_quality, share_of_defects_tested,
-    share_skipped,
+    ComparedModel, FixedFile, QualityMeasure, TrendPoint, overall_quality, recent_quality,
+    share_of_defects_tested, share_skipped,
 };
 use crate::tui::theme::Theme;
 use crate::tui::widgets::chart::{AxisEnd, AxisRange, Curve, LineChart};
@@ -113,7 +113,10 @@ pub fn draw_savings(frame: &mut Frame, area: Rect, insights: &Insights, theme: &
 }
 
 /// The points of a curve. Commits are evenly spaced along it, so that quiet years take no room.
-fn over_history(insights: &Insights, value_at: impl Fn(&Point) -> Option<f64>) -> Vec<(f64, f64)> {
+fn over_history(
+    insights: &Insights,
+    value_at: impl Fn(&TrendPoint) -> Option<f64>,
+) -> Vec<(f64, f64)> {
     let mut points = Vec::new();
     for point in &insights.points {
         if let Some(value) = value_at(point) {
@@ -124,7 +127,7 @@ fn over_history(insights: &Insights, value_at: impl Fn(&Point) -> Option<f64>) -
 }
 
 fn history_axis(insights: &Insights) -> AxisRange {
-    let end_at = |point: &Point| AxisEnd::new(point.commits as f64, date(point.time));
+    let end_at = |point: &TrendPoint| AxisEnd::new(point.commits as f64, date(point.time));
     AxisRange {
         low: insights.points.first().map(end_at).unwrap_or_default(),
         high: insights.points.last().map(end_at).unwrap_or_default(),
@@ -139,20 +142,18 @@ pub fn draw_fixed_files(
     theme: &Theme,
 ) {
     let inside = draw_pane(frame, area, "Fixed most often", "", theme);
-    let files = &insights.fixed_files;
-    let Some(&(_, most_fixes)) = files.first() else {
+    let files = &insights.most_fixed;
+    let Some(first) = files.first() else {
         draw_placeholder(frame, inside, "No fix has been traced yet.", theme);
         return;
     };
     cursor.draw_list(frame, inside, files.len(), theme, |index| {
-        let (path, fixes) = &files[index];
-        fixed_file_row(path, *fixes, most_fixes, inside.width.into(), theme)
+        fixed_file_row(&files[index], first.fixes, inside.width.into(), theme)
     });
 }
 
 fn fixed_file_row(
-    path: &str,
-    fixes: usize,
+    file: &FixedFile,
     most_fixes: usize,
     width: usize,
     theme: &Theme,
@@ -162,10 +163,11 @@ fn fixed_file_row(
     } else {
         BAR_WIDTH
     };
-    let bar = bar(fixes as f64 / most_fixes as f64, bar_width);
-    let path = fitted_path(path, width.saturating_sub(FILE_FIXED_WIDTH + bar_width));
+    let bar = bar(file.fixes as f64 / most_fixes as f64, bar_width);
+    let path_width = width.saturating_sub(FILE_FIXED_WIDTH + bar_width);
+    let path = fitted_path(&file.path, path_width);
     Line::from(vec![
-        Span::raw(format!("{fixes:>4} ")),
+        Span::raw(format!("{:>4} ", file.fixes)),
         Span::styled(bar, theme.medium),
         Span::raw(format!(" {path}")),
     ])
