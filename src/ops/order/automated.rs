@@ -48,7 +48,6 @@ pub fn of_span(
         let mut test = Ordered::new(ranked, &candidates[index], &history);
         test.affected |= impact.affects(index);
         test.location = location_of(&listed[index], &inventory);
-        test.place = test.location.clone().map(|at| (at.path, at.line)); // SCAFFOLD
         test
     };
     Ok(Ordering {

@@ -33,8 +33,6 @@ pub struct Ordered {
     /// Whether its code, its coverage or its imports tie it to the change, or it is failing.
     pub is_linked: bool,
     pub location: Option<SourceLocation>,
-    // SCAFFOLD: remove when unused.
-    pub place: Option<(String, u32)>,
     /// The title and steps of a manual test.
     pub manual: Option<Box<ManualTest>>,
 }
@@ -60,7 +58,6 @@ impl Ordered {
             affected: record.failed_last(),
             is_linked: record.failed_last() || candidate.is_linked_to_change(),
             location: None,
-            place: None, // SCAFFOLD
             manual: None,
         }
     }

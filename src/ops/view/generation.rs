@@ -36,7 +36,7 @@ pub fn generate_anew(
 }
 
 /// Lists the tests that can be found in the generated source, those that fail first.
-pub fn locate_tests(generated: &GenerationResult) -> Vec<LocatedTest> {
+pub fn tests_with_lines(generated: &GenerationResult) -> Vec<LocatedTest> {
     let mut definitions_by_file = Vec::new();
     for file in &generated.files {
         definitions_by_file.push(generate::test_lines(file));

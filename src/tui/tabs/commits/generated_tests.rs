@@ -9,7 +9,7 @@ use ratatui::widgets::Paragraph;
 use crate::domain::text::printable;
 use crate::domain::{GeneratedTest, GenerationVerdict};
 use crate::ops::generate::GenerationReport;
-use crate::ops::view::generation::{LocatedTest, locate_tests};
+use crate::ops::view::generation::{LocatedTest, tests_with_lines};
 use crate::ops::view::test_list::last_segment;
 use crate::tui::actions::Action;
 use crate::tui::theme::Theme;
@@ -38,7 +38,7 @@ impl GeneratedTests {
             colourings.push(Colouring::highlighted(&file.path, file.source.as_bytes()));
         }
         Self {
-            tests: locate_tests(&report.generated),
+            tests: tests_with_lines(&report.generated),
             report,
             colourings,
             cursor: Cursor::default(),

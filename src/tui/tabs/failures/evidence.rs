@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use super::selection::Selection;
 use crate::domain::text::clipped;
 use crate::ops::culprit::Answer;
-use crate::ops::triage::{Proof, Suspect};
+use crate::ops::triage::Suspect;
 use crate::tui::actions;
 use crate::tui::shared::SharedState;
 use crate::tui::theme::Theme;
@@ -52,10 +52,9 @@ pub fn lines(
 
 /// If undoing the suspect's change cures the tests, the first item of the evidence says so.
 fn case_against(suspect: &Suspect, width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let is_proven = suspect.proof.is_some_and(Proof::cures);
     let mut lines = Vec::new();
     for (index, item) in suspect.evidence.iter().enumerate() {
-        let style = if is_proven && index == 0 {
+        let style = if suspect.is_proven() && index == 0 {
             theme.covered
         } else {
             Style::new()

@@ -186,9 +186,9 @@ impl TestsTab {
 
     fn edit_selected(&self, shared: &mut SharedState) {
         if let Some(test) = self.selected()
-            && let Some((path, line)) = &test.place
+            && let Some(location) = &test.location
         {
-            shared.request_edit(path, *line);
+            shared.request_edit(&location.path, location.line);
         }
     }
 
