@@ -7,7 +7,7 @@ mod outlines;
 mod pairing;
 mod undo;
 
-pub use file_diff::{FileDiff, FileStatus, FileVersion, compare};
+pub use file_diff::{FileDiff, FileStatus, compare};
 pub use method_change::{ChangeKind, MethodChange};
 pub use methods::find_methods;
 pub use outlines::Detail;

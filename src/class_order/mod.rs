@@ -23,8 +23,6 @@ mod system;
 pub mod verify;
 mod violated_cycles;
 
-// SCAFFOLD: remove when unused.
-pub use edges::positions as places;
 pub use learned::Trainer;
 pub use plan::Plan;
 pub use settings::{Settings, Solver};

@@ -56,8 +56,8 @@ impl<'a> CodeLines<'a> {
         }
         let rest = &self.text[offset..line.end];
         match scan_line(&self.markers, rest) {
-            LineEnd::InComment { start } => code.extend_from_slice(&rest[..start]),
-            LineEnd::InCode | LineEnd::InString => code.extend_from_slice(rest),
+            LineEnd::Comment { start } => code.extend_from_slice(&rest[..start]),
+            LineEnd::Code | LineEnd::String => code.extend_from_slice(rest),
         }
         !code[earlier_length..].trim_ascii().is_empty()
     }
@@ -125,7 +125,7 @@ fn find_blocks(markers: &CommentMarkers, text: &[u8], until: usize) -> Vec<Block
     while let Some((start, search)) = earliest_opener(&searches) {
         let line_start = end_of_last_block + start_of_last_line(&text[end_of_last_block..start]);
         let mut resume_at = start + 1;
-        if scan_line(markers, &text[line_start..start]) == LineEnd::InCode {
+        if scan_line(markers, &text[line_start..start]) == LineEnd::Code {
             let block = search.block_at(text, start, line_start);
             end_of_last_block = block.bytes.end;
             resume_at = block.bytes.end;
@@ -149,9 +149,9 @@ fn earliest_opener(searches: &[BlockSearch]) -> Option<(usize, &BlockSearch)> {
 /// What the end of a part of a line lies in.
 #[derive(PartialEq, Eq)]
 enum LineEnd {
-    InCode,
-    InString,
-    InComment { start: usize },
+    Code,
+    String,
+    Comment { start: usize },
 }
 
 /// Reads a part of a line that starts in code and holds no block.
@@ -170,13 +170,13 @@ fn scan_line(markers: &CommentMarkers, part: &[u8]) -> LineEnd {
         } else if markers.quotes.contains(&byte) {
             open_quote = Some(byte);
         } else if opens_line_comment(markers, &part[offset..]) {
-            return LineEnd::InComment { start: offset };
+            return LineEnd::Comment { start: offset };
         }
         offset += 1;
     }
     match open_quote {
-        Some(_) => LineEnd::InString,
-        None => LineEnd::InCode,
+        Some(_) => LineEnd::String,
+        None => LineEnd::Code,
     }
 }
 

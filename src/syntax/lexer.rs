@@ -18,6 +18,11 @@ pub struct BlockComment {
 }
 
 impl CommentSyntax {
+    /// Whether the text holds nothing but space and comments.
+    pub fn has_no_code(self, text: &[u8]) -> bool {
+        Lexer::new(self, text).next().is_none()
+    }
+
     /// The length of the comment with which `text` starts, if it does. `text` is not empty.
     fn comment_length(&self, text: &[u8]) -> Option<usize> {
         if opens_with(text, self.line_opener) {
@@ -70,11 +75,6 @@ impl<'a> Lexer<'a> {
             line: 0,
             depth: 0,
         }
-    }
-
-    /// Whether nothing but space and comments is left.
-    pub fn is_blank(mut self) -> bool {
-        self.next().is_none()
     }
 
     /// Moves past a comment or a string, which may hold line breaks.

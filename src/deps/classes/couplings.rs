@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Dependency, NeedKind};
 use super::nodes::GraphNodes;
 use super::resolver::Resolver;
-use crate::domain::LineSet;
 use crate::language::classes::{ClassId, ClassIndex, Meaning, ResolvedMember, Value};
 use crate::syntax::wiring::{Form, Member, NameKind, Term};
 
@@ -74,30 +73,23 @@ fn overridable_names<'a>(index: &ClassIndex<'a>) -> FxHashSet<&'a str> {
 
 /// Completes the three couplings from what is needed.
 fn measure(dependency: &mut Dependency) {
-    let fields = count_needs(dependency, NeedKind::Field);
-    let methods = count_needs(dependency, NeedKind::Method);
+    let fields = dependency.needs.count(NeedKind::Field) as f64;
+    let methods = dependency.needs.count(NeedKind::Method) as f64;
     dependency.attribute_coupling += fields;
     dependency.method_coupling = methods;
-    dependency.dynamic_coupling = count_needs(dependency, NeedKind::Override);
+    dependency.dynamic_coupling = dependency.needs.count(NeedKind::Override) as f64;
 
     // A class that is only named, as in a cast, still needs a stub that exists.
     let is_only_named = dependency.attribute_coupling + methods == 0.0
-        && count_needs(dependency, NeedKind::Type) > 0.0
+        && dependency.needs.count(NeedKind::Type) > 0
         && !dependency.inherits;
     if is_only_named {
         dependency.attribute_coupling = 1.0;
     }
     // A stub that fakes a member exists anyway, so its name is not worth listing.
     if fields + methods > 0.0 {
-        dependency
-            .needs
-            .retain(|(kind, _), _| *kind != NeedKind::Type);
+        dependency.needs.remove_all(NeedKind::Type);
     }
-}
-
-fn count_needs(dependency: &Dependency, kind: NeedKind) -> f64 {
-    let members = dependency.needed_members();
-    members.filter(|member| member.kind == kind).count() as f64
 }
 
 /// Where one class uses another.
@@ -278,8 +270,7 @@ impl<'p, 'a> FileCounter<'p, 'a> {
         } else {
             name.to_owned()
         };
-        let lines = dependency.needs.entry((kind, name)).or_default();
-        lines.add(&LineSet::from_iter([site.line]));
+        dependency.needs.add(kind, name, site.line);
     }
 
     /// Finds or adds the dependency between the classes that two scopes belong to. There is none

@@ -23,9 +23,7 @@ impl ClassGraph {
         self.dependencies.retain(Dependency::is_written);
         for dependency in &mut self.dependencies {
             dependency.dynamic_coupling = 0.0;
-            dependency
-                .needs
-                .retain(|(kind, _), _| *kind != NeedKind::Override);
+            dependency.needs.remove_all(NeedKind::Override);
         }
     }
 }
@@ -63,8 +61,8 @@ pub struct Dependency {
     pub dynamic_coupling: f64,
     /// Whether `to` is a direct supertype of `from`.
     pub inherits: bool,
-    /// The lines of `from` that use each thing, by its kind and name.
-    pub needs: BTreeMap<(NeedKind, String), LineSet>,
+    /// What a stub of `to` must fake, with the lines of `from` that use each thing.
+    pub needs: Needs,
 }
 
 impl Dependency {
@@ -77,11 +75,36 @@ impl Dependency {
 
     /// What a stub of `to` must fake, sorted by kind and then by name.
     pub fn needed_members(&self) -> impl Iterator<Item = NeededMember<'_>> {
-        self.needs.iter().map(|((kind, name), lines)| NeededMember {
-            kind: *kind,
-            name,
+        self.needs.0.iter().map(|(need, lines)| NeededMember {
+            kind: need.kind,
+            name: &need.name,
             lines,
         })
+    }
+}
+
+/// The things that one class uses of another, each with the lines that use it.
+#[derive(Clone, Default)]
+pub struct Needs(BTreeMap<Need, LineSet>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Need {
+    kind: NeedKind,
+    name: String,
+}
+
+impl Needs {
+    pub(super) fn add(&mut self, kind: NeedKind, name: String, line: u32) {
+        let lines = self.0.entry(Need { kind, name }).or_default();
+        lines.add(&LineSet::from_iter([line]));
+    }
+
+    pub(super) fn count(&self, kind: NeedKind) -> usize {
+        self.0.keys().filter(|need| need.kind == kind).count()
+    }
+
+    pub(super) fn remove_all(&mut self, kind: NeedKind) {
+        self.0.retain(|need, _| need.kind != kind);
     }
 }
 

@@ -30,20 +30,6 @@ pub fn load_graph_file(path: &Path) -> Result<ClassSystem> {
     graph_file::from_json(&read_text(path)?, &path.display().to_string())
 }
 
-// SCAFFOLD: remove when unused.
-pub fn of_repository(
-    workspace: &Workspace,
-    under: &Path,
-    changed: Option<Option<&str>>,
-    job: &Job,
-) -> Result<ClassSystem> {
-    let selection = match changed {
-        Some(range) => ClassSelection::Changed { range },
-        None => ClassSelection::All,
-    };
-    load_repository(workspace, under, selection, job)
-}
-
 /// Plans the whole repository, or only what its branch touches, with the default settings.
 pub fn plan_repository(workspace: &Workspace, changed_only: bool, job: &Job) -> Result<Plan> {
     let selection = if changed_only {

@@ -52,7 +52,7 @@ impl Skimmer for JavaSkimmer {
 
     fn are_adjacent(&self, text: &[u8], method: &SkimmedFunction, next: &SkimmedFunction) -> bool {
         let after_closing_brace = method.removable.end + 1;
-        Lexer::new(COMMENTS, &text[after_closing_brace..next.start]).is_blank()
+        COMMENTS.has_no_code(&text[after_closing_brace..next.start])
     }
 
     /// A pair of empty braces parses as it is.

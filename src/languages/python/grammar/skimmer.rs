@@ -66,7 +66,7 @@ impl Skimmer for PythonSkimmer {
         next: &SkimmedFunction,
     ) -> bool {
         column_of(text, function.start) == column_of(text, next.start)
-            && Lexer::new(COMMENTS, &text[function.removable.end..next.start]).is_blank()
+            && COMMENTS.has_no_code(&text[function.removable.end..next.start])
     }
 
     fn placeholder(&self, number: usize) -> String {
