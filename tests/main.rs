@@ -1,39 +1,24 @@
-//! Drives the built program as users do, with real git and real terminals.
+//! Drives the built program as users do, with real git, real test runners and real terminals.
+//!
+//! The tests are grouped by what a user does. `scripts/test` runs the quick ones. Those marked
+//! `#[ignore = "needs ..."]` are heavy, and `scripts/test --all` runs them too. `projects/` holds
+//! the projects that the tests run forewarn on.
 
 mod support;
 
-mod backtest;
-mod ci_builds;
-mod ci_simulate;
-mod class_graph;
-mod culprit;
-mod diff_coverage;
-mod diff_methods;
+mod ci;
+mod classes;
+mod diff;
 mod generate;
-mod generate_llm;
-mod generate_search;
-mod hook_install;
-mod hook_push;
-mod hostile;
+mod hook;
 mod import;
-mod incremental;
-mod labels;
-mod limits;
-mod manual_plans;
-mod mining;
-mod nothing_lost;
-mod order_classes;
-mod order_tests;
-mod parsers;
 mod project;
 mod release;
-mod repositories;
-mod run_java;
-mod run_python;
-mod scores;
+mod risk;
+mod run;
+mod safety;
 mod snapshots;
-mod szz_blame;
-mod torch_methods;
-mod torch_worker;
+mod test_order;
+mod torch;
 mod triage;
-mod tui_commits;
+mod tui;

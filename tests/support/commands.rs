@@ -69,12 +69,7 @@ impl Repo {
     /// Returns one file's entry in `forewarn diff`.
     #[track_caller]
     pub fn diff_of(&self, path: &str, arguments: impl Arguments) -> Value {
-        let diff = self.json(arguments.after("diff"));
-        let files = diff["files"].items();
-        match files.iter().find(|file| file["path"] == path) {
-            Some(file) => file.clone(),
-            None => panic!("{path} is not in {diff:#}"),
-        }
+        self.json(arguments.after("diff")).file(path).clone()
     }
 
     /// Writes a report beside the repository, imports it, and returns what forewarn says of it.

@@ -9,6 +9,8 @@ pub trait JsonExt {
     fn number(&self) -> f64;
     /// Returns one text field of every object in an array.
     fn texts_of(&self, field: &str) -> Vec<&str>;
+    /// Returns one file's entry in the JSON of `forewarn diff`.
+    fn file(&self, path: &str) -> &Value;
 }
 
 impl JsonExt for Value {
@@ -39,5 +41,14 @@ impl JsonExt for Value {
     #[track_caller]
     fn texts_of(&self, field: &str) -> Vec<&str> {
         self.items().iter().map(|item| item[field].text()).collect()
+    }
+
+    #[track_caller]
+    fn file(&self, path: &str) -> &Value {
+        let files = self["files"].items();
+        match files.iter().find(|file| file["path"] == path) {
+            Some(file) => file,
+            None => panic!("{path} is not in {self:#}"),
+        }
     }
 }

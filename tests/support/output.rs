@@ -80,6 +80,13 @@ pub fn test_name(id: &str) -> &str {
     id.rsplit([':', '#']).next().unwrap()
 }
 
+/// Lists the names of the tests in the JSON of `forewarn test` or `forewarn order tests`.
+#[track_caller]
+pub fn test_names(report: &Value) -> Vec<String> {
+    let ids = report["tests"].texts_of("id").into_iter();
+    ids.map(|id| test_name(id).to_owned()).collect()
+}
+
 /// The cells of one row, by the name of their column.
 pub type CsvRow = BTreeMap<String, String>;
 

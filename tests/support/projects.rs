@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use indoc::indoc;
 use walkdir::WalkDir;
 
 use super::repo::Repo;
@@ -44,6 +45,23 @@ impl Repo {
         repo.copy_project("python-shop");
         repo.commit("Add the shop", &[]);
         repo
+    }
+
+    /// Gives the Python shop's `shipping` a new condition on line 13, and on line 14 a
+    /// `return 0` that no test reaches.
+    pub fn add_free_shipping(&self) {
+        let branch = indoc! {"
+            if weight == 0:
+                return 0
+        "};
+        self.insert_before_light_shipping(branch);
+    }
+
+    /// Inserts statements at line 13 of the Python shop, before the last `return` of `shipping`.
+    pub fn insert_before_light_shipping(&self, statements: &str) {
+        let last_line = "    return 3\n";
+        let indented = textwrap::indent(statements, "    ");
+        self.replace(PRICES, last_line, &format!("{indented}{last_line}"));
     }
 
     /// Makes a repository with the Java shop, built by Maven. Only heavy tests may call this.

@@ -3,6 +3,7 @@
 use super::arguments::Arguments;
 use super::output::Output;
 use super::repo::Repo;
+use super::tools::FOREWARN;
 
 impl Repo {
     /// Makes a clone that has the hook, of a bare remote at `../remote` with some history.
@@ -19,5 +20,13 @@ impl Repo {
     /// Runs `git push`.
     pub fn push(&self, arguments: impl Arguments) -> Output {
         self.exec("git", arguments.after("push"))
+    }
+
+    /// Returns a shell command that calls the hook as git would for a push of the last commit.
+    pub fn pre_push_command(&self) -> String {
+        let new = self.head();
+        let old = self.git("rev-parse HEAD~");
+        let refs = format!("refs/heads/main {new} refs/heads/main {old}");
+        format!("echo {refs} | '{FOREWARN}' hook pre-push")
     }
 }

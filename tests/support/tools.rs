@@ -63,9 +63,14 @@ impl Tool {
         }
     }
 
+    /// Installs the tool. Only heavy tests may call this.
+    pub fn require(self) {
+        search_path_with(&[self]);
+    }
+
     /// Installs the tool, and returns the path of something that it put in the tools' cache.
     pub fn path(self, within_cache: &str) -> String {
-        search_path_with(&[self]);
+        self.require();
         cache_path(within_cache)
     }
 }

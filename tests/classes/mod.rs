@@ -1,0 +1,4 @@
+//! `order classes`: the graph that source code gives, and the order in which to integrate it.
+
+mod graph;
+mod order;

@@ -1,0 +1,4 @@
+//! `diff`: the methods that a change touched, and the changed lines that no test ran.
+
+mod coverage;
+mod methods;

@@ -1,0 +1,4 @@
+//! The pre-push hook.
+
+mod install;
+mod push;

@@ -1,0 +1,5 @@
+//! Reading the reports of other tools.
+
+mod coverage;
+mod damage;
+mod junit;

@@ -1,0 +1,5 @@
+package a;
+
+public interface Shape {
+    int area();
+}

@@ -1,0 +1,3 @@
+package b;
+
+interface Marker extends Runnable {}

@@ -1,0 +1,9 @@
+//! The risk of commits: mining history, scoring, labels and backtests.
+
+mod backtest;
+mod blame;
+mod incremental;
+mod labels;
+mod mining;
+mod repositories;
+mod scores;

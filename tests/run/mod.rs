@@ -1,0 +1,8 @@
+//! `test`, which runs a project's tests with its own tool and records what they did.
+
+mod command;
+mod hangs;
+mod java;
+mod python;
+mod scratch;
+mod virtual_environment;

@@ -1,0 +1,254 @@
+//! Running tests in the best order, and only some of them: the affected ones, a shard, or as many
+//! as a budget allows.
+
+use std::collections::BTreeSet;
+
+use indoc::indoc;
+use serde_json::{Value, json};
+
+use crate::support::projects::{CART, PRICE_TESTS, PRICES};
+use crate::support::{Repo, assert_has, assert_lacks, eventually, keys, test_names};
+
+/// Returns the names of a report's tests, in no order.
+fn name_set(report: &Value) -> BTreeSet<String> {
+    test_names(report).into_iter().collect()
+}
+
+/// Asserts that the report has exactly these tests, whose names are separated by spaces.
+#[track_caller]
+fn assert_tests(report: &Value, expected: &str) {
+    let expected: BTreeSet<_> = expected.split_whitespace().map(String::from).collect();
+    assert_eq!(name_set(report), expected, "{report:#}");
+}
+
+#[test]
+fn pytest_runs_in_the_order_that_coverage_and_history_give() {
+    let repo = Repo::python();
+    repo.test("").succeeded();
+    repo.replace(PRICES, "return 9", "return 8");
+    let planned = test_names(&repo.json("order tests"));
+    assert_eq!(planned[2], "test_small");
+    assert_eq!(test_names(&repo.test("").json()), planned);
+
+    let after_failure = test_names(&repo.json("order tests"));
+    assert_eq!(after_failure[0], "test_checkout");
+    let unordered = test_names(&repo.test("--no-order").json());
+    assert_eq!(unordered, ["test_small", "test_light", "test_checkout"]);
+}
+
+const LAZY: &str = "src/shop/lazy.py";
+
+/// Makes the Python shop with tests whose coverage does not tell all: `test_a` and `test_b` share
+/// a table that only the first one builds, and `test_child` starts a process.
+fn shop_with_hidden_dependencies() -> Repo {
+    let lazy = indoc! {"
+        TABLE = None
+        def build():
+            return 7
+        def table():
+            global TABLE
+            if TABLE is None:
+                TABLE = build()
+            return TABLE
+    "};
+    let tests = indoc! {"
+        import subprocess
+        from shop.lazy import table
+        def test_a(): assert table()
+        def test_b(): assert table()
+        def test_child(): subprocess.run(['true'])
+    "};
+    let repo = Repo::python();
+    repo.write(LAZY, lazy);
+    repo.write("tests/test_more.py", tests);
+    repo.write("data.json", "1");
+    repo.write("README.md", "1");
+    repo.commit("More", &[]);
+    repo
+}
+
+/// Makes an edit, returns the tests that it affects, and undoes it.
+fn affected_by(repo: &Repo, path: &str, old: &str, new: &str) -> Value {
+    repo.replace(path, old, new);
+    let affected = repo.json("order tests --affected");
+    repo.replace(path, new, old);
+    affected
+}
+
+#[test]
+fn affected_leaves_out_only_what_surely_cannot_notice() {
+    let all = "test_small test_light test_checkout test_a test_b test_child";
+    let repo = shop_with_hidden_dependencies();
+    // With no coverage on record, every test counts as affected.
+    assert_tests(&repo.test("--affected").json(), all);
+
+    let function = affected_by(&repo, PRICES, "return 3", "return 1 + 2");
+    assert_tests(&function, "test_light test_checkout test_child");
+    let comment = affected_by(&repo, PRICES, "return 3", "# flat\n    return 3");
+    assert_tests(&comment, "");
+    let docs = affected_by(&repo, "README.md", "1", "2");
+    assert_tests(&docs, "test_child");
+    let shared_table = affected_by(&repo, LAZY, "return 7", "return 8");
+    assert_tests(&shared_table, "test_a test_b test_child");
+    let with_new_test = "def test_new(): pass\ndef test_small";
+    let new_test = affected_by(&repo, PRICE_TESTS, "def test_small", with_new_test);
+    assert_tests(&new_test, "test_new");
+    let constant = affected_by(&repo, PRICES, "RATE = 10", "RATE = 5 + 5");
+    assert_tests(&constant, all);
+    let data = affected_by(&repo, "data.json", "1", "2");
+    assert_tests(&data, all);
+
+    // This is committed on the main branch, so only the stored coverage shows what has changed.
+    repo.replace(PRICES, "return total - RATE", "return total");
+    repo.commit("Break it", &[]);
+    let first_run = repo.test("--affected").json();
+    assert_tests(&first_run, "test_small test_checkout test_child");
+    // Only the failing test has to run again.
+    assert_tests(&repo.test("--affected").json(), "test_checkout");
+}
+
+#[test]
+fn shards_run_each_test_once_and_share_the_slow_ones() {
+    // The generated tests cannot be found by reading the source.
+    let tests = indoc! {"
+        import time
+        def test_slow_a(): time.sleep(1)
+        def test_slow_b(): time.sleep(1)
+        for n in range(4):
+            globals()[f'test_made_{n}'] = lambda: None
+    "};
+    let repo = Repo::python();
+    repo.commit("Slow", &[("tests/test_slow.py", tests)]);
+    let run_shard = |shard| name_set(&repo.test(["--shard", shard]).succeeded().json());
+
+    let first = run_shard("1/2");
+    let second = run_shard("2/2");
+    let all = name_set(&repo.test("").json());
+    assert_eq!(first.len() + second.len(), all.len());
+    assert_eq!(&first | &second, all);
+
+    // The whole run has recorded how long each test takes.
+    let first = run_shard("1/2");
+    let second = run_shard("2/2");
+    assert_eq!(first.len() + second.len(), all.len());
+    assert_eq!(
+        first.contains("test_slow_a"),
+        second.contains("test_slow_b")
+    );
+}
+
+#[test]
+fn a_shard_past_the_last_is_refused() {
+    Repo::python().test("--shard 3/2").assert_fails(2, "I/N");
+}
+
+#[test]
+fn a_budget_stops_the_run_and_says_what_was_left_out() {
+    let more_tests = indoc! {"
+        def test_endless(): __import__('time').sleep(600)
+        def test_last(): pass
+    "};
+    let repo = Repo::python();
+    repo.append(PRICE_TESTS, more_tests);
+    repo.commit("Slow", &[]);
+
+    let run = repo.test("--budget 8s").succeeded();
+    assert_tests(&run.json(), "test_small test_light test_checkout");
+    let left_out = json!([
+        "tests/test_prices.py::test_endless",
+        "tests/test_prices.py::test_last",
+    ]);
+    assert_eq!(run.json()["left_out"], left_out);
+    assert_has(&run.stderr, "the budget left out 2 tests");
+}
+
+fn assert_java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
+    const ZEBRA_TESTS: &str = "core/src/test/java/shop/ZebraTest.java";
+    // By their names alone, these two classes would run in just the wrong places.
+    let related_tests = indoc! {"
+        package shop;
+        public class ZebraTest {
+            @org.junit.Test public void apart() {}
+            @org.junit.Test public void heavy() { Cart.shipping(9); }
+        }
+    "};
+    let unrelated_tests = indoc! {"
+        package shop.app;
+        class AlphaTest {
+            @org.junit.jupiter.api.Test void idle() {}
+        }
+    "};
+    repo.write(ZEBRA_TESTS, related_tests);
+    repo.write("app/src/test/java/shop/app/AlphaTest.java", unrelated_tests);
+    repo.commit("More", &[]);
+    repo.test("").succeeded();
+    repo.replace(CART, "return 9", "return 4 + 5");
+    repo.replace(ZEBRA_TESTS, "shipping(9)", "shipping(8)");
+
+    let order = test_names(&repo.test("").succeeded().json());
+    let position = |name: &str| order.iter().position(|test| test == name).unwrap();
+    assert!(position("heavy") < position("light"), "{order:?}");
+    assert!(position("light") < position("small"), "{order:?}");
+    assert!(position("large") < position("idle"), "{order:?}");
+
+    let affected = repo.test("--affected").succeeded().json();
+    assert_tests(&affected, "apart heavy light later large plain[1] plain[2]");
+    let for_maven = repo.ok("order tests --for maven");
+    assert_has(&for_maven, "-Dtest=shop.ZebraTest#heavy,");
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn maven_keeps_the_order_and_leaves_tests_out() {
+    assert_java_keeps_the_order_and_leaves_tests_out(&Repo::maven());
+}
+
+#[test]
+#[ignore = "needs Gradle"]
+fn gradle_keeps_the_order_and_leaves_tests_out() {
+    assert_java_keeps_the_order_and_leaves_tests_out(&Repo::gradle());
+}
+
+#[test]
+fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own_config() {
+    const USERS_CONFIG: &str = ".git/info/forewarn.toml";
+    let repositorys_config = indoc! {"
+        hook.tests = '1m'
+        test.setup = 'exit 1'
+    "};
+    let repo = Repo::python().cloned("clone", "");
+    repo.ok("hook install");
+    repo.git("switch --create topic");
+    repo.replace(PRICES, "return 3", "return 4");
+    repo.commit("Charge more", &[(".forewarn.toml", repositorys_config)]);
+    // The working tree passes its tests again, but the commit does not.
+    repo.replace(PRICES, "return 4", "return 3");
+    let push = || repo.push("--dry-run origin topic");
+
+    // The hook leaves the advice out if a busy machine makes it slow.
+    let advice = "run first: tests/test_prices.py::test_light";
+    assert!(eventually(|| push().both_streams().contains(advice)));
+    assert_lacks(&push().both_streams(), "FAIL");
+
+    repo.write(USERS_CONFIG, "hook.tests = '1m'\n");
+    let printed = push().succeeded().both_streams();
+    assert_has(&printed, "FAIL tests/test_prices.py::test_light");
+
+    repo.append(USERS_CONFIG, "hook.stop_on_failure = true\n");
+    push().assert_fails(1, "push stopped");
+}
+
+#[test]
+fn the_tests_tab_runs_tests_and_leads_to_their_failures() {
+    let repo = Repo::python();
+    repo.test("").succeeded();
+    repo.replace(PRICES, "return 3", "return 4");
+    let mut tui = repo.tui();
+    tui.shows("Add the shop");
+    tui.press("4").shows("covers changed shipping");
+    tui.shows("2 affected");
+
+    tui.press("a").shows("1 passed, 1 failed").shows("•✗");
+    tui.press("r").hides("1 passed").shows("•✗✗");
+    tui.press(keys::ENTER).shows("1 + shipping");
+}
