@@ -82,11 +82,11 @@ fn the_backtest_scores_imported_runs() {
     assert_eq!(backtest["baselines"]["random"]["apfd"], 0.5);
 }
 
-/// Returns a table of 40 runs of the tests, with each run's rows in the given order. `test_a`,
+/// Returns a table of 25 runs of the tests, with each run's rows in the given order. `test_a`,
 /// `test_b` and `test_c` fail in turn, except that the last run's failure is given.
 fn runs_csv(tests: &[&str], last_failure: &str) -> String {
     let in_turn = ["test_a", "test_b", "test_c"].into_iter().cycle();
-    let failures = in_turn.take(39).chain([last_failure]);
+    let failures = in_turn.take(24).chain([last_failure]);
     let mut table = String::from("run,test,outcome,seconds\n");
     for (run, failure) in failures.enumerate() {
         for &test in tests {

@@ -1,8 +1,6 @@
 //! The neural methods, on the CPU, with the real models.
 
 use indoc::indoc;
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
 use crate::support::{JsonExt, Repo, Tool, assert_has, cache_path};
@@ -154,28 +152,8 @@ const EPISODES: usize = 6400;
 
 /// Makes a folder whose `graph.json` has 14 classes with random edges, and 3 with none.
 fn with_random_graph() -> Repo {
-    let mut random = SmallRng::seed_from_u64(2);
-    let mut edges = Vec::new();
-    for from in 0..14 {
-        for to in 0..14 {
-            if from != to && random.gen_ratio(1, 4) {
-                edges.push(json!({
-                    "from": format!("C{from}"),
-                    "to": format!("C{to}"),
-                    "attribute": 0,
-                    "dynamic": 0,
-                    "method": random.gen_range(1..9),
-                    "inherits": to < from && random.gen_ratio(1, 6),
-                }));
-            }
-        }
-    }
-    let classes: Vec<_> = (0..17)
-        .map(|class| json!({"name": format!("C{class}")}))
-        .collect();
-    let graph = json!({"classes": classes, "edges": edges});
     let folder = Repo::folder().with_tool(Tool::Worker);
-    folder.write("graph.json", graph.to_string());
+    folder.copy_project("class-graph");
     folder
 }
 
