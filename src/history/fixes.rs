@@ -78,15 +78,18 @@ pub fn recognize(message: &str, pattern: Option<&Regex>) -> Option<FixMessage> {
 fn has_fix_keyword(message: &str) -> bool {
     let mut lines = message.lines();
     let subject = lines.next().unwrap_or_default();
-    if has_any_word(subject, COSMETIC_WORDS)
-        || documentation_words().any(|word| has_any_word(subject, &[word]))
-    {
+    if is_cosmetic(subject) {
         return false;
     }
     if conventional_type(subject).is_some_and(|name| OTHER_CONVENTIONAL_TYPES.contains(&name)) {
         return false;
     }
     has_any_word(subject, FIX_WORDS) || subject.starts_with("revert") || lines.any(opens_with_fix)
+}
+
+fn is_cosmetic(line: &str) -> bool {
+    has_any_word(line, COSMETIC_WORDS)
+        || documentation_words().any(|word| has_any_word(line, &[word]))
 }
 
 fn has_any_word(text: &str, words: &[&str]) -> bool {
@@ -105,7 +108,7 @@ fn conventional_type(subject: &str) -> Option<&str> {
 fn opens_with_fix(line: &str) -> bool {
     let without_bullet = line.trim_start_matches([' ', '-', '*']);
     let first_word = without_bullet.split([' ', ':']).next();
-    matches!(first_word, Some("fix" | "fixes" | "fixed")) && !has_any_word(line, COSMETIC_WORDS)
+    matches!(first_word, Some("fix" | "fixes" | "fixed")) && !is_cosmetic(line)
 }
 
 fn named_commit(line: &str) -> Option<String> {
@@ -147,6 +150,14 @@ mod tests {
         ];
         for (message, is_fix) in cases {
             assert_eq!(recognize(message, None).is_some(), is_fix, "{message}");
+        }
+    }
+
+    #[test]
+    fn a_fix_of_documentation_counts_neither_in_the_subject_nor_in_the_body() {
+        for word in documentation_words().chain(["docstring"]) {
+            assert_eq!(recognize(&format!("Fix {word}"), None), None);
+            assert_eq!(recognize(&format!("Tidy\n\n* Fix {word}"), None), None);
         }
     }
 
