@@ -15,8 +15,6 @@ pub struct Reviewed {
     pub scored: Option<Scored>,
     /// The fixes that indict it, earliest first.
     pub fixes: Vec<TracedFix>,
-    // SCAFFOLD: remove when unused.
-    pub fixed_by: Vec<(usize, CommitId)>,
     /// When a fix or a label first showed a defect. This is `None` if none did, or if the commit
     /// is labelled clean.
     pub defect_found_at: Option<i64>,
@@ -46,7 +44,6 @@ fn history_of(tip: CommitId, index: &Index) -> Result<Vec<Reviewed>> {
         history.push(Reviewed {
             scored: Scored::of(&entry, index),
             fixes: Vec::new(),
-            fixed_by: Vec::new(),
             defect_found_at: labelled_defective_at(&entry.commit, index.labels()),
             entry,
         });
@@ -75,7 +72,6 @@ impl Reviewed {
     fn add_fix(&mut self, fix: &MinedCommit, position: usize, labels: &Labels) {
         let id = fix.id;
         self.fixes.push(TracedFix { position, id });
-        self.fixed_by.push((position, id));
         if labels.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {
             let found_so_far = self.defect_found_at.unwrap_or(fix.landed_at);
             self.defect_found_at = Some(found_so_far.min(fix.landed_at));

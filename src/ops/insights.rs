@@ -8,9 +8,6 @@ use crate::risk::trend::{self, TrendPoint};
 use crate::workspace::index::{Index, Locking};
 use crate::workspace::{Workspace, risk_settings};
 
-// SCAFFOLD: remove when unused.
-pub type Point = TrendPoint;
-
 /// All that the Insights tab shows about risk.
 pub struct Insights {
     pub backtest: Backtest,
@@ -22,8 +19,6 @@ pub struct Insights {
     pub finds: usize,
     /// The files that have been fixed, with the most fixed first.
     pub most_fixed: Vec<FixedFile>,
-    // SCAFFOLD: remove when unused.
-    pub fixed_files: Vec<(String, usize)>,
 }
 
 pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
@@ -43,10 +38,6 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
         backtest,
         trials: scored().filter(|commit| commit.finding.is_some()).count(),
         finds: scored().filter(|commit| commit.has_standing_find()).count(),
-        fixed_files: most_fixed
-            .iter()
-            .map(|file| (file.path.clone(), file.fixes))
-            .collect(),
         most_fixed,
     })
 }

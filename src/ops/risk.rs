@@ -101,18 +101,6 @@ impl Scored {
         }
     }
 
-    // SCAFFOLD: remove when unused.
-    pub fn outputs(&self) -> [((), &'static str); 4] {
-        let summary = self.summary();
-        [
-            summary.result,
-            summary.prediction,
-            summary.advice,
-            summary.tests,
-        ]
-        .map(|text| ((), text))
-    }
-
     /// The reasons, then the files left out, and then the label, each as a phrase.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = self.reasons.clone();

@@ -181,7 +181,7 @@ pub(super) fn count(commits: &[JudgedCommit], matches: impl Fn(&JudgedCommit) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::{Agent, DQN_LAYERS};
+    use crate::backend::{DQN_HIDDEN_UNITS, DQN_INPUTS, DqnAgent};
     use crate::domain::time::DAY;
     use crate::history::Features;
     use crate::risk::data_set::DataFileRow;
@@ -302,19 +302,18 @@ mod tests {
 
     #[test]
     fn the_dqn_follows_the_agent_that_training_returns() {
-        let [inputs, hidden, outputs] = DQN_LAYERS;
+        let weight_count = (DQN_INPUTS + 1) * DQN_HIDDEN_UNITS + (DQN_HIDDEN_UNITS + 1) * 2;
         // The last weight is the bias of the value of testing.
         for (bias_for_testing, expected_share) in [(1.0, 0.85..=1.0), (-1.0, 0.0..=0.15)] {
-            let mut weights = vec![0.0; (inputs + 1) * hidden + (hidden + 1) * outputs];
+            let mut weights = vec![0.0; weight_count];
             *weights.last_mut().unwrap() = bias_for_testing;
             let mut steps = 0;
             let mut train_agent = |_, batches: Vec<_>| {
                 steps += batches.len() as i32;
-                Ok(Agent {
+                Ok(DqnAgent {
                     weights: weights.clone(),
-                    target: Vec::new(),
-                    moments: Default::default(),
                     steps,
+                    ..DqnAgent::default()
                 })
             };
             let settings = settings(RiskModel::Prior, SelectorKind::Dqn);

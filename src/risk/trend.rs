@@ -25,8 +25,6 @@ pub struct TrendPoint {
     pub defects: usize,
     /// How many of the defective ones were chosen for testing.
     pub defects_tested: usize,
-    // SCAFFOLD: remove when unused.
-    pub figures: [[Option<f64>; 2]; 3],
 }
 
 /// How good the predictions were over the commits just before a point.
@@ -65,21 +63,14 @@ pub fn points(judged: &[JudgedCommit]) -> Vec<TrendPoint> {
 
 fn point_after(so_far: &[JudgedCommit], window: usize) -> TrendPoint {
     let recent = &so_far[so_far.len().saturating_sub(window)..];
-    let model = RecentQuality::of(recent.iter().map(|commit| commit.model));
-    let lines_added = RecentQuality::of(recent.iter().map(|commit| commit.lines_added));
     TrendPoint {
         time: so_far[so_far.len() - 1].stream_time,
-        model,
-        lines_added,
+        model: RecentQuality::of(recent.iter().map(|commit| commit.model)),
+        lines_added: RecentQuality::of(recent.iter().map(|commit| commit.lines_added)),
         commits: so_far.len(),
         skipped: count(so_far, |commit| !commit.was_tested),
         defects: count(so_far, JudgedCommit::is_defective),
         defects_tested: count(so_far, JudgedCommit::is_tested_defect),
-        figures: [
-            [model.g_mean, lines_added.g_mean],
-            [model.precision, lines_added.precision],
-            [model.recall, lines_added.recall],
-        ],
     }
 }
 

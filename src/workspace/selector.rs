@@ -27,7 +27,7 @@ pub fn train(workspace: &Workspace, job: &Job) -> Result<bool> {
 
     let state_dir = &workspace.state_dir;
     let mut learner = dqn_files::load_learner(state_dir, &settings);
-    let mut train_agent = |agent, batches| backend.teach(agent, batches);
+    let mut train_agent = |agent, batches| backend.train_dqn(agent, batches);
     let mut new_policy = learner.catch_up(&examples, time::now(), &settings, &mut train_agent)?;
     if new_policy.is_some() {
         dqn_files::save_learner(state_dir, &settings, &learner);

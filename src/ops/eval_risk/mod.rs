@@ -57,7 +57,7 @@ pub(super) fn run_backtest(
     if settings.uses_dqn() {
         backend.require()?;
     }
-    let mut train_agent = |agent, batches| backend.teach(agent, batches);
+    let mut train_agent = |agent, batches| backend.train_dqn(agent, batches);
     backtest::run(data, settings, &mut train_agent, job)
 }
 

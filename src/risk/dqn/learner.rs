@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::policy::{Policy, State, state_of};
-use crate::backend::{Agent, Transition};
+use crate::backend::{DqnAgent, Transition};
 use crate::domain::Result;
 use crate::risk::example::{Elapsed, Example};
 use crate::risk::selector::MIN_TESTED_COMMITS;
@@ -25,7 +25,8 @@ const IMAGINED_FIND_RATE: f32 = 0.3;
 const COMMITS_FOR_SHARE: usize = 300;
 
 /// Takes one gradient step for each batch, starting from a new agent if it is given none.
-pub type TrainAgent<'a> = dyn FnMut(Option<Agent>, Vec<Vec<Transition>>) -> Result<Agent> + 'a;
+pub type TrainAgent<'a> =
+    dyn FnMut(Option<DqnAgent>, Vec<Vec<Transition>>) -> Result<DqnAgent> + 'a;
 
 /// A commit with the risk that the predictor gave it, as the selector met it.
 pub struct ScoredExample<'a> {
@@ -73,7 +74,7 @@ struct RememberedTransition {
 /// All of the DQN's training state. The worker that takes the gradient steps holds none.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learner {
-    agent: Option<Agent>,
+    agent: Option<DqnAgent>,
     memory: VecDeque<RememberedTransition>,
     /// The outcome last learned of each commit, by its key.
     learned_outcomes: FxHashMap<u64, DecisionOutcome>,

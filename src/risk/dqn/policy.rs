@@ -2,12 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::backend::DQN_LAYERS;
+use crate::backend::{DQN_HIDDEN_UNITS, DQN_INPUTS};
 use crate::domain::Advice;
 use crate::risk::example::Example;
 
-const STATE_SIZE: usize = DQN_LAYERS[0];
-const HIDDEN_UNITS: usize = DQN_LAYERS[1];
 /// The indexes of the network's outputs, which are the values of the two actions.
 const SKIP_OUTPUT: usize = 0;
 const TEST_OUTPUT: usize = 1;
@@ -15,7 +13,7 @@ const TEST_OUTPUT: usize = 1;
 const INPUT_SCALE: f32 = 8.0;
 
 /// What the network sees of a commit: the paper's inputs, and then the predicted risk.
-pub(super) type State = [f32; STATE_SIZE];
+pub(super) type State = [f32; DQN_INPUTS];
 
 /// A trained network, which advises for each commit whether to test it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,7 +64,8 @@ impl Policy {
 
     /// How much more testing is worth than skipping.
     fn advantage(&self, state: &State) -> f32 {
-        let (hidden_layer, output_layer) = self.weights.split_at((STATE_SIZE + 1) * HIDDEN_UNITS);
+        let (hidden_layer, output_layer) =
+            self.weights.split_at((DQN_INPUTS + 1) * DQN_HIDDEN_UNITS);
         let mut hidden = apply_layer(hidden_layer, state);
         for value in &mut hidden {
             *value = value.max(0.0);
