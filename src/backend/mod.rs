@@ -5,7 +5,6 @@ mod client;
 mod embeddings;
 mod installation;
 mod protocol;
-mod scaffold;
 mod worker;
 
 pub use client::Backend;
@@ -14,4 +13,3 @@ pub use protocol::{
     DQN_HIDDEN_UNITS, DQN_INPUTS, DqnAgent, LearnedOrder, OrderEdge, OrderTask, TrainingReport,
     Transition,
 };
-pub use scaffold::*;
