@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use encoding_rs::{Encoding, UTF_8};
-use gix_object::{CommitRef, CommitRefIter, Data, Exists, Find, Kind, TagRefIter, TreeRefIter};
+use gix_object::{
+    CommitRef, CommitRefIter, Data, Exists, Find, FindHeader, Header, Kind, TagRefIter, TreeRefIter,
+};
 use gix_pack::cache::lru::MemoryCappedHashmap;
 
 use super::commit::{Commit, Person};
@@ -17,7 +19,7 @@ pub const MAX_TEXT_BYTES: usize = 2 << 20;
 const BINARY_PROBE_BYTES: usize = 8000;
 /// Versions of a file are stored as deltas of each other, so each reader keeps the recent ones.
 const DELTA_CACHE_BYTES: usize = 32 << 20;
-const UNREADABLE: &str = "cannot read the repository's objects";
+pub(super) const UNREADABLE: &str = "cannot read the repository's objects";
 
 /// A reader of the objects in an [`ObjectStore`], for one thread.
 pub struct Objects {
@@ -32,14 +34,27 @@ pub(super) struct LayeredDatabase {
     layers: Vec<gix_odb::Handle>,
 }
 
+impl LayeredDatabase {
+    /// The layer that has the object, or else the repository's own database.
+    fn holder_of(&self, id: &gix_hash::oid) -> &gix_odb::Handle {
+        let layer = self.layers.iter().find(|layer| layer.exists(id));
+        layer.unwrap_or(&self.repository)
+    }
+}
+
+impl FindHeader for LayeredDatabase {
+    fn try_header(&self, id: &gix_hash::oid) -> gix_error::Result<Option<Header>> {
+        self.holder_of(id).try_header(id)
+    }
+}
+
 impl Find for LayeredDatabase {
     fn try_find<'a>(
         &self,
         id: &gix_hash::oid,
         buffer: &'a mut Vec<u8>,
     ) -> gix_error::Result<Option<Data<'a>>> {
-        let layer = self.layers.iter().find(|layer| layer.exists(id));
-        layer.unwrap_or(&self.repository).try_find(id, buffer)
+        self.holder_of(id).try_find(id, buffer)
     }
 }
 
@@ -149,6 +164,14 @@ impl Objects {
         let length = self.read(id, &mut buffer)?.len();
         buffer.truncate(length);
         Ok(buffer)
+    }
+
+    /// The size of an object in bytes, found without reading it.
+    pub(super) fn size(&self, id: ObjectId) -> Result<u64> {
+        match self.database.try_header(&id).or_environment(UNREADABLE)? {
+            Some(header) => Ok(header.size),
+            None => Err(self.store.missing_object_error(id)),
+        }
     }
 
     pub fn content(&self, id: ObjectId) -> Result<Content> {

@@ -1,271 +1,228 @@
 //! Pairs deleted files with added ones, by git's rule that at least half of the content is shared.
+//! gix-diff's tracker does the search.
 
-use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use bstr::ByteSlice;
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use gix_diff::Rewrites;
+use gix_diff::blob::{Pipeline, Platform, pipeline};
+use gix_diff::rewrites::Tracker;
+use gix_diff::rewrites::tracker::{self, ChangeKind};
+use gix_object::tree::{EntryKind, EntryMode};
+use gix_worktree::stack::State;
+use gix_worktree::stack::state::{Attributes, attributes};
 
 use super::file_change::{Blob, FileChange};
-use super::objects::{Content, Objects};
-use crate::domain::text::file_name;
-use crate::domain::{ObjectId, Result};
+use super::objects::{MAX_TEXT_BYTES, Objects, UNREADABLE};
+use crate::domain::{Context, Result};
 
-const MIN_SIMILARITY: f64 = 0.5;
-/// Comparing every pair is quadratic. Past this many pairs, as past git's `diff.renameLimit`, only
-/// files that kept their name are compared.
-const MAX_PAIRS: usize = 1000 * 1000;
+/// Comparing every pair is quadratic. Past this many files on each side, as past git's
+/// `diff.renameLimit`, only files that kept a name which no other has are compared.
+const MAX_COMPARED_FILES: usize = 1000;
+
+const IDENTICAL_CONTENT: Rewrites = Rewrites {
+    percentage: None,
+    copies: None,
+    limit: MAX_COMPARED_FILES,
+    track_empty: true,
+};
+const SIMILAR_CONTENT: Rewrites = Rewrites {
+    percentage: Some(0.5),
+    ..IDENTICAL_CONTENT
+};
 
 /// Returns the changes with each deletion and addition that make up a rename joined into one.
-pub(super) fn pair(objects: &Objects, changes: Vec<FileChange>) -> Result<Vec<FileChange>> {
-    let mut pairing = Pairing::new(changes);
-    if pairing.has_files_on_both_sides() {
-        let with_same_name = pairing.identical_files(NameRule::MustMatch);
-        let with_any_name = pairing.identical_files(NameRule::MayDiffer);
-        pairing.accept(with_same_name);
-        pairing.accept(with_any_name);
+pub(super) fn pair(objects: &Objects, mut changes: Vec<FileChange>) -> Result<Vec<FileChange>> {
+    let renames = find_renames(objects, &unpaired_files(&changes), IDENTICAL_CONTENT)?;
+    join(&mut changes, &renames);
+
+    let unpaired = unpaired_files(&changes);
+    if has_both_kinds(&unpaired) {
+        let mut comparable = Vec::new();
+        for file in unpaired {
+            if is_worth_comparing(objects, file.blob)? {
+                comparable.push(file);
+            }
+        }
+        let renames = find_renames(objects, &comparable, SIMILAR_CONTENT)?;
+        join(&mut changes, &renames);
     }
-    if pairing.has_files_on_both_sides() {
-        pairing.accept(pairing.similar_files(objects)?);
-    }
-    Ok(pairing.into_changes())
+    Ok(changes)
 }
 
-/// The state of the search. A file that finds its partner leaves `None` in its place, so that the
-/// indexes of the others hold.
-struct Pairing {
-    /// The edits, and the renames found so far.
-    paired: Vec<FileChange>,
-    deleted: Vec<Option<Blob>>,
-    added: Vec<Option<Blob>>,
-}
-
-/// A possible rename, as indexes into [`Pairing`]'s lists.
-struct Candidate {
-    deleted: usize,
-    added: usize,
-    similarity: f64,
-}
-
-/// Whether two files must have the same file name to be compared.
+/// A deleted or added file, with its index among the changes.
 #[derive(Clone, Copy)]
-enum NameRule {
-    MustMatch,
-    MayDiffer,
+struct UnpairedFile<'a> {
+    index: usize,
+    kind: ChangeKind,
+    blob: &'a Blob,
 }
 
-impl NameRule {
-    /// A key that is equal for the paths that may be compared.
-    fn key(self, path: &str) -> &str {
-        match self {
-            Self::MustMatch => file_name(path),
-            Self::MayDiffer => "",
-        }
+impl tracker::Change for UnpairedFile<'_> {
+    fn id(&self) -> Option<&gix_hash::oid> {
+        Some(&self.blob.id)
+    }
+
+    fn kind(&self) -> ChangeKind {
+        self.kind
+    }
+
+    fn entry_mode(&self) -> EntryMode {
+        EntryKind::Blob.into()
     }
 }
 
-impl Pairing {
-    fn new(changes: Vec<FileChange>) -> Self {
-        let mut paired = Vec::new();
-        let mut deleted = Vec::new();
-        let mut added = Vec::new();
-        for change in changes {
-            match (&change.old, &change.new) {
-                (Some(_), None) => deleted.push(change.old),
-                (None, Some(_)) => added.push(change.new),
-                _ => paired.push(change),
-            }
-        }
-        Self {
-            paired,
-            deleted,
-            added,
-        }
-    }
+/// A deletion and an addition that belong together, as indexes among the changes.
+struct Rename {
+    deletion: usize,
+    addition: usize,
+}
 
-    fn has_files_on_both_sides(&self) -> bool {
-        self.deleted.iter().any(Option::is_some) && self.added.iter().any(Option::is_some)
-    }
-
-    /// Takes the candidates in order, passing over those with a file that is already paired.
-    fn accept(&mut self, candidates: Vec<Candidate>) {
-        for candidate in candidates {
-            let old = &mut self.deleted[candidate.deleted];
-            let new = &mut self.added[candidate.added];
-            if old.is_some() && new.is_some() {
-                self.paired.push(FileChange {
-                    old: old.take(),
-                    new: new.take(),
-                });
-            }
-        }
-    }
-
-    fn into_changes(self) -> Vec<FileChange> {
-        let mut changes = self.paired;
-        for old in self.deleted.into_iter().filter(Option::is_some) {
-            changes.push(FileChange { old, new: None });
-        }
-        for new in self.added.into_iter().filter(Option::is_some) {
-            changes.push(FileChange { old: None, new });
-        }
-        changes
-    }
-
-    /// Gives each added file the first deleted one with the same content that is still free.
-    fn identical_files(&self, names: NameRule) -> Vec<Candidate> {
-        let mut deleted_by_key: FxHashMap<(ObjectId, &str), VecDeque<usize>> = FxHashMap::default();
-        for (index, blob) in unpaired(&self.deleted) {
-            let key = (blob.id, names.key(&blob.path));
-            deleted_by_key.entry(key).or_default().push_back(index);
-        }
-        let mut candidates = Vec::new();
-        for (added, blob) in unpaired(&self.added) {
-            let same = deleted_by_key.get_mut(&(blob.id, names.key(&blob.path)));
-            if let Some(deleted) = same.and_then(VecDeque::pop_front) {
-                candidates.push(Candidate {
-                    deleted,
-                    added,
-                    similarity: 1.0,
-                });
-            }
-        }
-        candidates
-    }
-
-    /// The pairs of text files that share enough of their lines, the most similar first.
-    fn similar_files(&self, objects: &Objects) -> Result<Vec<Candidate>> {
-        let deleted_files = HashedFile::read_all(objects, &self.deleted)?;
-        let added_files = HashedFile::read_all(objects, &self.added)?;
-        let names = if deleted_files.len() * added_files.len() <= MAX_PAIRS {
-            NameRule::MayDiffer
-        } else {
-            NameRule::MustMatch
+fn unpaired_files(changes: &[FileChange]) -> Vec<UnpairedFile<'_>> {
+    let mut files = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        let (kind, blob) = match (&change.old, &change.new) {
+            (Some(old), None) => (ChangeKind::Deletion, old),
+            (None, Some(new)) => (ChangeKind::Addition, new),
+            _ => continue,
         };
-        let mut deleted_by_key: FxHashMap<&str, Vec<&HashedFile>> = FxHashMap::default();
-        for deleted in &deleted_files {
-            let key = names.key(deleted.path);
-            deleted_by_key.entry(key).or_default().push(deleted);
-        }
+        files.push(UnpairedFile { index, kind, blob });
+    }
+    files
+}
 
-        let mut candidates = Vec::new();
-        for added in &added_files {
-            let Some(comparable) = deleted_by_key.get(names.key(added.path)) else {
-                continue;
-            };
-            for deleted in comparable {
-                let similarity = deleted.similarity(added);
-                if similarity >= MIN_SIMILARITY {
-                    candidates.push(Candidate {
-                        deleted: deleted.index,
-                        added: added.index,
-                        similarity,
+fn has_both_kinds(files: &[UnpairedFile]) -> bool {
+    let has = |kind| files.iter().any(|file| file.kind == kind);
+    has(ChangeKind::Deletion) && has(ChangeKind::Addition)
+}
+
+/// Files that nobody wrote by hand, and those too large to be code, are never read.
+fn is_worth_comparing(objects: &Objects, blob: &Blob) -> Result<bool> {
+    if (objects.store().is_ignored_file)(&blob.path) {
+        return Ok(false);
+    }
+    Ok(objects.size(blob.id)? <= MAX_TEXT_BYTES as u64)
+}
+
+fn find_renames(objects: &Objects, files: &[UnpairedFile], rule: Rewrites) -> Result<Vec<Rename>> {
+    let mut renames = Vec::new();
+    if !has_both_kinds(files) {
+        return Ok(renames);
+    }
+    let mut tracker = Tracker::new(rule);
+    for file in files {
+        tracker.try_push_change(*file, file.blob.path.as_str().into());
+    }
+    tracker
+        .emit(
+            |destination, source| {
+                if let Some(source) = source {
+                    renames.push(Rename {
+                        deletion: source.change.index,
+                        addition: destination.change.index,
                     });
                 }
-            }
-        }
-        candidates.sort_by(|left, right| right.similarity.total_cmp(&left.similarity));
-        Ok(candidates)
-    }
+                ControlFlow::Continue(())
+            },
+            &mut plain_blob_reader(objects.store().hash_kind),
+            &objects.database,
+            // This would supply the sources of copies, which are not looked for.
+            |_| Ok::<_, Infallible>(()),
+            tracker::Context::default(),
+        )
+        .or_environment(UNREADABLE)?;
+    Ok(renames)
 }
 
-/// The files that have no partner yet, with their indexes.
-fn unpaired(blobs: &[Option<Blob>]) -> impl Iterator<Item = (usize, &Blob)> {
-    blobs
-        .iter()
-        .enumerate()
-        .filter_map(|(index, blob)| Some((index, blob.as_ref()?)))
+/// Moves each renamed file's old version into its addition, and drops the emptied deletion.
+fn join(changes: &mut Vec<FileChange>, renames: &[Rename]) {
+    for rename in renames {
+        changes[rename.addition].old = changes[rename.deletion].old.take();
+    }
+    changes.retain(|change| change.old.is_some() || change.new.is_some());
 }
 
-/// A text file as the hashes of its lines.
-struct HashedFile<'a> {
-    index: usize,
-    path: &'a str,
-    bytes: usize,
-    sorted_lines: Vec<HashedLine>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct HashedLine {
-    hash: u64,
-    /// The length of the line, with one byte for its ending, whichever ending it has.
-    bytes: usize,
-}
-
-impl<'a> HashedFile<'a> {
-    /// Hashes the unpaired files that are text and that somebody wrote by hand.
-    fn read_all(objects: &Objects, blobs: &'a [Option<Blob>]) -> Result<Vec<Self>> {
-        let is_ignored_file = objects.store().is_ignored_file;
-        let mut files = Vec::new();
-        for (index, blob) in unpaired(blobs) {
-            if !is_ignored_file(&blob.path)
-                && let Content::Text(text) = objects.content(blob.id)?
-            {
-                files.push(Self::new(index, &blob.path, &text));
-            }
-        }
-        Ok(files)
-    }
-
-    fn new(index: usize, path: &'a str, text: &[u8]) -> Self {
-        let mut lines: Vec<_> = text
-            .lines()
-            .map(|line| HashedLine {
-                hash: xxh3_64(line),
-                bytes: line.len() + 1,
-            })
-            .collect();
-        lines.sort_unstable();
-        Self {
-            index,
-            path,
-            bytes: lines.iter().map(|line| line.bytes).sum(),
-            sorted_lines: lines,
-        }
-    }
-
-    /// The share of the larger file's bytes that lie in lines which both files have. It is zero if
-    /// the sizes alone rule out [`MIN_SIMILARITY`].
-    fn similarity(&self, other: &Self) -> f64 {
-        let larger_bytes = self.bytes.max(other.bytes).max(1) as f64;
-        let smaller_bytes = self.bytes.min(other.bytes) as f64;
-        if smaller_bytes < larger_bytes * MIN_SIMILARITY {
-            return 0.0;
-        }
-        let mut shared_bytes = 0;
-        let mut our_index = 0;
-        let mut their_index = 0;
-        while let Some(ours) = self.sorted_lines.get(our_index)
-            && let Some(theirs) = other.sorted_lines.get(their_index)
-        {
-            // The smaller line is passed, or both if they are equal. Hashes compare at random, so
-            // this is written without branches, which the processor could not predict.
-            shared_bytes += if ours == theirs { ours.bytes } else { 0 };
-            our_index += usize::from(ours <= theirs);
-            their_index += usize::from(theirs <= ours);
-        }
-        shared_bytes as f64 / larger_bytes
-    }
+/// What the tracker reads blobs through. It has no attributes, filters or working tree, so it runs
+/// no program and gives each blob as it is stored.
+fn plain_blob_reader(hash_kind: gix_hash::Kind) -> Platform {
+    let no_filters = gix_filter::Pipeline::new(Default::default(), hash_kind, Default::default());
+    let pipeline = Pipeline::new(
+        pipeline::WorktreeRoots::default(),
+        no_filters,
+        Vec::new(),
+        pipeline::Options::default(),
+    );
+    // Attribute files are looked up in a list of ids, and not on disk. That list is left empty.
+    let no_attributes = Attributes::new(
+        Default::default(),
+        None,
+        attributes::Source::IdMapping,
+        Default::default(),
+    );
+    let attribute_stack = gix_worktree::Stack::new(
+        PathBuf::new(),
+        State::AttributesStack(no_attributes),
+        Default::default(),
+        Vec::new(),
+        Vec::new(),
+    );
+    Platform::new(
+        Default::default(),
+        pipeline,
+        pipeline::Mode::ToGit,
+        attribute_stack,
+    )
 }
 
 #[cfg(test)]
 mod tests {
+    use gix_object::{Kind, Write};
+
     use super::*;
+    use crate::git::object_store::ObjectStore;
+
+    const ORIGINAL: &str = "one\ntwo\nthree\nfour\n";
+    const EDITED: &str = "one\ntwo\nthree\n4\n";
+    const REWRITTEN: &str = "one\n2\n3\n4\n";
+
+    /// Whether deleting the first text and adding the second counts as a rename.
+    fn is_rename(extension: &str, old_text: &str, new_text: &str) -> bool {
+        let folder = tempfile::tempdir().unwrap();
+        let hash_kind = gix_hash::Kind::Sha1;
+        let database = gix_odb::at(folder.path(), hash_kind).unwrap();
+        let blob = |stem: &str, text: &str| Blob {
+            path: format!("{stem}.{extension}"),
+            id: database.write_buf(Kind::Blob, text.as_bytes()).unwrap(),
+        };
+        let deletion = FileChange {
+            old: Some(blob("old", old_text)),
+            new: None,
+        };
+        let addition = FileChange {
+            old: None,
+            new: Some(blob("new", new_text)),
+        };
+        let mut store = ObjectStore::new(folder.path().into(), folder.path(), hash_kind).unwrap();
+        store.is_ignored_file = |path| path.ends_with(".lock");
+
+        let changes = pair(&store.open().unwrap(), vec![deletion, addition]).unwrap();
+        changes.iter().any(|change| change.renamed_from().is_some())
+    }
 
     #[test]
-    fn similarity_is_the_share_of_bytes_in_common_lines() {
+    fn files_are_paired_if_they_share_half_and_ignored_ones_if_identical() {
         let cases = [
-            ("a\nb\nc\nd\n", "d\nc\nb\na\n", 1.0),
-            ("a\nb\nc\nd\n", "a\r\nb\r\nc\r\nd", 1.0),
-            ("a\nb\nc\nd\n", "a\nb\nc\nx\n", 0.75),
-            ("a\na\na\na\n", "a\na\n", 0.5),
-            ("a\nb\nc\nd\n", "a\n", 0.0),
-            ("", "", 0.0),
+            ("c", ORIGINAL, ORIGINAL, true),
+            ("c", ORIGINAL, EDITED, true),
+            ("c", ORIGINAL, REWRITTEN, false),
+            ("c", "", "", true),
+            ("lock", ORIGINAL, ORIGINAL, true),
+            ("lock", ORIGINAL, EDITED, false),
         ];
-        for (old_text, new_text, expected) in cases {
-            let old = HashedFile::new(0, "old", old_text.as_bytes());
-            let new = HashedFile::new(0, "new", new_text.as_bytes());
-            assert_eq!(old.similarity(&new), expected, "{old_text:?} {new_text:?}");
+        for (extension, old_text, new_text, expected) in cases {
+            let found = is_rename(extension, old_text, new_text);
+            assert_eq!(found, expected, "{extension}: {old_text:?} to {new_text:?}");
         }
     }
 }
