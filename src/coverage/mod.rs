@@ -14,11 +14,9 @@ pub use run_selection::select_runs;
 use std::path::Path;
 
 use crate::domain::{Job, Result};
+use crate::git::Sources;
 use crate::language::placing::{PlacedReport, place_report};
 use crate::languages;
-
-// SCAFFOLD: remove when unused.
-pub use crate::git::Sources;
 
 /// Reads the report at `path`, which may be of any language, and places it among `sources`.
 pub fn place(path: &Path, sources: &Sources, job: &Job) -> Result<PlacedReport> {
