@@ -152,6 +152,7 @@ struct FlagRates {
     after_skip: f64,
 }
 
+/// Counts some builds, and those among them that were flagged.
 #[derive(Default)]
 struct FlagCount {
     flagged: usize,

@@ -66,6 +66,7 @@ struct Policy {
     chances: PredictionChances,
 }
 
+/// The sums over many runs from which one policy's [`PolicySavings`] follow.
 #[derive(Clone, Copy, Default)]
 struct PolicySums {
     ridec: CostSums,

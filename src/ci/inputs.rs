@@ -18,12 +18,14 @@ struct Situation<'a> {
     same_branch: SeriesResults,
 }
 
+/// How an input gets its value.
 enum Measure {
     Always(fn(&Situation) -> f32),
     /// The input is zero for a build whose change is not known.
     OfChange(fn(&BuiltChange) -> f32),
 }
 
+/// One number that the predictor weighs.
 struct Input {
     /// Its coefficient before any build has been seen. These were set by hand.
     prior: f32,

@@ -36,6 +36,7 @@ pub(super) struct Predictor<'a> {
     coefficients: InputVector,
 }
 
+/// A build that has started. These sort by the second in which they finish.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RunningBuild {
     finishes_at: i64,

@@ -22,6 +22,7 @@ struct Relatedness {
     shared_folders: usize,
 }
 
+/// A test file in the same module as the target.
 struct NearbyTests {
     file: TestFile,
     relatedness: Relatedness,

@@ -175,23 +175,6 @@ fn simulated_outcomes(culprits: &[usize], commit: usize) -> Vec<ProbeOutcome> {
     outcomes
 }
 
-// SCAFFOLD: remove when unused.
-pub fn search(
-    strategy: Strategy,
-    suspicion: &[Vec<f64>],
-    known: OutcomesByCommit,
-    probe: &mut dyn FnMut(usize) -> Result<Vec<Option<bool>>>,
-) -> Result<Vec<Breakage>> {
-    let outcome = |fails| match fails {
-        Some(true) => ProbeOutcome::Fails,
-        Some(false) => ProbeOutcome::Passes,
-        None => ProbeOutcome::Unknown,
-    };
-    find_breakages(strategy, suspicion, known, |commit| {
-        Ok(probe(commit)?.into_iter().map(outcome).collect())
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;

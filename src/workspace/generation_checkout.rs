@@ -6,10 +6,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::change_range::ChangeRange;
 use super::open::Workspace;
 use super::runner_detection::{REPORT_READERS, detect_runner};
 use super::scratch_checkout::{Edits, ScratchCheckout};
-use super::span::ChangeRange;
 use crate::domain::{Error, Job, Result};
 use crate::generate::{TestedVersion, VersionRunner};
 use crate::git::Sources;

@@ -43,6 +43,7 @@ pub struct ChatClient {
     timeout: Duration,
 }
 
+/// What came of sending a prompt, unless it was an error.
 pub enum Reply {
     /// The model's answer, which may have been cut off.
     Text(String),

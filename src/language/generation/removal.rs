@@ -43,11 +43,13 @@ pub(super) fn whole_word(name: &str) -> Regex {
     Regex::new(&pattern).expect("an escaped name is a valid pattern")
 }
 
+/// A range of the source that is removed, or replaced.
 struct Cut {
     bytes: Range<usize>,
     replacement: Option<&'static str>,
 }
 
+/// Walks the pieces of a file, and lists the cuts that take the lines out of it.
 struct CutPlanner<'a> {
     source: &'a str,
     lines: &'a LineSet,
