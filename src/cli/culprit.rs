@@ -37,6 +37,7 @@ pub fn run(
     console.result(&json, || text_lines(&report))
 }
 
+/// What `culprit` prints as JSON.
 #[derive(Serialize)]
 struct SearchJson<'a> {
     culprits: Vec<CulpritJson<'a>>,

@@ -36,7 +36,7 @@ pub fn embed(file: &Path, torch: &Torch, console: &mut Console) -> Result<()> {
     console.json(&vectors)
 }
 
-/// The scores of our own order lie at the top level.
+/// What `eval tests` prints as JSON. The scores of our own order lie at the top level.
 #[derive(Serialize)]
 struct BacktestJson {
     apfd: Option<f64>,

@@ -33,6 +33,7 @@ pub fn run(arguments: &EvalTriage, console: &mut Console) -> Result<()> {
     console.result(&evaluation, || vec![summary_line(&evaluation)])
 }
 
+/// What `eval triage` prints as JSON.
 #[derive(Serialize)]
 struct EvaluationJson {
     cases: usize,

@@ -64,6 +64,7 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
     console.result(&json, || text_lines(&tests[..shown], total))
 }
 
+/// What `order tests` prints as JSON.
 #[derive(Serialize)]
 struct OrderJson<'a> {
     tests: Vec<TestJson<'a>>,

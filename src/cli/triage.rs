@@ -52,6 +52,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Triage, console: &mut Cons
     })
 }
 
+/// What `triage` prints as JSON.
 #[derive(Serialize)]
 struct TriageJson<'a> {
     failures: Vec<&'a str>,

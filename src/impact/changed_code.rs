@@ -1,8 +1,8 @@
 //! Sorts a change by how well coverage can follow it.
 //!
 //! A change inside the body of a method matters only to the tests that ran that method. Any other
-//! change to source is called *structural*, and may matter to whatever depends on the file. A change
-//! to a file that is not source may matter to every test.
+//! change to source is called *structural*, and may matter to whatever depends on the file. A
+//! change to a file that is not source may matter to every test.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,17 +56,21 @@ impl<'a> ChangedCode<'a> {
 
     fn add_source_file(&mut self, diff: &'a FileDiff) {
         let paths = [diff.path.as_str(), diff.old_path()];
-        let (Some(old), Some(new)) = (&diff.old.outline, &diff.new.outline) else {
+        let Some(outlines) = Outlines::of(diff) else {
             self.structural_files.extend(paths);
             return;
         };
-        let outlines = Outlines { old, new };
         let mut is_structural = changes_file_declarations(diff, outlines);
         for method in &diff.methods {
-            if method.kind != ChangeKind::Reformatted {
-                self.add_method_names(diff, method);
-                is_structural |= self.add_method(diff, method, outlines);
+            if method.kind == ChangeKind::Reformatted {
+                continue;
             }
+            self.add_method_names(diff, method);
+            let edit = UnitEdit::of(diff, method, outlines);
+            if matches!(edit, UnitEdit::MethodAdded(_)) && role_of(&diff.path) == Role::Code {
+                self.files_with_new_functions.insert(&diff.path);
+            }
+            is_structural |= edit.is_structural(diff);
         }
         if is_structural {
             self.structural_files.extend(paths);
@@ -81,14 +85,32 @@ impl<'a> ChangedCode<'a> {
             old_names.insert(&origin.name);
         }
     }
+}
 
-    /// Notes a new function, and tells whether the change to the method is structural.
-    fn add_method(
-        &mut self,
-        diff: &'a FileDiff,
-        method: &MethodChange,
-        outlines: Outlines,
-    ) -> bool {
+impl<'a> Outlines<'a> {
+    /// Gives `None` if either version does not parse.
+    fn of(diff: &'a FileDiff) -> Option<Self> {
+        Some(Self {
+            old: diff.old.outline.as_ref()?,
+            new: diff.new.outline.as_ref()?,
+        })
+    }
+}
+
+/// What happened to one unit of a file. A method that came from another file counts as added.
+enum UnitEdit<'a> {
+    MethodAdded(&'a Unit),
+    MethodEdited {
+        old: &'a Unit,
+        new: &'a Unit,
+    },
+    MethodRemoved,
+    /// The unit holds the lines of a class or file that lie outside its methods.
+    OutsideMethods,
+}
+
+impl<'a> UnitEdit<'a> {
+    fn of(diff: &FileDiff, method: &MethodChange, outlines: Outlines<'a>) -> Self {
         let old_unit = match &method.origin {
             Some(origin) if origin.path == diff.old_path() => {
                 Some(&outlines.old.units[origin.unit])
@@ -98,20 +120,24 @@ impl<'a> ChangedCode<'a> {
         let new_unit = method.unit.map(|unit| &outlines.new.units[unit]);
         let kind = old_unit.or(new_unit).map(|unit| unit.kind);
         if kind != Some(UnitKind::Method) {
-            return true;
+            return Self::OutsideMethods;
         }
         match (old_unit, new_unit) {
-            (Some(old_unit), Some(new_unit)) => {
-                let new_header = header(&diff.new.text, new_unit);
-                header(&diff.old.text, old_unit) != new_header || is_cached(&new_header)
+            (Some(old), Some(new)) => Self::MethodEdited { old, new },
+            (None, Some(new)) => Self::MethodAdded(new),
+            (_, None) => Self::MethodRemoved,
+        }
+    }
+
+    fn is_structural(&self, diff: &FileDiff) -> bool {
+        match self {
+            Self::MethodAdded(new) => new_method_is_structural(diff, new),
+            Self::MethodEdited { old, new } => {
+                let new_header = header(&diff.new.text, new);
+                header(&diff.old.text, old) != new_header || is_cached(&new_header)
             }
-            (None, Some(new_unit)) => {
-                if role_of(&diff.path) == Role::Code {
-                    self.files_with_new_functions.insert(&diff.path);
-                }
-                new_method_is_structural(diff, new_unit)
-            }
-            (_, None) => role_of(&diff.path) == Role::Code,
+            Self::MethodRemoved => role_of(&diff.path) == Role::Code,
+            Self::OutsideMethods => true,
         }
     }
 }
@@ -153,10 +179,9 @@ fn changes_file_declarations(diff: &FileDiff, outlines: Outlines) -> bool {
 }
 
 fn has_file_level_code(outline: &Outline, lines: &LineSet) -> bool {
-    let is_file_level = |line: u32| outline.units[outline.owner(line)].kind == UnitKind::File;
     lines
         .iter()
-        .any(|line| is_file_level(line) && outline.has_code(line))
+        .any(|line| outline.owner(line) == Outline::FILE_UNIT && outline.has_code(line))
 }
 
 /// A new test stands alone. A new method may override another, and a decorator runs on import.

@@ -27,7 +27,8 @@ impl Inventory {
 }
 
 /// Picks the files of a tree that belong in its inventory, and sorts them by path. They are the
-/// hand-written source files of the known languages. With no test among them, none is worth reading.
+/// hand-written source files of the known languages. If there is no test among them, none
+/// is worth reading.
 pub fn inventoried_files<T>(mut files: Vec<T>, path_of: fn(&T) -> &str) -> Vec<T> {
     files.retain(|file| {
         let path = path_of(file);

@@ -45,9 +45,10 @@ impl Reach {
         let mut structural_files = changed.structural_files;
         let mut reach = Self::default();
         for (&path, names) in &changed.method_names {
-            let (Some(text), Some(language)) =
-                (read_recorded_file(path)?, languages::of_path(path))
-            else {
+            let Some(text) = read_recorded_file(path)? else {
+                continue;
+            };
+            let Some(language) = languages::of_path(path) else {
                 continue;
             };
             let Some(outline) = Outline::of(&language.parse(&text)) else {

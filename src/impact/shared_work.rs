@@ -1,8 +1,8 @@
-//! Finds tests that may use what another test worked out, and so depend on code that they never ran.
+//! Finds tests that may use what another test worked out, and so depend on code they never ran.
 //!
-//! A lazy singleton or a static initializer runs for the first test that needs it. In coverage, that
-//! test is the first into a file, and takes a branch there that no later test takes, although later
-//! tests reach the same line.
+//! A lazy singleton or a static initializer runs for the first test that needs it. In coverage,
+//! that test is the first into a file, and takes a branch there that no later test takes, although
+//! later tests reach the same line.
 
 use std::collections::BTreeSet;
 

@@ -85,10 +85,9 @@ fn first_existing(folder: &Path, names: [&str; 2]) -> Option<PathBuf> {
 /// The text of each run's change, by the name of the run.
 fn read_changes(path: &Path) -> Result<HashMap<String, ChangeText>> {
     let table = Table::read(path, &["run", "message", "files"])?;
-    let column = |name| table.column(name).expect("the column was required");
-    let run = column("run");
-    let message = column("message");
-    let files = column("files");
+    let run = table.required_column("run");
+    let message = table.required_column("message");
+    let files = table.required_column("files");
 
     let mut changes_by_run = HashMap::new();
     for row in table.rows() {

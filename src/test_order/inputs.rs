@@ -33,11 +33,13 @@ struct Inputs {
     medium_term_failure_rate: f32,
     log_long_term_failure_rate: f32,
     log_lifetime_failure_rate: f32,
+    /// This is one just after a failure, and fades with each pass.
     recency_of_failure: f32,
     has_never_run: f32,
+    /// This is one before the first run, and fades with each run.
     youth: f32,
     log_duration: f32,
-    /// This is about the runs of the history that left the test out since it last ran.
+    /// This counts the runs of the history since the last one that had the test.
     log_runs_missed: f32,
     likeness_to_breaking_changes: f32,
 }

@@ -1,7 +1,7 @@
 //! Decides which tests should run first.
 //!
-//! A [`History`] sums up past runs. [`rank`] gives each [`Candidate`] a chance of failing, from that
-//! history, from its links to the change and from the words that it shares with the change.
+//! A [`History`] sums up past runs. [`rank`] gives each [`Candidate`] a chance of failing, from
+//! that history, from its links to the change and from the words that it shares with the change.
 //! [`selection`] then cuts the order to a time, or splits it between machines.
 //!
 //! Everything here takes values and returns values, so live use and `eval` run the same code. The

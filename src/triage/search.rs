@@ -1,7 +1,7 @@
 //! Finds where tests began to fail in a line of commits.
 //!
 //! Commits are identified by their index in the line. Every test passes at the first commit and
-//! fails at the last. The caller runs the tests, and this module chooses the commits to run them on.
+//! fails at the last. The caller runs the tests, and this module chooses where to run them.
 
 use std::collections::BTreeMap;
 

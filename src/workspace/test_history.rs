@@ -154,7 +154,7 @@ impl<'a> RunLog<'a> {
         })
     }
 
-    /// A run's change is what happened since the run before it. That of the first run is its commit.
+    /// A run's change is what happened since the run before it. For the first, it is its commit.
     fn read_change(
         &self,
         previous: Option<&RunConditions>,

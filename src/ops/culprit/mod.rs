@@ -30,7 +30,7 @@ pub struct Question {
 /// Checks both ends of the range, searches between them, and labels the commits that it is sure of.
 pub fn find(workspace: &Workspace, request: &Question, job: &Job) -> Result<Answer> {
     let revisions = workspace.repository.revisions(&request.range)?;
-    let (good, bad) = good_and_bad_ends(workspace, &revisions, &request.range)?;
+    let RangeEnds { good, bad } = range_ends(workspace, &revisions, &request.range)?;
     let bad_code = TestedCode::of_commit(workspace, bad)?;
     let mut prober = Prober::open(workspace, bad_code, &request.arguments, job)?;
     let bad_end = prober.examine_bad_end(bad_code, &request.tests)?;
@@ -58,20 +58,24 @@ pub fn find(workspace: &Workspace, request: &Question, job: &Job) -> Result<Answ
     Ok(report)
 }
 
-fn good_and_bad_ends(
-    workspace: &Workspace,
-    revisions: &Revisions,
-    range: &str,
-) -> Result<(CommitId, CommitId)> {
-    let (&[good], &[bad]) = (&revisions.hidden[..], &revisions.tips[..]) else {
+/// The commits between which the culprits lie.
+struct RangeEnds {
+    good: CommitId,
+    bad: CommitId,
+}
+
+fn range_ends(workspace: &Workspace, revisions: &Revisions, range: &str) -> Result<RangeEnds> {
+    if revisions.hidden.len() != 1 || revisions.tips.len() != 1 {
         let error = Error::input(format!("`{range}` is not a range GOOD..BAD"));
         return Err(error.hint("try one such as main..HEAD"));
-    };
+    }
+    let good = revisions.hidden[0];
+    let bad = revisions.tips[0];
     if workspace.repository.first_parents(good, bad)?.is_empty() {
         let error = Error::input(format!("`{range}` has no commits"));
         return Err(error.hint("the good commit comes first"));
     }
-    Ok((good, bad))
+    Ok(RangeEnds { good, bad })
 }
 
 /// The tests that fail at the bad end, sorted by what they do at the good end.

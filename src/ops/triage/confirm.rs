@@ -119,7 +119,7 @@ impl UndoExperiments<'_> {
         })))
     }
 
-    /// The tests that pass with the method's change undone, or `None` if the file then never builds.
+    /// The tests that pass with the method's change undone, or `None` if that does not build.
     /// If undoing the method alone cures nothing, the helpers that it may need are restored too.
     fn passing_once_undone(
         &mut self,

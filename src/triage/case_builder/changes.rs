@@ -42,7 +42,7 @@ fn mark_changed_methods(
         let method = match (change.kind, change.unit, &change.origin) {
             (ChangeKind::Added | ChangeKind::Edited, Some(unit), _) => {
                 let method = first_method + unit;
-                table.methods[method].changed = changed_statements(diff, change, coverage);
+                table.methods[method].changed = changed_statements(diff, change, unit, coverage);
                 method
             }
             (ChangeKind::Removed, _, Some(origin)) => {
@@ -68,13 +68,15 @@ fn mark_changed_methods(
 }
 
 /// A method's change as lines that coverage can name: the first line of each changed statement,
-/// and a neighbouring statement for code that was only deleted.
+/// and a neighbouring statement for code that was only deleted. `unit` is the method's index in the
+/// new outline.
 fn changed_statements(
     diff: &FileDiff,
     change: &MethodChange,
+    unit: usize,
     coverage: Option<&FileCoverage>,
 ) -> LineSet {
-    let (Some(outline), Some(unit)) = (&diff.new.outline, change.unit) else {
+    let Some(outline) = &diff.new.outline else {
         return LineSet::default();
     };
     let mut statements = LineSet::default();
@@ -106,7 +108,10 @@ fn neighbours_of_deletions(
     changed_code: &LineSet,
     statements: &LineSet,
 ) -> LineSet {
-    let (Some(old_outline), Some(origin)) = (&diff.old.outline, &change.origin) else {
+    let Some(old_outline) = &diff.old.outline else {
+        return LineSet::default();
+    };
+    let Some(origin) = &change.origin else {
         return LineSet::default();
     };
     let was_own_code =

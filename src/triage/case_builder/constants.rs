@@ -59,7 +59,10 @@ pub fn find_constant_uses<'a>(table: &MethodTable<'a>) -> Vec<ConstantUses<'a>> 
 /// The names that are assigned on the site's changed lines, or by the statements that those lines
 /// continue. A real method has none, since its variables are its own.
 fn changed_constants(file: &OutlinedFile, site: &MethodSite) -> Vec<String> {
-    let (Some(language), Some(outline)) = (file.language, &file.outline) else {
+    let Some(language) = file.language else {
+        return Vec::new();
+    };
+    let Some(outline) = &file.outline else {
         return Vec::new();
     };
     let unit = file.unit_of(site.id);

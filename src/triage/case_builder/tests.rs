@@ -1,4 +1,4 @@
-//! Builds cases from one file and one failing test, and checks what is said of the best suspect.
+//! Builds cases from one file and one failing test, and checks what is said of a suspect.
 
 use std::collections::BTreeMap;
 
