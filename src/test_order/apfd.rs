@@ -80,7 +80,7 @@ fn unspent_share(
             shares.push(1.0 - (spent - cost(test) / 2.0) / total);
         }
     }
-    mean(shares.into_iter())
+    mean(shares)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Reads what a change says of itself, for comparing it with the texts of tests.
 
+use super::change_range::ChangeRange;
 use super::open::Workspace;
-use super::span::ChangeRange;
 use crate::domain::Result;
 use crate::git::Revisions;
 use crate::test_order::ChangeText;

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::change_range::ChangeRange;
 use super::open::Workspace;
-use super::span::ChangeRange;
 use crate::domain::{Job, ObjectId, Result, Role};
 use crate::git::{Blob, Content, Objects};
 use crate::impact::{Inventory, inventoried_files};

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::change_range::ChangeRange;
 use super::change_text::messages_and_paths;
 use super::open::Workspace;
-use super::span::ChangeRange;
 use crate::domain::{Job, Result};
 use crate::impact::RecordedTest;
 use crate::store::{Record, RunConditions, RunOrigin, StoredRun, derived, digest};
