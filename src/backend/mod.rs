@@ -8,7 +8,6 @@ mod protocol;
 mod worker;
 
 pub use client::Backend;
-pub use embeddings::Embedding;
 pub use protocol::{
     DQN_HIDDEN_UNITS, DQN_INPUTS, DqnAgent, LearnedOrder, OrderEdge, OrderTask, TrainingReport,
     Transition,
