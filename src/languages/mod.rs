@@ -4,7 +4,6 @@
 mod by_file;
 mod by_test;
 mod java;
-mod legacy;
 mod list;
 mod python;
 mod runners;
@@ -16,6 +15,5 @@ pub use by_file::{
 pub use by_test::{
     file_defines, is_cause_in_trace, of_test, outcome_of, short_test_name, test_is_named,
 };
-pub use legacy::LegacyLanguage;
 pub use list::ALL;
 pub use runners::{own_runners, runner_named, runners};
