@@ -171,7 +171,7 @@ fn completions_are_fresh() {
     for (shell, file) in scripts {
         let stored = fs::read_to_string(Path::new(ROOT).join("completions").join(file)).unwrap();
         assert!(
-            stored == Repo::folder().ok(&["completions", shell]),
+            stored == Repo::folder().ok(["completions", shell]),
             "run `forewarn completions {shell} > completions/{file}`"
         );
     }

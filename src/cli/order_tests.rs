@@ -48,7 +48,7 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
     if let Some(out) = &arguments.out {
         write_out(out, &request.plan, &csv(&tests)?)?;
     }
-    if let Some(runner) = arguments.for_runner() {
+    if let Some(runner) = arguments.runner {
         return console.raw(argument_lines(runner, &tests)?.as_bytes());
     }
     if console.format == Format::Csv {

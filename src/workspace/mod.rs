@@ -29,6 +29,3 @@ pub use runner_detection::{REPORT_READERS, detect_runner};
 pub use scratch_checkout::{Edits, ScratchCheckout};
 pub use settings::user_config;
 pub use tested_code::TestedCode;
-
-// SCAFFOLD: remove when unused.
-use change_range as span;

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::environment_hash::environment_hash;
 use super::open::Workspace;
-// SCAFFOLD: remove when unused.
+use super::pruning::prune;
 use super::runner_detection::{REPORT_READERS, detect_runner};
 use super::scratch_checkout::{Edits, ScratchCheckout};
-pub use super::{pruning::prune, tested_code::TestedCode};
+use super::tested_code::TestedCode;
 use crate::domain::{Error, Job, ObjectId, Result, TestId};
 use crate::git::Sources;
 use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest};

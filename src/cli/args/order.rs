@@ -78,13 +78,6 @@ pub struct OrderTests {
     pub ordering: Ordering,
 }
 
-impl OrderTests {
-    // SCAFFOLD: remove when unused.
-    pub fn for_runner(&self) -> Option<&'static dyn Runner> {
-        self.runner
-    }
-}
-
 #[derive(Args)]
 pub struct EvalTests {
     /// A folder with runs.csv.gz and changes.csv.gz [default: the runs on record]
