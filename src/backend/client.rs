@@ -36,7 +36,7 @@ impl Backend {
 
     /// Returns the worker's path, or fails if it is not installed. An option that needs the worker
     /// calls this first, so that it fails even on an input that gives the worker nothing to do.
-    pub fn require(&self) -> Result<PathBuf> {
+    pub fn require_worker(&self) -> Result<PathBuf> {
         find_worker(&self.config)
     }
 

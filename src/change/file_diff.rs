@@ -4,7 +4,7 @@
 
 use super::method_change::MethodChange;
 use crate::domain::{Job, LineSet, ObjectId, Result};
-use crate::git::{Blob, Content, FileChange, Hunk, LineDiff, Objects};
+use crate::git::{Blob, FileChange, FileContent, Hunk, LineDiff, Objects};
 use crate::syntax::Outline;
 
 /// What a change did to one file.
@@ -85,10 +85,10 @@ pub fn compare(
     Ok(diffs)
 }
 
-fn content_or_empty(objects: &Objects, blob: Option<&Blob>) -> Result<Content> {
+fn content_or_empty(objects: &Objects, blob: Option<&Blob>) -> Result<FileContent> {
     match blob {
         Some(blob) => objects.content(blob.id),
-        None => Ok(Content::Text(Vec::new())),
+        None => Ok(FileContent::Text(Vec::new())),
     }
 }
 
@@ -99,8 +99,10 @@ impl FileDiff {
         let old = content_or_empty(objects, change.old.as_ref())?;
         let new = content_or_empty(objects, change.new.as_ref())?;
         let mut diff = match (old, new) {
-            (Content::Text(old), Content::Text(new)) => Self::between(path, old, new),
-            (Content::Binary, _) | (_, Content::Binary) => Self::uncompared(path, "binary file"),
+            (FileContent::Text(old), FileContent::Text(new)) => Self::between(path, old, new),
+            (FileContent::Binary, _) | (_, FileContent::Binary) => {
+                Self::uncompared(path, "binary file")
+            }
             _ => Self::uncompared(path, "too large to compare"),
         };
         diff.status = FileStatus::of(change);
@@ -135,12 +137,12 @@ impl FileDiff {
     }
 
     /// How many lines the change added.
-    pub fn added(&self) -> usize {
+    pub fn added_line_count(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.new.len()).sum()
     }
 
     /// How many lines the change deleted.
-    pub fn deleted(&self) -> usize {
+    pub fn deleted_line_count(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.old.len()).sum()
     }
 
@@ -153,7 +155,7 @@ impl FileDiff {
     }
 
     /// The lines of the new version that were added or rewritten.
-    pub fn changed(&self) -> LineSet {
+    pub fn changed_lines(&self) -> LineSet {
         self.hunks
             .iter()
             .flat_map(|hunk| hunk.new.start + 1..=hunk.new.end)
@@ -161,7 +163,7 @@ impl FileDiff {
     }
 
     /// The lines of the old version that were removed or rewritten.
-    pub fn removed(&self) -> LineSet {
+    pub fn removed_lines(&self) -> LineSet {
         self.hunks
             .iter()
             .flat_map(|hunk| hunk.old.start + 1..=hunk.old.end)
@@ -170,7 +172,7 @@ impl FileDiff {
 
     /// Where an old line is in the new version. If the change removed it, this is the line before
     /// which it would go back.
-    pub fn place_of(&self, old_line: u32) -> u32 {
+    pub fn nearest_new_line(&self, old_line: u32) -> u32 {
         let index = old_line - 1;
         match self.hunks.iter().find(|hunk| hunk.old.contains(&index)) {
             Some(hunk) if index == hunk.old.start => hunk.new.start + 1,
@@ -214,10 +216,10 @@ mod tests {
         ) {
             let diff = FileDiff::between("a", old.clone().into(), new.clone().into());
             let new_lines: Vec<_> = new.lines().collect();
-            let mut accounted_for: Vec<_> = diff.changed().iter().collect();
+            let mut accounted_for: Vec<_> = diff.changed_lines().iter().collect();
             for (old_line, text) in (1..).zip(old.lines()) {
                 let new_line = diff.new_line(old_line);
-                prop_assert_eq!(new_line.is_none(), diff.removed().contains(old_line));
+                prop_assert_eq!(new_line.is_none(), diff.removed_lines().contains(old_line));
                 if let Some(new_line) = new_line {
                     prop_assert_eq!(text, new_lines[new_line as usize - 1]);
                     accounted_for.push(new_line);

@@ -36,7 +36,7 @@ pub struct MethodChange {
     /// What it was before, unless it was added.
     pub origin: Option<Origin>,
     /// Its own changed lines, in the new version.
-    pub changed: LineSet,
+    pub changed_lines: LineSet,
 }
 
 /// Where a method was, and what it was called, before the change.

@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 
 use super::file_diff::{FileDiff, FileVersion};
 use super::method_change::{ChangeKind, MethodChange, Origin};
-use super::outlines::{Detail, fill_outlines};
+use super::outlines::{OutlineDetail, fill_outlines};
 use super::pairing::{LocatedUnit, Pairing, UnitPair};
 use crate::domain::{Job, LineSet, Result};
 use crate::languages;
 use crate::syntax::{Unit, UnitKind};
 
 /// Fills in the outlines and the changed methods of every file whose language is known.
-pub fn find_methods(files: &mut [&mut FileDiff], detail: Detail, job: &Job) -> Result<()> {
+pub fn find_methods(files: &mut [&mut FileDiff], detail: OutlineDetail, job: &Job) -> Result<()> {
     files.par_iter_mut().try_for_each(|file| -> Result<()> {
         job.check_cancelled()?;
         fill_outlines(file, detail);
@@ -42,8 +42,8 @@ impl<'a> Comparison<'a> {
         let mut removed_lines = Vec::new();
         let mut changed_lines = Vec::new();
         for diff in files {
-            removed_lines.push(LinesByUnit::new(&diff.old, &diff.removed()));
-            changed_lines.push(LinesByUnit::new(&diff.new, &diff.changed()));
+            removed_lines.push(LinesByUnit::new(&diff.old, &diff.removed_lines()));
+            changed_lines.push(LinesByUnit::new(&diff.new, &diff.changed_lines()));
         }
         Self {
             files,
@@ -90,7 +90,7 @@ impl<'a> Comparison<'a> {
             line: new.unit.line,
             unit: Some(new.index),
             origin,
-            changed: self.changed_lines_of(new).iter().copied().collect(),
+            changed_lines: self.changed_lines_of(new).iter().copied().collect(),
         }
     }
 
@@ -101,7 +101,7 @@ impl<'a> Comparison<'a> {
             line: old.unit.line,
             unit: None,
             origin: Some(self.origin(old)),
-            changed: LineSet::default(),
+            changed_lines: LineSet::default(),
         }
     }
 
@@ -162,7 +162,10 @@ impl LinesByUnit {
         let mut by_unit: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
         if let Some(outline) = &version.outline {
             for line in lines.iter() {
-                by_unit.entry(outline.owner(line)).or_default().push(line);
+                by_unit
+                    .entry(outline.unit_on_line(line))
+                    .or_default()
+                    .push(line);
             }
         }
         Self(by_unit)
@@ -197,7 +200,7 @@ fn has_own_code(path: &str, version: &FileVersion, unit: &Unit) -> bool {
     }
     let runs_top_level_code =
         languages::of_path(path).is_some_and(|language| language.imports().runs_code_on_import());
-    runs_top_level_code && unit.tokens > 0 && !version.text.is_empty()
+    runs_top_level_code && unit.token_count > 0 && !version.text.is_empty()
 }
 
 fn any_has_code(version: &FileVersion, lines: &[u32]) -> bool {
@@ -216,7 +219,7 @@ fn own_lines<'a>(
     let line_numbers = 1..=*located.unit.lines.end();
     line_numbers
         .zip(version.text.split(|byte| *byte == b'\n'))
-        .filter(move |(line, _)| outline.owner(*line) == located.index)
+        .filter(move |(line, _)| outline.unit_on_line(*line) == located.index)
         .map(|(_, text)| text)
 }
 
@@ -281,7 +284,7 @@ mod tests {
         prop::sample::subsequence(Vec::from_iter(0..PART_COUNT), 0..PART_COUNT).prop_shuffle()
     }
 
-    fn describe_changes(path: &str, old: &str, new: &str, detail: Detail) -> Vec<String> {
+    fn describe_changes(path: &str, old: &str, new: &str, detail: OutlineDetail) -> Vec<String> {
         let mut diff = FileDiff::between(path, old.into(), new.into());
         find_methods(&mut [&mut diff], detail, &Job::default()).unwrap();
         diff.methods
@@ -312,7 +315,10 @@ mod tests {
             "added fresh:5",
             "removed gone:4",
         ];
-        assert_eq!(describe_changes("a.py", old, new, Detail::Whole), expected);
+        assert_eq!(
+            describe_changes("a.py", old, new, OutlineDetail::AllUnits),
+            expected
+        );
     }
 
     proptest! {
@@ -328,8 +334,8 @@ mod tests {
                 let old = template.with_parts(&old_parts);
                 let new = template.with_parts(&new_parts);
                 prop_assert_eq!(
-                    describe_changes(template.path, &old, &new, Detail::Changes),
-                    describe_changes(template.path, &old, &new, Detail::Whole)
+                    describe_changes(template.path, &old, &new, OutlineDetail::ChangedUnits),
+                    describe_changes(template.path, &old, &new, OutlineDetail::AllUnits)
                 );
             }
         }

@@ -10,4 +10,4 @@ mod undo;
 pub use file_diff::{FileDiff, FileStatus, compare};
 pub use method_change::{ChangeKind, MethodChange};
 pub use methods::find_methods;
-pub use outlines::Detail;
+pub use outlines::OutlineDetail;

@@ -13,11 +13,11 @@ const FEWEST_LINES_LEFT_OUT: usize = 3;
 
 /// How much of a file its outlines must show.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
+pub enum OutlineDetail {
     /// Every unit is there.
-    Whole,
+    AllUnits,
     /// Functions that the change left alone may be missing, which saves most of the parsing.
-    Changes,
+    ChangedUnits,
 }
 
 struct Outlines {
@@ -32,7 +32,7 @@ struct Untouched {
 }
 
 /// Gives both versions their outlines, or else gives the file a note that says why it has none.
-pub(super) fn fill_outlines(file: &mut FileDiff, detail: Detail) {
+pub(super) fn fill_outlines(file: &mut FileDiff, detail: OutlineDetail) {
     let Some(language) = languages::of_path(&file.path) else {
         return;
     };
@@ -40,8 +40,8 @@ pub(super) fn fill_outlines(file: &mut FileDiff, detail: Detail) {
         return;
     }
     let skimmed = match detail {
-        Detail::Changes => skimmed_outlines(language, file),
-        Detail::Whole => None,
+        OutlineDetail::ChangedUnits => skimmed_outlines(language, file),
+        OutlineDetail::AllUnits => None,
     };
     match skimmed.or_else(|| parse_both(language, &file.old.text, &file.new.text)) {
         Some(outlines) => {
@@ -164,5 +164,5 @@ fn names_at_ends<'a>(
 ) -> impl Iterator<Item = &'a str> {
     runs.iter()
         .flat_map(|run| [run.lines.start + 1, run.lines.end - 1])
-        .map(|line| outline.units[outline.owner(line)].name.as_str())
+        .map(|line| outline.units[outline.unit_on_line(line)].name.as_str())
 }

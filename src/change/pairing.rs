@@ -84,7 +84,7 @@ impl<'a> Pairing<'a> {
 }
 
 fn distinctive_fingerprint(unit: &Unit) -> Option<u64> {
-    if unit.tokens >= DISTINCTIVE_TOKENS {
+    if unit.token_count >= DISTINCTIVE_TOKENS {
         Some(unit.fingerprint)
     } else {
         None

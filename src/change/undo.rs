@@ -35,7 +35,7 @@ impl Splice {
 impl FileDiff {
     /// The new text, but with the method as it was. `with_helpers` also brings back what the old
     /// method may need: the methods and imports that the change removed.
-    pub fn undoing(&self, method: &MethodChange, with_helpers: bool) -> Vec<u8> {
+    pub fn text_with_method_undone(&self, method: &MethodChange, with_helpers: bool) -> Vec<u8> {
         let mut splices = splices_undoing(self, method);
         if with_helpers {
             for other in &self.methods {
@@ -102,7 +102,7 @@ impl UnitInOutline<'_> {
     /// Those of the lines that belong to the unit itself. All are counted from zero.
     fn own_lines(&self, lines: Range<u32>) -> impl Iterator<Item = usize> {
         lines
-            .filter(|line| Some(self.outline.owner(line + 1)) == self.index)
+            .filter(|line| Some(self.outline.unit_on_line(line + 1)) == self.index)
             .map(|line| line as usize)
     }
 }
@@ -130,9 +130,9 @@ fn splices_restoring_imports(diff: &FileDiff) -> Vec<Splice> {
     };
     let old_lines: Vec<_> = diff.old.text.lines().collect();
     let mut splices = Vec::new();
-    for line in diff.removed().iter() {
+    for line in diff.removed_lines().iter() {
         let index = line as usize - 1;
-        let is_top_level = old_outline.owner(line) == Outline::FILE_UNIT;
+        let is_top_level = old_outline.unit_on_line(line) == Outline::FILE_UNIT;
         if is_top_level && language.grammar().is_complete_import(old_lines[index]) {
             splices.push(restore(diff, index..index + 1));
         }
@@ -142,7 +142,7 @@ fn splices_restoring_imports(diff: &FileDiff) -> Vec<Splice> {
 
 /// Puts removed lines back where they were.
 fn restore(diff: &FileDiff, old_lines: Range<usize>) -> Splice {
-    let new_line = diff.place_of(old_lines.start as u32 + 1);
+    let new_line = diff.nearest_new_line(old_lines.start as u32 + 1);
     Splice::insertion(new_line as usize - 1, old_lines)
 }
 
@@ -197,7 +197,7 @@ mod tests {
 
     use super::*;
     use crate::change::methods::find_methods;
-    use crate::change::outlines::Detail;
+    use crate::change::outlines::OutlineDetail;
     use crate::domain::Job;
 
     /// Its last line has no line break.
@@ -222,9 +222,9 @@ mod tests {
 
     fn undo(name: &str, with_helpers: bool) -> String {
         let mut diff = FileDiff::between("a.py", OLD.into(), NEW.into());
-        find_methods(&mut [&mut diff], Detail::Whole, &Job::default()).unwrap();
+        find_methods(&mut [&mut diff], OutlineDetail::AllUnits, &Job::default()).unwrap();
         let method = diff.methods.iter().find(|method| method.name == name);
-        String::from_utf8(diff.undoing(method.unwrap(), with_helpers)).unwrap()
+        String::from_utf8(diff.text_with_method_undone(method.unwrap(), with_helpers)).unwrap()
     }
 
     #[test]

@@ -23,7 +23,7 @@ const RUNS_PER_TASK: usize = 50;
 
 /// How much to simulate, and from which seed.
 #[derive(Clone, Copy)]
-pub struct Experiment {
+pub struct SimulationSettings {
     /// How often each policy is simulated.
     pub runs: usize,
     /// How many commits each run has.
@@ -31,7 +31,7 @@ pub struct Experiment {
     pub seed: u32,
 }
 
-impl Default for Experiment {
+impl Default for SimulationSettings {
     fn default() -> Self {
         Self {
             runs: 1000,
@@ -76,7 +76,7 @@ struct PolicySums {
 /// What all runs of one comparison share.
 struct Simulation<'a> {
     team: &'a Calibration,
-    settings: Experiment,
+    settings: SimulationSettings,
     policies: Vec<Policy>,
     bisect: BatchSearch,
 }
@@ -85,7 +85,7 @@ struct Simulation<'a> {
 /// number of cores.
 pub fn compare(
     team: &Calibration,
-    settings: Experiment,
+    settings: SimulationSettings,
     bisect: BatchSearch,
     job: &Job,
 ) -> Result<Comparison> {

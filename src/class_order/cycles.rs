@@ -49,7 +49,7 @@ impl CycleFinder {
 
     /// A shortest cycle that starts at the class, or nothing if the class is on no cycle. It starts
     /// with `first_edge` if that is given, leaves the class and lies on a cycle.
-    pub fn through(&self, class: usize, first_edge: Option<usize>) -> Vec<usize> {
+    pub fn shortest_through(&self, class: usize, first_edge: Option<usize>) -> Vec<usize> {
         let ways = self.ways_to(class, 0);
         let mut next_edge = match first_edge {
             Some(edge) if self.incidence.leaving[class].contains(&edge) => Some(edge),

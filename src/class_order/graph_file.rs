@@ -56,7 +56,7 @@ fn system_of(json: &GraphJson) -> Checked<ClassSystem> {
     let index_by_name = index_classes(&json.classes)?;
     let classes = json.classes.iter().map(|class| Class {
         name: class.name.clone(),
-        place: None,
+        location: None,
     });
     let graph = ClassGraph {
         classes: classes.collect(),

@@ -81,7 +81,7 @@ fn training_task(problem: &Problem, groups: &[Vec<usize>], settings: Settings) -
         let mut total = 0.0;
         for &class in group {
             action_of[class] = action;
-            total += importance[class] + problem.fault[class];
+            total += importance[class] + problem.fault_probabilities[class];
         }
         priorities.push((total / (2 * group.len()) as f64) as f32);
     }
@@ -163,7 +163,7 @@ mod tests {
                 edge_to_first(3, true),
             ],
             importance: vec![1.0, 0.1, 0.2, 0.1],
-            fault: vec![0.0; 4],
+            fault_probabilities: vec![0.0; 4],
         };
         let expected = [vec![0], vec![2, 1], vec![3]];
         assert_eq!(interchangeable_groups(&problem), expected);

@@ -106,14 +106,14 @@ impl Plan {
     pub fn notes(&self) -> Vec<String> {
         let graph = &self.system.graph;
         let mut notes = Vec::new();
-        if graph.unresolved > 0 {
-            let calls = pluralize(graph.unresolved, "call");
+        if graph.unresolved_calls > 0 {
+            let calls = pluralize(graph.unresolved_calls, "call");
             notes.push(format!(
                 "{calls} not resolved: the receiver's type is not known"
             ));
         }
-        if let Some(example) = graph.unparsed.first() {
-            let files = pluralize(graph.unparsed.len(), "file");
+        if let Some(example) = graph.unparsed_files.first() {
+            let files = pluralize(graph.unparsed_files.len(), "file");
             notes.push(format!(
                 "{files} read only in part because of syntax errors, size or nesting, \
                  such as {example}"

@@ -16,7 +16,7 @@ pub struct Problem {
     /// How important each class is, on any scale.
     pub importance: Vec<f64>,
     /// How likely each class is to be faulty, from zero to one.
-    pub fault: Vec<f64>,
+    pub fault_probabilities: Vec<f64>,
 }
 
 /// A problem's edges, without the part of their cost that no order avoids.
@@ -43,7 +43,7 @@ impl Problem {
     pub(super) fn priorities(&self) -> Vec<f64> {
         let sums: Vec<_> = scaled_to_one(&self.importance)
             .iter()
-            .zip(&self.fault)
+            .zip(&self.fault_probabilities)
             .map(|(importance, fault_probability)| importance + fault_probability)
             .collect();
         scaled_to_one(&sums)
@@ -79,11 +79,11 @@ impl Problem {
 
     /// The classes that may be faulty, and are at least as likely to be as the average class.
     pub(super) fn fault_prone_classes(&self) -> Vec<usize> {
-        let mean = self.fault.iter().sum::<f64>() / self.class_count() as f64;
+        let mean = self.fault_probabilities.iter().sum::<f64>() / self.class_count() as f64;
         let is_fault_prone =
             |probability: f64| probability > 0.0 && probability >= mean - MEAN_TOLERANCE;
         (0..self.class_count())
-            .filter(|class| is_fault_prone(self.fault[*class]))
+            .filter(|class| is_fault_prone(self.fault_probabilities[*class]))
             .collect()
     }
 

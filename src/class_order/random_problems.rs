@@ -40,7 +40,7 @@ fn random_problem(class_count: usize, density: f64, random: &mut SmallRng) -> Pr
     Problem {
         edges,
         importance: random_fractions(class_count, random),
-        fault: random_fractions(class_count, random),
+        fault_probabilities: random_fractions(class_count, random),
     }
 }
 

@@ -57,7 +57,7 @@ impl ClassSystem {
     /// Gives each class the chance of a fault that its file has, by the file's path.
     pub fn set_fault_probabilities(&mut self, of_file: impl Fn(&str) -> f64) {
         for (class, probability) in self.graph.classes.iter().zip(&mut self.fault_probabilities) {
-            if let Some(location) = &class.place {
+            if let Some(location) = &class.location {
                 *probability = of_file(&location.path);
             }
         }
@@ -107,7 +107,7 @@ impl ClassSystem {
         Ok(Problem {
             edges,
             importance: self.importance.clone(),
-            fault: self.fault_probabilities.clone(),
+            fault_probabilities: self.fault_probabilities.clone(),
         })
     }
 
@@ -143,7 +143,7 @@ impl ClassSystem {
         let inheritance = edges.iter().copied().filter(|edge| edge.inherits).collect();
         let finder = CycleFinder::new(class_count, inheritance);
         for class in 0..class_count {
-            let cycle = finder.through(class, None);
+            let cycle = finder.shortest_through(class, None);
             if cycle.is_empty() {
                 continue;
             }

@@ -6,7 +6,7 @@ use super::args;
 use super::console::{BAD, Console, DOUBTFUL, FAINT, painted, warn};
 use crate::domain::text::{pluralize, printable};
 use crate::domain::{CommitId, Result};
-use crate::ops::culprit::{self, Answer, Culprit, Question};
+use crate::ops::culprit::{self, Culprit, CulpritReport, CulpritRequest};
 use crate::ops::triage::test_names;
 use crate::workspace::Workspace;
 
@@ -19,11 +19,11 @@ pub fn run(
     console: &mut Console,
 ) -> Result<()> {
     arguments.running.apply(&mut workspace);
-    let request = Question {
+    let request = CulpritRequest {
         range: arguments.range,
         tests: test_names(&workspace, &arguments.tests),
         strategy: arguments.strategy,
-        arguments: arguments.running.arguments,
+        runner_arguments: arguments.running.arguments,
     };
     let report = console.with_children(|job| culprit::find(&workspace, &request, job))?;
     for note in &report.notes {
@@ -66,7 +66,7 @@ impl<'a> CulpritJson<'a> {
     }
 }
 
-fn text_lines(report: &Answer) -> Vec<String> {
+fn text_lines(report: &CulpritReport) -> Vec<String> {
     let mut lines: Vec<_> = report.culprits.iter().flat_map(culprit_lines).collect();
     let culprits = pluralize(report.culprits.len(), "culprit");
     let runs = pluralize(report.run_count, "test run");

@@ -9,7 +9,7 @@ use super::console::Console;
 use crate::domain::time::days_between;
 use crate::domain::{Context, Result};
 use crate::ops::Workspace;
-use crate::ops::export::{self, Reviewed};
+use crate::ops::export::{self, ReviewedCommit};
 use crate::ops::index::Locking;
 
 /// Days are written to five decimals, which is about a second.
@@ -46,8 +46,8 @@ struct ExportRow {
     fixed_by: String,
 }
 
-impl From<&Reviewed> for ExportRow {
-    fn from(reviewed: &Reviewed) -> Self {
+impl From<&ReviewedCommit> for ExportRow {
+    fn from(reviewed: &ReviewedCommit) -> Self {
         let commit = &reviewed.entry.commit;
         let features = &commit.features;
         let fix_ids: Vec<_> = reviewed
@@ -61,10 +61,10 @@ impl From<&Reviewed> for ExportRow {
             fix: features.is_fix.into(),
             ns: CsvNumber(features.subsystems),
             nd: CsvNumber(features.folders),
-            nf: CsvNumber(features.nf),
+            nf: CsvNumber(features.files),
             entropy: CsvNumber(features.entropy),
-            la: CsvNumber(features.la),
-            ld: CsvNumber(features.ld),
+            la: CsvNumber(features.lines_added),
+            ld: CsvNumber(features.lines_deleted),
             lt: CsvNumber(features.lines_before),
             ndev: CsvNumber(features.earlier_authors),
             age: CsvNumber(features.days_unchanged),
@@ -80,7 +80,7 @@ impl From<&Reviewed> for ExportRow {
 }
 
 /// This is rounded up, so that a replay of the export never hears of a defect early.
-fn found_after_days(reviewed: &Reviewed) -> Option<f64> {
+fn found_after_days(reviewed: &ReviewedCommit) -> Option<f64> {
     let days = days_between(reviewed.entry.commit.authored_at, reviewed.defect_found_at?);
     Some((days * STEPS_PER_DAY).ceil() / STEPS_PER_DAY)
 }

@@ -14,8 +14,8 @@ use crate::workspace::Workspace;
 
 pub fn run(workspace: &Workspace, arguments: &args::Import, console: &mut Console) -> Result<()> {
     let revision = arguments.commit.as_deref();
-    let files =
-        console.with_progress(|job| import::reports(workspace, &arguments.files, revision, job))?;
+    let files = console
+        .with_progress(|job| import::import_files(workspace, &arguments.files, revision, job))?;
     for file in &files {
         for warning in &file.warnings {
             warn(&format!("{}: {warning}", file.path.display()));

@@ -9,7 +9,7 @@ use crate::domain::text::{escape_formula, list_with_or, percent, pluralize, prin
 use crate::domain::{Error, Result};
 use crate::language::runner::Runner;
 use crate::languages;
-use crate::ops::order::{self, Ordered, Question};
+use crate::ops::order::{self, OrderRequest, OrderedTest};
 use crate::workspace::Workspace;
 
 /// Without `--limit`, the text shows this many automated tests. A manual plan is shown whole.
@@ -30,7 +30,7 @@ const NO_TESTS_MESSAGE: &str =
     "No test to order. `forewarn import` takes other runners' results, and --plan a manual plan.";
 
 pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) -> Result<()> {
-    let request = Question {
+    let request = OrderRequest {
         range: arguments.range.clone(),
         plan: arguments.plan.clone(),
         settings: arguments.ordering.settings(),
@@ -81,7 +81,7 @@ struct TestJson<'a> {
 }
 
 impl<'a> TestJson<'a> {
-    fn new(test: &'a Ordered) -> Self {
+    fn new(test: &'a OrderedTest) -> Self {
         Self {
             id: &test.id.0,
             probability: test.probability,
@@ -94,7 +94,7 @@ impl<'a> TestJson<'a> {
 }
 
 /// `total` also counts the tests that are not shown.
-fn text_lines(shown: &[Ordered], total: usize) -> Vec<String> {
+fn text_lines(shown: &[OrderedTest], total: usize) -> Vec<String> {
     if total == 0 {
         return vec![NO_TESTS_MESSAGE.into()];
     }
@@ -111,7 +111,7 @@ fn text_lines(shown: &[Ordered], total: usize) -> Vec<String> {
     lines
 }
 
-fn heading_line(test: &Ordered) -> String {
+fn heading_line(test: &OrderedTest) -> String {
     let chance = percent(test.probability.into());
     let mut line = format!("{chance:>4}  {}", printable(&test.id.0));
     if let Some(manual) = &test.manual {
@@ -123,12 +123,12 @@ fn heading_line(test: &Ordered) -> String {
     line
 }
 
-fn csv(tests: &[Ordered]) -> Result<Vec<u8>> {
+fn csv(tests: &[OrderedTest]) -> Result<Vec<u8>> {
     let rows = (1..).zip(tests).map(|(rank, test)| csv_row(rank, test));
     csv_bytes(&CSV_COLUMNS, rows)
 }
 
-fn csv_row(rank: usize, test: &Ordered) -> Vec<String> {
+fn csv_row(rank: usize, test: &OrderedTest) -> Vec<String> {
     let manual = test.manual.as_deref();
     let cells: [&str; CSV_COLUMNS.len()] = [
         &rank.to_string(),
@@ -143,7 +143,7 @@ fn csv_row(rank: usize, test: &Ordered) -> Vec<String> {
 }
 
 /// The arguments that make the runner run these tests, one on each line.
-fn argument_lines(runner: &dyn Runner, tests: &[Ordered]) -> Result<String> {
+fn argument_lines(runner: &dyn Runner, tests: &[OrderedTest]) -> Result<String> {
     let ids: Vec<_> = tests.iter().map(|test| &test.id).collect();
     let Some(arguments) = runner.selection_arguments(&ids) else {
         let names: Vec<_> = languages::own_runners().map(Runner::name).collect();

@@ -7,22 +7,22 @@ use super::console::{BOLD, Console, FAINT, level_style, painted};
 use crate::domain::text::{percent, printable};
 use crate::domain::{GenerationVerdict, Job, Result};
 use crate::git::Uncommitted;
-use crate::ops::risk::{Scored, Summary};
+use crate::ops::risk::{ScoredCommit, Summary};
 use crate::ops::{self, Workspace};
-use crate::risk::THIN_HISTORY;
+use crate::risk::THIN_HISTORY_NOTE;
 
 /// The lines below a commit are indented to start under its subject.
 const DETAIL_INDENT: usize = 22;
 
 #[derive(Serialize)]
 struct RiskJson {
-    commits: Vec<Row>,
+    commits: Vec<ScoredCommitJson>,
     notes: Vec<&'static str>,
 }
 
 /// A scored commit, as `risk` and the hook print it in JSON.
 #[derive(Serialize)]
-pub(super) struct Row {
+pub(super) struct ScoredCommitJson {
     commit: Option<String>,
     subject: String,
     probability: f32,
@@ -36,8 +36,8 @@ pub(super) struct Row {
     test_result: Option<&'static str>,
 }
 
-impl From<&Scored> for Row {
-    fn from(scored: &Scored) -> Self {
+impl From<&ScoredCommit> for ScoredCommitJson {
+    fn from(scored: &ScoredCommit) -> Self {
         Self {
             commit: scored.id.map(|id| id.to_string()),
             subject: scored.subject.clone(),
@@ -49,7 +49,7 @@ impl From<&Scored> for Row {
             thin_history: scored.assessment.thin_history,
             result: scored.result().into_str(),
             prediction: scored.prediction().into_str(),
-            test_result: scored.finding.map(|verdict| verdict.into_str()),
+            test_result: scored.generation_verdict.map(|verdict| verdict.into_str()),
         }
     }
 }
@@ -59,13 +59,13 @@ pub fn run(mut workspace: Workspace, arguments: &args::Risk, console: &mut Conso
     let commits = console.with_progress(|job| score(&workspace, arguments, job))?;
     let note = note(&commits, arguments);
     let json = RiskJson {
-        commits: commits.iter().map(Row::from).collect(),
+        commits: commits.iter().map(ScoredCommitJson::from).collect(),
         notes: Vec::from_iter(note),
     };
     console.result(&json, || text(&commits, note))
 }
 
-fn score(workspace: &Workspace, arguments: &args::Risk, job: &Job) -> Result<Vec<Scored>> {
+fn score(workspace: &Workspace, arguments: &args::Risk, job: &Job) -> Result<Vec<ScoredCommit>> {
     ops::selector::train(workspace, job)?;
     if !arguments.worktree && !arguments.staged {
         let revisions = arguments.revisions.as_deref();
@@ -90,9 +90,9 @@ fn score(workspace: &Workspace, arguments: &args::Risk, job: &Job) -> Result<Vec
 }
 
 /// Says why nothing was scored, or that the scores rest on little history.
-fn note(commits: &[Scored], arguments: &args::Risk) -> Option<&'static str> {
+fn note(commits: &[ScoredCommit], arguments: &args::Risk) -> Option<&'static str> {
     match commits.first() {
-        Some(newest) if newest.assessment.thin_history => Some(THIN_HISTORY),
+        Some(newest) if newest.assessment.thin_history => Some(THIN_HISTORY_NOTE),
         Some(_) => None,
         None if arguments.worktree => Some("no uncommitted changes"),
         None if arguments.staged => Some("nothing is staged"),
@@ -100,7 +100,7 @@ fn note(commits: &[Scored], arguments: &args::Risk) -> Option<&'static str> {
     }
 }
 
-fn text(commits: &[Scored], note: Option<&str>) -> Vec<String> {
+fn text(commits: &[ScoredCommit], note: Option<&str>) -> Vec<String> {
     let indent = " ".repeat(DETAIL_INDENT);
     let mut lines = Vec::new();
     for commit in commits {
@@ -123,8 +123,8 @@ fn text(commits: &[Scored], note: Option<&str>) -> Vec<String> {
 }
 
 /// The line is shown if tests were advised or generated, and is bold if there is something to do.
-fn summary_line(commit: &Scored) -> Option<String> {
-    if commit.finding.is_none() && !commit.assessment.advises_tests() {
+fn summary_line(commit: &ScoredCommit) -> Option<String> {
+    if commit.generation_verdict.is_none() && !commit.assessment.advises_tests() {
         return None;
     }
     let Summary {
@@ -135,14 +135,14 @@ fn summary_line(commit: &Scored) -> Option<String> {
     } = commit.summary();
     let line =
         format!("result: {result}; prediction: {prediction}; advice: {advice}; tests: {tests}");
-    match commit.finding {
+    match commit.generation_verdict {
         None | Some(GenerationVerdict::Defect) => Some(painted(BOLD, line)),
         Some(GenerationVerdict::NoDefectFound | GenerationVerdict::Inconclusive) => Some(line),
     }
 }
 
 /// The commit's id, level and probability, which always take 20 columns.
-pub(super) fn headline(scored: &Scored) -> String {
+pub(super) fn headline(scored: &ScoredCommit) -> String {
     let id = match scored.id {
         Some(id) => id.short(),
         None => "-".into(),

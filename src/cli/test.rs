@@ -6,8 +6,8 @@ use super::console::{BAD, Console, FAINT, GOOD, painted, warn};
 use super::{args, status};
 use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Error, Outcome, Result, TestId, TestResult};
-use crate::ops::order::Choice;
-use crate::ops::test::{Order, Tested};
+use crate::ops::order::SelectionRules;
+use crate::ops::test::{TestReport, TestRequest};
 use crate::ops::{self, Workspace};
 
 const FAILURES_SHOWN: usize = 20;
@@ -33,8 +33,8 @@ struct TestJson<'a> {
     trace: Option<&'a str>,
 }
 
-impl<'a> From<&'a Tested> for RunJson<'a> {
-    fn from(report: &'a Tested) -> Self {
+impl<'a> From<&'a TestReport> for RunJson<'a> {
+    fn from(report: &'a TestReport) -> Self {
         Self {
             tests: report
                 .finished
@@ -44,7 +44,7 @@ impl<'a> From<&'a Tested> for RunJson<'a> {
                 .map(TestJson::from)
                 .collect(),
             complete: report.finished.is_complete(),
-            unaffected: report.unaffected,
+            unaffected: report.unaffected_count,
             left_out: &report.over_budget,
         }
     }
@@ -67,19 +67,19 @@ impl<'a> From<&'a TestResult> for TestJson<'a> {
 /// Gives the exit status.
 pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Console) -> Result<u8> {
     arguments.running.apply(&mut workspace);
-    let request = Order {
+    let request = TestRequest {
         revision: arguments.commit,
         since: arguments.since,
         arguments: arguments.running.arguments,
         only: None,
-        cached: arguments.cached,
-        choice: Choice {
-            affected: arguments.affected,
+        may_use_stored_results: arguments.cached,
+        choice: SelectionRules {
+            affected_only: arguments.affected,
             budget: arguments.budget,
             shard: arguments.shard,
         },
         settings: arguments.ordering.settings(),
-        unordered: arguments.no_order,
+        keeps_runner_order: arguments.no_order,
     };
     let report = console.with_children(|job| ops::test::run(&workspace, &request, job))?;
     let finished = &report.finished;
@@ -111,7 +111,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
 }
 
 /// The text of a run, which the hook prints too.
-pub(super) fn lines(report: &Tested) -> Vec<String> {
+pub(super) fn lines(report: &TestReport) -> Vec<String> {
     let observations = &report.finished.observations;
     let results = &observations.results;
     let failure_count = observations.count(Outcome::Fail);
@@ -144,8 +144,8 @@ pub(super) fn lines(report: &Tested) -> Vec<String> {
         "{} in {seconds:.1}s",
         painted(style, observations.tally())
     ));
-    if report.unaffected > 0 {
-        let tests = pluralize(report.unaffected, "test");
+    if report.unaffected_count > 0 {
+        let tests = pluralize(report.unaffected_count, "test");
         lines.push(format!("left out {tests} that the change does not reach"));
     }
     lines.extend(over_budget_line(report));
@@ -181,7 +181,7 @@ fn failure_lines(result: &TestResult) -> Vec<String> {
     lines
 }
 
-fn over_budget_line(report: &Tested) -> Option<String> {
+fn over_budget_line(report: &TestReport) -> Option<String> {
     let first = report.over_budget.first()?;
     let tests = pluralize(report.over_budget.len(), "test");
     Some(format!(

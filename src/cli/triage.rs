@@ -6,7 +6,7 @@ use super::args::{self, Format};
 use super::console::{BAD, BOLD, Console, DOUBTFUL, FAINT, GOOD, painted, warn};
 use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Result, TestResult};
-use crate::ops::triage::{self, Findings, Group, Proof, Question, Suspect};
+use crate::ops::triage::{self, FailureGroup, Findings, Proof, Suspect, TriageRequest};
 use crate::workspace::Workspace;
 
 /// Without `--limit`, each group shows this many suspects. The JSON's overall list shows them all.
@@ -24,7 +24,7 @@ const INDENT: &str = "     ";
 
 pub fn run(mut workspace: Workspace, arguments: args::Triage, console: &mut Console) -> Result<()> {
     arguments.running.apply(&mut workspace);
-    let mut request = Question {
+    let mut request = TriageRequest {
         tests: triage::test_names(&workspace, &arguments.tests),
         good_revision: arguments.good,
         technique: arguments.technique,
@@ -84,17 +84,17 @@ struct SuspectJson<'a> {
 
 impl<'a> TriageJson<'a> {
     fn new(findings: &'a Findings, limit: Option<usize>) -> Self {
-        let group_json = |group: &'a Group| GroupJson {
+        let group_json = |group: &'a FailureGroup| GroupJson {
             failures: ids_of(&group.failures),
             suspects: SuspectJson::list(&group.suspects, limit.unwrap_or(SUSPECTS_IN_JSON)),
         };
         Self {
             failures: ids_of(findings.failures()),
             flaky: ids_of(&findings.flaky),
-            good: findings.good.map(|commit| commit.to_string()),
+            good: findings.good_commit.map(|commit| commit.to_string()),
             groups: findings.groups.iter().map(group_json).collect(),
             notes: &findings.notes,
-            runs: findings.runs,
+            runs: findings.run_count,
             suspects: SuspectJson::list(&findings.suspects, limit.unwrap_or(usize::MAX)),
         }
     }
@@ -112,7 +112,7 @@ impl<'a> SuspectJson<'a> {
                 Some(Proof::NoEffect) => Some(false),
                 Some(Proof::DoesNotBuild) | None => None,
             },
-            evidence: &suspect.evidence,
+            evidence: &suspect.reasons,
             line: suspect.site.line,
             lines: suspect.lines.iter().collect(),
             name: &suspect.site.name,
@@ -177,10 +177,10 @@ fn failure_lines(failures: &[TestResult]) -> Vec<String> {
 fn suspect_lines(place: usize, suspect: &Suspect) -> Vec<String> {
     let name = painted(BOLD, printable(&suspect.site.name));
     let path = printable(&suspect.site.path);
-    let location = painted(FAINT, format_args!("{path}:{}", suspect.focus()));
+    let location = painted(FAINT, format_args!("{path}:{}", suspect.line_to_open()));
     let score = suspect.score;
     let mut lines = vec![format!("{place:>3}. {name}  {location}  {score:.2}")];
-    for (index, reason) in suspect.evidence.iter().enumerate() {
+    for (index, reason) in suspect.reasons.iter().enumerate() {
         // The first reason of a proven suspect is its proof.
         if index == 0 && suspect.is_proven() {
             lines.push(format!("{INDENT}{}", painted(GOOD, reason)));
@@ -202,7 +202,7 @@ fn summary_line(findings: &Findings) -> String {
     let failures = pluralize(failure_count, "failure");
     let groups = pluralize(findings.groups.len(), "group");
     let mut summary = format!("{failures} in {groups}");
-    if let Some(good_commit) = findings.good {
+    if let Some(good_commit) = findings.good_commit {
         summary += &format!(", compared with {}", good_commit.short());
         let mut suspects = findings.suspects.iter();
         if suspects.all(|suspect| suspect.proof.is_none()) {

@@ -10,7 +10,7 @@ use super::file::parse_checked;
 use super::settings::Config;
 use super::trust::remove_untrusted_keys;
 use crate::domain::{Context, Result};
-use crate::reports::read_whole;
+use crate::reports::read_whole_file;
 
 /// The file in the repository's root.
 pub const REPOSITORY_FILE: &str = ".forewarn.toml";
@@ -58,7 +58,7 @@ pub fn user_folder() -> Option<PathBuf> {
 
 /// Reads a text file, with or without a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_whole(path)?;
+    let bytes = read_whole_file(path)?;
     let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
     Ok(text.into_owned())
 }

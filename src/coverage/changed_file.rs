@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::delta::Delta;
+use super::delta::CoverageDelta;
 use crate::change::{FileDiff, FileStatus};
 use crate::domain::text::extension;
 use crate::domain::{Coverage, FileCoverage, Result, Role};
@@ -20,9 +20,9 @@ pub struct ChangedFile {
     pub diff: FileDiff,
     /// The coverage of the new version, if it was measured.
     pub coverage: Option<FileCoverage>,
-    pub delta: Delta,
+    pub delta: CoverageDelta,
     /// Whether it has new code of which no data says whether it ran.
-    pub unmeasured: bool,
+    pub is_unmeasured: bool,
 }
 
 impl From<FileDiff> for ChangedFile {
@@ -30,8 +30,8 @@ impl From<FileDiff> for ChangedFile {
         Self {
             diff,
             coverage: None,
-            delta: Delta::default(),
-            unmeasured: false,
+            delta: CoverageDelta::default(),
+            is_unmeasured: false,
         }
     }
 }
@@ -52,10 +52,10 @@ pub fn lay_over_change(
         }
         match after.get(&diff.path) {
             Some(coverage) => {
-                file.delta = Delta::of(Some(diff), before.get(diff.old_path()), coverage);
+                file.delta = CoverageDelta::of(Some(diff), before.get(diff.old_path()), coverage);
                 file.coverage = Some(coverage.clone());
             }
-            None => file.unmeasured = needs_coverage(diff, &measurable_extensions),
+            None => file.is_unmeasured = needs_coverage(diff, &measurable_extensions),
         }
     }
 
@@ -65,13 +65,13 @@ pub fn lay_over_change(
         if changed_paths.contains(path.as_str()) {
             continue;
         }
-        let delta = Delta::of(None, before.get(path), coverage);
+        let delta = CoverageDelta::of(None, before.get(path), coverage);
         if delta.has_moved() {
             unchanged_files.push(ChangedFile {
                 diff: unchanged_diff(path, read_file(path)?),
                 coverage: Some(coverage.clone()),
                 delta,
-                unmeasured: false,
+                is_unmeasured: false,
             });
         }
     }
@@ -146,7 +146,7 @@ mod tests {
         ];
         for (path, expected) in cases {
             let files = lay_over(vec![edited(path)], &Coverage::new(), &after);
-            assert_eq!(files[0].unmeasured, expected, "{path}");
+            assert_eq!(files[0].is_unmeasured, expected, "{path}");
         }
     }
 
@@ -158,7 +158,7 @@ mod tests {
         renamed.diff.status = FileStatus::Renamed;
 
         for file in lay_over(vec![deleted, renamed], &Coverage::new(), &Coverage::new()) {
-            assert!(!file.unmeasured, "{}", file.diff.path);
+            assert!(!file.is_unmeasured, "{}", file.diff.path);
         }
     }
 

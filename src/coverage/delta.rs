@@ -7,19 +7,19 @@ use crate::domain::{Branches, FileCoverage, LineSet};
 
 /// What a change means for the coverage of one file. All lines are those of the new version.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Delta {
+pub struct CoverageDelta {
     /// The changed lines that a test ran.
     pub covered: LineSet,
     /// The changed lines that can run and that no test ran.
     pub uncovered: LineSet,
     /// The changed lines that ran without taking every branch.
-    pub partial: BTreeMap<u32, Branches>,
+    pub missed_branches: BTreeMap<u32, Branches>,
     /// The unchanged lines that run after the change and did not before.
     pub gained: LineSet,
     /// The unchanged lines that ran before the change and no longer do.
     pub lost: LineSet,
     /// The unchanged lines that still run, and take more or fewer branches.
-    pub shifts: BTreeMap<u32, BranchShift>,
+    pub branch_shifts: BTreeMap<u32, BranchShift>,
 }
 
 /// The branches of one line, before and after a change.
@@ -29,7 +29,7 @@ pub struct BranchShift {
     pub after: Branches,
 }
 
-impl Delta {
+impl CoverageDelta {
     /// Without a `diff`, the file is unchanged. Without coverage from `before`, nothing is gained
     /// or lost.
     pub fn of(
@@ -54,16 +54,16 @@ impl Delta {
 
     /// Whether the coverage of any unchanged line differs from before.
     pub fn has_moved(&self) -> bool {
-        !self.gained.is_empty() || !self.lost.is_empty() || !self.shifts.is_empty()
+        !self.gained.is_empty() || !self.lost.is_empty() || !self.branch_shifts.is_empty()
     }
 
     fn add_changed_lines(&mut self, diff: &FileDiff, after: &FileCoverage) {
-        let executable = diff.changed().intersection(&after.executable);
+        let executable = diff.changed_lines().intersection(&after.executable);
         self.covered = executable.intersection(&after.covered);
         self.uncovered = executable.difference(&self.covered);
         for (line, branches) in &after.branches {
             if branches.taken < branches.total && self.covered.contains(*line) {
-                self.partial.insert(*line, *branches);
+                self.missed_branches.insert(*line, *branches);
             }
         }
     }
@@ -95,7 +95,8 @@ impl Delta {
                 && let Some(&after) = after.branches.get(&new_line)
                 && before.taken != after.taken
             {
-                self.shifts.insert(new_line, BranchShift { before, after });
+                self.branch_shifts
+                    .insert(new_line, BranchShift { before, after });
             }
         }
         self.gained = gained.into_iter().collect();
@@ -135,14 +136,14 @@ mod tests {
         FileDiff::between("cart.c", text(old), text(new))
     }
 
-    fn describe(delta: &Delta) -> String {
+    fn describe(delta: &CoverageDelta) -> String {
         let parts = [
             ("covered", delta.covered.clone()),
             ("uncovered", delta.uncovered.clone()),
-            ("partial", delta.partial.keys().copied().collect()),
+            ("partial", delta.missed_branches.keys().copied().collect()),
             ("gained", delta.gained.clone()),
             ("lost", delta.lost.clone()),
-            ("shifted", delta.shifts.keys().copied().collect()),
+            ("shifted", delta.branch_shifts.keys().copied().collect()),
         ];
         let described: Vec<_> = parts
             .iter()
@@ -162,7 +163,7 @@ mod tests {
             ("abc", "ac", "--", ""),
         ];
         for (old, new, after, expected) in cases {
-            let delta = Delta::of(Some(&diff(old, new)), None, &coverage(after));
+            let delta = CoverageDelta::of(Some(&diff(old, new)), None, &coverage(after));
             assert_eq!(describe(&delta), expected, "{old} to {new} with {after}");
         }
     }
@@ -179,7 +180,7 @@ mod tests {
         ];
         for (old, before, new, after, expected) in cases {
             let diff = diff(old, new);
-            let delta = Delta::of(Some(&diff), Some(&coverage(before)), &coverage(after));
+            let delta = CoverageDelta::of(Some(&diff), Some(&coverage(before)), &coverage(after));
             assert_eq!(describe(&delta), expected, "{before} to {after}");
         }
     }

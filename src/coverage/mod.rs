@@ -7,7 +7,7 @@ mod patch_totals;
 mod run_selection;
 
 pub use changed_file::{ChangedFile, lay_over_change};
-pub use delta::Delta;
+pub use delta::CoverageDelta;
 pub use patch_totals::PatchTotals;
 pub use run_selection::select_runs;
 
@@ -19,6 +19,6 @@ use crate::language::placing::{PlacedReport, place_report};
 use crate::languages;
 
 /// Reads the report at `path`, which may be of any language, and places it among `sources`.
-pub fn place(path: &Path, sources: &Sources, job: &Job) -> Result<PlacedReport> {
+pub fn read_report(path: &Path, sources: &Sources, job: &Job) -> Result<PlacedReport> {
     place_report(path, sources, languages::ALL, job)
 }

@@ -20,7 +20,7 @@ impl PatchTotals {
         for file in files {
             totals.covered += file.delta.covered.len();
             totals.executable += file.delta.executable_count();
-            totals.unmeasured_files += usize::from(file.unmeasured);
+            totals.unmeasured_files += usize::from(file.is_unmeasured);
         }
         totals
     }

@@ -165,7 +165,7 @@ mod tests {
             origin: RunOrigin::Test,
             tree: tree_id(tree),
             commit: None,
-            dirty: false,
+            has_uncommitted_work: false,
             is_full_run: true,
             environment_hash: 0,
             arguments: Vec::new(),
@@ -191,8 +191,8 @@ mod tests {
             .map(|(id, conditions)| StoredRun {
                 id,
                 conditions,
-                tests: 1,
-                failed: 0,
+                test_count: 1,
+                failure_count: 0,
                 has_coverage: true,
                 has_footprints: false,
             })

@@ -46,5 +46,8 @@ fn statement_starts(path: &str, source: &[u8], lines: &LineSet) -> LineSet {
         return lines.clone();
     };
     let statements = Statements::of(&language.parse(source), &LineSet::default());
-    lines.iter().map(|line| statements.start(line)).collect()
+    lines
+        .iter()
+        .map(|line| statements.first_line_of(line))
+        .collect()
 }

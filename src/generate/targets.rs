@@ -108,11 +108,13 @@ impl<'a> UnitEdit<'a> {
             .position(|diff| diff.old_path() == origin.path && diff.status != FileStatus::Added)?;
         let old_file = &diffs[file];
         let old_outline = old_file.old.outline.as_ref()?;
-        let removed_code = old_file
-            .removed()
-            .filtered(|line| old_outline.owner(line) == origin.unit && old_outline.has_code(line));
+        let removed_code = old_file.removed_lines().filtered(|line| {
+            old_outline.unit_on_line(line) == origin.unit && old_outline.has_code(line)
+        });
         let added_code = match &new_file.new.outline {
-            Some(new_outline) => method.changed.filtered(|line| new_outline.has_code(line)),
+            Some(new_outline) => method
+                .changed_lines
+                .filtered(|line| new_outline.has_code(line)),
             None => LineSet::default(),
         };
         if removed_code.is_empty() && added_code.is_empty() {
@@ -268,7 +270,7 @@ mod tests {
     use indoc::indoc;
 
     use super::*;
-    use crate::change::{Detail, find_methods};
+    use crate::change::{OutlineDetail, find_methods};
     use crate::domain::Job;
 
     const PRICES: &str = indoc! {"
@@ -296,7 +298,7 @@ mod tests {
             new = new.replace(old_text, new_text);
         }
         let mut diff = FileDiff::between("prices.py", PRICES.into(), new.into());
-        find_methods(&mut [&mut diff], Detail::Whole, &Job::default()).unwrap();
+        find_methods(&mut [&mut diff], OutlineDetail::AllUnits, &Job::default()).unwrap();
         let choice = choose_targets(&[diff], &BTreeMap::new(), |_| 0.0);
         let entry_points = choice
             .targets

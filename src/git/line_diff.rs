@@ -116,14 +116,14 @@ impl<'a> DiffSide<'a> {
     }
 
     /// Where a line lies in the text. The line must belong to a hunk.
-    pub fn span(&self, line: u32) -> Range<usize> {
+    pub fn byte_range(&self, line: u32) -> Range<usize> {
         let index = (line - self.head_lines) as usize;
         self.offsets[index]..self.offsets[index + 1]
     }
 
     /// A line with its ending. The line must belong to a hunk.
     pub fn line(&self, line: u32) -> &'a [u8] {
-        &self.text[self.span(line)]
+        &self.text[self.byte_range(line)]
     }
 
     /// The number of lines in the whole text.

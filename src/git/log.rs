@@ -29,7 +29,11 @@ pub struct LogEntry {
 
 impl Repository {
     /// The commits of a range, newest first and without merges.
-    pub fn list(&self, revisions: &Revisions, limit: Option<usize>) -> Result<Vec<CommitId>> {
+    pub fn list_commits(
+        &self,
+        revisions: &Revisions,
+        limit: Option<usize>,
+    ) -> Result<Vec<CommitId>> {
         let Some(limit) = limit else {
             return self.rev_list(&["--no-merges"], revisions);
         };

@@ -30,7 +30,7 @@ pub use line_diff::{Hunk, LineDiff, line_hash};
 pub use log::LogEntry;
 pub use mailmap::Mailmap;
 pub use object_store::ObjectStore;
-pub use objects::{Content, MAX_TEXT_BYTES, Objects};
+pub use objects::{FileContent, MAX_TEXT_BYTES, Objects};
 pub use patterns::PathPatterns;
 pub use repository::Repository;
 pub use revisions::Revisions;

@@ -59,7 +59,7 @@ impl Find for LayeredDatabase {
 }
 
 /// The content of a file, if it has lines to compare.
-pub enum Content {
+pub enum FileContent {
     Text(Vec<u8>),
     Binary,
     /// The file is text, but larger than [`MAX_TEXT_BYTES`].
@@ -87,7 +87,7 @@ impl Objects {
     }
 
     /// Follows tags to a commit. Returns `None` if the object is absent or leads to something else.
-    pub fn peel(&mut self, mut id: ObjectId) -> Result<Option<CommitId>> {
+    pub fn peel_to_commit(&mut self, mut id: ObjectId) -> Result<Option<CommitId>> {
         let hash_kind = self.store.hash_kind;
         if id.kind() != hash_kind {
             return Ok(None);
@@ -174,16 +174,16 @@ impl Objects {
         }
     }
 
-    pub fn content(&self, id: ObjectId) -> Result<Content> {
+    pub fn content(&self, id: ObjectId) -> Result<FileContent> {
         let bytes = self.blob(id)?;
         let start = &bytes[..bytes.len().min(BINARY_PROBE_BYTES)];
         if memchr::memchr(0, start).is_some() {
-            return Ok(Content::Binary);
+            return Ok(FileContent::Binary);
         }
         if bytes.len() > MAX_TEXT_BYTES {
-            return Ok(Content::Oversized);
+            return Ok(FileContent::Oversized);
         }
-        Ok(Content::Text(bytes))
+        Ok(FileContent::Text(bytes))
     }
 
     /// The bytes of the regular file at `path` in a commit, if there is one.

@@ -28,7 +28,7 @@ impl Repository {
         let listed = String::from_utf8_lossy(&output.stdout);
         for line in listed.lines().filter(|line| *line != "--") {
             let CommitId(object) = line.strip_prefix('^').unwrap_or(line).parse()?;
-            let Some(commit) = objects.peel(object)? else {
+            let Some(commit) = objects.peel_to_commit(object)? else {
                 return Err(self.unknown_revision_error(spec));
             };
             if line.starts_with('^') {

@@ -32,11 +32,11 @@ enum Source {
 impl Sources {
     /// Lists the files of `tree`, which is checked out at `root`.
     pub fn of(objects: &ObjectStore, tree: ObjectId, root: &Path) -> Result<Self> {
-        Self::edited(objects, tree, root, &BTreeMap::new())
+        Self::with_edits(objects, tree, root, &BTreeMap::new())
     }
 
     /// Lists the files of `tree` with `edits` laid over them. An edit of `None` removes its file.
-    pub fn edited(
+    pub fn with_edits(
         objects: &ObjectStore,
         tree: ObjectId,
         root: &Path,
@@ -86,17 +86,17 @@ impl Sources {
     }
 
     /// Turns an absolute path inside the checkout into a path from its root.
-    pub fn relative<'a>(&self, path: &'a str) -> Option<&'a str> {
+    pub fn path_from_root<'a>(&self, path: &'a str) -> Option<&'a str> {
         path.strip_prefix(&self.root)
     }
 
     /// The files that a reported path may mean: those that share the longest ending with it.
-    pub fn matching(&self, reported: &str) -> Vec<&str> {
+    pub fn files_matching(&self, reported: &str) -> Vec<&str> {
         let reported = normalized_path(reported);
         if let Some(installed) = path_in_installed_package(&reported) {
             return self.best_matches(installed, Origin::InstalledPackage);
         }
-        let Some(relative) = self.relative(&reported) else {
+        let Some(relative) = self.path_from_root(&reported) else {
             return self.best_matches(&reported, Origin::Unknown);
         };
         match self.files.get_key_value(relative) {

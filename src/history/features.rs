@@ -13,13 +13,13 @@ pub struct Features {
     /// How many folders it changes (`nd`).
     pub folders: f32,
     /// How many files it changes (`nf`).
-    pub nf: f32,
+    pub files: f32,
     /// How evenly its changed lines are spread over the files, in bits (`entropy`).
     pub entropy: f32,
     /// How many lines it adds, of any kind (`la`).
-    pub la: f32,
+    pub lines_added: f32,
     /// How many lines it deletes, of any kind (`ld`).
-    pub ld: f32,
+    pub lines_deleted: f32,
     /// The mean length of its files beforehand (`lt`).
     pub lines_before: f32,
     /// How many people had changed its files (`ndev`).

@@ -42,7 +42,7 @@ pub struct MinedCommit {
 
 impl MinedCommit {
     /// Drops the facts that may be wrong if the commit was mined out of its place in the stream.
-    pub fn forget_context(&mut self) {
+    pub fn drop_order_dependent_facts(&mut self) {
         self.missing_files.clear();
         self.features.experience = self.features.experience.max(1.0);
         if let Some(file) = &mut self.riskiest_file {

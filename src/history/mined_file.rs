@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{Result, Role};
-use crate::git::{Blob, Content, FileChange, Hunk, LineDiff, Objects, line_hash};
+use crate::git::{Blob, FileChange, FileContent, Hunk, LineDiff, Objects, line_hash};
 use crate::languages::{indentation_matters, role_of};
 use crate::syntax::CodeLines;
 
@@ -103,7 +103,7 @@ pub(super) fn compare(objects: &Objects, change: &FileChange) -> Result<Option<C
     }
     let new_content = content_or_empty(objects, change.new.as_ref())?;
     let old_content = content_or_empty(objects, change.old.as_ref())?;
-    let (Content::Text(new), Content::Text(old)) = (new_content, old_content) else {
+    let (FileContent::Text(new), FileContent::Text(old)) = (new_content, old_content) else {
         return Ok(None);
     };
     let latest_text = if change.new.is_some() { &new } else { &old };
@@ -145,10 +145,10 @@ pub(super) fn compare(objects: &Objects, change: &FileChange) -> Result<Option<C
     }))
 }
 
-fn content_or_empty(objects: &Objects, blob: Option<&Blob>) -> Result<Content> {
+fn content_or_empty(objects: &Objects, blob: Option<&Blob>) -> Result<FileContent> {
     match blob {
         Some(blob) => objects.content(blob.id),
-        None => Ok(Content::Text(Vec::new())),
+        None => Ok(FileContent::Text(Vec::new())),
     }
 }
 
@@ -217,8 +217,8 @@ impl CodeChanges {
         // Each side is scanned for comments only as far as its last changed line.
         let last_old_line = hunks.iter().rev().find_map(|hunk| hunk.old.clone().last());
         let last_new_line = hunks.iter().rev().find_map(|hunk| hunk.new.clone().last());
-        let old_end = last_old_line.map_or(0, |line| diff.old.span(line).end);
-        let new_end = last_new_line.map_or(0, |line| diff.new.span(line).end);
+        let old_end = last_old_line.map_or(0, |line| diff.old.byte_range(line).end);
+        let new_end = last_new_line.map_or(0, |line| diff.new.byte_range(line).end);
         let old_side = CodeLines::new(path, diff.old.text, old_end);
         let new_side = CodeLines::new(path, diff.new.text, new_end);
 
@@ -230,14 +230,14 @@ impl CodeChanges {
             old_code.clear();
             let mut old_code_lines = Vec::new();
             for line in hunk.old.clone() {
-                if old_side.append_code(diff.old.span(line), &mut old_code) {
+                if old_side.append_code(diff.old.byte_range(line), &mut old_code) {
                     old_code_lines.push(line);
                 }
             }
             new_code.clear();
             let mut new_code_line_count = 0;
             for line in hunk.new.clone() {
-                if new_side.append_code(diff.new.span(line), &mut new_code) {
+                if new_side.append_code(diff.new.byte_range(line), &mut new_code) {
                     new_code_line_count += 1;
                 }
             }

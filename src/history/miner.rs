@@ -159,7 +159,7 @@ impl<'a> Miner<'a> {
         mined.missing_files = missing_files::find(files, &mut self.histories)?;
 
         let is_focused = files.len() <= MAX_FILES_IN_FOCUSED_FIX
-            && mined.features.ld <= MAX_DELETED_LINES_IN_FOCUSED_FIX;
+            && mined.features.lines_deleted <= MAX_DELETED_LINES_IN_FOCUSED_FIX;
         if let Some(fix) = fix
             && is_focused
             && mined.features.changes_code()

@@ -174,14 +174,14 @@ fn changes_file_declarations(diff: &FileDiff, outlines: Outlines) -> bool {
     if language.imports().runs_code_on_import() {
         return false;
     }
-    has_file_level_code(outlines.old, &diff.removed())
-        || has_file_level_code(outlines.new, &diff.changed())
+    has_file_level_code(outlines.old, &diff.removed_lines())
+        || has_file_level_code(outlines.new, &diff.changed_lines())
 }
 
 fn has_file_level_code(outline: &Outline, lines: &LineSet) -> bool {
     lines
         .iter()
-        .any(|line| outline.owner(line) == Outline::FILE_UNIT && outline.has_code(line))
+        .any(|line| outline.unit_on_line(line) == Outline::FILE_UNIT && outline.has_code(line))
 }
 
 /// A new test stands alone. A new method may override another, and a decorator runs on import.

@@ -1,7 +1,7 @@
 //! Builds the inputs that the unit tests of this folder share.
 
 use super::inventory::Inventory;
-use crate::change::{Detail, FileDiff, find_methods};
+use crate::change::{FileDiff, OutlineDetail, find_methods};
 use crate::domain::Job;
 use crate::language::imports::SummarizedFile;
 use crate::languages;
@@ -24,6 +24,6 @@ pub fn inventory_of(files: &[(&str, &str)]) -> Inventory {
 pub fn replacement(path: &str, text: &str, from: &str, to: &str) -> FileDiff {
     assert!(text.contains(from), "{path} lacks `{from}`");
     let mut diff = FileDiff::between(path, text.into(), text.replace(from, to).into());
-    find_methods(&mut [&mut diff], Detail::Whole, &Job::default()).unwrap();
+    find_methods(&mut [&mut diff], OutlineDetail::AllUnits, &Job::default()).unwrap();
     diff
 }

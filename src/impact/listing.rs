@@ -140,7 +140,7 @@ impl<'a> TestsInSource<'a> {
 
     fn is_run_by_default(&self, definition: &Definition) -> bool {
         let name = file_name(&self.inventory.files[definition.file].path);
-        definition.test.runs && definition.language.imports().is_collected_by_default(name)
+        definition.test.runs_itself && definition.language.imports().is_collected_by_default(name)
     }
 
     /// Finds a test of the record in the source, unless it seems to have been deleted.

@@ -149,7 +149,9 @@ fn find_methods(outline: &Outline, names: &BTreeSet<&str>) -> Vec<RecordedMethod
             methods.push(RecordedMethod {
                 name: unit.name.clone(),
                 name_line: unit.line,
-                lines: lines.filter(|&line| outline.owner(line) == index).collect(),
+                lines: lines
+                    .filter(|&line| outline.unit_on_line(line) == index)
+                    .collect(),
             });
         }
     }

@@ -93,7 +93,7 @@ fn examine_record(workspace: &Workspace) -> Result<RecordSummary> {
 fn examine_worker(settings: &Torch) -> Result<WorkerSummary> {
     let mut backend = Backend::new(settings, None, &Job::default());
     Ok(WorkerSummary {
-        program: backend.require()?,
+        program: backend.require_worker()?,
         device: backend.device()?,
     })
 }

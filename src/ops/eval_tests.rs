@@ -9,7 +9,7 @@ use crate::domain::{Context, Error, Job, Result};
 use crate::reports::manual::read_results;
 use crate::reports::table::Table;
 use crate::test_order::backtest::{self, OrderBacktest, RecordedRun};
-use crate::test_order::{ChangeText, Settings, TextVector};
+use crate::test_order::{ChangeText, OrderSettings, TextVector};
 use crate::workspace::{Workspace, test_history};
 
 /// The names that the two tables of a data set may have. Where both exist, the first is read.
@@ -25,7 +25,7 @@ pub struct ReplayedHistory {
 /// Replays the data set in a folder, or else the record of the current repository.
 pub fn replay(
     data_set: Option<&Path>,
-    settings: Settings,
+    settings: OrderSettings,
     torch: &Torch,
     job: &Job,
 ) -> Result<ReplayedHistory> {

@@ -1,18 +1,18 @@
 //! Loads HEAD's whole stream with hindsight: each commit, and what later showed it to be defective.
 
-use super::risk::Scored;
+use super::risk::ScoredCommit;
 use crate::domain::{CommitId, CommitLabel, Job, Result};
 use crate::history::MinedCommit;
 use crate::risk::data_set::CommitWithHindsight;
 use crate::workspace::Workspace;
-use crate::workspace::index::{Entry, Index, Locking};
-use crate::workspace::labels::Labels;
+use crate::workspace::index::{Index, IndexEntry, Locking};
+use crate::workspace::labels::CommitFeedback;
 
 /// An indexed commit, with all that has been learned of it since.
-pub struct Reviewed {
-    pub entry: Entry,
+pub struct ReviewedCommit {
+    pub entry: IndexEntry,
     /// A merge has no score.
-    pub scored: Option<Scored>,
+    pub scored: Option<ScoredCommit>,
     /// The fixes that indict it, earliest first.
     pub fixes: Vec<TracedFix>,
     /// When a fix or a label first showed a defect. This is `None` if none did, or if the commit
@@ -29,20 +29,20 @@ pub struct TracedFix {
 }
 
 /// Returns all commits of HEAD, oldest first, merges included.
-pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec<Reviewed>> {
+pub fn history(workspace: &Workspace, locking: Locking, job: &Job) -> Result<Vec<ReviewedCommit>> {
     let head = workspace.repository.require_head()?;
     Index::with(workspace, locking, job, |index| history_of(head, index))
 }
 
-fn history_of(tip: CommitId, index: &Index) -> Result<Vec<Reviewed>> {
+fn history_of(tip: CommitId, index: &Index) -> Result<Vec<ReviewedCommit>> {
     let stream = index.stream_to(tip)?;
-    let mut history: Vec<Reviewed> = Vec::with_capacity(stream.len() as usize);
+    let mut history: Vec<ReviewedCommit> = Vec::with_capacity(stream.len() as usize);
     for (position, entry) in stream.entries(0..stream.len())?.into_iter().enumerate() {
         for &indicted in &entry.commit.indicted_positions {
             history[indicted as usize].add_fix(&entry.commit, position, index.labels());
         }
-        history.push(Reviewed {
-            scored: Scored::of(&entry, index),
+        history.push(ReviewedCommit {
+            scored: ScoredCommit::of(&entry, index),
             fixes: Vec::new(),
             defect_found_at: labelled_defective_at(&entry.commit, index.labels()),
             entry,
@@ -51,15 +51,15 @@ fn history_of(tip: CommitId, index: &Index) -> Result<Vec<Reviewed>> {
     Ok(history)
 }
 
-fn labelled_defective_at(commit: &MinedCommit, labels: &Labels) -> Option<i64> {
-    let label = labels.verdicts.latest(commit.id, commit.patch)?;
+fn labelled_defective_at(commit: &MinedCommit, labels: &CommitFeedback) -> Option<i64> {
+    let label = labels.labels.latest(commit.id, commit.patch)?;
     match label.value {
         Some(CommitLabel::Defective) => Some(label.recorded_at),
         _ => None,
     }
 }
 
-impl Reviewed {
+impl ReviewedCommit {
     pub(super) fn with_hindsight(&self) -> CommitWithHindsight<'_> {
         CommitWithHindsight {
             commit: &self.entry.commit,
@@ -69,7 +69,7 @@ impl Reviewed {
         }
     }
 
-    fn add_fix(&mut self, fix: &MinedCommit, position: usize, labels: &Labels) {
+    fn add_fix(&mut self, fix: &MinedCommit, position: usize, labels: &CommitFeedback) {
         let id = fix.id;
         self.fixes.push(TracedFix { position, id });
         if labels.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {

@@ -14,9 +14,9 @@ pub struct Insights {
     /// The backtest's figures over time.
     pub points: Vec<TrendPoint>,
     /// For how many commits tests were generated.
-    pub trials: usize,
+    pub commits_tested: usize,
     /// In how many of them the tests found a defect that nobody has called an intended change.
-    pub finds: usize,
+    pub defects_found: usize,
     /// The files that have been fixed, with the most fixed first.
     pub most_fixed: Vec<FixedFile>,
 }
@@ -36,8 +36,10 @@ pub fn gather(workspace: &Workspace, job: &Job) -> Result<Insights> {
     Ok(Insights {
         points: trend::points(&backtest.judged),
         backtest,
-        trials: scored().filter(|commit| commit.finding.is_some()).count(),
-        finds: scored().filter(|commit| commit.has_standing_find()).count(),
+        commits_tested: scored()
+            .filter(|commit| commit.generation_verdict.is_some())
+            .count(),
+        defects_found: scored().filter(|commit| commit.has_standing_find()).count(),
         most_fixed,
     })
 }

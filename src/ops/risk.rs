@@ -7,23 +7,23 @@ use crate::git::{Revisions, Uncommitted};
 use crate::history::{CommitDiff, MissingFile};
 use crate::risk::{self, Assessment};
 use crate::workspace::Workspace;
-use crate::workspace::index::{Entry, Index, Locking};
+use crate::workspace::index::{Index, IndexEntry, Locking};
 
 /// How many of the latest commits are scored if none is named.
 const DEFAULT_LIMIT: usize = 20;
 
 /// A commit's score, with its reasons and the feedback on it.
 #[derive(Debug, Clone)]
-pub struct Scored {
+pub struct ScoredCommit {
     /// Uncommitted work has no id.
     pub id: Option<CommitId>,
     pub subject: String,
     pub assessment: Assessment,
     pub reasons: Vec<String>,
-    pub missing: Vec<MissingFile>,
+    pub missing_files: Vec<MissingFile>,
     pub label: Option<CommitLabel>,
     /// The verdict of the latest tests that were generated for it.
-    pub finding: Option<GenerationVerdict>,
+    pub generation_verdict: Option<GenerationVerdict>,
 }
 
 /// The four outputs that the AuDITee paper gives for a commit, in words.
@@ -36,9 +36,9 @@ pub struct Summary {
     pub tests: &'static str,
 }
 
-impl Scored {
+impl ScoredCommit {
     /// Returns `None` for a merge.
-    pub fn of(entry: &Entry, index: &Index) -> Option<Self> {
+    pub fn of(entry: &IndexEntry, index: &Index) -> Option<Self> {
         let commit = &entry.commit;
         let mut assessment = entry.assessment?;
         if let Some(policy) = index.dqn_policy() {
@@ -54,9 +54,9 @@ impl Scored {
             subject: commit.subject.clone(),
             assessment,
             reasons: risk::reasons(commit, assessment.level),
-            missing: commit.missing_files.clone(),
+            missing_files: commit.missing_files.clone(),
             label: index.labels().label_of(commit),
-            finding: index.labels().generation_verdict_of(commit),
+            generation_verdict: index.labels().generation_verdict_of(commit),
         })
     }
 
@@ -75,7 +75,7 @@ impl Scored {
 
     /// Whether generated tests found a defect, and nobody has since withdrawn its label.
     pub fn has_standing_find(&self) -> bool {
-        self.finding == Some(GenerationVerdict::Defect)
+        self.generation_verdict == Some(GenerationVerdict::Defect)
             && self.label == Some(CommitLabel::Defective)
     }
 
@@ -86,7 +86,7 @@ impl Scored {
             None => "presumed clean",
         };
         let is_labelled_clean = self.label == Some(CommitLabel::Clean);
-        let tests = match self.finding {
+        let tests = match self.generation_verdict {
             None => "not generated",
             Some(GenerationVerdict::Defect) if is_labelled_clean => "found an intended change",
             Some(GenerationVerdict::Defect) => "found a defect",
@@ -104,7 +104,7 @@ impl Scored {
     /// The reasons, then the files left out, and then the label, each as a phrase.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = self.reasons.clone();
-        remarks.extend(self.missing.iter().map(risk::missing_file));
+        remarks.extend(self.missing_files.iter().map(risk::describe_missing_file));
         if let Some(label) = self.label {
             remarks.push(format!("labelled {}", label.into_str()));
         }
@@ -120,7 +120,7 @@ pub fn of_revisions(
     spec: Option<&str>,
     limit: Option<usize>,
     job: &Job,
-) -> Result<Vec<Scored>> {
+) -> Result<Vec<ScoredCommit>> {
     let repository = &workspace.repository;
     let mut revisions = repository.revisions(spec.unwrap_or("HEAD"))?;
     let limit = match spec {
@@ -135,7 +135,7 @@ pub fn of_revisions(
         // This leaves the commit itself and, for a merge, the commits that it brings in.
         revisions.hidden.push(first_parent);
     }
-    let commits = repository.list(&revisions, limit)?;
+    let commits = repository.list_commits(&revisions, limit)?;
     of_commits(workspace, &revisions, &commits, job)
 }
 
@@ -146,13 +146,13 @@ pub fn of_commits(
     revisions: &Revisions,
     commits: &[CommitId],
     job: &Job,
-) -> Result<Vec<Scored>> {
+) -> Result<Vec<ScoredCommit>> {
     Index::with(workspace, Locking::IfFree, job, |index| {
         let tips = workspace.repository.head.iter().chain(&revisions.tips);
         let entries = find_entries(index, tips.copied(), commits)?;
         Ok(commits
             .iter()
-            .filter_map(|id| Scored::of(entries.get(id)?, index))
+            .filter_map(|id| ScoredCommit::of(entries.get(id)?, index))
             .collect())
     })
 }
@@ -161,7 +161,7 @@ fn find_entries(
     index: &Index,
     tips: impl Iterator<Item = CommitId>,
     commits: &[CommitId],
-) -> Result<FxHashMap<CommitId, Entry>> {
+) -> Result<FxHashMap<CommitId, IndexEntry>> {
     let mut found = FxHashMap::default();
     let mut remaining = commits.to_vec();
     for tip in tips {
@@ -184,7 +184,7 @@ pub fn of_uncommitted(
     workspace: &Workspace,
     work: Uncommitted,
     job: &Job,
-) -> Result<Option<Scored>> {
+) -> Result<Option<ScoredCommit>> {
     let repository = &workspace.repository;
     let snapshot = workspace.snapshot(work, None)?;
     let objects = snapshot.objects.open()?;
@@ -197,7 +197,7 @@ pub fn of_uncommitted(
             Some(head) => index.stream_to(head)?,
             None => index.empty_stream()?,
         };
-        Ok(Scored::of(stream.push(&diff)?, index))
+        Ok(ScoredCommit::of(stream.push(&diff)?, index))
     })?;
     if let Some(scored) = &mut scored {
         scored.subject = match work {

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::order::{self, Choice, Chosen};
+use super::order::{self, SelectedTests, SelectionRules};
 use crate::domain::{ErrorKind, Job, Result, TestId};
 use crate::language::runner::{FinishedRun, RunPlan};
 use crate::store::{Record, RunOrigin};
-use crate::test_order::Settings;
+use crate::test_order::OrderSettings;
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
 /// What to test, and how. The default is all the tests of the working tree.
 #[derive(Default, Clone)]
-pub struct Order {
+pub struct TestRequest {
     /// A commit to test in a scratch checkout, in place of the working tree.
     pub revision: Option<String>,
     /// Where the change starts, in place of the merge base.
@@ -23,24 +23,24 @@ pub struct Order {
     /// Runs only these tests or suites.
     pub only: Option<Vec<TestId>>,
     /// The results of an equal run on record will do.
-    pub cached: bool,
+    pub may_use_stored_results: bool,
     /// Which tests may be left out.
-    pub choice: Choice,
+    pub choice: SelectionRules,
     /// How the tests are ordered.
-    pub settings: Settings,
-    pub unordered: bool,
+    pub settings: OrderSettings,
+    pub keeps_runner_order: bool,
 }
 
 /// The run, and what it left out.
-pub struct Tested {
+pub struct TestReport {
     pub finished: FinishedRun,
     /// How many tests were left out because the change cannot matter to them.
-    pub unaffected: usize,
+    pub unaffected_count: usize,
     /// The tests that were left out for lack of time, the likeliest to fail first.
     pub over_budget: Vec<TestId>,
 }
 
-pub fn run(workspace: &Workspace, request: &Order, job: &Job) -> Result<Tested> {
+pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestReport> {
     let deadline = request
         .choice
         .budget
@@ -57,7 +57,7 @@ pub fn run(workspace: &Workspace, request: &Order, job: &Job) -> Result<Tested> 
                 "all tests run, in their own order: {}",
                 error.message
             ));
-            Chosen::default()
+            SelectedTests::default()
         }
         Err(error) => return Err(error),
     };
@@ -69,7 +69,7 @@ pub fn run(workspace: &Workspace, request: &Order, job: &Job) -> Result<Tested> 
         deadline,
         ..RunSpec::on(code, RunOrigin::Test)
     };
-    let mut finished = if request.cached {
+    let mut finished = if request.may_use_stored_results {
         runner.recall_or_run(&spec, job)?
     } else {
         runner.run(&spec, job)?
@@ -80,9 +80,9 @@ pub fn run(workspace: &Workspace, request: &Order, job: &Job) -> Result<Tested> 
         Some(deadline) => tests_over_budget(&finished, &spec.plan, &chosen.wanted, deadline),
         None => Vec::new(),
     };
-    Ok(Tested {
+    Ok(TestReport {
         finished,
-        unaffected: chosen.unaffected,
+        unaffected_count: chosen.unaffected,
         over_budget,
     })
 }
@@ -103,29 +103,35 @@ pub fn latest_run(workspace: &Workspace) -> Result<Option<i64>> {
 fn choose_tests(
     workspace: &Workspace,
     code: TestedCode,
-    request: &Order,
+    request: &TestRequest,
     notes: &mut Vec<String>,
     job: &Job,
-) -> Result<Chosen> {
-    let keeps_runner_order = request.unordered || !workspace.config.test.order;
+) -> Result<SelectedTests> {
+    let keeps_runner_order = request.keeps_runner_order || !workspace.config.test.order;
     if keeps_runner_order && !request.may_leave_tests_out() {
-        return Ok(Chosen::default());
+        return Ok(SelectedTests::default());
     }
     let range = tested_change(workspace, code, request.since.as_deref())?;
-    let ordering = order::of_span(workspace, &range, request.settings, order::Care::Exact, job)?;
-    let mut chosen = ordering.choose(workspace, &range, request.choice, job)?;
+    let ordering = order::tests_of_range(
+        workspace,
+        &range,
+        request.settings,
+        order::InventoryAccuracy::Exact,
+        job,
+    )?;
+    let mut chosen = ordering.select(workspace, &range, request.choice, job)?;
     chosen.plan.keeps_order = keeps_runner_order;
-    if request.choice.affected
-        && let Some(cause) = ordering.all_affected
+    if request.choice.affected_only
+        && let Some(cause) = ordering.why_all_affected
     {
         notes.push(format!("every test counts as affected: {cause}"));
     }
     Ok(chosen)
 }
 
-impl Order {
+impl TestRequest {
     pub fn may_leave_tests_out(&self) -> bool {
-        self.choice.affected || self.choice.budget.is_some() || self.choice.shard.is_some()
+        self.choice.affected_only || self.choice.budget.is_some() || self.choice.shard.is_some()
     }
 }
 

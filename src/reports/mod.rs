@@ -22,4 +22,4 @@ pub use content::{
 pub use junit::CaseName;
 pub use kind::ReportKind;
 pub use report::{Report, has_report_name};
-pub use whole_file::read_whole;
+pub use whole_file::read_whole_file;

@@ -12,7 +12,7 @@ const MAX_MEGABYTES: u64 = 512;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
 /// The content of a file, unpacked if its name ends in `.gz`.
-pub fn read_whole(path: &Path) -> Result<Vec<u8>> {
+pub fn read_whole_file(path: &Path) -> Result<Vec<u8>> {
     let name = path.display();
     read_within_limit(path)
         .or_input(format_args!("cannot read {name}"))?

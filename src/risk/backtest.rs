@@ -5,7 +5,7 @@ use super::assessment::Assessment;
 use super::data_set::DataSet;
 use super::dqn::TrainAgent;
 use super::replay::replay;
-use super::settings::Settings;
+use super::settings::RiskSettings;
 use crate::config::{RiskModel, SelectorKind};
 use crate::domain::{Job, Result, RiskLevel};
 use crate::learn::metrics::{self, Prediction, Quality, ratio};
@@ -67,13 +67,13 @@ pub struct SelectionFigures {
 /// `train_agent` is called only if the selector is the DQN.
 pub fn run(
     data: &DataSet,
-    settings: &Settings,
+    settings: &RiskSettings,
     train_agent: &mut TrainAgent,
     job: &Job,
 ) -> Result<Backtest> {
-    let baseline_settings = Settings {
+    let baseline_settings = RiskSettings {
         model: RiskModel::LinesAdded,
-        strategy: SelectorKind::None,
+        selector: SelectorKind::None,
         ..*settings
     };
     let by_model = replay(data, settings, train_agent, job)?;
@@ -199,7 +199,7 @@ mod tests {
                 id: day.to_string(),
                 authored_at: day * DAY,
                 features: Features {
-                    la: lines,
+                    lines_added: lines,
                     code_added: lines,
                     ..Features::default()
                 },
@@ -211,16 +211,16 @@ mod tests {
         rows
     }
 
-    fn settings(model: RiskModel, selector: SelectorKind) -> Settings {
-        Settings {
+    fn settings(model: RiskModel, selector: SelectorKind) -> RiskSettings {
+        RiskSettings {
             model,
-            strategy: selector,
+            selector,
             test_share: None,
             waiting_days: 15,
         }
     }
 
-    fn backtest(rows: Vec<DataFileRow>, settings: Settings) -> Backtest {
+    fn backtest(rows: Vec<DataFileRow>, settings: RiskSettings) -> Backtest {
         let data = DataSet::from_rows(rows);
         let mut no_training = |_, _| panic!("only the DQN is trained");
         run(&data, &settings, &mut no_training, &Job::default()).unwrap()

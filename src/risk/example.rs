@@ -3,7 +3,7 @@
 use super::inputs::{CommitFacts, HORIZON_DAYS, InputValues, with_maturity};
 use super::paper_inputs::{PAPER_INPUT_COUNT, paper_inputs};
 use super::prior::Prior;
-use super::settings::Settings;
+use super::settings::RiskSettings;
 use crate::domain::CommitLabel;
 use crate::domain::time::days_between;
 use crate::history::{CommitKind, Features, MinedCommit};
@@ -65,7 +65,7 @@ impl Example {
             paper_inputs: paper_inputs(&features),
             kind,
             changes_code: features.changes_code(),
-            lines_added: features.la,
+            lines_added: features.lines_added,
             committed_at,
             is_indicted: false,
             recorded_label: None,
@@ -76,7 +76,7 @@ impl Example {
 
     /// Whether the commit counts as defective, or `None` if it is not to be learned from yet. A
     /// defect counts as soon as it is known, but its absence only after the waiting time.
-    pub(super) fn is_defective(&self, elapsed: Elapsed, settings: &Settings) -> Option<bool> {
+    pub(super) fn is_defective(&self, elapsed: Elapsed, settings: &RiskSettings) -> Option<bool> {
         if !self.is_learned_from() {
             return None;
         }
@@ -96,7 +96,7 @@ impl Example {
         self.kind == CommitKind::Ordinary
     }
 
-    pub(super) fn has_waited(&self, elapsed: Elapsed, settings: &Settings) -> bool {
+    pub(super) fn has_waited(&self, elapsed: Elapsed, settings: &RiskSettings) -> bool {
         days_between(self.committed_at, elapsed.now) >= f64::from(settings.waiting_days)
             || elapsed.later_commits >= MAX_WAITING_COMMITS
     }

@@ -17,10 +17,10 @@ pub(super) const INPUTS: &[Input] = &[
     Input::new("maturity", |_| 0.0).unscaled(),
     Input::new("ns", |commit| commit.features.subsystems.ln_1p()),
     Input::new("nd", |commit| commit.features.folders.ln_1p()),
-    Input::new("nf", |commit| commit.features.nf.ln_1p()).with_reason(changes_many_files),
+    Input::new("nf", |commit| commit.features.files.ln_1p()).with_reason(changes_many_files),
     Input::new("entropy", |commit| commit.features.entropy.ln_1p()),
-    Input::new("la", |commit| commit.features.la.ln_1p()),
-    Input::new("ld", |commit| commit.features.ld.ln_1p()),
+    Input::new("la", |commit| commit.features.lines_added.ln_1p()),
+    Input::new("ld", |commit| commit.features.lines_deleted.ln_1p()),
     Input::new("lt", |commit| commit.features.lines_before.ln_1p()),
     Input::new("ndev", |commit| commit.features.earlier_authors.ln_1p()),
     Input::new("age", |commit| commit.features.days_unchanged.ln_1p()),
@@ -29,12 +29,12 @@ pub(super) const INPUTS: &[Input] = &[
     Input::new("rexp", |commit| commit.features.recent_experience.ln_1p()),
     Input::new("sexp", |commit| commit.features.subsystem_experience.ln_1p()),
     Input::new("fix", |commit| f32::from(commit.features.is_fix)),
-    Input::new("la=0", |commit| f32::from(commit.features.la == 0.0)),
-    Input::new("ld=0", |commit| f32::from(commit.features.ld == 0.0)),
+    Input::new("la=0", |commit| f32::from(commit.features.lines_added == 0.0)),
+    Input::new("ld=0", |commit| f32::from(commit.features.lines_deleted == 0.0)),
     Input::new("lt=0", |commit| f32::from(commit.features.lines_before == 0.0)),
-    Input::new("nf=1", |commit| f32::from(commit.features.nf == 1.0)),
-    Input::new("la_capped", |commit| commit.features.la.ln_1p().min(4.5)),
-    Input::new("ld_capped", |commit| commit.features.ld.ln_1p().min(3.5)),
+    Input::new("nf=1", |commit| f32::from(commit.features.files == 1.0)),
+    Input::new("la_capped", |commit| commit.features.lines_added.ln_1p().min(4.5)),
+    Input::new("ld_capped", |commit| commit.features.lines_deleted.ln_1p().min(3.5)),
     Input::new("lt_capped", |commit| commit.features.lines_before.ln_1p().min(6.0)),
     Input::new("entropy_capped", |commit| commit.features.entropy.ln_1p().min(1.0)),
     Input::new("nuc_per_file", |commit| earlier_changes_per_file(&commit.features).ln_1p()),
@@ -119,7 +119,7 @@ pub(super) fn with_maturity(mut values: InputValues, age_days: f64) -> InputValu
 }
 
 fn earlier_changes_per_file(features: &Features) -> f32 {
-    features.earlier_changes / features.nf.max(1.0)
+    features.earlier_changes / features.files.max(1.0)
 }
 
 fn hours(seconds: i64) -> f32 {
@@ -127,15 +127,15 @@ fn hours(seconds: i64) -> f32 {
 }
 
 fn added_share(features: &Features) -> f32 {
-    features.la / (features.la + features.ld).max(1.0)
+    features.lines_added / (features.lines_added + features.lines_deleted).max(1.0)
 }
 
 fn changes_many_files(commit: &MinedCommit, _level: RiskLevel) -> Option<String> {
     let features = &commit.features;
-    if features.nf < MANY_FILES {
+    if features.files < MANY_FILES {
         return None;
     }
-    let files = pluralize(features.nf as usize, "file");
+    let files = pluralize(features.files as usize, "file");
     if commit.kind == CommitKind::Import {
         return Some(format!("brings in {files} at once"));
     }

@@ -26,7 +26,7 @@ pub use assessment::Assessment;
 pub use example::Example;
 pub use predictor::Predictor;
 pub use prior::{PriorFile, built_in_model_identity};
-pub use reasons::{THIN_HISTORY, missing_file, reasons};
-pub use settings::{Settings, TRAINING_WINDOW};
+pub use reasons::{THIN_HISTORY_NOTE, describe_missing_file, reasons};
+pub use settings::{RiskSettings, TRAINING_WINDOW};
 
 pub use crate::config::{RiskModel, SelectorKind};

@@ -10,7 +10,7 @@ use super::odasc::Odasc;
 use super::prior::Prior;
 use super::recent_scores::RecentScores;
 use super::selector::Selector;
-use super::settings::{Settings, TRAINING_WINDOW};
+use super::settings::{RiskSettings, TRAINING_WINDOW};
 use crate::config::RiskModel;
 use crate::domain::{Advice, RiskLevel};
 use crate::history::CommitKind;
@@ -61,7 +61,7 @@ struct Score {
 }
 
 impl Predictor {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &RiskSettings) -> Self {
         let prior = Prior::built_in();
         let typical_scores = match settings.model {
             RiskModel::LinesAdded => &[],
@@ -92,7 +92,7 @@ impl Predictor {
         stream_length: usize,
         now: i64,
         has_new_feedback: bool,
-        settings: &Settings,
+        settings: &RiskSettings,
     ) {
         let examples = &examples[examples.len().saturating_sub(TRAINING_WINDOW)..];
         if let Some(odasc) = &mut self.odasc {
@@ -108,7 +108,7 @@ impl Predictor {
     }
 
     /// Scores the next commit of the stream, and advises whether to generate tests for it.
-    pub fn assess(&mut self, example: &Example, settings: &Settings) -> Assessment {
+    pub fn assess(&mut self, example: &Example, settings: &RiskSettings) -> Assessment {
         let mut assessment = self.assess_without_tests(example, settings);
         let risk = assessment.probability;
         if self
@@ -124,7 +124,7 @@ impl Predictor {
     pub(super) fn assess_without_tests(
         &mut self,
         example: &Example,
-        settings: &Settings,
+        settings: &RiskSettings,
     ) -> Assessment {
         self.commits_scored += 1;
         if let Some(odasc) = &self.odasc
@@ -149,7 +149,7 @@ impl Predictor {
         self.selector.spend_budget();
     }
 
-    fn score(&self, example: &Example, settings: &Settings) -> Score {
+    fn score(&self, example: &Example, settings: &RiskSettings) -> Score {
         let ranked = |probability, threshold| Score {
             probability,
             threshold,
@@ -183,7 +183,7 @@ impl Predictor {
         self.commits_scored - self.commits_scored_at_last_fit >= interval
     }
 
-    fn refit(&mut self, examples: &[Example], now: i64, settings: &Settings) {
+    fn refit(&mut self, examples: &[Example], now: i64, settings: &RiskSettings) {
         let prior = Prior::built_in();
         let mut training = TrainingSet::new(examples, now, settings);
         let labelled = training.samples.len() as f32;
@@ -232,7 +232,7 @@ struct TrainingSet {
 }
 
 impl TrainingSet {
-    fn new(examples: &[Example], now: i64, settings: &Settings) -> Self {
+    fn new(examples: &[Example], now: i64, settings: &RiskSettings) -> Self {
         let mut samples = Vec::with_capacity(examples.len());
         let mut is_inferred = Vec::with_capacity(examples.len());
         let fading = 0.5_f32.powf(1.0 / HALF_LIFE_IN_COMMITS);

@@ -185,7 +185,7 @@ mod tests {
     fn commit_adding(lines: f32) -> CommitFacts {
         CommitFacts {
             features: Features {
-                la: lines,
+                lines_added: lines,
                 code_added: lines,
                 ..Features::default()
             },

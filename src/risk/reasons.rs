@@ -6,7 +6,7 @@ use crate::domain::text::{file_name, pluralize};
 use crate::history::{CommitKind, MinedCommit, MissingFile, RiskiestFile};
 
 /// The note that goes with scores that still lean on the prior.
-pub const THIN_HISTORY: &str =
+pub const THIN_HISTORY_NOTE: &str =
     "thin history: few fixes could be traced here, so scores lean on other projects' histories";
 
 /// The main reason comes first, and describes the riskiest file. Those that single inputs give
@@ -63,7 +63,7 @@ fn describe_edit(file: &RiskiestFile) -> String {
 }
 
 /// Says that a commit leaves out a file, and why that is worth a look.
-pub fn missing_file(file: &MissingFile) -> String {
+pub fn describe_missing_file(file: &MissingFile) -> String {
     format!(
         "leaves out {}, which changed with {} {} of the last {} times",
         file.path,

@@ -8,7 +8,7 @@ use super::data_set::{BacktestCommit, DataSet};
 use super::dqn::{Learner, Policy, ScoredExample, TrainAgent};
 use super::example::Example;
 use super::predictor::Predictor;
-use super::settings::{Settings, TRAINING_WINDOW};
+use super::settings::{RiskSettings, TRAINING_WINDOW};
 use crate::config::{RiskModel, SelectorKind};
 use crate::domain::{Advice, Job, Result};
 use crate::history::CommitKind;
@@ -30,7 +30,7 @@ const ECO_HUMLA_MISS_RATE: f64 = 0.148;
 /// if the selector is the DQN.
 pub(super) fn replay(
     data: &DataSet,
-    settings: &Settings,
+    settings: &RiskSettings,
     train_agent: &mut TrainAgent,
     job: &Job,
 ) -> Result<Vec<Option<Assessment>>> {
@@ -77,7 +77,7 @@ fn defects_by_position_known(commits: &[BacktestCommit]) -> Vec<Vec<usize>> {
 
 /// The state of a replay between two commits.
 struct Replay<'a> {
-    settings: &'a Settings,
+    settings: &'a RiskSettings,
     predictor: Predictor,
     dqn_learner: Learner,
     dqn_policy: Option<Policy>,
@@ -88,7 +88,7 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    fn new(settings: &'a Settings) -> Self {
+    fn new(settings: &'a RiskSettings) -> Self {
         Self {
             settings,
             predictor: Predictor::new(settings),
@@ -166,7 +166,7 @@ impl<'a> Replay<'a> {
         commit: &BacktestCommit,
         assessment: &Assessment,
     ) -> bool {
-        self.settings.strategy == SelectorKind::Adaptive
+        self.settings.selector == SelectorKind::Adaptive
             && commit.tests_would_find.is_some()
             && commit.example.changes_code
             && !assessment.advises_tests()

@@ -6,7 +6,7 @@ use super::coefficients::Coefficients;
 use super::example::Example;
 use super::inputs::INPUT_COUNT;
 use super::recent_scores::RecentScores;
-use super::settings::Settings;
+use super::settings::RiskSettings;
 use crate::config::SelectorKind;
 use crate::domain::RiskLevel;
 use crate::learn::logistic::{self, Penalty, Sample};
@@ -67,10 +67,10 @@ impl Selector {
         example: &Example,
         risk: f32,
         level: RiskLevel,
-        settings: &Settings,
+        settings: &RiskSettings,
     ) -> bool {
         let is_flagged = level > RiskLevel::Low;
-        let find_model = match settings.strategy {
+        let find_model = match settings.selector {
             SelectorKind::None => return false,
             SelectorKind::Threshold => return is_flagged,
             SelectorKind::Risk => None,

@@ -10,9 +10,9 @@ const DEFAULT_TEST_SHARE: f64 = 0.2;
 
 /// The user's choice of model and selector. Stored scores apply only while it stays the same.
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Settings {
+pub struct RiskSettings {
     pub model: RiskModel,
-    pub strategy: SelectorKind,
+    pub selector: SelectorKind,
     /// The share of commits that may get generated tests. Without one, the DQN tests as many as
     /// it likes, and the other selectors keep to a default.
     pub test_share: Option<f64>,
@@ -20,7 +20,7 @@ pub struct Settings {
     pub waiting_days: u16,
 }
 
-impl Settings {
+impl RiskSettings {
     /// Whether the model learns from a person's look at flagged commits. In a backtest that person
     /// is simulated, and reads the truth.
     pub fn uses_inspector(&self) -> bool {
@@ -28,7 +28,7 @@ impl Settings {
     }
 
     pub fn uses_dqn(&self) -> bool {
-        self.strategy == SelectorKind::Dqn
+        self.selector == SelectorKind::Dqn
     }
 
     pub(super) fn test_share_or_default(&self) -> f64 {

@@ -61,7 +61,7 @@ impl Record {
 
     /// Waits for other imports, which could otherwise each take the same file for new. The lock is
     /// held until the returned value is dropped.
-    pub fn turn_to_import(folder: &Path) -> Result<impl Sized> {
+    pub fn lock_for_import(folder: &Path) -> Result<impl Sized> {
         lock_file::wait_for(folder, IMPORT_LOCK)
     }
 

@@ -19,12 +19,12 @@ impl Record {
         observations: &Observations,
         report_digests: &[String],
     ) -> Result<i64> {
-        self.put_run(None, conditions, observations, report_digests)
+        self.add_run_replacing(None, conditions, observations, report_digests)
     }
 
     /// Stores a run like [`Self::add_run`], and deletes the `replaced` one, if that is given. The
     /// replaced run must have outcomes alone, with no failure details, coverage or reports.
-    pub fn put_run(
+    pub fn add_run_replacing(
         &self,
         replaced: Option<i64>,
         conditions: &RunConditions,
@@ -66,7 +66,7 @@ impl Record {
     }
 
     /// The ids of the runs into which the report with this digest was imported.
-    pub fn runs_from(&self, report_digest: &str) -> Result<Vec<i64>> {
+    pub fn runs_imported_from(&self, report_digest: &str) -> Result<Vec<i64>> {
         self.with_database(|database| {
             let mut query = database.prepare("SELECT run FROM reports WHERE digest = ?")?;
             query
@@ -144,7 +144,7 @@ fn insert_run(
             origin,
             conditions.tree.to_string(),
             conditions.commit.map(|commit| commit.to_string()),
-            conditions.dirty,
+            conditions.has_uncommitted_work,
             conditions.is_full_run,
             conditions.environment_hash.cast_signed(),
             serde_json::json!(conditions.arguments).to_string(),
@@ -207,8 +207,8 @@ fn read_run(row: &Row) -> rusqlite::Result<StoredRun> {
     Ok(StoredRun {
         id: row.get("id")?,
         conditions: read_conditions(row)?,
-        tests: row.get("tests")?,
-        failed: row.get("failed")?,
+        test_count: row.get("tests")?,
+        failure_count: row.get("failed")?,
         has_coverage: row.get("covered")?,
         has_footprints: row.get("traced")?,
     })
@@ -224,7 +224,7 @@ fn read_conditions(row: &Row) -> rusqlite::Result<RunConditions> {
         // The id of a tree is spelled like that of a commit.
         tree: parse_commit_id(&tree)?.0,
         commit: commit.as_deref().map(parse_commit_id).transpose()?,
-        dirty: row.get("dirty")?,
+        has_uncommitted_work: row.get("dirty")?,
         is_full_run: row.get("whole")?,
         environment_hash: environment_hash.cast_unsigned(),
         arguments: json_column(row, "arguments")?,

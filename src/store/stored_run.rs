@@ -28,7 +28,7 @@ pub struct RunConditions {
     /// The commit that was tested, or on which the uncommitted work lay.
     pub commit: Option<CommitId>,
     /// Whether the tree held uncommitted work.
-    pub dirty: bool,
+    pub has_uncommitted_work: bool,
     /// Whether no test was left out.
     pub is_full_run: bool,
     /// A hash of the runner, its arguments and its environment.
@@ -44,9 +44,9 @@ pub struct StoredRun {
     pub id: i64,
     pub conditions: RunConditions,
     /// How many results it has.
-    pub tests: u32,
+    pub test_count: u32,
     /// How many of its results are failures.
-    pub failed: u32,
+    pub failure_count: u32,
     /// Whether the record has its total coverage.
     pub has_coverage: bool,
     /// Whether the record has the coverage of each of its tests.
@@ -63,6 +63,6 @@ impl StoredRun {
 
     /// Whether it has results that belong to the history of the project's automated tests.
     pub fn has_automated_results(&self) -> bool {
-        self.tests > 0 && matches!(self.conditions.origin, RunOrigin::Test | RunOrigin::Import)
+        self.test_count > 0 && matches!(self.conditions.origin, RunOrigin::Test | RunOrigin::Import)
     }
 }

@@ -8,10 +8,10 @@ use super::parsed::Parsed;
 
 /// The kinds of source text that a theme can give a colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Token {
+pub enum HighlightKind {
     Keyword,
     /// A string literal.
-    Text,
+    StringLiteral,
     Comment,
     Constant,
     Function,
@@ -21,7 +21,7 @@ pub enum Token {
 /// A stretch of source to colour.
 pub struct Highlight {
     pub bytes: Range<usize>,
-    pub token: Token,
+    pub kind: HighlightKind,
 }
 
 /// The stretches to colour, in source order and without overlaps.
@@ -45,21 +45,23 @@ pub fn highlight(parsed: &Parsed) -> Vec<Highlight> {
             .last()
             .is_some_and(|previous| previous.bytes.end > bytes.start);
         if !overlaps_previous {
-            highlights.push(Highlight { bytes, token });
+            highlights.push(Highlight { bytes, kind: token });
         }
     }
     highlights
 }
 
 /// The names are those that tree-sitter's grammars use by convention.
-fn kind_of_capture(name: &str) -> Option<Token> {
+fn kind_of_capture(name: &str) -> Option<HighlightKind> {
     match name {
-        "keyword" | "variable.builtin" => Some(Token::Keyword),
-        "string" => Some(Token::Text),
-        "comment" => Some(Token::Comment),
-        "number" | "constant" | "constant.builtin" => Some(Token::Constant),
-        "function" | "function.method" | "function.builtin" | "attribute" => Some(Token::Function),
-        "type" | "type.builtin" | "constructor" => Some(Token::Type),
+        "keyword" | "variable.builtin" => Some(HighlightKind::Keyword),
+        "string" => Some(HighlightKind::StringLiteral),
+        "comment" => Some(HighlightKind::Comment),
+        "number" | "constant" | "constant.builtin" => Some(HighlightKind::Constant),
+        "function" | "function.method" | "function.builtin" | "attribute" => {
+            Some(HighlightKind::Function)
+        }
+        "type" | "type.builtin" | "constructor" => Some(HighlightKind::Type),
         _ => None,
     }
 }

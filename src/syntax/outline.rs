@@ -39,7 +39,7 @@ impl Outline {
     }
 
     /// The index of the innermost unit on that line.
-    pub fn owner(&self, line: u32) -> usize {
+    pub fn unit_on_line(&self, line: u32) -> usize {
         match self.owners.get(line as usize) {
             Some(&unit) => unit as usize,
             None => Self::FILE_UNIT,
@@ -131,7 +131,7 @@ impl<'t> OutlineBuilder<'t> {
             line: 1,
             lines: 1..=line_count,
             fingerprint: 0,
-            tokens: 0,
+            token_count: 0,
         };
         Self {
             parsed,
@@ -177,7 +177,7 @@ impl<'t> OutlineBuilder<'t> {
         if !is_name_of_unit {
             self.add_to_fingerprint(text);
         }
-        self.current_unit().tokens += 1;
+        self.current_unit().token_count += 1;
         self.outline.has_code[line_indices(node)].fill(true);
     }
 
@@ -219,7 +219,7 @@ impl<'t> OutlineBuilder<'t> {
             line: first_line(start.name.unwrap_or(node)),
             lines: first_line(node)..=last_line(node),
             fingerprint: 0,
-            tokens: 0,
+            token_count: 0,
         });
         units.len() - 1
     }

@@ -27,7 +27,7 @@ pub struct DefinedTest {
     pub name: String,
     pub line: u32,
     /// This is false in a class whose tests only run in its subclasses.
-    pub runs: bool,
+    pub runs_itself: bool,
     /// The [`name_hash`] of each name in its body, sorted.
     pub mentions: Vec<u32>,
 }
@@ -38,7 +38,7 @@ impl DefinedTest {
         Self {
             name,
             line: first_line(definition),
-            runs,
+            runs_itself: runs,
             mentions: mentioned_names(tree, definition),
         }
     }

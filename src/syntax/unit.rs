@@ -30,7 +30,7 @@ pub struct Unit {
     /// A hash of its own code, apart from its name, layout, comments and the units inside it.
     pub fingerprint: u64,
     /// How many tokens its own code has.
-    pub tokens: u32,
+    pub token_count: u32,
 }
 
 impl Unit {

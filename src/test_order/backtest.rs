@@ -11,7 +11,7 @@ use super::matching::TextMatcher;
 use super::neural::NeuralModels;
 use super::paper::{self, Query};
 use super::ranking::best_first;
-use super::settings::{Model, Settings};
+use super::settings::{OrderModel, OrderSettings};
 use super::text::ChangeText;
 use super::track_record::CodeVersion;
 use crate::domain::{Job, Outcome, Result, TestResult};
@@ -104,7 +104,7 @@ impl OrderBacktest {
 /// Replays the runs, which come oldest first. Those with a failure among the newest 30% are scored.
 pub fn replay(
     runs: &[RecordedRun],
-    settings: Settings,
+    settings: OrderSettings,
     neural: &mut dyn NeuralModels,
     job: &Job,
 ) -> Result<OrderBacktest> {
@@ -112,7 +112,7 @@ pub fn replay(
         neural.check_available()?;
     }
     let fits = match settings.model {
-        Model::Default => DEFAULT_MODEL_FITS,
+        OrderModel::Default => DEFAULT_MODEL_FITS,
         _ => PAPER_MODEL_FITS,
     };
     let runs_per_fit = runs.len().div_ceil(fits).max(1);
@@ -195,7 +195,7 @@ impl BlockModel {
     fn fit(
         history: &History,
         block: &[ReplayedRun],
-        settings: Settings,
+        settings: OrderSettings,
         neural: &mut dyn NeuralModels,
     ) -> Result<Self> {
         let queries: Vec<_> = block
@@ -213,7 +213,7 @@ impl BlockModel {
         &mut self,
         replayed: &ReplayedRun,
         history: &History,
-        settings: Settings,
+        settings: OrderSettings,
         neural: &mut dyn NeuralModels,
     ) -> Result<Vec<f32>> {
         let candidates = &replayed.candidates;

@@ -28,6 +28,6 @@ pub use candidate::Candidate;
 pub use history::History;
 pub use neural::{NeuralModels, TextVector};
 pub use ranking::{RankedTest, rank};
-pub use settings::{Encoder, Model, Objective, Settings};
+pub use settings::{Encoder, Objective, OrderModel, OrderSettings};
 pub use text::ChangeText;
 pub use track_record::CodeVersion;

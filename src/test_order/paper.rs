@@ -6,7 +6,7 @@ use super::candidate::Candidate;
 use super::history::{History, ResultExample};
 use super::neural::{NeuralModels, TextVector};
 use super::rarity::Rarity;
-use super::settings::{Encoder, Model, Settings};
+use super::settings::{Encoder, OrderModel, OrderSettings};
 use super::text::{ChangeText, Terms, hash_to_term, prose};
 use crate::domain::{Result, TestId};
 use crate::learn::classifiers::Classifier;
@@ -40,18 +40,18 @@ impl<'a> Query<'a> {
 /// The chance of failure for each query. There are none under the default model, nor until both a
 /// failure and a pass are on record.
 pub fn chances(
-    settings: Settings,
+    settings: OrderSettings,
     history: &History,
     queries: &[Query],
     neural: &mut dyn NeuralModels,
 ) -> Result<Option<Vec<f32>>> {
     let local_classifier = match settings.model {
-        Model::Default => return Ok(None),
-        Model::Logistic => Some(Classifier::Logistic),
-        Model::Knn => Some(Classifier::Knn),
-        Model::Forest => Some(Classifier::Forest),
-        Model::Boosting => Some(Classifier::Boosting),
-        Model::Mlp => None,
+        OrderModel::Default => return Ok(None),
+        OrderModel::Logistic => Some(Classifier::Logistic),
+        OrderModel::Knn => Some(Classifier::Knn),
+        OrderModel::Forest => Some(Classifier::Forest),
+        OrderModel::Boosting => Some(Classifier::Boosting),
+        OrderModel::Mlp => None,
     };
     let training = TrainingSet::of(history);
     let labels = training.labels();

@@ -10,7 +10,7 @@ use super::neural::NeuralModels;
 use super::paper::{self, Query};
 use super::reasons::reasons;
 use super::selection::durations;
-use super::settings::{Model, Objective, Settings};
+use super::settings::{Objective, OrderModel, OrderSettings};
 use super::text::ChangeText;
 use crate::domain::Result;
 
@@ -32,7 +32,7 @@ pub fn rank(
     history: &History,
     change: &ChangeText,
     candidates: &[Candidate],
-    settings: Settings,
+    settings: OrderSettings,
     neural: &mut dyn NeuralModels,
 ) -> Result<Vec<RankedTest>> {
     if settings.needs_neural_models() {
@@ -41,7 +41,7 @@ pub fn rank(
     let matcher = TextMatcher::new(change, candidates, settings.encoder, neural)?;
     let queries: Vec<_> = Query::for_each_test(change, candidates).collect();
     let paper_chances = paper::chances(settings, history, &queries, neural)?;
-    let is_fallback = paper_chances.is_none() && settings.model != Model::Default;
+    let is_fallback = paper_chances.is_none() && settings.model != OrderModel::Default;
     let chances = match paper_chances {
         Some(chances) => chances,
         None => DefaultModel::fit(history).chances(history, change, candidates, &matcher),

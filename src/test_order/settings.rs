@@ -3,7 +3,7 @@
 
 /// What gives each test its chance of failing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Model {
+pub enum OrderModel {
     /// Past results, coverage, imports and text together
     #[default]
     #[value(alias = "history")]
@@ -45,14 +45,14 @@ pub enum Objective {
 
 /// How tests are to be ordered.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Settings {
-    pub model: Model,
+pub struct OrderSettings {
+    pub model: OrderModel,
     pub encoder: Encoder,
     pub objective: Objective,
 }
 
-impl Settings {
+impl OrderSettings {
     pub(super) fn needs_neural_models(self) -> bool {
-        self.encoder == Encoder::Sbert || self.model == Model::Mlp
+        self.encoder == Encoder::Sbert || self.model == OrderModel::Mlp
     }
 }

@@ -31,5 +31,5 @@ pub use evidence::FailureEvidence;
 pub use neighbours::neighbouring_suites;
 pub use proof::{CuredCount, Proof};
 pub use rescoring::{UndoCandidate, apply_proof, undo_candidates};
-pub use suspects::{Group, Suspect, rank_failures, sort_suspects};
+pub use suspects::{FailureGroup, Suspect, rank_failures, sort_suspects};
 pub use technique::Technique;

@@ -3,7 +3,7 @@
 use super::case::MethodIndex;
 use super::case_builder::{ChangeIndex, MethodSite};
 use super::proof::Proof;
-use super::suspects::{Group, Suspect};
+use super::suspects::{FailureGroup, Suspect};
 
 /// At most this many suspects of each group are undone.
 const SUSPECTS_TRIED: usize = 10;
@@ -18,7 +18,7 @@ pub struct UndoCandidate {
 
 /// The suspects to undo, in order. Every group's best suspect comes before any group's second.
 /// With `only`, that method alone is listed, once for each group that suspects it.
-pub fn undo_candidates(groups: &[Group], only: Option<MethodIndex>) -> Vec<UndoCandidate> {
+pub fn undo_candidates(groups: &[FailureGroup], only: Option<MethodIndex>) -> Vec<UndoCandidate> {
     let mut rounds: [Vec<UndoCandidate>; SUSPECTS_TRIED] = Default::default();
     for (index, group) in groups.iter().enumerate() {
         let changed_sites = group
@@ -61,15 +61,15 @@ pub fn apply_proof(
 fn rescore(suspect: &mut Suspect, proof: Proof, best_unproven_score: f64) {
     if let Some(earlier_proof) = suspect.proof.replace(proof) {
         let outdated = earlier_proof.in_words();
-        suspect.evidence.retain(|reason| *reason != outdated);
+        suspect.reasons.retain(|reason| *reason != outdated);
     }
     match proof {
         Proof::Cures(count) => {
             let cured_share = count.cured as f64 / count.failing as f64;
             suspect.score += best_unproven_score * (1.0 + cured_share);
-            suspect.evidence.insert(0, proof.in_words());
+            suspect.reasons.insert(0, proof.in_words());
         }
-        Proof::NoEffect | Proof::DoesNotBuild => suspect.evidence.push(proof.in_words()),
+        Proof::NoEffect | Proof::DoesNotBuild => suspect.reasons.push(proof.in_words()),
     }
 }
 
@@ -88,7 +88,7 @@ mod tests {
         Suspect {
             site,
             score,
-            evidence: vec!["changed".into()],
+            reasons: vec!["changed".into()],
             lines: LineSet::default(),
             gained: LineSet::default(),
             lost: LineSet::default(),
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn every_groups_best_changed_suspect_is_tried_before_any_second() {
-        let mut groups = [[0, 1, 2], [3, 4, 1]].map(|methods| Group {
+        let mut groups = [[0, 1, 2], [3, 4, 1]].map(|methods| FailureGroup {
             failures: Vec::new(),
             suspects: methods.map(|method| changed_suspect(method, 1.0)).into(),
         });
@@ -138,7 +138,7 @@ mod tests {
             for suspects in [group_suspects, all_suspects] {
                 assert_eq!(suspects[0].score, 4.0, "{proofs:?}");
                 assert_eq!(suspects[1].score, score, "{proofs:?}");
-                assert_eq!(suspects[1].evidence, evidence, "{proofs:?}");
+                assert_eq!(suspects[1].reasons, evidence, "{proofs:?}");
             }
         }
     }

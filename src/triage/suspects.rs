@@ -13,14 +13,14 @@ use crate::domain::{LineSet, TestResult};
 #[derive(Default)]
 pub struct RankedFailures {
     /// The largest group comes first.
-    pub groups: Vec<Group>,
+    pub groups: Vec<FailureGroup>,
     /// The suspects of all groups, best first.
     pub suspects: Vec<Suspect>,
 }
 
 /// Failures that seem to have one cause.
 #[derive(Clone)]
-pub struct Group {
+pub struct FailureGroup {
     pub failures: Vec<TestResult>,
     /// The best suspect comes first.
     pub suspects: Vec<Suspect>,
@@ -32,7 +32,7 @@ pub struct Suspect {
     pub site: MethodSite,
     pub score: f64,
     /// Why it is suspected, in words, with the most telling reason first.
-    pub evidence: Vec<String>,
+    pub reasons: Vec<String>,
     /// The lines to look at first.
     pub lines: LineSet,
     /// The unchanged lines that the failing tests run now, and did not run on the good commit.
@@ -56,7 +56,7 @@ pub fn rank_failures(
     }
     let mut groups = Vec::new();
     for tests in group_failures(case) {
-        groups.push(Group {
+        groups.push(FailureGroup {
             failures: tests.iter().map(|&test| failing[test].clone()).collect(),
             suspects: to_suspects(located, rank_group(case, &tests, technique)),
         });
@@ -94,7 +94,7 @@ impl Suspect {
         let mut suspect = Self {
             site: site.clone(),
             score: ranked.score,
-            evidence: signals::reasons(&facts),
+            reasons: signals::reasons(&facts),
             lines: facts.most_telling_lines(),
             gained: facts.gained_unchanged_lines(),
             lost: facts.coverage_change.lost,
@@ -104,14 +104,14 @@ impl Suspect {
             // Its line numbers are those of the good commit, and mean nothing in today's file.
             suspect.lines = LineSet::default();
             suspect.lost = LineSet::default();
-            suspect.evidence =
+            suspect.reasons =
                 vec!["was removed, and ran for the failing test on the good commit".into()];
         }
         suspect
     }
 
     /// The line to open in an editor.
-    pub fn focus(&self) -> u32 {
+    pub fn line_to_open(&self) -> u32 {
         self.lines.iter().next().unwrap_or(self.site.line)
     }
 

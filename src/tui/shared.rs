@@ -10,7 +10,7 @@ use super::theme::Theme;
 use crate::domain::text::printable;
 use crate::domain::{Error, Result};
 use crate::ops::Workspace;
-use crate::ops::test::Order;
+use crate::ops::test::TestRequest;
 use crate::ops::view::editor::EditTarget;
 
 /// What every tab is handed when it acts or draws.
@@ -49,7 +49,7 @@ impl SharedState {
     }
 
     /// Starts a test run, unless one is running.
-    pub fn run_tests(&mut self, order: Order) {
+    pub fn run_tests(&mut self, order: TestRequest) {
         if self.test_run.is_running() {
             self.show_that_tests_are_running();
         } else {

@@ -7,12 +7,12 @@ use super::cleanup;
 use super::task::Task;
 use crate::domain::{Outcome, Progress, Result, TestId, TestResult};
 use crate::ops::Workspace;
-use crate::ops::test::{self, Order, Tested};
+use crate::ops::test::{self, TestReport, TestRequest};
 
 /// The latest test run, which may still be going.
 #[derive(Default)]
 pub struct TestRun {
-    task: Task<Tested>,
+    task: Task<TestReport>,
     live_results: Option<Receiver<TestResult>>,
     outcomes: HashMap<TestId, Outcome>,
 }
@@ -26,7 +26,7 @@ pub struct TestRunSummary {
 }
 
 impl TestRun {
-    pub fn start(&mut self, workspace: Workspace, order: Order) {
+    pub fn start(&mut self, workspace: Workspace, order: TestRequest) {
         let (sender, receiver) = mpsc::channel();
         self.live_results = Some(receiver);
         self.outcomes.clear();
@@ -76,7 +76,7 @@ impl TestRun {
         }
     }
 
-    fn finish(&mut self, tested: Tested) -> Result<TestRunSummary> {
+    fn finish(&mut self, tested: TestReport) -> Result<TestRunSummary> {
         let finished = tested.finished;
         for result in &finished.observations.results {
             self.add_outcome(result);

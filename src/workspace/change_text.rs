@@ -22,7 +22,9 @@ pub fn commit_messages(workspace: &Workspace, range: &ChangeRange) -> Result<Str
         tips: vec![tip],
         hidden: Vec::from_iter(range.base),
     };
-    let commits = workspace.repository.list(&revisions, Some(MESSAGES_READ))?;
+    let commits = workspace
+        .repository
+        .list_commits(&revisions, Some(MESSAGES_READ))?;
     let objects = range.objects.open()?;
     for commit in commits {
         messages += &objects.commit(commit)?.message;

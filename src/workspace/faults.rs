@@ -27,7 +27,7 @@ fn recent_fixes(workspace: &Workspace, tip: CommitId, job: &Job) -> Result<Vec<R
         tips: vec![tip],
         hidden: Vec::new(),
     };
-    let newest_commits = repository.list(&revisions, Some(COMMITS_CONSIDERED))?;
+    let newest_commits = repository.list_commits(&revisions, Some(COMMITS_CONSIDERED))?;
     let fix_pattern = workspace.config.history.fix_pattern.as_ref();
 
     let mut recent_fixes = Vec::new();

@@ -115,7 +115,7 @@ impl<'a> GenerationCheckout<'a> {
         let root = self.scratch.root();
         work(RunRequest {
             root,
-            sources: &Sources::edited(&self.range.objects, tree, root, edits)?,
+            sources: &Sources::with_edits(&self.range.objects, tree, root, edits)?,
             arguments: self.runner_arguments,
             only: None,
             neighbours: None,

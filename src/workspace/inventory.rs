@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::change_range::ChangeRange;
 use super::open::Workspace;
 use crate::domain::{Job, ObjectId, Result, Role};
-use crate::git::{Blob, Content, Objects};
+use crate::git::{Blob, FileContent, Objects};
 use crate::impact::{Inventory, inventoried_files};
 use crate::language::imports::SummarizedFile;
 use crate::languages::{self, role_of};
@@ -25,7 +25,7 @@ type SummariesByBlob = FxHashMap<ObjectId, SourceSummary>;
 
 /// How closely an inventory follows the imports of changed production code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Care {
+pub enum InventoryAccuracy {
     Exact,
     /// Production code is taken to import what it did before the change. That saves the hook from
     /// parsing it.
@@ -36,7 +36,7 @@ pub enum Care {
 pub fn load_inventory(
     workspace: &Workspace,
     range: &ChangeRange,
-    accuracy: Care,
+    accuracy: InventoryAccuracy,
     job: &Job,
 ) -> Result<Inventory> {
     let all_blobs = range.objects.open()?.files(range.new_tree)?;
@@ -44,7 +44,7 @@ pub fn load_inventory(
     let cache_path = workspace.state_dir.join(CACHE_FILE);
     let mut summaries: SummariesByBlob =
         derived::load(&cache_path, CACHE_VERSION).unwrap_or_default();
-    if accuracy == Care::Quick {
+    if accuracy == InventoryAccuracy::Quick {
         substitute_cached_versions(&mut blobs, range, &summaries)?;
     }
 
@@ -106,7 +106,7 @@ fn summarize_all(blobs: &[&Blob], range: &ChangeRange, job: &Job) -> SummariesBy
 fn summarize(objects: &Objects, blob: &Blob) -> Option<SourceSummary> {
     let language = languages::of_path(&blob.path)?;
     match objects.content(blob.id).ok()? {
-        Content::Text(text) => Some(SourceSummary::of(&language.parse(&text))),
+        FileContent::Text(text) => Some(SourceSummary::of(&language.parse(&text))),
         _ => Some(SourceSummary::default()),
     }
 }

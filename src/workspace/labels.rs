@@ -44,39 +44,39 @@ fn commit_unless_merge(objects: &Objects, id: CommitId) -> Result<Commit> {
 }
 
 /// All the feedback on commits that the record holds.
-pub struct Labels {
+pub struct CommitFeedback {
     /// The labels that were given. An entry of `None` withdraws the label before it.
-    pub verdicts: FeedbackLog<Option<CommitLabel>>,
+    pub labels: FeedbackLog<Option<CommitLabel>>,
     /// The runs of generated tests.
-    pub trials: FeedbackLog<StoredGeneration>,
+    pub generations: FeedbackLog<StoredGeneration>,
 }
 
-impl Labels {
+impl CommitFeedback {
     pub fn load(workspace: &Workspace) -> Result<Self> {
         let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
             return Ok(Self {
-                verdicts: FeedbackLog::new(Vec::new()),
-                trials: FeedbackLog::new(Vec::new()),
+                labels: FeedbackLog::new(Vec::new()),
+                generations: FeedbackLog::new(Vec::new()),
             });
         };
         Ok(Self {
-            verdicts: FeedbackLog::new(record.labels()?),
-            trials: FeedbackLog::new(record.generations()?),
+            labels: FeedbackLog::new(record.labels()?),
+            generations: FeedbackLog::new(record.generations()?),
         })
     }
 
     /// How many pieces of feedback, of either kind, were recorded before `time`.
     pub fn count_before(&self, time: i64) -> usize {
-        self.verdicts.before(time).count() + self.trials.before(time).count()
+        self.labels.before(time).count() + self.generations.before(time).count()
     }
 
     pub fn label_of(&self, commit: &MinedCommit) -> Option<CommitLabel> {
-        self.verdicts.latest(commit.id, commit.patch)?.value
+        self.labels.latest(commit.id, commit.patch)?.value
     }
 
     /// The verdict of the latest tests that were generated for the commit.
     pub fn generation_verdict_of(&self, commit: &MinedCommit) -> Option<GenerationVerdict> {
-        let generation = self.trials.latest(commit.id, commit.patch)?;
+        let generation = self.generations.latest(commit.id, commit.patch)?;
         Some(generation.value.verdict)
     }
 
@@ -88,11 +88,11 @@ impl Labels {
         commit: CommitId,
         patch: Option<PatchId>,
     ) {
-        let label = self.verdicts.latest_before(time, commit, patch);
+        let label = self.labels.latest_before(time, commit, patch);
         example.recorded_label = label.and_then(|label| label.value);
         // A find whose label was withdrawn was an intended change, and earns the selector nothing.
         let find_stands = example.recorded_label == Some(CommitLabel::Defective);
-        let generation = self.trials.latest_before(time, commit, patch);
+        let generation = self.generations.latest_before(time, commit, patch);
         example.tests_found_defect = generation
             .map(|generation| generation.value.verdict == GenerationVerdict::Defect && find_stands);
     }

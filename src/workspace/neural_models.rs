@@ -6,7 +6,7 @@ use crate::test_order::{NeuralModels, TextVector};
 
 impl NeuralModels for Backend {
     fn check_available(&self) -> Result<()> {
-        self.require()?;
+        self.require_worker()?;
         Ok(())
     }
 

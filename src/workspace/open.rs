@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::domain::{Job, Result, Role};
 use crate::git::{ObjectStore, Repository, Snapshot, Uncommitted};
 use crate::languages::role_of;
-use crate::risk::Settings;
+use crate::risk::RiskSettings;
 
 /// The repository that forewarn stands in. Every operation starts from one.
 #[derive(Clone)]
@@ -81,10 +81,10 @@ impl Workspace {
     }
 }
 
-pub fn risk_settings(config: &Config) -> Settings {
-    Settings {
+pub fn risk_settings(config: &Config) -> RiskSettings {
+    RiskSettings {
         model: config.risk.model,
-        strategy: config.risk.selector,
+        selector: config.risk.selector,
         test_share: config.risk.test_share,
         waiting_days: config.risk.waiting_days,
     }

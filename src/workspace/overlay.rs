@@ -17,7 +17,7 @@ pub fn run_with_tests_of(
     spec: &RunSpec,
     job: &Job,
 ) -> Result<FinishedRun> {
-    let all_test_files = changed_test_files(workspace, spec.subject.tree, newer_tree)?;
+    let all_test_files = changed_test_files(workspace, spec.code.tree, newer_tree)?;
     let chosen_tests = spec.only.as_deref().unwrap_or_default();
     let mut own_files = all_test_files.clone();
     own_files.retain(|path, content| {

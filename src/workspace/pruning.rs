@@ -28,7 +28,9 @@ pub fn prune(workspace: &Workspace, record: &Record) -> Result<()> {
 /// No run that is still of use needs an object that was last touched before this time.
 fn age_limit_of_kept_objects(record: &Record) -> Result<SystemTime> {
     let runs = record.runs()?;
-    let dirty_runs_newest_first = runs.iter().filter(|run| run.conditions.dirty);
+    let dirty_runs_newest_first = runs
+        .iter()
+        .filter(|run| run.conditions.has_uncommitted_work);
     let oldest_needed = dirty_runs_newest_first
         .enumerate()
         .filter(|(age, run)| *age == 0 || run.has_coverage || run.has_footprints)

@@ -19,7 +19,7 @@ use crate::store::{Record, RunConditions, RunOrigin, digest};
 /// Says which tests to run, on what code, and how.
 #[derive(Clone)]
 pub struct RunSpec {
-    pub subject: TestedCode,
+    pub code: TestedCode,
     /// What the run is for, which the record keeps.
     pub origin: RunOrigin,
     /// Runs in the user's own checkout, which must hold the tested code.
@@ -41,7 +41,7 @@ impl RunSpec {
     /// Asks for all the tests, with coverage, in a scratch checkout.
     pub fn on(code: TestedCode, origin: RunOrigin) -> Self {
         Self {
-            subject: code,
+            code,
             origin,
             in_place: false,
             edits: Edits::new(),
@@ -62,7 +62,7 @@ impl RunSpec {
 /// The repository's runner together with its record. One scratch checkout serves all its runs.
 pub struct RecordingRunner<'a> {
     /// How many times the runner has been started.
-    pub runs: usize,
+    pub run_count: usize,
     workspace: &'a Workspace,
     runner: DetectedRunner,
     record: Record,
@@ -77,7 +77,7 @@ impl<'a> RecordingRunner<'a> {
         let root = workspace.repository.root();
         let sources = Sources::of(&workspace.objects(), code.tree, root)?;
         Ok(Self {
-            runs: 0,
+            run_count: 0,
             workspace,
             runner: detect_runner(&workspace.config.test, &sources, root)?,
             record: Record::open(&workspace.state_dir)?,
@@ -99,7 +99,7 @@ impl<'a> RecordingRunner<'a> {
         let objects = self.workspace.objects();
         let request = RunRequest {
             root: &root,
-            sources: &Sources::edited(&objects, spec.subject.tree, &root, &spec.edits)?,
+            sources: &Sources::with_edits(&objects, spec.code.tree, &root, &spec.edits)?,
             roles: languages::roles(),
             arguments: &self.arguments,
             only: spec.only.as_deref(),
@@ -111,7 +111,7 @@ impl<'a> RecordingRunner<'a> {
             log: &self.log_path(),
             readers: REPORT_READERS,
         };
-        self.runs += 1;
+        self.run_count += 1;
         let finished = self.runner.run(&request, job)?;
         if !finished.observations.results.is_empty() {
             self.store(spec, hash, &finished)?;
@@ -127,7 +127,7 @@ impl<'a> RecordingRunner<'a> {
             usable_hashes.push(self.hash_of_full_run());
         }
         let stored = self.record.runs()?.into_iter().find(|run| {
-            run.conditions.tree == spec.subject.tree
+            run.conditions.tree == spec.code.tree
                 && usable_hashes.contains(&run.conditions.environment_hash)
                 && (run.has_footprints || !spec.coverage)
         });
@@ -164,7 +164,7 @@ impl<'a> RecordingRunner<'a> {
     /// They are shown before the first run, and again when the set-up command first comes into it.
     fn announce_configured_commands(&self, spec: &RunSpec, job: &Job) {
         let is_first_in_scratch = !spec.in_place && self.scratch.is_none();
-        if self.runs == 0 || is_first_in_scratch {
+        if self.run_count == 0 || is_first_in_scratch {
             for command in self.runner.configured_commands(!spec.in_place) {
                 job.announce(&format!("running `{command}`"));
             }
@@ -183,7 +183,7 @@ impl<'a> RecordingRunner<'a> {
                 &workspace.config.test,
             )?),
         };
-        scratch.switch(spec.subject.tree, spec.subject.commit, &spec.edits)?;
+        scratch.switch(spec.code.tree, spec.code.commit, &spec.edits)?;
         Ok(scratch.root().to_owned())
     }
 
@@ -205,7 +205,7 @@ impl<'a> RecordingRunner<'a> {
             // A run that left tests out must not be recalled as the answer, so it gets no hash.
             environment_hash: if ran_all_that_was_asked { hash } else { 0 },
             arguments: self.arguments.clone(),
-            ..spec.subject.setting(spec.origin)
+            ..spec.code.partial_run_conditions(spec.origin)
         };
         self.record
             .add_run(&conditions, &finished.observations, &[])?;

@@ -1,6 +1,6 @@
 //! Keeps the DQN selector trained on HEAD's history, and stores its policy for the index to read.
 
-use super::index::{Entry, Index, Locking, dqn_files};
+use super::index::{Index, IndexEntry, Locking, dqn_files};
 use super::open::{Workspace, risk_settings};
 use crate::domain::{CommitId, Job, Result, time};
 use crate::history::MinedCommit;
@@ -19,7 +19,7 @@ pub fn train(workspace: &Workspace, job: &Job) -> Result<bool> {
         return Ok(false);
     }
     let mut backend = workspace.backend(job);
-    backend.require()?;
+    backend.require_worker()?;
     let commits = Index::with(workspace, Locking::IfFree, job, |index| {
         latest_commits(index, head)
     })?;
@@ -43,7 +43,7 @@ pub fn train(workspace: &Workspace, job: &Job) -> Result<bool> {
 
 /// An indexed commit, with an example that holds all that is known of it today.
 struct TrainingCommit {
-    entry: Entry,
+    entry: IndexEntry,
     example: Example,
 }
 

@@ -70,7 +70,7 @@ impl LearnedHistory {
 }
 
 /// Loads the cached history, and adds the runs that were recorded since it was saved.
-pub fn catch_up(workspace: &Workspace, job: &Job) -> Result<LearnedHistory> {
+pub fn update_test_history(workspace: &Workspace, job: &Job) -> Result<LearnedHistory> {
     let Some(log) = RunLog::open(workspace)? else {
         return Ok(LearnedHistory::default());
     };
@@ -107,7 +107,14 @@ pub fn recorded_runs(workspace: &Workspace, job: &Job) -> Result<Vec<RecordedRun
 }
 
 fn digest_of_runs(runs: &[StoredRun]) -> u64 {
-    let identity = |run: &StoredRun| (run.id, run.conditions.recorded_at, run.tests, run.failed);
+    let identity = |run: &StoredRun| {
+        (
+            run.id,
+            run.conditions.recorded_at,
+            run.test_count,
+            run.failure_count,
+        )
+    };
     digest(&runs.iter().map(identity).collect::<Vec<_>>())
 }
 
@@ -126,7 +133,7 @@ impl<'a> RunLog<'a> {
             return Ok(None);
         };
         let mut runs = record.runs()?;
-        runs.retain(|run| run.conditions.origin != RunOrigin::Probe && run.tests > 0);
+        runs.retain(|run| run.conditions.origin != RunOrigin::Probe && run.test_count > 0);
         runs.reverse();
         Ok(Some(Self {
             workspace,

@@ -53,12 +53,12 @@ impl TestedCode {
     }
 
     /// Describes a partial run of this tree, recorded at the current time.
-    pub fn setting(self, origin: RunOrigin) -> RunConditions {
+    pub fn partial_run_conditions(self, origin: RunOrigin) -> RunConditions {
         RunConditions {
             origin,
             tree: self.tree,
             commit: self.commit,
-            dirty: self.dirty,
+            has_uncommitted_work: self.dirty,
             is_full_run: false,
             environment_hash: 0,
             arguments: Vec::new(),

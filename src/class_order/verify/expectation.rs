@@ -67,7 +67,7 @@ impl Expectation {
 fn faulty_class_could_come_earlier(problem: &Problem, order: &[usize]) -> bool {
     let priorities = problem.priorities();
     for &[earlier, later] in order.array_windows() {
-        let is_faulty = problem.fault[later] == 1.0;
+        let is_faulty = problem.fault_probabilities[later] == 1.0;
         let outranks_earlier = priorities[earlier] < priorities[later] - TOTAL_TOLERANCE;
         if is_faulty && outranks_earlier && !problem.has_edge(later, earlier) {
             return true;

@@ -174,7 +174,7 @@ mod tests {
 
     fn ignoring_faults(problem: &Problem) -> Vec<usize> {
         let mut faultless = problem.clone();
-        faultless.fault.fill(0.0);
+        faultless.fault_probabilities.fill(0.0);
         exact(&faultless)
     }
 

@@ -175,7 +175,7 @@ fn scale_importance(variant: &mut Variant, _random: &mut SmallRng) {
 
 fn connect_faulty_class(variant: &mut Variant, random: &mut SmallRng) {
     let faulty = variant.add_class(random);
-    variant.problem.fault[faulty] = 1.0;
+    variant.problem.fault_probabilities[faulty] = 1.0;
     let dependency = variant.random_class(random);
     variant.add_edge(faulty, dependency, random);
     let dependent = variant.random_class(random);
@@ -184,11 +184,11 @@ fn connect_faulty_class(variant: &mut Variant, random: &mut SmallRng) {
 
 /// One class from the second half of the old order becomes the only faulty one.
 fn make_late_class_faulty(variant: &mut Variant, random: &mut SmallRng) {
-    variant.problem.fault.fill(0.0);
+    variant.problem.fault_probabilities.fill(0.0);
     let second_half = &variant.old_order[variant.old_order.len() / 2..];
     // A broken solver's order may be empty, or hold numbers that no class has.
     if let Some(&class) = second_half.choose(random)
-        && let Some(probability) = variant.problem.fault.get_mut(class)
+        && let Some(probability) = variant.problem.fault_probabilities.get_mut(class)
     {
         *probability = 1.0;
     }

@@ -66,7 +66,7 @@ fn kendall_distance(old_order: &[usize], new_positions: &[usize]) -> f64 {
 /// more the earlier they come.
 fn reward(problem: &Problem, order: &[usize]) -> f64 {
     let class_rewards = order.iter().enumerate().map(|(position, &class)| {
-        let priority = (problem.importance[class] + problem.fault[class]) / 2.0;
+        let priority = (problem.importance[class] + problem.fault_probabilities[class]) / 2.0;
         let earliness = 1.0 - position as f64 / order.len() as f64;
         priority * earliness
     });

@@ -48,7 +48,7 @@ impl<'a> Variant<'a> {
     pub fn add_class(&mut self, random: &mut SmallRng) -> usize {
         let importance = self.problem.importance[self.random_class(random)];
         self.problem.importance.push(importance);
-        self.problem.fault.push(0.0);
+        self.problem.fault_probabilities.push(0.0);
         self.problem.class_count() - 1
     }
 
@@ -74,7 +74,7 @@ impl<'a> Variant<'a> {
         self.problem = Problem {
             edges: renumbered_edges(&self.problem.edges, &new_numbers),
             importance: renumbered_values(&self.problem.importance, &new_numbers),
-            fault: renumbered_values(&self.problem.fault, &new_numbers),
+            fault_probabilities: renumbered_values(&self.problem.fault_probabilities, &new_numbers),
         };
         self.new_numbers = new_numbers;
     }

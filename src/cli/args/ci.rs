@@ -7,7 +7,7 @@ use clap::{Args, Subcommand, value_parser};
 
 use super::values;
 use crate::ci::calibration::WhatIf;
-use crate::ci::comparison::Experiment;
+use crate::ci::comparison::SimulationSettings;
 
 #[derive(Subcommand)]
 pub enum Ci {
@@ -38,7 +38,7 @@ pub struct Simulate {
     #[arg(
         long,
         value_name = "N",
-        default_value_t = Experiment::default().runs as u32,
+        default_value_t = SimulationSettings::default().runs as u32,
         value_parser = value_parser!(u32).range(2..=10_000_000)
     )]
     runs: u32,
@@ -46,11 +46,11 @@ pub struct Simulate {
     #[arg(
         long,
         value_name = "N",
-        default_value_t = Experiment::default().commits as u32,
+        default_value_t = SimulationSettings::default().commits as u32,
         value_parser = value_parser!(u32).range(1..=1_000_000)
     )]
     commits: u32,
-    #[arg(long, default_value_t = Experiment::default().seed)]
+    #[arg(long, default_value_t = SimulationSettings::default().seed)]
     seed: u32,
     /// What if there were N commits in a working day
     #[arg(long, value_name = "N", value_parser = values::commits_per_day)]
@@ -80,8 +80,8 @@ pub struct EvalBuilds {
 }
 
 impl Simulate {
-    pub fn experiment(&self) -> Experiment {
-        Experiment {
+    pub fn experiment(&self) -> SimulationSettings {
+        SimulationSettings {
             runs: self.runs as usize,
             commits: self.commits as usize,
             seed: self.seed,

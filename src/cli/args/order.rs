@@ -94,7 +94,7 @@ pub struct EvalTests {
 #[derive(Args)]
 pub struct Ordering {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    model: test_order::Model,
+    model: test_order::OrderModel,
     /// How texts become vectors
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     encoder: Encoder,
@@ -103,8 +103,8 @@ pub struct Ordering {
 }
 
 impl Ordering {
-    pub fn settings(&self) -> test_order::Settings {
-        test_order::Settings {
+    pub fn settings(&self) -> test_order::OrderSettings {
+        test_order::OrderSettings {
             model: self.model,
             encoder: self.encoder,
             objective: self.objective,

@@ -14,6 +14,6 @@ pub fn load_builds(
 ) -> Result<Vec<Build>> {
     match file {
         Some(file) => ci::builds_in_file(file),
-        None => ci::on_record(&open_workspace()?, job),
+        None => ci::builds_on_record(&open_workspace()?, job),
     }
 }

@@ -6,5 +6,5 @@ mod simulate;
 mod simulation_json;
 
 pub use builds::load_builds;
-pub use predict::{PredictionJson, as_json, predict};
+pub use predict::{PredictionJson, predict, prediction_json};
 pub use simulate::simulate;

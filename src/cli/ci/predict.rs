@@ -7,7 +7,7 @@ use crate::cli::console::{BOLD, Console, FAINT, painted};
 use crate::domain::text::printable;
 use crate::domain::{Error, Result};
 use crate::ops::Workspace;
-use crate::ops::ci::{self, Predicted};
+use crate::ops::ci::{self, BuildPrediction};
 
 const BATCHING_CAVEAT: &str =
     "Most failures that can be foreseen follow another; a first one rarely can.";
@@ -35,10 +35,10 @@ pub fn predict(
         let hint = "`forewarn import` takes a CSV, or the JSON of `gh run list` or GitLab";
         return Err(Error::input("no builds are on record").hint(hint));
     };
-    console.result(&as_json(&prediction), || text(&prediction.forecast))
+    console.result(&prediction_json(&prediction), || text(&prediction.forecast))
 }
 
-pub fn as_json(prediction: &Predicted) -> PredictionJson {
+pub fn prediction_json(prediction: &BuildPrediction) -> PredictionJson {
     PredictionJson {
         advice: prediction.forecast.advice(),
         builds: prediction.builds,

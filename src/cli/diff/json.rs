@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::change::{FileStatus, MethodChange};
-use crate::coverage::{ChangedFile, Delta};
+use crate::coverage::{ChangedFile, CoverageDelta};
 use crate::domain::LineSet;
 use crate::ops::changes::Changes;
 
@@ -64,12 +64,12 @@ struct OriginJson<'a> {
 impl<'a> DiffJson<'a> {
     pub fn new(changes: &'a Changes) -> Self {
         Self {
-            base: changes.span.base.map(|commit| commit.to_string()),
-            tip: changes.span.tip.map(|commit| commit.to_string()),
+            base: changes.range.base.map(|commit| commit.to_string()),
+            tip: changes.range.tip.map(|commit| commit.to_string()),
             files: changes.files.iter().map(FileJson::new).collect(),
-            unmeasured: changes.unmeasured(),
+            unmeasured: changes.unmeasured_paths(),
             patch_coverage: changes.totals().percent(),
-            stale: changes.stale.is_some(),
+            stale: changes.stale_reason.is_some(),
         }
     }
 }
@@ -92,7 +92,7 @@ impl<'a> FileJson<'a> {
             status: status_name(diff.status),
             renamed_from: diff.renamed_from.as_deref(),
             note: diff.note,
-            changed: line_numbers(&diff.changed()),
+            changed: line_numbers(&diff.changed_lines()),
             covered: line_numbers(&delta.covered),
             uncovered: line_numbers(&delta.uncovered),
             gained: line_numbers(&delta.gained),
@@ -138,9 +138,9 @@ fn line_numbers(lines: &LineSet) -> Vec<u32> {
 }
 
 /// The changed lines that missed a branch, and then the unchanged ones whose branches moved.
-fn branches_of(delta: &Delta) -> Vec<BranchesJson> {
+fn branches_of(delta: &CoverageDelta) -> Vec<BranchesJson> {
     let mut rows = Vec::new();
-    for (line, branches) in &delta.partial {
+    for (line, branches) in &delta.missed_branches {
         rows.push(BranchesJson {
             line: *line,
             taken: branches.taken,
@@ -148,7 +148,7 @@ fn branches_of(delta: &Delta) -> Vec<BranchesJson> {
             taken_before: None,
         });
     }
-    for (line, shift) in &delta.shifts {
+    for (line, shift) in &delta.branch_shifts {
         rows.push(BranchesJson {
             line: *line,
             taken: shift.after.taken,

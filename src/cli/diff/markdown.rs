@@ -12,7 +12,7 @@ const MAX_PAGE_BYTES: usize = 60_000;
 
 pub(super) fn render(changes: &Changes) -> String {
     let mut page = format!("### {}\n", title(changes));
-    if let Some(reason) = &changes.stale {
+    if let Some(reason) = &changes.stale_reason {
         page += &format!("\n**The coverage is stale:** {}.\n", code_span(reason));
     }
     let files = files_to_show(changes);
@@ -46,11 +46,13 @@ fn files_to_show(changes: &Changes) -> Vec<&ChangedFile> {
     let mut files: Vec<_> = changes
         .files
         .iter()
-        .filter(|file| file.unmeasured || file.coverage.is_some() || !file.diff.methods.is_empty())
+        .filter(|file| {
+            file.is_unmeasured || file.coverage.is_some() || !file.diff.methods.is_empty()
+        })
         .collect();
     files.sort_by_key(|file| {
         let has_untested_lines = !file.delta.uncovered.is_empty() || !file.delta.lost.is_empty();
-        (!has_untested_lines, !file.unmeasured)
+        (!has_untested_lines, !file.is_unmeasured)
     });
     files
 }
@@ -70,7 +72,7 @@ fn table_row(file: &ChangedFile) -> String {
 }
 
 fn covered_cell(file: &ChangedFile) -> String {
-    if file.unmeasured {
+    if file.is_unmeasured {
         return "unmeasured".into();
     }
     match file.delta.executable_count() {

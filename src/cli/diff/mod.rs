@@ -9,11 +9,11 @@ use crate::cli::args::{self, Format};
 use crate::cli::console::{Console, warn};
 use crate::cli::status;
 use crate::domain::Result;
-use crate::ops::changes::{Changes, Given};
+use crate::ops::changes::{Changes, CoverageReports};
 use crate::workspace::{ChangeRange, Workspace};
 
 pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) -> Result<u8> {
-    let reports = Given {
+    let reports = CoverageReports {
         after: arguments.coverage,
         before: arguments.base_coverage,
     };
@@ -43,7 +43,7 @@ fn print(changes: &Changes, console: &mut Console) -> Result<()> {
         Format::Json => {
             console.json(&json::DiffJson::new(changes))?;
             // The JSON says only that the coverage is stale, and not why.
-            if let Some(reason) = &changes.stale {
+            if let Some(reason) = &changes.stale_reason {
                 warn(&format!("the coverage is stale: {reason}"));
             }
             Ok(())

@@ -13,7 +13,7 @@ use crate::ops::changes::Changes;
 const MAX_NAME_COLUMNS: usize = 56;
 
 pub(super) fn render(changes: &Changes) -> Vec<String> {
-    let title = changes.span.title();
+    let title = changes.range.title();
     if changes.files.is_empty() {
         return vec![format!("No changes: {title}.")];
     }
@@ -31,11 +31,11 @@ pub(super) fn render(changes: &Changes) -> Vec<String> {
 
 /// Says what is wrong with the coverage, or how to get more of it.
 fn advice(changes: &Changes) -> Option<String> {
-    let test_command = match changes.span.tip {
+    let test_command = match changes.range.tip {
         Some(tip) => format!("forewarn test --commit {}", tip.short()),
         None => "forewarn test".into(),
     };
-    if let Some(reason) = &changes.stale {
+    if let Some(reason) = &changes.stale_reason {
         let reason = printable(reason);
         let text = format!("the coverage is stale: {reason}; `{test_command}` records it again");
         return Some(painted(DOUBTFUL, text));
@@ -52,7 +52,7 @@ fn advice(changes: &Changes) -> Option<String> {
         return Some(painted(FAINT, text));
     }
     if changes.has_coverage && !changes.has_base_coverage {
-        let base = changes.span.base?.short();
+        let base = changes.range.base?.short();
         let text = format!("to see coverage gained and lost, run `forewarn test --commit {base}`");
         return Some(painted(FAINT, text));
     }
@@ -65,11 +65,11 @@ fn file_heading(file: &ChangedFile, changes: &Changes) -> String {
         diff.status.to_string(),
         painted(BOLD, printable(&diff.path)),
     ];
-    if diff.added() > 0 {
-        parts.push(painted(GOOD, format_args!("+{}", diff.added())));
+    if diff.added_line_count() > 0 {
+        parts.push(painted(GOOD, format_args!("+{}", diff.added_line_count())));
     }
-    if diff.deleted() > 0 {
-        parts.push(painted(BAD, format_args!("-{}", diff.deleted())));
+    if diff.deleted_line_count() > 0 {
+        parts.push(painted(BAD, format_args!("-{}", diff.deleted_line_count())));
     }
     // Each of the remaining parts starts with a space, which sets it further apart.
     let executable = file.delta.executable_count();
@@ -78,7 +78,7 @@ fn file_heading(file: &ChangedFile, changes: &Changes) -> String {
         parts.push(format!(" {covered} of {executable} covered"));
     }
     // Without any coverage, the summary says so once for all files.
-    if file.unmeasured && changes.has_coverage {
+    if file.is_unmeasured && changes.has_coverage {
         parts.push(painted(DOUBTFUL, " unmeasured"));
     }
     if let Some(remark) = diff.remark() {
@@ -112,7 +112,10 @@ fn describe_method(method: &MethodChange, file: &ChangedFile) -> String {
         Some(origin) => painted(FAINT, format_args!("{kind} from {}", printable(origin))),
         None => painted(FAINT, kind),
     };
-    let untested = method.changed.intersection(&file.delta.uncovered).len();
+    let untested = method
+        .changed_lines
+        .intersection(&file.delta.uncovered)
+        .len();
     if untested > 0 {
         let lines = pluralize(untested, "line");
         description += &painted(BAD, format_args!("  {lines} untested"));

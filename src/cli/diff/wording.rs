@@ -1,7 +1,7 @@
 //! The words for a file's coverage and its methods, which the text and the Markdown share.
 
 use crate::change::{FileDiff, MethodChange};
-use crate::coverage::Delta;
+use crate::coverage::CoverageDelta;
 
 /// Something about the coverage of some lines that the reader should look at.
 pub(super) struct Finding {
@@ -20,7 +20,7 @@ pub(super) enum Tone {
 }
 
 /// The findings of one file, in the order that they are shown.
-pub(super) fn findings(delta: &Delta) -> Vec<Finding> {
+pub(super) fn findings(delta: &CoverageDelta) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut add = |label, tone, lines: String| {
         if !lines.is_empty() {
@@ -35,17 +35,17 @@ pub(super) fn findings(delta: &Delta) -> Vec<Finding> {
     findings
 }
 
-fn missed_branches(delta: &Delta) -> String {
+fn missed_branches(delta: &CoverageDelta) -> String {
     let mut lines = Vec::new();
-    for (line, branches) in &delta.partial {
+    for (line, branches) in &delta.missed_branches {
         lines.push(format!("{line} ({} of {})", branches.taken, branches.total));
     }
     lines.join(", ")
 }
 
-fn moved_branches(delta: &Delta) -> String {
+fn moved_branches(delta: &CoverageDelta) -> String {
     let mut lines = Vec::new();
-    for (line, shift) in &delta.shifts {
+    for (line, shift) in &delta.branch_shifts {
         lines.push(format!(
             "{line} ({} → {} of {})",
             shift.before.taken, shift.after.taken, shift.after.total

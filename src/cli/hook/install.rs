@@ -44,7 +44,7 @@ pub fn install(console: &mut Console) -> Result<()> {
         commits = console
             .with_progress(|job| ops::index::update(&workspace, false, job))?
             .commits;
-        console.with_progress(|job| ops::order::prepare(&workspace, job))?;
+        console.with_progress(|job| ops::order::warm_source_cache(&workspace, job))?;
     }
     let json = InstallJson {
         commits,

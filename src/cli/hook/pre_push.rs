@@ -9,18 +9,18 @@ use serde::Serialize;
 use super::review_text::review_lines;
 use crate::cli::args::{Format, PrePush};
 use crate::cli::console::{BAD, Console, painted, to_stderr};
-use crate::cli::risk::Row;
+use crate::cli::risk::ScoredCommitJson;
 use crate::cli::{ci, status, test};
 use crate::domain::text::printable;
 use crate::domain::{Outcome, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::hook::{self, PushReview};
-use crate::ops::test::Tested;
+use crate::ops::test::TestReport;
 
 #[derive(Serialize)]
 struct ReviewJson<'a> {
     build: Option<ci::PredictionJson>,
-    commits: Vec<Row>,
+    commits: Vec<ScoredCommitJson>,
     generating: Vec<String>,
     provisional: bool,
     stopped: bool,
@@ -74,8 +74,8 @@ fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()
         }
     };
     let json = ReviewJson {
-        build: review.build.as_ref().map(ci::as_json),
-        commits: review.scored.iter().map(Row::from).collect(),
+        build: review.build.as_ref().map(ci::prediction_json),
+        commits: review.scored.iter().map(ScoredCommitJson::from).collect(),
         generating: review.generating.iter().map(ToString::to_string).collect(),
         provisional: review.is_provisional,
         stopped: review.stopped_by.is_some(),
@@ -126,7 +126,7 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
     must_stop
 }
 
-fn unless_broken(tested: Tested) -> Result<Tested> {
+fn unless_broken(tested: TestReport) -> Result<TestReport> {
     match &tested.finished.broken {
         Some(error) => Err(error.clone()),
         None => Ok(tested),

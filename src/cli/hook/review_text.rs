@@ -5,8 +5,8 @@ use crate::cli::risk::headline;
 use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{RiskLevel, TestId};
 use crate::ops::hook::{PushReview, UntestedLines, awaits_generated_tests};
-use crate::ops::risk::Scored;
-use crate::risk::{THIN_HISTORY, missing_file};
+use crate::ops::risk::ScoredCommit;
+use crate::risk::{THIN_HISTORY_NOTE, describe_missing_file};
 
 const COMMITS_SHOWN: usize = 3;
 const SUBJECT_COLUMNS: usize = 60;
@@ -57,7 +57,7 @@ pub fn review_lines(review: &PushReview) -> Vec<String> {
 }
 
 /// The commits above low risk, the riskiest first.
-fn risky_commits(review: &PushReview) -> Vec<&Scored> {
+fn risky_commits(review: &PushReview) -> Vec<&ScoredCommit> {
     let mut risky: Vec<_> = review
         .scored
         .iter()
@@ -82,7 +82,7 @@ fn low_risk_line(review: &PushReview) -> String {
     parts.join("; ")
 }
 
-fn risky_lines(review: &PushReview, risky: &[&Scored]) -> Vec<String> {
+fn risky_lines(review: &PushReview, risky: &[&ScoredCommit]) -> Vec<String> {
     let mut lines = vec![summary(review, &format!("{} risky", risky.len()))];
     for commit in risky.iter().take(COMMITS_SHOWN) {
         lines.push(format!(
@@ -109,7 +109,7 @@ fn summary(review: &PushReview, verdict: &str) -> String {
     if review.is_provisional {
         summary += &painted(FAINT, " (provisional: indexing goes on in the background)");
     } else if review.scored[0].assessment.thin_history {
-        summary += &painted(FAINT, format_args!(" ({THIN_HISTORY})"));
+        summary += &painted(FAINT, format_args!(" ({THIN_HISTORY_NOTE})"));
     }
     summary
 }
@@ -119,9 +119,9 @@ fn missing_file_warnings(review: &PushReview) -> impl Iterator<Item = String> {
     review.scored.iter().flat_map(|commit| {
         let id = commit.id.map(|id| id.short()).unwrap_or_default();
         commit
-            .missing
+            .missing_files
             .iter()
-            .map(move |companion| format!("{id} {}", printable(&missing_file(companion))))
+            .map(move |companion| format!("{id} {}", printable(&describe_missing_file(companion))))
     })
 }
 
@@ -133,7 +133,7 @@ fn run_first_text(tests: &[TestId]) -> Option<String> {
     Some(format!("run first: {}", names.join(", ")))
 }
 
-fn advice_line(risky: &[&Scored]) -> String {
+fn advice_line(risky: &[&ScoredCommit]) -> String {
     let mut ids: Vec<String> = risky
         .iter()
         .filter(|commit| awaits_generated_tests(commit))

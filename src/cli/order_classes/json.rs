@@ -110,8 +110,8 @@ pub fn plan_json<'a>(plan: &'a Plan, relations: Option<&[RelationResult]>) -> Pl
         relations: relations.map(|results| results.iter().map(relation_json).collect()),
         stubs: stubs.map(|edge| stub_json(plan, edge)).collect(),
         training: solution.training.as_ref().map(training_json),
-        unparsed: &graph.unparsed,
-        unresolved: graph.unresolved,
+        unparsed: &graph.unparsed_files,
+        unresolved: graph.unresolved_calls,
     }
 }
 
@@ -136,7 +136,7 @@ fn stub_json(plan: &Plan, edge: usize) -> StubJson<'_> {
         lines: member.lines.iter().collect(),
         name: member.name,
     });
-    let location = graph.classes[dependency.from].place.as_ref();
+    let location = graph.classes[dependency.from].location.as_ref();
     StubJson {
         cost: plan.problem.edges[edge].cost,
         from: plan.system.name_of(dependency.from),

@@ -50,7 +50,7 @@ fn stub_lines(plan: &Plan, edge: usize) -> Vec<String> {
         painted(FAINT, format_args!("cost {cost:.3}"))
     )];
 
-    let using_file = match &graph.classes[dependency.from].place {
+    let using_file = match &graph.classes[dependency.from].location {
         Some(location) => printable(file_name(&location.path)),
         None => String::new(),
     };

@@ -12,9 +12,9 @@ pub struct ClassGraph {
     /// There is at most one for each ordered pair of classes.
     pub dependencies: Vec<Dependency>,
     /// How many calls have a receiver of unknown type, and the name of a method in the project.
-    pub unresolved: usize,
+    pub unresolved_calls: usize,
     /// The files with syntax errors, of which only a part may have been read.
-    pub unparsed: Vec<String>,
+    pub unparsed_files: Vec<String>,
 }
 
 impl ClassGraph {
@@ -34,12 +34,12 @@ pub struct Class {
     /// Its full dotted name. If another class has the same, its path and line follow in brackets.
     pub name: String,
     /// A class that was read from a graph file has none.
-    pub place: Option<Place>,
+    pub location: Option<ClassLocation>,
 }
 
 /// Where a class is declared.
 #[derive(Clone)]
-pub struct Place {
+pub struct ClassLocation {
     pub path: String,
     /// The line on which its name stands.
     pub line: u32,

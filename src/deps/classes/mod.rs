@@ -47,8 +47,8 @@ pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph
     Ok(ClassGraph {
         classes: nodes.classes,
         dependencies: couplings.dependencies,
-        unresolved: couplings.unresolved_calls,
-        unparsed,
+        unresolved_calls: couplings.unresolved_calls,
+        unparsed_files: unparsed,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Class, Place};
+use super::graph::{Class, ClassLocation};
 use super::resolver::Resolver;
 use crate::language::classes::ClassId;
 use crate::syntax::wiring::Member;
@@ -52,7 +52,7 @@ fn describe(resolver: &Resolver, class: ClassId) -> Class {
     let dotted = format!("{qualifier}.{}", scope.name);
     Class {
         name: dotted.trim_matches('.').to_owned(),
-        place: Some(Place {
+        location: Some(ClassLocation {
             path: resolver.index.files[class.file].path.clone(),
             line: scope.line,
             lines: scope.lines.clone(),
@@ -69,7 +69,7 @@ fn tell_namesakes_apart(classes: &mut [Class]) {
     }
     for class in classes {
         if name_counts[&class.name] > 1
-            && let Some(location) = &class.place
+            && let Some(location) = &class.location
         {
             class.name = format!("{} ({}:{})", class.name, location.path, location.line);
         }

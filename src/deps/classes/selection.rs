@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::graph::{ClassGraph, Place};
+use super::graph::{ClassGraph, ClassLocation};
 use crate::domain::text::file_name;
 use crate::domain::{LineSet, Role};
 use crate::git::Hunk;
@@ -70,9 +70,9 @@ impl FileEdit<'_> {
 /// A changed line outside every class, such as an import, touches the file's module. If the file
 /// is no module, it touches all the file's classes, as renaming the file does.
 pub fn touched_classes(graph: &ClassGraph, edit: &FileEdit) -> Vec<usize> {
-    let mut in_file: Vec<(usize, &Place)> = Vec::new();
+    let mut in_file: Vec<(usize, &ClassLocation)> = Vec::new();
     for (index, class) in graph.classes.iter().enumerate() {
-        if let Some(location) = &class.place
+        if let Some(location) = &class.location
             && location.path == edit.path
         {
             in_file.push((index, location));

@@ -105,7 +105,7 @@ impl TestFile {
     pub fn tests(&self) -> Vec<TestDefinition> {
         let summary = self.summary();
         let prefix = self.syntax.test_id_prefix(&self.path, &summary.package);
-        let runnable = summary.tests.iter().filter(|test| test.runs);
+        let runnable = summary.tests.iter().filter(|test| test.runs_itself);
         runnable
             .map(|test| TestDefinition {
                 id: TestId(format!("{prefix}{}", test.name)),

@@ -85,14 +85,14 @@ impl<'a> FileFinder<'a> {
                 return below_roots;
             }
         }
-        self.sources.matching(reported)
+        self.sources.files_matching(reported)
     }
 
     fn candidates_below_roots(&self, reported: &str) -> Vec<&'a str> {
         let ending = normalized_path(reported);
         self.roots
             .iter()
-            .flat_map(|root| self.sources.matching(&format!("{root}/{reported}")))
+            .flat_map(|root| self.sources.files_matching(&format!("{root}/{reported}")))
             .filter(|path| path.ends_with(&ending))
             .collect()
     }

@@ -37,7 +37,7 @@ pub fn place_report(
         sources,
         languages,
         kind: report.kind,
-        report_path: sources.relative(&absolute_path).unwrap_or_default(),
+        report_path: sources.path_from_root(&absolute_path).unwrap_or_default(),
     };
     Ok(match report.content {
         ReportContent::Tests(tests) => placer.place_tests(tests),

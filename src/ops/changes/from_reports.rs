@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use bstr::ByteSlice;
 
 use super::tree_coverage::TreeCoverage;
-use crate::coverage::place;
+use crate::coverage::read_report;
 use crate::domain::{Error, FileCoverage, Job, ObjectId, Result, merge_coverage};
 use crate::git::Sources;
 use crate::reports::ReportKind;
@@ -28,7 +28,7 @@ pub(super) fn load(
     let mut coverage = TreeCoverage::default();
     for report_path in reports {
         let report_name = report_path.display();
-        let report = place(report_path, &sources, job)?;
+        let report = read_report(report_path, &sources, job)?;
         if report.kind == ReportKind::Junit {
             let message = format!("{report_name} has test results, and no coverage");
             return Err(Error::input(message));

@@ -20,13 +20,13 @@ use crate::workspace::Workspace;
 /// A change, file by file.
 #[derive(Clone)]
 pub struct Changes {
-    pub span: ChangeRange,
+    pub range: ChangeRange,
     /// The changed files by path, and then the unchanged ones whose coverage moved.
     pub files: Vec<ChangedFile>,
     /// Whether any coverage was found for the end of the change, even if it is stale.
     pub has_coverage: bool,
     /// Why the coverage may not describe this code.
-    pub stale: Option<String>,
+    pub stale_reason: Option<String>,
     /// Whether there was coverage from before the change to compare with.
     pub has_base_coverage: bool,
     /// Warnings about the reports that were read.
@@ -35,7 +35,7 @@ pub struct Changes {
 
 /// Coverage reports that the user gave, to use in place of stored runs.
 #[derive(Default)]
-pub struct Given {
+pub struct CoverageReports {
     /// The reports for the end of the change.
     pub after: Vec<PathBuf>,
     /// The reports for its start.
@@ -48,10 +48,10 @@ impl Changes {
         let objects = range.objects.open()?;
         let diffs = change::compare(&objects, range.old_tree, range.new_tree, job)?;
         Ok(Self {
-            span: range,
+            range,
             files: diffs.into_iter().map(ChangedFile::from).collect(),
             has_coverage: false,
-            stale: None,
+            stale_reason: None,
             has_base_coverage: false,
             notes: Vec::new(),
         })
@@ -60,7 +60,7 @@ impl Changes {
     /// Adds the methods that changed.
     pub fn with_methods(mut self, job: &Job) -> Result<Self> {
         let mut diffs: Vec<_> = self.files.iter_mut().map(|file| &mut file.diff).collect();
-        change::find_methods(&mut diffs, change::Detail::Changes, job)?;
+        change::find_methods(&mut diffs, change::OutlineDetail::ChangedUnits, job)?;
         Ok(self)
     }
 
@@ -68,12 +68,12 @@ impl Changes {
     pub fn with_coverage(
         mut self,
         workspace: &Workspace,
-        reports: &Given,
+        reports: &CoverageReports,
         job: &Job,
     ) -> Result<Self> {
         let root = workspace.repository.root();
         self.remove_report_files(reports, root);
-        let range = &self.span;
+        let range = &self.range;
         let after = if reports.after.is_empty() {
             from_record::load(workspace, &range.objects, range.new_tree)?
         } else {
@@ -91,9 +91,9 @@ impl Changes {
             files: lay_over_change(self.files, &before.files, &after.files, read_file)?,
             has_coverage: !after.files.is_empty() || after.stale_reason.is_some(),
             has_base_coverage: !before.files.is_empty(),
-            stale: after.stale_reason.or(before.stale_reason),
+            stale_reason: after.stale_reason.or(before.stale_reason),
             notes: [after.notes, before.notes].concat(),
-            span: self.span,
+            range: self.range,
         })
     }
 
@@ -102,8 +102,8 @@ impl Changes {
     }
 
     /// The paths of the files that have new code and no coverage.
-    pub fn unmeasured(&self) -> Vec<&str> {
-        let files = self.files.iter().filter(|file| file.unmeasured);
+    pub fn unmeasured_paths(&self) -> Vec<&str> {
+        let files = self.files.iter().filter(|file| file.is_unmeasured);
         files.map(|file| file.diff.path.as_str()).collect()
     }
 
@@ -113,7 +113,7 @@ impl Changes {
     }
 
     /// A report that lies in the working tree, untracked, is no part of the change.
-    fn remove_report_files(&mut self, reports: &Given, root: &Path) {
+    fn remove_report_files(&mut self, reports: &CoverageReports, root: &Path) {
         let all_reports = reports.after.iter().chain(&reports.before);
         let report_paths: Vec<_> = all_reports
             .filter_map(|path| path.canonicalize().ok())

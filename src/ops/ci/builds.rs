@@ -8,7 +8,7 @@ use crate::domain::{Build, BuiltChange, Job, Result};
 use crate::reports;
 use crate::store::Record;
 use crate::workspace::Workspace;
-use crate::workspace::index::{Entry, Index, Locking, Stream};
+use crate::workspace::index::{Index, IndexEntry, Locking, ScoredStream};
 
 /// A build is taken to cover all commits since the one built before, if that one lies no more than
 /// this many commits back.
@@ -16,13 +16,13 @@ const LONGEST_GAP: u32 = 20;
 
 /// One build for each push that the file lists, oldest first.
 pub fn builds_in_file(path: &Path) -> Result<Vec<Build>> {
-    let runs = reports::builds::read_alone(path)?.builds;
+    let runs = reports::builds::read_without_repository(path)?.builds;
     Ok(one_build_per_push(runs))
 }
 
 /// One build for each push on record, oldest first. A build of a commit in HEAD's history knows its
 /// change and the risk of that change.
-pub fn on_record(workspace: &Workspace, job: &Job) -> Result<Vec<Build>> {
+pub fn builds_on_record(workspace: &Workspace, job: &Job) -> Result<Vec<Build>> {
     newest_on_record(workspace, u32::MAX, job)
 }
 
@@ -46,7 +46,7 @@ pub(super) fn newest_on_record(
 }
 
 /// Copies the builds, and gives its change to each whose commit is in the stream.
-fn with_changes(builds: &[Build], stream: &Stream) -> Result<Vec<Build>> {
+fn with_changes(builds: &[Build], stream: &ScoredStream) -> Result<Vec<Build>> {
     let mut builds = builds.to_vec();
     let mut built_positions: BTreeSet<u32> = BTreeSet::new();
     for build in &mut builds {
@@ -70,7 +70,7 @@ fn with_changes(builds: &[Build], stream: &Stream) -> Result<Vec<Build>> {
 
 /// Adds up the size and the risk of some commits. Those that have no score, such as merges, do not
 /// count.
-pub(super) fn combined_change(entries: &[Entry]) -> BuiltChange {
+pub(super) fn combined_change(entries: &[IndexEntry]) -> BuiltChange {
     let mut change = BuiltChange::default();
     let mut chance_all_clean = 1.0;
     for entry in entries {
@@ -80,9 +80,9 @@ pub(super) fn combined_change(entries: &[Entry]) -> BuiltChange {
         let features = &entry.commit.features;
         let code_lines = features.code_added + features.code_deleted;
         change.commits += 1.0;
-        change.files += features.nf;
+        change.files += features.files;
         change.code_lines += code_lines;
-        change.other_lines += (features.la + features.ld - code_lines).max(0.0);
+        change.other_lines += (features.lines_added + features.lines_deleted - code_lines).max(0.0);
         chance_all_clean *= 1.0 - assessment.probability;
     }
     change.risk = Some(1.0 - chance_all_clean);

@@ -15,7 +15,7 @@ const RUNS_READ: u32 = 6000;
 const ANCESTORS_SEARCHED: usize = 500;
 
 /// The forecast for the next build, and what it rests on.
-pub struct Predicted {
+pub struct BuildPrediction {
     pub forecast: Forecast,
     /// How many commits the build covers.
     pub commits: usize,
@@ -32,7 +32,7 @@ pub fn predict(
     range: Option<&str>,
     branch: Option<&str>,
     job: &Job,
-) -> Result<Option<Predicted>> {
+) -> Result<Option<BuildPrediction>> {
     let repository = &workspace.repository;
     let revisions = repository.revisions(range.unwrap_or("HEAD"))?;
     let Some(&tip) = revisions.tips.first() else {
@@ -43,24 +43,24 @@ pub fn predict(
         None => repository.branch()?,
     };
     if revisions.hidden.is_empty() {
-        return of_push(workspace, tip, None, branch.as_deref(), job);
+        return predict_push(workspace, tip, None, branch.as_deref(), job);
     }
-    let commits = repository.list(&revisions, None)?;
+    let commits = repository.list_commits(&revisions, None)?;
     if commits.is_empty() {
         return Err(Error::input("that range has no commits to build"));
     }
-    of_push(workspace, tip, Some(commits), branch.as_deref(), job)
+    predict_push(workspace, tip, Some(commits), branch.as_deref(), job)
 }
 
 /// Predicts the build that pushing `tip` starts. With no `commits`, it covers those that have not
 /// been built yet. With no `branch`, the main one is meant. Gives `None` if no build is on record.
-pub fn of_push(
+pub fn predict_push(
     workspace: &Workspace,
     tip: CommitId,
     commits: Option<Vec<CommitId>>,
     branch: Option<&str>,
     job: &Job,
-) -> Result<Option<Predicted>> {
+) -> Result<Option<BuildPrediction>> {
     let builds = newest_on_record(workspace, RUNS_READ, job)?;
     if builds.is_empty() {
         return Ok(None);
@@ -76,7 +76,7 @@ pub fn of_push(
         ..PendingBuild::like_earlier(&builds, branch)
     };
     let passed = builds.iter().filter(|build| !build.failed());
-    Ok(Some(Predicted {
+    Ok(Some(BuildPrediction {
         forecast: forecast(&builds, &next_build),
         commits: commits.len(),
         builds: builds.len(),
@@ -105,7 +105,7 @@ fn unbuilt_commits(
         tips: vec![tip],
         hidden: hidden.into_iter().collect(),
     };
-    workspace.repository.list(&revisions, None)
+    workspace.repository.list_commits(&revisions, None)
 }
 
 /// Follows first parents back from the tip, to a commit that one of these builds was for.

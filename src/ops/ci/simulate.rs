@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::ci::backtest::Backtest;
 use crate::ci::calibration::Calibration;
-use crate::ci::comparison::{self, Comparison, Experiment};
+use crate::ci::comparison::{self, Comparison, SimulationSettings};
 use crate::config::read_text;
 use crate::domain::{Build, Job, Result};
 use crate::triage::search::simulated_probes;
@@ -25,7 +25,7 @@ pub fn read_calibration(file: &Path, project: Option<&str>) -> Result<Calibratio
 }
 
 /// Finds what each batching policy would save the team.
-pub fn simulate(team: &Calibration, settings: Experiment, job: &Job) -> Result<Comparison> {
+pub fn simulate(team: &Calibration, settings: SimulationSettings, job: &Job) -> Result<Comparison> {
     job.report("Simulating", 0, 0);
     comparison::compare(team, settings, simulated_probes, job)
 }

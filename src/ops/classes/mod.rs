@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 
 impl Trainer for Backend {
     fn check_available(&self) -> Result<()> {
-        self.require()?;
+        self.require_worker()?;
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::probes::{Prober, TestSource};
-use super::report::{Answer, Culprit};
+use super::report::{Culprit, CulpritReport};
 use crate::domain::{CommitId, ObjectId, Observations, Result, Role, TestId};
 use crate::git::Objects;
 use crate::languages::role_of;
@@ -42,10 +42,10 @@ impl<'a> CulpritSearch<'a> {
         }
     }
 
-    pub fn into_report(self, notes: Vec<String>) -> Answer {
-        Answer {
+    pub fn into_report(self, notes: Vec<String>) -> CulpritReport {
+        CulpritReport {
             culprits: self.culprits,
-            run_count: self.prober.runner.runs,
+            run_count: self.prober.runner.run_count,
             notes,
         }
     }

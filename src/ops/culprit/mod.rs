@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use line_search::CulpritSearch;
 use probes::{Prober, TestSource};
-pub use report::{Answer, Culprit};
+pub use report::{Culprit, CulpritReport};
 
 use crate::domain::{CommitId, CommitLabel, Error, Job, Result, TestId};
 use crate::git::Revisions;
@@ -17,22 +17,22 @@ use crate::workspace::{TestedCode, Workspace, labels};
 
 /// Says where to look for culprits, and of which failures.
 #[derive(Clone)]
-pub struct Question {
+pub struct CulpritRequest {
     /// This has the form `GOOD..BAD`.
     pub range: String,
     /// With none, every test that fails at the end of the range is taken.
     pub tests: Vec<TestId>,
     pub strategy: Strategy,
     /// These are passed on to the test runner.
-    pub arguments: Vec<String>,
+    pub runner_arguments: Vec<String>,
 }
 
 /// Checks both ends of the range, searches between them, and labels the commits that it is sure of.
-pub fn find(workspace: &Workspace, request: &Question, job: &Job) -> Result<Answer> {
+pub fn find(workspace: &Workspace, request: &CulpritRequest, job: &Job) -> Result<CulpritReport> {
     let revisions = workspace.repository.revisions(&request.range)?;
     let RangeEnds { good, bad } = range_ends(workspace, &revisions, &request.range)?;
     let bad_code = TestedCode::of_commit(workspace, bad)?;
-    let mut prober = Prober::open(workspace, bad_code, &request.arguments, job)?;
+    let mut prober = Prober::open(workspace, bad_code, &request.runner_arguments, job)?;
     let bad_end = prober.examine_bad_end(bad_code, &request.tests)?;
     let newest_tests = TestSource::Tree(bad_end.test_tree);
     let good_end = GoodEnd::examine(&mut prober, good, bad_end.failing, newest_tests)?;
@@ -50,7 +50,7 @@ pub fn find(workspace: &Workspace, request: &Question, job: &Job) -> Result<Answ
     search.search_line(good, bad, &good_end.rewritten, TestSource::EachCommit)?;
     let mut report = search.into_report(notes);
 
-    let newest_first = workspace.repository.list(&revisions, None)?;
+    let newest_first = workspace.repository.list_commits(&revisions, None)?;
     report
         .culprits
         .sort_by_key(|culprit| Reverse(newest_first.iter().position(|&id| id == culprit.commit)));
@@ -129,13 +129,13 @@ fn label_defective(
     culprits: &mut [Culprit],
     commits_in_range: &[CommitId],
 ) -> Result<()> {
-    let known_labels = labels::Labels::load(workspace)?;
+    let known_labels = labels::CommitFeedback::load(workspace)?;
     let defective = Some(CommitLabel::Defective);
     for culprit in culprits {
         if !culprit.unbuilt.is_empty() || !commits_in_range.contains(&culprit.commit) {
             continue;
         }
-        let latest_label = known_labels.verdicts.latest(culprit.commit, None);
+        let latest_label = known_labels.labels.latest(culprit.commit, None);
         if latest_label.is_none_or(|label| label.value != defective) {
             labels::record(workspace, culprit.commit, defective)?;
         }

@@ -128,7 +128,7 @@ impl<'a> Prober<'a> {
             coverage: false,
             ..RunSpec::on(code, RunOrigin::Probe)
         };
-        let runs = pluralize(self.runner.runs + 1, "run");
+        let runs = pluralize(self.runner.run_count + 1, "run");
         let job = self.job.prefixed(format!("{runs} on {}: ", commit.short()));
         let finished = self.run(source.tree_for(code.tree), &spec, &job)?;
         let judge = |test| probe_outcome(&finished, test, source);

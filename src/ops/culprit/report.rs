@@ -3,7 +3,7 @@
 use crate::domain::{CommitId, TestId};
 
 /// The result of a search for culprits.
-pub struct Answer {
+pub struct CulpritReport {
     /// The oldest comes first.
     pub culprits: Vec<Culprit>,
     /// How many times tests were run.

@@ -18,10 +18,10 @@ type FeatureField = fn(&mut Features) -> &mut f32;
 const FEATURE_COLUMNS: [(&str, FeatureField); 13] = [
     ("ns", |features| &mut features.subsystems),
     ("nd", |features| &mut features.folders),
-    ("nf", |features| &mut features.nf),
+    ("nf", |features| &mut features.files),
     ("entropy", |features| &mut features.entropy),
-    ("la", |features| &mut features.la),
-    ("ld", |features| &mut features.ld),
+    ("la", |features| &mut features.lines_added),
+    ("ld", |features| &mut features.lines_deleted),
     ("lt", |features| &mut features.lines_before),
     ("ndev", |features| &mut features.earlier_authors),
     ("age", |features| &mut features.days_unchanged),
@@ -124,8 +124,8 @@ impl Columns {
             *field(&mut features) = row.amount(column)?.min(MAX_FEATURE_VALUE) as f32;
         }
         // A data file does not say which lines are production code, so all are taken to be.
-        features.code_added = features.la;
-        features.code_deleted = features.ld;
+        features.code_added = features.lines_added;
+        features.code_deleted = features.lines_deleted;
         Ok(features)
     }
 }

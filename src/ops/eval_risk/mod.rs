@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 pub use data_file::read_data_file;
 
-use super::export::{self, Reviewed};
+use super::export::{self, ReviewedCommit};
 use crate::backend::Backend;
 use crate::domain::{Job, Result, time};
 use crate::risk::backtest::{self, Backtest, SelectionFigures};
 use crate::risk::data_set::DataSet;
 use crate::risk::prior_fitting::{self, ObservedHistory};
-use crate::risk::{PriorFile, SelectorKind, Settings};
+use crate::risk::{PriorFile, RiskSettings, SelectorKind};
 use crate::workspace::Workspace;
 use crate::workspace::index::Locking;
 
@@ -27,15 +27,15 @@ pub struct RiskEvaluation {
 
 pub fn evaluate(
     data: &DataSet,
-    settings: &Settings,
+    settings: &RiskSettings,
     backend: &mut Backend,
     job: &Job,
 ) -> Result<RiskEvaluation> {
     let backtest = run_backtest(data, settings, backend, job)?;
     let mut default_selector = None;
     if settings.uses_dqn() {
-        let with_same_budget = Settings {
-            strategy: SelectorKind::default(),
+        let with_same_budget = RiskSettings {
+            selector: SelectorKind::default(),
             test_share: backtest.selection.share_tested,
             ..*settings
         };
@@ -50,12 +50,12 @@ pub fn evaluate(
 
 pub(super) fn run_backtest(
     data: &DataSet,
-    settings: &Settings,
+    settings: &RiskSettings,
     backend: &mut Backend,
     job: &Job,
 ) -> Result<Backtest> {
     if settings.uses_dqn() {
-        backend.require()?;
+        backend.require_worker()?;
     }
     let mut train_agent = |agent, batches| backend.train_dqn(agent, batches);
     backtest::run(data, settings, &mut train_agent, job)
@@ -67,8 +67,8 @@ pub fn read_repository(workspace: &Workspace, job: &Job) -> Result<DataSet> {
     Ok(data_set_of(&history, workspace))
 }
 
-pub(super) fn data_set_of(history: &[Reviewed], workspace: &Workspace) -> DataSet {
-    let commits: Vec<_> = history.iter().map(Reviewed::with_hindsight).collect();
+pub(super) fn data_set_of(history: &[ReviewedCommit], workspace: &Workspace) -> DataSet {
+    let commits: Vec<_> = history.iter().map(ReviewedCommit::with_hindsight).collect();
     DataSet::from_history(&commits, workspace.config.risk.waiting_days, time::now())
 }
 
@@ -84,7 +84,7 @@ pub fn fit_prior(repositories: &[PathBuf], job: &Job) -> Result<PriorFile> {
 fn observe_history(path: &Path, job: &Job) -> Result<ObservedHistory> {
     let workspace = Workspace::open(path)?;
     let history = export::history(&workspace, Locking::Wait, job)?;
-    let commits: Vec<_> = history.iter().map(Reviewed::with_hindsight).collect();
+    let commits: Vec<_> = history.iter().map(ReviewedCommit::with_hindsight).collect();
 
     let folder = workspace.repository.root().file_name().unwrap_or_default();
     let head = workspace.repository.require_head()?;

@@ -10,15 +10,15 @@ use crate::domain::{
 };
 use crate::store::Record;
 use crate::workspace::Workspace;
-use crate::workspace::labels::{self, Labels};
+use crate::workspace::labels::{self, CommitFeedback};
 
 const HOOK_LOCK_FILE: &str = "generate.lock";
 
 /// The latest tests on record for this commit, or for another with the same change.
 pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<GenerationReport>> {
     let patch = labels::patch_id(workspace, commit)?;
-    let feedback = Labels::load(workspace)?;
-    let Some(latest) = feedback.trials.latest(commit, patch) else {
+    let feedback = CommitFeedback::load(workspace)?;
+    let Some(latest) = feedback.generations.latest(commit, patch) else {
         return Ok(None);
     };
     let record = Record::open(&workspace.state_dir)?;
@@ -50,7 +50,7 @@ pub fn run(
 
     let generated = search(workspace, &settings, job)?;
 
-    let label = current_label(&Labels::load(workspace)?, commit, patch);
+    let label = current_label(&CommitFeedback::load(workspace)?, commit, patch);
     let labels_defective = generated.verdict() == GenerationVerdict::Defect && label.is_none();
     let feedback = Feedback {
         commit,
@@ -75,9 +75,9 @@ pub fn lock_for_hook(workspace: &Workspace) -> Result<impl Sized> {
 }
 
 fn current_label(
-    feedback: &Labels,
+    feedback: &CommitFeedback,
     commit: CommitId,
     patch: Option<PatchId>,
 ) -> Option<CommitLabel> {
-    feedback.verdicts.latest(commit, patch)?.value
+    feedback.labels.latest(commit, patch)?.value
 }

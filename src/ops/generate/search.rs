@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::target_search::{Round, SharedState, TargetSearch};
-use crate::change::{self, Detail};
+use crate::change::{self, OutlineDetail};
 use crate::config;
 use crate::domain::text::pluralize;
 use crate::domain::{CommitId, Error, ErrorKind, GenerationResult, GenerationVerdict, Job, Result};
@@ -79,7 +79,7 @@ fn choose_targets(
 ) -> Result<TargetChoice> {
     let mut diffs = change::compare(&range.objects.open()?, range.old_tree, range.new_tree, job)?;
     let mut all_diffs: Vec<_> = diffs.iter_mut().collect();
-    change::find_methods(&mut all_diffs, Detail::Whole, job)?;
+    change::find_methods(&mut all_diffs, OutlineDetail::AllUnits, job)?;
     let proneness_by_path = faults::by_path(workspace, range.base, job)?;
     let fault_proneness = |path: &str| proneness_by_path.get(path).copied().unwrap_or_default();
     Ok(generate::choose_targets(&diffs, parent, fault_proneness))

@@ -103,7 +103,7 @@ impl PushedCommits {
 /// An id of zeros, a tag of a blob, and a commit that only the remote has all give `None`.
 fn commit_named(objects: &mut Objects, id: &str) -> Result<Option<CommitId>> {
     match id.parse::<CommitId>() {
-        Ok(id) => objects.peel(id.0),
+        Ok(id) => objects.peel_to_commit(id.0),
         Err(_) => Ok(None),
     }
 }

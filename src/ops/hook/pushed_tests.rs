@@ -2,8 +2,8 @@
 //! asked for that.
 
 use crate::domain::{Job, Result, TestId};
-use crate::ops::order::{self, Choice};
-use crate::ops::test::{self, Order, Tested};
+use crate::ops::order::{self, SelectionRules};
+use crate::ops::test::{self, TestReport, TestRequest};
 use crate::workspace::{ChangeRange, Workspace};
 
 const TESTS_NAMED: usize = 3;
@@ -14,11 +14,11 @@ pub fn tests_to_run_first(
     range: &ChangeRange,
     job: &Job,
 ) -> Result<Vec<TestId>> {
-    let ordering = order::of_span(
+    let ordering = order::tests_of_range(
         workspace,
         range,
         Default::default(),
-        order::Care::Quick,
+        order::InventoryAccuracy::Quick,
         job,
     )?;
     let mut functions = Vec::new();
@@ -36,15 +36,15 @@ pub fn tests_to_run_first(
 
 /// Tests the pushed tip for as long as `hook.tests` allows. No command from the repository's own
 /// config is run.
-pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Result<Tested> {
-    let request = Order {
+pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Result<TestReport> {
+    let request = TestRequest {
         revision: range.tip.map(|tip| tip.to_string()),
         since: range.base.map(|base| base.to_string()),
-        choice: Choice {
+        choice: SelectionRules {
             budget: Some(workspace.config.hook.tests),
-            ..Choice::default()
+            ..SelectionRules::default()
         },
-        ..Order::default()
+        ..TestRequest::default()
     };
     test::run(&workspace.with_own_config()?, &request, job)
 }

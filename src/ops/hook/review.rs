@@ -8,8 +8,8 @@ use super::pushed_tests::tests_to_run_first;
 use super::scoring;
 use super::untested::{UntestedLines, untested_lines};
 use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, TestId};
-use crate::ops::ci::{self, Predicted};
-use crate::ops::risk::Scored;
+use crate::ops::ci::{self, BuildPrediction};
+use crate::ops::risk::ScoredCommit;
 use crate::store::Record;
 use crate::workspace::{ChangeRange, Workspace};
 
@@ -24,13 +24,13 @@ pub struct PushReview {
     /// How many commits, merges aside, the remote is about to get.
     pub commit_count: usize,
     /// Their scores, newest first. Provisional scores cover only the newest few.
-    pub scored: Vec<Scored>,
+    pub scored: Vec<ScoredCommit>,
     pub is_provisional: bool,
     /// The level of `hook.gate`, if a commit reaches it.
     pub stopped_by: Option<RiskLevel>,
     pub untested: Option<UntestedLines>,
     pub tests_to_run_first: Vec<TestId>,
-    pub build: Option<Predicted>,
+    pub build: Option<BuildPrediction>,
     /// Tests are being generated for these commits, in the background.
     pub generating: Vec<CommitId>,
     /// The change that the push makes.
@@ -104,19 +104,19 @@ fn start_naming_tests(workspace: &Workspace, range: ChangeRange) -> TimeLimited<
     })
 }
 
-fn predict_build(workspace: &Workspace, push: &PushedCommits) -> Option<Predicted> {
+fn predict_build(workspace: &Workspace, push: &PushedCommits) -> Option<BuildPrediction> {
     let tip = push.tip();
     let branch = push.branch.clone();
     let prediction = TimeLimited::start(
         workspace,
         workspace.config.hook.wait,
-        move |workspace, job| ci::of_push(workspace, tip, None, branch.as_deref(), job),
+        move |workspace, job| ci::predict_push(workspace, tip, None, branch.as_deref(), job),
     );
     prediction.wait()?.ok()?
 }
 
 /// A commit that someone has labelled clean passes the gate, whatever its score.
-fn reached_gate(workspace: &Workspace, scored: &[Scored]) -> Option<RiskLevel> {
+fn reached_gate(workspace: &Workspace, scored: &[ScoredCommit]) -> Option<RiskLevel> {
     let gate = workspace.config.hook.gate.level()?;
     let is_reached = scored
         .iter()
@@ -125,7 +125,7 @@ fn reached_gate(workspace: &Workspace, scored: &[Scored]) -> Option<RiskLevel> {
 }
 
 /// Follows the advice to generate tests, riskiest commit first, and gives the commits.
-fn start_generating(workspace: &Workspace, scored: &[Scored]) -> Result<Vec<CommitId>> {
+fn start_generating(workspace: &Workspace, scored: &[ScoredCommit]) -> Result<Vec<CommitId>> {
     let mut advised: Vec<_> = scored
         .iter()
         .filter(|commit| awaits_generated_tests(commit))
@@ -148,6 +148,6 @@ fn start_generating(workspace: &Workspace, scored: &[Scored]) -> Result<Vec<Comm
 }
 
 /// Whether generating tests is advised for the commit, and has not been done.
-pub fn awaits_generated_tests(commit: &Scored) -> bool {
-    commit.assessment.advice == Advice::GenerateTests && commit.finding.is_none()
+pub fn awaits_generated_tests(commit: &ScoredCommit) -> bool {
+    commit.assessment.advice == Advice::GenerateTests && commit.generation_verdict.is_none()
 }

@@ -7,7 +7,7 @@ use super::pushed_commits::PushedCommits;
 use crate::domain::{CommitId, Job, Result};
 use crate::git::Repository;
 use crate::history::CommitDiff;
-use crate::ops::risk::{self, Scored};
+use crate::ops::risk::{self, ScoredCommit};
 use crate::workspace::Workspace;
 use crate::workspace::index::{Index, Locking};
 
@@ -19,7 +19,7 @@ const COMMITS_SEARCHED_FOR_COMPANIONS: usize = 100;
 
 /// The scores of a push, newest commit first.
 pub struct PushScores {
-    pub scored: Vec<Scored>,
+    pub scored: Vec<ScoredCommit>,
     /// The index had not caught up in time, so the scores rest on less history than there is.
     pub is_provisional: bool,
 }
@@ -61,8 +61,11 @@ pub fn score(workspace: &Workspace, push: &PushedCommits) -> Result<PushScores> 
 }
 
 /// A file that usually changes along with a commit's is not missing if another pushed commit has it.
-fn forgive_files_changed_elsewhere(repository: &Repository, scored: &mut [Scored]) -> Result<()> {
-    if scored.iter().all(|commit| commit.missing.is_empty()) {
+fn forgive_files_changed_elsewhere(
+    repository: &Repository,
+    scored: &mut [ScoredCommit],
+) -> Result<()> {
+    if scored.iter().all(|commit| commit.missing_files.is_empty()) {
         return Ok(());
     }
     let objects = repository.objects.open()?;
@@ -80,7 +83,7 @@ fn forgive_files_changed_elsewhere(repository: &Repository, scored: &mut [Scored
     }
     for commit in scored {
         commit
-            .missing
+            .missing_files
             .retain(|companion| changes.iter().all(|change| change.path() != companion.path));
     }
     Ok(())
@@ -92,7 +95,7 @@ fn score_from_latest_checkpoint(
     workspace: &Workspace,
     commits: &[CommitId],
     job: &Job,
-) -> Result<Vec<Scored>> {
+) -> Result<Vec<ScoredCommit>> {
     let objects = workspace.repository.objects.open()?;
     Index::with(workspace, Locking::Never, job, |index| {
         let mut stream = index.latest_stream()?;
@@ -104,8 +107,8 @@ fn score_from_latest_checkpoint(
                     .push(&CommitDiff::of(&objects, objects.commit(id)?)?)?
                     .clone(),
             };
-            entry.commit.forget_context();
-            scored.extend(Scored::of(&entry, index));
+            entry.commit.drop_order_dependent_facts();
+            scored.extend(ScoredCommit::of(&entry, index));
         }
         scored.reverse();
         Ok(scored)

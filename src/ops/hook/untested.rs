@@ -2,7 +2,7 @@
 
 use crate::coverage::PatchTotals;
 use crate::domain::{Frame, Job, Result};
-use crate::ops::changes::{Changes, Given};
+use crate::ops::changes::{Changes, CoverageReports};
 use crate::workspace::{ChangeRange, Workspace};
 
 /// The gaps in the coverage of a push.
@@ -23,14 +23,17 @@ pub fn untested_lines(
     range: ChangeRange,
     job: &Job,
 ) -> Result<Option<UntestedLines>> {
-    let changes =
-        Changes::of_lines(range, job)?.with_coverage(workspace, &Given::default(), job)?;
+    let changes = Changes::of_lines(range, job)?.with_coverage(
+        workspace,
+        &CoverageReports::default(),
+        job,
+    )?;
     let PatchTotals {
         covered,
         executable,
         unmeasured_files,
     } = changes.totals();
-    let is_fresh = changes.has_coverage && changes.stale.is_none();
+    let is_fresh = changes.has_coverage && changes.stale_reason.is_none();
     let has_gaps = covered < executable || unmeasured_files > 0;
     if !is_fresh || !has_gaps {
         return Ok(None);

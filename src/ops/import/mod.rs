@@ -17,7 +17,7 @@ use table::TableImport;
 use target::ImportTarget;
 use walkdir::WalkDir;
 
-use crate::coverage::place;
+use crate::coverage::read_report;
 use crate::domain::{Context, Error, Job, Result};
 use crate::git::Sources;
 use crate::ops::order;
@@ -32,7 +32,7 @@ const LARGE_RUN_TESTS: usize = 200_000;
 
 /// Imports the files, and the reports in the folders, as results for `revision` or else for the
 /// working tree. If one file cannot be read, none is stored.
-pub fn reports(
+pub fn import_files(
     workspace: &Workspace,
     paths: &[PathBuf],
     revision: Option<&str>,
@@ -44,7 +44,7 @@ pub fn reports(
     };
     let root = workspace.repository.root();
     let sources = Sources::of(&workspace.objects(), target.code.tree, root)?;
-    let _import_lock = Record::turn_to_import(&workspace.state_dir)?;
+    let _import_lock = Record::lock_for_import(&workspace.state_dir)?;
     let record = Record::open(&workspace.state_dir)?;
     let mut run = ImportedRun::new(&record, target)?;
     let files = list_files(paths)?;
@@ -64,7 +64,7 @@ pub fn reports(
         } else if is_table(path) {
             table_paths.insert(position, path);
         } else {
-            let report = match place(path, &sources, job) {
+            let report = match read_report(path, &sources, job) {
                 // An error with a hint says that the file is no report, which a folder may hold.
                 Err(error) if !file.is_named_by_user && error.hint.is_some() => continue,
                 report => report?,
@@ -91,7 +91,7 @@ pub fn reports(
     let is_large_run = run.test_count() >= LARGE_RUN_TESTS;
     run.store(workspace)?;
     if !is_large_run {
-        order::catch_up(workspace, job)?;
+        order::update_test_history(workspace, job)?;
     }
     Ok(imported.into_values().collect())
 }

@@ -68,7 +68,7 @@ impl<'a> ImportedRun<'a> {
         }
         let conditions = RunConditions {
             is_full_run: true,
-            ..self.target.code.setting(RunOrigin::Import)
+            ..self.target.code.partial_run_conditions(RunOrigin::Import)
         };
         self.record
             .add_run(&conditions, &self.observations, &self.digests)?;
@@ -80,7 +80,7 @@ impl<'a> ImportedRun<'a> {
         if self.digests.contains(&fingerprint.digest) {
             return Ok(true);
         }
-        let runs_with_report = self.record.runs_from(&fingerprint.digest)?;
+        let runs_with_report = self.record.runs_imported_from(&fingerprint.digest)?;
         Ok(self.earlier_runs.iter().any(|run| {
             runs_with_report.contains(&run.id) && self.is_same_run(&run.conditions, fingerprint)
         }))

@@ -62,7 +62,7 @@ impl TableImport {
         let mut has_new_run = false;
         let mut counts = TestCounts::default();
         for run in &self.runs {
-            if record.runs_from(&run.digest)?.is_empty() {
+            if record.runs_imported_from(&run.digest)?.is_empty() {
                 let digests = std::slice::from_ref(&run.digest);
                 record.add_run(&run.conditions, &run.observations, digests)?;
                 has_new_run = true;
@@ -92,7 +92,7 @@ impl TableRun {
             None
         };
         Self {
-            conditions: target.code.setting(RunOrigin::Manual),
+            conditions: target.code.partial_run_conditions(RunOrigin::Manual),
             digest: digest_of_run(&run, named_commit),
             observations: Observations {
                 results: run.results,

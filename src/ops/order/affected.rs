@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::change::{self, Detail, FileDiff};
+use crate::change::{self, FileDiff, OutlineDetail};
 use crate::domain::{Job, ObjectId, Result};
 use crate::impact::{Impact, Inventory, ListedTest, Reach};
 use crate::store::{Record, RunOrigin, StoredRun};
@@ -31,9 +31,9 @@ pub fn assess(
     runs.retain(|run| run.has_footprints);
     // Whole outlines take longer, and are needed only to hold coverage against.
     let detail = if runs.is_empty() {
-        Detail::Changes
+        OutlineDetail::ChangedUnits
     } else {
-        Detail::Whole
+        OutlineDetail::AllUnits
     };
     let own_diffs = diffs_since(range.old_tree, range, detail, job)?;
     let mut impact = Impact::new(tests);
@@ -88,7 +88,7 @@ fn is_probe(run: &StoredRun) -> bool {
 fn diffs_since(
     old_tree: ObjectId,
     range: &ChangeRange,
-    detail: Detail,
+    detail: OutlineDetail,
     job: &Job,
 ) -> Result<Vec<FileDiff>> {
     let mut diffs = change::compare(&range.objects.open()?, old_tree, range.new_tree, job)?;

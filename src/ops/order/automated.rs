@@ -3,25 +3,25 @@
 use rayon::prelude::*;
 
 use super::affected::{AssessedChange, assess};
-use super::ordered::{Ordered, Ordering, SourceLocation};
+use super::ordered::{OrderedTest, SourceLocation, TestOrder};
 use crate::change::FileDiff;
 use crate::deps::TestLink;
 use crate::domain::{Job, Result};
 use crate::impact::{self, Inventory, ListedTest};
-use crate::test_order::{self, Candidate, ChangeText, RankedTest, Settings};
-use crate::workspace::inventory::{Care, load_inventory};
+use crate::test_order::{self, Candidate, ChangeText, OrderSettings, RankedTest};
+use crate::workspace::inventory::{InventoryAccuracy, load_inventory};
 use crate::workspace::{ChangeRange, Workspace, change_text, test_history};
 
 /// Orders the tests that the newer end of the range has.
-pub fn of_span(
+pub fn tests_of_range(
     workspace: &Workspace,
     range: &ChangeRange,
-    settings: Settings,
-    accuracy: Care,
+    settings: OrderSettings,
+    accuracy: InventoryAccuracy,
     job: &Job,
-) -> Result<Ordering> {
+) -> Result<TestOrder> {
     let (learned, inventory) = rayon::join(
-        || test_history::catch_up(workspace, job),
+        || test_history::update_test_history(workspace, job),
         || load_inventory(workspace, range, accuracy, job),
     );
     let learned = learned?;
@@ -29,9 +29,9 @@ pub fn of_span(
     let listed = impact::list_tests(&inventory, &learned.recorded_tests());
     let history = learned.history;
     if listed.is_empty() {
-        return Ok(Ordering {
+        return Ok(TestOrder {
             tests: Vec::new(),
-            all_affected: None,
+            why_all_affected: None,
             history,
         });
     }
@@ -45,22 +45,22 @@ pub fn of_span(
 
     let to_ordered = |ranked: RankedTest| {
         let index = ranked.candidate;
-        let mut test = Ordered::new(ranked, &candidates[index], &history);
+        let mut test = OrderedTest::new(ranked, &candidates[index], &history);
         test.affected |= impact.affects(index);
         test.location = location_of(&listed[index], &inventory);
         test
     };
-    Ok(Ordering {
+    Ok(TestOrder {
         tests: ranking.into_par_iter().map(to_ordered).collect(),
-        all_affected: impact.why_all_affected(),
+        why_all_affected: impact.why_all_affected(),
         history,
     })
 }
 
 /// Reads HEAD's source into the cache, so that the first push has only its own changes to read.
-pub fn prepare(workspace: &Workspace, job: &Job) -> Result<()> {
+pub fn warm_source_cache(workspace: &Workspace, job: &Job) -> Result<()> {
     let range = ChangeRange::between(workspace, None, workspace.repository.head)?;
-    load_inventory(workspace, &range, Care::Exact, job)?;
+    load_inventory(workspace, &range, InventoryAccuracy::Exact, job)?;
     Ok(())
 }
 

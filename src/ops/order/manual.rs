@@ -4,11 +4,11 @@
 
 use std::path::Path;
 
-use super::ordered::{Ordered, Ordering};
+use super::ordered::{OrderedTest, TestOrder};
 use crate::domain::{CommitId, Job, Observations, Outcome, Result, TestId, TestResult};
 use crate::reports::manual::{ManualTest, read_plan};
 use crate::store::{Record, RunConditions, RunOrigin, StoredRun};
-use crate::test_order::{self, Candidate, Settings};
+use crate::test_order::{self, Candidate, OrderSettings};
 use crate::workspace::{ChangeRange, TestedCode, Workspace, change_text, test_history};
 
 /// A run that a tester makes one outcome at a time has this in place of an environment's hash.
@@ -23,11 +23,11 @@ pub(super) fn order_plan(
     plan_path: &Path,
     mut range: ChangeRange,
     range_is_named: bool,
-    settings: Settings,
+    settings: OrderSettings,
     job: &Job,
-) -> Result<Ordering> {
+) -> Result<TestOrder> {
     let plan = read_plan(plan_path)?;
-    let history = test_history::catch_up(workspace, job)?.history;
+    let history = test_history::update_test_history(workspace, job)?.history;
     if let Some(head) = workspace.repository.head
         && range.base == Some(head)
         && !range_is_named
@@ -41,15 +41,15 @@ pub(super) fn order_plan(
     let mut tests = Vec::new();
     for ranked in test_order::rank(&history, &change, &candidates, settings, backend)? {
         let index = ranked.candidate;
-        tests.push(Ordered {
+        tests.push(OrderedTest {
             affected: true,
             manual: Some(Box::new(plan[index].clone())),
-            ..Ordered::new(ranked, &candidates[index], &history)
+            ..OrderedTest::new(ranked, &candidates[index], &history)
         });
     }
-    Ok(Ordering {
+    Ok(TestOrder {
         tests,
-        all_affected: None,
+        why_all_affected: None,
         history,
     })
 }
@@ -80,11 +80,11 @@ fn changes_since_last_tested(workspace: &Workspace, head: CommitId) -> Result<Ch
 }
 
 /// Records the outcome that a tester found. Entering a test again in the same run corrects it.
-pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
+pub fn record_outcome(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()> {
     let head = TestedCode::of_commit(workspace, workspace.repository.require_head()?)?;
     let conditions = RunConditions {
         environment_hash: HAND_ENTERED_HASH,
-        ..head.setting(RunOrigin::Manual)
+        ..head.partial_run_conditions(RunOrigin::Manual)
     };
     let record = Record::open(&workspace.state_dir)?;
     let mut observations = Observations::default();
@@ -98,7 +98,7 @@ pub fn tick(workspace: &Workspace, test: &TestId, outcome: Outcome) -> Result<()
     let results = &mut observations.results;
     results.retain(|result| result.id != *test);
     results.push(TestResult::new(test.clone(), outcome, 0.0));
-    record.put_run(continued_run, &conditions, &observations, &[])?;
+    record.add_run_replacing(continued_run, &conditions, &observations, &[])?;
     Ok(())
 }
 

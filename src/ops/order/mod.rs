@@ -8,27 +8,27 @@ mod selection;
 
 use std::path::PathBuf;
 
-pub use automated::{of_span, prepare};
-pub use ordered::{Ordered, Ordering};
-pub use selection::{Choice, Chosen, Shard};
+pub use automated::{tests_of_range, warm_source_cache};
+pub use ordered::{OrderedTest, TestOrder};
+pub use selection::{SelectedTests, SelectionRules, Shard};
 
 use crate::domain::{Job, Result};
-use crate::test_order::Settings;
-pub use crate::workspace::inventory::Care;
-pub use crate::workspace::test_history::catch_up;
+use crate::test_order::OrderSettings;
+pub use crate::workspace::inventory::InventoryAccuracy;
+pub use crate::workspace::test_history::update_test_history;
 use crate::workspace::{ChangeRange, Workspace};
 
 /// Says which tests to order, and for which change.
 #[derive(Clone, Default)]
-pub struct Question {
+pub struct OrderRequest {
     /// With none, the change leads from the branch's merge base to the working tree.
     pub range: Option<String>,
     /// A plan of manual tests, to be ordered in place of the tests in the code.
     pub plan: Option<PathBuf>,
-    pub settings: Settings,
+    pub settings: OrderSettings,
 }
 
-pub fn tests(workspace: &Workspace, request: &Question, job: &Job) -> Result<Ordering> {
+pub fn tests(workspace: &Workspace, request: &OrderRequest, job: &Job) -> Result<TestOrder> {
     let range = ChangeRange::resolve(workspace, request.range.as_deref())?;
     match &request.plan {
         Some(plan) => {
@@ -42,6 +42,12 @@ pub fn tests(workspace: &Workspace, request: &Question, job: &Job) -> Result<Ord
                 job,
             )
         }
-        None => of_span(workspace, &range, request.settings, Care::Exact, job),
+        None => tests_of_range(
+            workspace,
+            &range,
+            request.settings,
+            InventoryAccuracy::Exact,
+            job,
+        ),
     }
 }

@@ -8,17 +8,17 @@ use crate::test_order::{Candidate, History, RankedTest};
 const RECENT_OUTCOMES_SHOWN: u32 = 10;
 
 /// Tests in the order in which they should run.
-pub struct Ordering {
-    pub tests: Vec<Ordered>,
+pub struct TestOrder {
+    pub tests: Vec<OrderedTest>,
     /// Why every test counts as affected, if they do.
-    pub all_affected: Option<String>,
+    pub why_all_affected: Option<String>,
     /// What the order was learned from, which also says how long each test takes.
     pub(super) history: History,
 }
 
 /// One test in an order.
 #[derive(Clone)]
-pub struct Ordered {
+pub struct OrderedTest {
     pub id: TestId,
     /// Its chance of failing.
     pub probability: f32,
@@ -27,7 +27,7 @@ pub struct Ordered {
     pub seconds: Option<f32>,
     pub flaky: bool,
     /// Its latest outcomes, oldest first.
-    pub recent: Vec<Outcome>,
+    pub recent_outcomes: Vec<Outcome>,
     /// Whether the change may matter to it, or it is failing.
     pub affected: bool,
     /// Whether its code, its coverage or its imports tie it to the change, or it is failing.
@@ -44,7 +44,7 @@ pub struct SourceLocation {
     pub line: u32,
 }
 
-impl Ordered {
+impl OrderedTest {
     /// Fills in what is known of automated and manual tests alike.
     pub(super) fn new(ranked: RankedTest, candidate: &Candidate, history: &History) -> Self {
         let record = history.track_record(&candidate.id);
@@ -54,7 +54,7 @@ impl Ordered {
             reasons: ranked.reasons,
             seconds: record.seconds,
             flaky: record.is_flaky(),
-            recent: record.recent_outcomes(RECENT_OUTCOMES_SHOWN),
+            recent_outcomes: record.recent_outcomes(RECENT_OUTCOMES_SHOWN),
             affected: record.failed_last(),
             is_linked: record.failed_last() || candidate.is_linked_to_change(),
             location: None,

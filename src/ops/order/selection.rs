@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::ordered::Ordering;
+use super::ordered::TestOrder;
 use crate::domain::{Job, ObjectId, Result, TestId};
 use crate::impact::list_tests;
 use crate::language::runner::{RunPlan, ShardAssignment};
 use crate::store::Record;
 use crate::test_order::selection::{self, SecondsByFunction};
-use crate::workspace::inventory::{Care, load_inventory};
+use crate::workspace::inventory::{InventoryAccuracy, load_inventory};
 use crate::workspace::{ChangeRange, Workspace};
 
 /// The durations by which shards are balanced come from at most this many runs.
@@ -24,9 +24,9 @@ pub struct Shard {
 
 /// The rules by which tests are left out of a run.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Choice {
+pub struct SelectionRules {
     /// Whether to run only the tests that the change can affect.
-    pub affected: bool,
+    pub affected_only: bool,
     /// How long the tests may take in all.
     pub budget: Option<Duration>,
     pub shard: Option<Shard>,
@@ -34,7 +34,7 @@ pub struct Choice {
 
 /// The tests that the rules picked.
 #[derive(Default)]
-pub struct Chosen {
+pub struct SelectedTests {
     pub plan: RunPlan,
     /// How many tests were left out because the change cannot affect them.
     pub unaffected: usize,
@@ -42,15 +42,15 @@ pub struct Chosen {
     pub wanted: Vec<TestId>,
 }
 
-impl Ordering {
+impl TestOrder {
     /// Takes this shard's tests, then the affected ones among those, and then those that fit.
-    pub fn choose(
+    pub fn select(
         &self,
         workspace: &Workspace,
         range: &ChangeRange,
-        rules: Choice,
+        rules: SelectionRules,
         job: &Job,
-    ) -> Result<Chosen> {
+    ) -> Result<SelectedTests> {
         let mut plan = RunPlan::default();
         if let Some(shard) = rules.shard {
             plan.share = Some(assign_shards(workspace, range, shard, job)?);
@@ -62,7 +62,7 @@ impl Ordering {
             if !is_in_shard {
                 continue;
             }
-            if rules.affected && !test.affected {
+            if rules.affected_only && !test.affected {
                 plan.leave_out.push(test.id.clone());
             } else {
                 wanted.push(test.id.clone());
@@ -83,7 +83,7 @@ impl Ordering {
                 plan.leave_out.push(test.clone());
             }
         }
-        Ok(Chosen {
+        Ok(SelectedTests {
             plan,
             unaffected,
             wanted,
@@ -100,7 +100,7 @@ fn assign_shards(
     job: &Job,
 ) -> Result<ShardAssignment> {
     let timed = durations_before_round(workspace, range.new_tree)?;
-    let inventory = load_inventory(workspace, range, Care::Exact, job)?;
+    let inventory = load_inventory(workspace, range, InventoryAccuracy::Exact, job)?;
     let in_source = list_tests(&inventory, &[]).into_iter().map(|test| test.id);
     Ok(ShardAssignment {
         index: shard.index,

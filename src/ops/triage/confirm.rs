@@ -7,7 +7,7 @@ use crate::change::{FileDiff, MethodChange};
 use crate::domain::{Job, Outcome, Result, TestId};
 use crate::languages::outcome_of;
 use crate::store::RunOrigin;
-use crate::triage::{self, CuredCount, Group, Proof, UndoCandidate};
+use crate::triage::{self, CuredCount, FailureGroup, Proof, UndoCandidate};
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{Edits, TestedCode, Workspace};
 
@@ -32,7 +32,11 @@ pub fn confirm(
         return Ok(());
     }
     let mut experiments = UndoExperiments {
-        runner: RecordingRunner::open(workspace, findings.failing_code, &findings.arguments)?,
+        runner: RecordingRunner::open(
+            workspace,
+            findings.failing_code,
+            &findings.runner_arguments,
+        )?,
         failing_code: findings.failing_code,
         deadline: Instant::now() + budget,
         job,
@@ -59,7 +63,7 @@ pub fn confirm(
         }
     }
 
-    findings.runs += experiments.runner.runs;
+    findings.run_count += experiments.runner.run_count;
     for group in &mut findings.groups {
         triage::sort_suspects(&mut group.suspects);
     }
@@ -67,7 +71,7 @@ pub fn confirm(
     Ok(())
 }
 
-fn failing_ids(group: &Group) -> Vec<TestId> {
+fn failing_ids(group: &FailureGroup) -> Vec<TestId> {
     group.failures.iter().map(|test| test.id.clone()).collect()
 }
 
@@ -127,8 +131,8 @@ impl UndoExperiments<'_> {
         method: &MethodChange,
         tests: &[TestId],
     ) -> Result<Option<Vec<TestId>>> {
-        let method_alone = diff.undoing(method, false);
-        let with_helpers = diff.undoing(method, true);
+        let method_alone = diff.text_with_method_undone(method, false);
+        let with_helpers = diff.text_with_method_undone(method, true);
         let mut versions = vec![method_alone, with_helpers];
         versions.dedup();
 

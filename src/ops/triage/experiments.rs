@@ -28,7 +28,7 @@ const FARTHEST_BACK: usize = 8;
 
 /// Says which failures to investigate, and how.
 #[derive(Clone, Default)]
-pub struct Question {
+pub struct TriageRequest {
     /// The names of tests, classes or files. With none, the latest failures are taken.
     pub tests: Vec<TestId>,
     /// The revision to compare with, in place of the one that would be found.
@@ -42,7 +42,7 @@ pub struct Question {
 /// the good commit.
 pub fn gather_evidence(
     workspace: &Workspace,
-    request: &Question,
+    request: &TriageRequest,
     job: &Job,
 ) -> Result<Investigation> {
     let failing_code = TestedCode::resolve(workspace, None)?;
@@ -66,12 +66,12 @@ pub fn gather_evidence(
     experiments.record_flaky_tests()?;
     experiments.compare_with_good_commit(named_good_code)?;
     Ok(Investigation {
-        run_count: experiments.runner.runs,
+        run_count: experiments.runner.run_count,
         ..experiments.investigation
     })
 }
 
-fn runner_arguments(request: &Question, latest: Option<&RecordedFailures>) -> Vec<String> {
+fn runner_arguments(request: &TriageRequest, latest: Option<&RecordedFailures>) -> Vec<String> {
     match (&request.runner_arguments, latest) {
         (Some(arguments), _) => arguments.clone(),
         (None, Some(latest)) if request.tests.is_empty() => latest.run.conditions.arguments.clone(),
@@ -199,7 +199,9 @@ impl Experiments<'_> {
         }
         let conditions = RunConditions {
             arguments: investigation.runner_arguments.clone(),
-            ..investigation.failing_code.setting(RunOrigin::Test)
+            ..investigation
+                .failing_code
+                .partial_run_conditions(RunOrigin::Test)
         };
         self.record.add_run(&conditions, &observations, &[])?;
         Ok(())

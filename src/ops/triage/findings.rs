@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::investigation::Investigation;
-use crate::change::{self, Detail, FileDiff};
+use crate::change::{self, FileDiff, OutlineDetail};
 use crate::domain::{CommitId, Job, Result, TestResult};
 use crate::git::Objects;
-use crate::triage::{self, Group, Suspect, Technique};
+use crate::triage::{self, FailureGroup, Suspect, Technique};
 use crate::workspace::{TestedCode, Workspace};
 
 const NO_GOOD_COMMIT_NOTE: &str =
@@ -19,19 +19,19 @@ const NO_COVERAGE_NOTE: &str =
 #[derive(Clone)]
 pub struct Findings {
     /// The failures that were ranked, grouped by likely cause.
-    pub groups: Vec<Group>,
+    pub groups: Vec<FailureGroup>,
     /// The suspects of all groups, best first.
     pub suspects: Vec<Suspect>,
     /// The failures that passed when they were run again. They are not ranked.
     pub flaky: Vec<TestResult>,
     /// The commit that the failing code was compared with.
-    pub good: Option<CommitId>,
+    pub good_commit: Option<CommitId>,
     /// What the user should know of gaps in the evidence.
     pub notes: Vec<String>,
     /// How many times tests were run.
-    pub runs: usize,
+    pub run_count: usize,
     /// The arguments that the test runner was given.
-    pub arguments: Vec<String>,
+    pub runner_arguments: Vec<String>,
     /// The text of each file with a suspect, as it was tested.
     pub sources: Arc<BTreeMap<String, Vec<u8>>>,
     pub(super) failing_code: TestedCode,
@@ -73,10 +73,10 @@ impl Findings {
             groups: ranked.groups,
             suspects: ranked.suspects,
             flaky: evidence.flaky,
-            good: investigation.good_code.and_then(|code| code.commit),
+            good_commit: investigation.good_code.and_then(|code| code.commit),
             notes,
-            runs: investigation.run_count,
-            arguments: investigation.runner_arguments,
+            run_count: investigation.run_count,
+            runner_arguments: investigation.runner_arguments,
             sources: sources.into(),
             failing_code: investigation.failing_code,
             diffs: diffs.into(),
@@ -104,6 +104,6 @@ fn changes_since_good_commit(
     let failing_tree = investigation.failing_code.tree;
     let mut diffs = change::compare(objects, good_code.tree, failing_tree, job)?;
     let mut files: Vec<_> = diffs.iter_mut().collect();
-    change::find_methods(&mut files, Detail::Whole, job)?;
+    change::find_methods(&mut files, OutlineDetail::AllUnits, job)?;
     Ok(diffs)
 }

@@ -87,7 +87,7 @@ fn commit_tested_in(
     conditions: &RunConditions,
     head: CommitId,
 ) -> Result<Option<CommitId>> {
-    if conditions.dirty {
+    if conditions.has_uncommitted_work {
         workspace.repository.commit_with_tree(head, conditions.tree)
     } else {
         Ok(conditions.commit)

@@ -9,19 +9,19 @@ mod recorded_failures;
 mod test_names;
 
 pub use confirm::confirm;
-pub use experiments::Question;
+pub use experiments::TriageRequest;
 pub use findings::Findings;
 pub use test_names::test_names;
 pub(super) use test_names::{first_unknown_name, is_named_by_any, no_such_test};
 
 use crate::domain::{Job, Result};
 use crate::triage::Technique;
-pub use crate::triage::{Group, Proof, Suspect};
+pub use crate::triage::{FailureGroup, Proof, Suspect};
 use crate::workspace::Workspace;
 use investigation::Investigation;
 
 /// Ranks the suspects of failing tests, after running whatever tests that takes.
-pub fn investigate(workspace: &Workspace, request: &Question, job: &Job) -> Result<Findings> {
+pub fn investigate(workspace: &Workspace, request: &TriageRequest, job: &Job) -> Result<Findings> {
     let investigation = experiments::gather_evidence(workspace, request, job)?;
     Findings::rank(workspace, investigation, request.technique, job)
 }

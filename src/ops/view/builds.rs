@@ -5,7 +5,7 @@ pub use crate::ci::calibration::Calibration;
 
 use crate::ci::backtest::Backtest;
 use crate::ci::calibration::WhatIf;
-use crate::ci::comparison::Experiment;
+use crate::ci::comparison::SimulationSettings;
 use crate::domain::{Build, Job, Result};
 use crate::ops::ci;
 use crate::workspace::Workspace;
@@ -36,7 +36,7 @@ pub struct BuildReplay {
 }
 
 pub fn load(workspace: &Workspace, job: &Job) -> Result<BuildHistory> {
-    let builds = ci::on_record(workspace, job)?;
+    let builds = ci::builds_on_record(workspace, job)?;
     let replay = replay(&builds, job);
     let prediction = ci::predict(workspace, None, None, job)?;
     Ok(BuildHistory {
@@ -148,7 +148,7 @@ pub struct PolicyOutlook {
 }
 
 pub fn simulate(team: Calibration, job: &Job) -> Result<BatchingOutlook> {
-    let comparison = ci::simulate(&team, Experiment::default(), job)?;
+    let comparison = ci::simulate(&team, SimulationSettings::default(), job)?;
     let recommendation = comparison.recommend();
     let mut policies = Vec::new();
     for policy in &comparison.savings {

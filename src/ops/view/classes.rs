@@ -93,7 +93,7 @@ impl IntegrationOrder {
     pub fn line_to_edit(&self, step: usize) -> Option<SourceLine<'_>> {
         let graph = &self.plan.system.graph;
         let step = &self.plan.steps[step];
-        let declaration = graph.classes[step.class].place.as_ref()?;
+        let declaration = graph.classes[step.class].location.as_ref()?;
         let first_use = step
             .stubs
             .iter()
@@ -111,7 +111,10 @@ impl IntegrationOrder {
         let step = &plan.steps[step];
 
         let mut cycle = Vec::new();
-        for edge in plan.cycles.through(step.class, step.stubs.first().copied()) {
+        for edge in plan
+            .cycles
+            .shortest_through(step.class, step.stubs.first().copied())
+        {
             cycle.push(self.cycle_link(edge));
         }
         let mut stubs = Vec::new();
@@ -126,7 +129,7 @@ impl IntegrationOrder {
         }
         StepDetails {
             importance: plan.problem.importance[step.class],
-            fault_proneness: plan.problem.fault[step.class],
+            fault_proneness: plan.problem.fault_probabilities[step.class],
             cycle,
             stubs,
             dependents,

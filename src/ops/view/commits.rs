@@ -3,13 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use crate::git::LogEntry;
-pub use crate::risk::THIN_HISTORY;
+pub use crate::risk::THIN_HISTORY_NOTE;
 
 use crate::domain::{CommitId, CommitLabel, Error, Job, Result};
 use crate::git::Revisions;
 use crate::ops::changes::Changes;
 use crate::ops::export;
-use crate::ops::risk::Scored;
+use crate::ops::risk::ScoredCommit;
 use crate::workspace::index::Locking;
 use crate::workspace::{ChangeRange, Workspace, labels, selector};
 
@@ -50,7 +50,7 @@ pub fn read_log(workspace: &Workspace, job: &Job, emit: &dyn Fn(LogBatch)) -> Re
 
 /// A commit's score, and what became of the commit afterwards.
 pub struct CommitRisk {
-    pub scored: Scored,
+    pub scored: ScoredCommit,
     /// The later fixes that were traced to it, earliest first.
     pub fixed_by: Vec<CommitId>,
 }

@@ -3,7 +3,7 @@
 pub use crate::change::{FileDiff, MethodChange};
 
 use crate::domain::{CommitId, Job, Result};
-use crate::ops::changes::{Changes, Given};
+use crate::ops::changes::{Changes, CoverageReports};
 use crate::workspace::{ChangeRange, Workspace};
 
 /// Loads what `commit` changed or, without one, what the branch and its uncommitted work change.
@@ -14,5 +14,5 @@ pub fn load(workspace: &Workspace, commit: Option<CommitId>, job: &Job) -> Resul
     };
     Changes::of_lines(range, job)?
         .with_methods(job)?
-        .with_coverage(workspace, &Given::default(), job)
+        .with_coverage(workspace, &CoverageReports::default(), job)
 }

@@ -3,7 +3,7 @@
 use crate::domain::{Job, Result};
 use crate::languages;
 use crate::ops::test;
-use crate::ops::triage::{self, Findings, Question};
+use crate::ops::triage::{self, Findings, TriageRequest};
 use crate::workspace::Workspace;
 
 /// The findings of triage at one moment.
@@ -30,7 +30,7 @@ pub fn rank_if_outdated(
 
 /// Ranks after running whatever tests that takes.
 pub fn rank_by_running(workspace: &Workspace, job: &Job) -> Result<Ranking> {
-    let findings = triage::investigate(workspace, &Question::default(), job)?;
+    let findings = triage::investigate(workspace, &TriageRequest::default(), job)?;
     Ok(Ranking {
         run: test::latest_run(workspace)?,
         findings: Some(findings),

@@ -1,6 +1,6 @@
 //! Finds the keywords, strings and comments of a source file, for the TUI to colour.
 
-pub use crate::syntax::{Highlight, Token};
+pub use crate::syntax::{Highlight, HighlightKind};
 
 use crate::languages;
 

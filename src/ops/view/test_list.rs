@@ -2,18 +2,18 @@
 
 use crate::domain::{Job, Result, TestId};
 use crate::languages;
-use crate::ops::order::{self, Ordered, Question};
+use crate::ops::order::{self, OrderRequest, OrderedTest};
 use crate::workspace::Workspace;
 
 /// The characters that may stand between a test's own name and its class or file.
 const NAME_SEPARATORS: [char; 2] = [':', '#'];
 
 /// Orders the tests of the configured manual plan or, without one, the tests in the code.
-pub fn load(workspace: &Workspace, job: &Job) -> Result<Vec<Ordered>> {
+pub fn load(workspace: &Workspace, job: &Job) -> Result<Vec<OrderedTest>> {
     let plan = workspace.config.test.plan.as_ref();
-    let question = Question {
+    let question = OrderRequest {
         plan: plan.map(|plan| workspace.repository.root().join(plan)),
-        ..Question::default()
+        ..OrderRequest::default()
     };
     Ok(order::tests(workspace, &question, job)?.tests)
 }

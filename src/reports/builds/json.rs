@@ -7,10 +7,10 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 use serde_json::{Deserializer, Value};
 
-use super::history::Builds;
+use super::history::BuildHistory;
 use super::status::BuildStatus;
 use crate::domain::{Build, BuildOutcome, Context, Error, Result};
-use crate::reports::whole_file::read_whole;
+use crate::reports::whole_file::read_whole_file;
 
 const FORMATS_HINT: &str = "forewarn reads GitLab's pipelines, and `gh run list --limit 1000 \
     --json databaseId,attempt,workflowName,event,headBranch,headSha,conclusion,createdAt,\
@@ -30,14 +30,14 @@ const UNSET_TIME_START: &str = "0001-";
 const MAX_ATTEMPT: u64 = 10_000;
 
 /// Returns `None` if the file does not start as JSON does.
-pub(super) fn read_if_json(path: &Path) -> Result<Option<Builds>> {
+pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildHistory>> {
     if !starts_as_json(path)? {
         return Ok(None);
     }
     let file_name = path.display();
-    let bytes = read_whole(path)?;
+    let bytes = read_whole_file(path)?;
     let (text, _, _) = UTF_8.decode(&bytes);
-    let mut history = Builds::default();
+    let mut history = BuildHistory::default();
     // Tools that fetch page after page print one value after another.
     for page in Deserializer::from_str(&text).into_iter::<Value>() {
         let values = match page.or_input(format_args!("{file_name} is not JSON"))? {

@@ -93,7 +93,7 @@ const NOT_RUN_STATUSES: &[&str] = &[
 ];
 
 /// All that a table of results holds.
-pub struct Results {
+pub struct ResultsTable {
     /// The runs, oldest first if each has a date, and otherwise in the file's order.
     pub runs: Vec<ResultRun>,
     /// The statuses that are not understood. Their tests count as skipped.
@@ -111,7 +111,7 @@ pub struct ResultRun {
 }
 
 /// Rows form one run for each value of a run column, or else for each commit, or else for each day.
-pub fn read_results(path: &Path) -> Result<Results> {
+pub fn read_results(path: &Path) -> Result<ResultsTable> {
     let table = Table::read(path, &[TEST_ID, STATUS])?;
     let columns = ResultColumns::of(&table)?;
     let mut runs: Vec<ResultRun> = Vec::new();
@@ -143,7 +143,7 @@ pub fn read_results(path: &Path) -> Result<Results> {
     if runs.iter().all(|run| run.time.is_some()) {
         runs.sort_by_key(|run| run.time);
     }
-    Ok(Results {
+    Ok(ResultsTable {
         runs,
         unknown_statuses,
     })

@@ -8,13 +8,13 @@ use super::column::ColumnName;
 use super::header::{Header, MAX_HEADER_ROW, empty_file_error};
 use super::rows::{NumberStyle, Table};
 use crate::domain::{Context, Error, Result};
-use crate::reports::whole_file::read_whole;
+use crate::reports::whole_file::read_whole_file;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
 pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
     let file_name = path.display().to_string();
-    let bytes = read_whole(path)?;
+    let bytes = read_whole_file(path)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
         let message = format!("{file_name} is not UTF-8 text");

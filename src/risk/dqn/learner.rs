@@ -12,7 +12,7 @@ use crate::backend::{DqnAgent, Transition};
 use crate::domain::Result;
 use crate::risk::example::{Elapsed, Example};
 use crate::risk::selector::MIN_TESTED_COMMITS;
-use crate::risk::settings::{Settings, TRAINING_WINDOW};
+use crate::risk::settings::{RiskSettings, TRAINING_WINDOW};
 
 const MEMORY_CAPACITY: usize = 10_000;
 const BATCH_SIZE: usize = 32;
@@ -88,7 +88,7 @@ impl Learner {
         &mut self,
         commits: &[ScoredExample],
         now: i64,
-        settings: &Settings,
+        settings: &RiskSettings,
         train: &mut TrainAgent,
     ) -> Result<Option<Policy>> {
         // The count of steps is the seed, so that no generator's state needs to be stored.
@@ -118,7 +118,7 @@ impl Learner {
     }
 
     /// The policy of the agent as it stands, or `None` before its first training step.
-    pub fn policy(&self, commits: &[ScoredExample], settings: &Settings) -> Option<Policy> {
+    pub fn policy(&self, commits: &[ScoredExample], settings: &RiskSettings) -> Option<Policy> {
         let weights = self.agent.as_ref()?.weights.clone();
         let latest = commits.iter().rev().take(COMMITS_FOR_SHARE);
         let states = latest.map(ScoredExample::state);
@@ -130,7 +130,7 @@ impl Learner {
         &self,
         commit: &ScoredExample,
         elapsed: Elapsed,
-        settings: &Settings,
+        settings: &RiskSettings,
     ) -> Option<DecisionOutcome> {
         let example = commit.example;
         if !example.is_learned_from() {

@@ -12,7 +12,7 @@ use crate::config::RiskModel;
 use crate::learn::ByClass;
 use crate::learn::hoeffding::Tree;
 use crate::risk::example::{Elapsed, Example};
-use crate::risk::settings::Settings;
+use crate::risk::settings::RiskSettings;
 
 const TREES: usize = 20;
 /// The factor by which the classes' shares fade with each label learned.
@@ -67,7 +67,7 @@ impl Odasc {
         examples: &[Example],
         stream_length: usize,
         now: i64,
-        settings: &Settings,
+        settings: &RiskSettings,
     ) {
         let new_commits = stream_length - self.stream_length;
         self.stream_length = stream_length;
@@ -112,7 +112,7 @@ impl Odasc {
 /// The update rules of the four predictors. Each hears of a fix at once, and takes a commit for
 /// clean after the waiting time. AuDITee also hears of what generated tests find, and HumLa and
 /// Eco-HumLa of what a person says.
-fn label_to_teach(example: &Example, elapsed: Elapsed, settings: &Settings) -> Option<bool> {
+fn label_to_teach(example: &Example, elapsed: Elapsed, settings: &RiskSettings) -> Option<bool> {
     if !example.is_learned_from() {
         return None;
     }

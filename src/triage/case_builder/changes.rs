@@ -23,7 +23,7 @@ pub fn mark_changes(table: &mut MethodTable, diffs: &[FileDiff], coverage: &Cove
 fn mark_changed_lines(table: &mut MethodTable, diff: &FileDiff) {
     let file = &table.files[diff.path.as_str()];
     let hunk_starts = diff.hunks.iter().map(|hunk| hunk.new.start + 1);
-    for line in diff.changed().iter().chain(hunk_starts) {
+    for line in diff.changed_lines().iter().chain(hunk_starts) {
         let method = file.method_at(line);
         let changed = LineSet::from_iter([line]);
         table.methods[method].changed.add(&changed);
@@ -46,7 +46,7 @@ fn mark_changed_methods(
                 method
             }
             (ChangeKind::Removed, _, Some(origin)) => {
-                let gap = diff.place_of(change.line);
+                let gap = diff.nearest_new_line(change.line);
                 let method = table.add_method(&diff.path, &change.name, gap);
                 let old_unit = OldUnit {
                     diff: diff_index,
@@ -58,7 +58,7 @@ fn mark_changed_methods(
             _ => continue,
         };
         let site = &mut table.sites[method];
-        site.changed = change.changed.clone();
+        site.changed = change.changed_lines.clone();
         site.is_removed = change.unit.is_none();
         site.change = Some(ChangeIndex {
             diff: diff_index,
@@ -83,10 +83,10 @@ fn changed_statements(
     if let Some(coverage) = coverage {
         statements = coverage
             .executable
-            .filtered(|line| outline.owner(line) == unit);
+            .filtered(|line| outline.unit_on_line(line) == unit);
     }
 
-    let mut lines = change.changed.filtered(|line| outline.has_code(line));
+    let mut lines = change.changed_lines.filtered(|line| outline.has_code(line));
     lines.add(&neighbours_of_deletions(diff, change, &lines, &statements));
     if statements.is_empty() {
         return lines;
@@ -115,7 +115,7 @@ fn neighbours_of_deletions(
         return LineSet::default();
     };
     let was_own_code =
-        |line: u32| old_outline.owner(line) == origin.unit && old_outline.has_code(line);
+        |line: u32| old_outline.unit_on_line(line) == origin.unit && old_outline.has_code(line);
     let mut neighbours = Vec::new();
     for hunk in &diff.hunks {
         // Hunks count lines from zero.

@@ -80,7 +80,7 @@ fn changed_constants(file: &OutlinedFile, site: &MethodSite) -> Vec<String> {
         }
         let nearest_assignment = (1..=line)
             .rev()
-            .take_while(|&above| outline.owner(above) == outline.owner(line))
+            .take_while(|&above| outline.unit_on_line(above) == outline.unit_on_line(line))
             .find_map(|above| language.failures().assigned_name(text_of(above)?));
         names.extend(nearest_assignment);
     }

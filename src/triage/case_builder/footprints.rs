@@ -128,7 +128,7 @@ impl<'a> FootprintReader<'a> {
         if let Some(old_outline) = &diff.old.outline {
             let old_unit = OldUnit {
                 diff: diff_index,
-                unit: old_outline.owner(line),
+                unit: old_outline.unit_on_line(line),
             };
             if let Some(&method) = self.table.removed.get(&old_unit) {
                 return Some(MethodLine { method, line });

@@ -142,7 +142,7 @@ impl<'a> OutlinedFile<'a> {
     /// The innermost method on this line.
     pub fn method_at(&self, line: u32) -> MethodIndex {
         match &self.outline {
-            Some(outline) => self.first_method + outline.owner(line),
+            Some(outline) => self.first_method + outline.unit_on_line(line),
             None => self.first_method,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indoc::indoc;
 
 use super::build_case;
-use crate::change::{Detail, FileDiff, find_methods};
+use crate::change::{FileDiff, OutlineDetail, find_methods};
 use crate::domain::{Failure, Footprint, Frame, Job, Outcome, TestId, TestResult};
 use crate::triage::evidence::FailureEvidence;
 use crate::triage::suspects::{Suspect, rank_failures};
@@ -66,7 +66,7 @@ impl Example {
 
     fn suspects(&self) -> Vec<Suspect> {
         let mut diff = FileDiff::between(self.path, self.old_text.into(), self.new_text.into());
-        find_methods(&mut [&mut diff], Detail::Whole, &Job::default()).unwrap();
+        find_methods(&mut [&mut diff], OutlineDetail::AllUnits, &Job::default()).unwrap();
         let sources = BTreeMap::from([(self.path.into(), self.new_text.into())]);
         let evidence = self.evidence();
         let case = build_case(&evidence, &[diff], &sources);
@@ -82,7 +82,7 @@ fn check(examples: &[Example]) {
             .iter()
             .find(|suspect| suspect.site.name == example.suspect)
             .expect(description);
-        assert_eq!(suspect.evidence[0], example.first_reason, "{description}");
+        assert_eq!(suspect.reasons[0], example.first_reason, "{description}");
     }
 }
 

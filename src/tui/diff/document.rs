@@ -151,7 +151,7 @@ impl ChangedRows {
     }
 
     fn first_row_of(&self, method: &MethodChange) -> usize {
-        if let Some(line) = method.changed.iter().next() {
+        if let Some(line) = method.changed_lines.iter().next() {
             return first_row_from(&self.added, line);
         }
         // The method has only lost lines. Its line is of the old version if it is gone altogether.
@@ -174,7 +174,7 @@ fn first_row_from(rows: &[RowOfLine], line: u32) -> usize {
 fn row_contents(file: &ChangedFile) -> Vec<RowContent> {
     let diff = &file.diff;
     let line_count = diff.new.text.lines().count() as u32;
-    let added_lines = diff.changed();
+    let added_lines = diff.changed_lines();
     let mut hunks = diff.hunks.iter().peekable();
 
     let mut contents = vec![RowContent::FileHeading];
@@ -214,7 +214,7 @@ fn passages(file: &ChangedFile, line_count: u32) -> Vec<RangeInclusive<u32>> {
     }
     let delta = &file.delta;
     let gained_or_lost = delta.gained.iter().chain(delta.lost.iter());
-    for line in gained_or_lost.chain(delta.shifts.keys().copied()) {
+    for line in gained_or_lost.chain(delta.branch_shifts.keys().copied()) {
         stretches.push(with_context(line, line));
     }
     join_touching(stretches)

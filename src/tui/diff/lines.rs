@@ -49,7 +49,7 @@ impl FileLines<'_> {
         if let Some(remark) = self.file.diff.remark() {
             remarks.push(remark);
         }
-        if self.file.unmeasured {
+        if self.file.is_unmeasured {
             remarks.push("unmeasured".into());
         }
         let remarks = format!("  {}", remarks.join(", "));
@@ -90,7 +90,7 @@ impl FileLines<'_> {
             _ => return Span::raw(" "),
         };
         let delta = &self.file.delta;
-        let shift = delta.shifts.get(&line);
+        let shift = delta.branch_shifts.get(&line);
         let gained_branches = shift.is_some_and(|shift| shift.after.taken > shift.before.taken);
         let lost_branches = shift.is_some() && !gained_branches;
         let branches = coverage.branches.get(&line);

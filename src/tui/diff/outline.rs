@@ -31,8 +31,8 @@ pub fn file_row(file: &ChangedFile, width: usize, theme: &Theme) -> Line<'static
         count_unless_zero('✗', file.delta.uncovered.len(), theme.uncovered),
         count_unless_zero('▼', file.delta.lost.len(), theme.uncovered),
         count_unless_zero('▲', file.delta.gained.len(), theme.covered),
-        count_unless_zero('+', file.diff.added(), theme.added),
-        count_unless_zero('-', file.diff.deleted(), theme.deleted),
+        count_unless_zero('+', file.diff.added_line_count(), theme.added),
+        count_unless_zero('-', file.diff.deleted_line_count(), theme.deleted),
     ];
     let counts_width: usize = counts.iter().map(Span::width).sum();
     let path_width = width.saturating_sub(status.width() + counts_width);
@@ -47,7 +47,11 @@ fn method_row(
     width: usize,
     theme: &Theme,
 ) -> Line<'static> {
-    let remark = match method.changed.intersection(&file.delta.uncovered).len() {
+    let remark = match method
+        .changed_lines
+        .intersection(&file.delta.uncovered)
+        .len()
+    {
         0 => Span::styled(format!(" {}", method.kind.into_str()), theme.faint),
         untested => count_unless_zero('✗', untested, theme.uncovered),
     };

@@ -12,7 +12,7 @@ use super::lines::{COVERAGE_LEGEND, FileLines};
 use super::outline;
 use crate::domain::CommitId;
 use crate::ops::changes::Changes;
-use crate::ops::test::Order;
+use crate::ops::test::TestRequest;
 use crate::ops::view::diff;
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::shared::SharedState;
@@ -170,9 +170,9 @@ impl DiffView {
                 self.sideways_scroll = self.sideways_scroll.saturating_sub(SIDEWAYS_STEP);
             }
             actions::RIGHT => self.sideways_scroll += SIDEWAYS_STEP,
-            actions::RUN_TESTS => shared.run_tests(Order {
+            actions::RUN_TESTS => shared.run_tests(TestRequest {
                 revision: self.commit.map(|commit| commit.to_string()),
-                ..Order::default()
+                ..TestRequest::default()
             }),
             actions::EDIT | actions::OPEN => self.edit_selected_line(shared),
             _ => self.row_cursor.handle_action(action, row_count),
@@ -212,7 +212,7 @@ impl DiffView {
             .find(|&row| is_untested(rows[row], changes) && !is_untested(rows[row - 1], changes));
         if let Some(row) = found {
             self.row_cursor.jump_to(row);
-        } else if changes.unmeasured().is_empty() {
+        } else if changes.unmeasured_paths().is_empty() {
             shared.show_notice("No changed line is untested");
         } else {
             let key = shared.keymap.key_name(actions::RUN_TESTS);
@@ -260,7 +260,7 @@ impl DiffView {
         shared: &SharedState,
     ) {
         let theme = &shared.theme;
-        let title = self.title.clone().unwrap_or_else(|| changes.span.title());
+        let title = self.title.clone().unwrap_or_else(|| changes.range.title());
         let footnote = coverage_footnote(changes, area.width, shared);
         let inside = draw_pane(frame, area, &title, &footnote, theme);
 
@@ -312,7 +312,7 @@ fn outline_width(view_width: u16) -> u16 {
 
 fn coverage_footnote(changes: &Changes, pane_width: u16, shared: &SharedState) -> String {
     let key = shared.keymap.key_name(actions::RUN_TESTS);
-    if changes.stale.is_some() {
+    if changes.stale_reason.is_some() {
         format!("the coverage is stale; {key} runs the tests")
     } else if !changes.has_coverage {
         format!("no coverage yet; {key} runs the tests")

@@ -8,7 +8,7 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use crate::domain::text::printable_source;
-use crate::ops::view::highlights::{self, Highlight, Token};
+use crate::ops::view::highlights::{self, Highlight, HighlightKind};
 use crate::tui::theme::Theme;
 
 /// No terminal is wider than this, and a minified line must not cost a frame.
@@ -74,7 +74,7 @@ impl Colouring {
                 break;
             }
             builder.push_until(highlight.bytes.start, Style::new());
-            builder.push_until(highlight.bytes.end, style_of(highlight.token, theme));
+            builder.push_until(highlight.bytes.end, style_of(highlight.kind, theme));
         }
         builder.push_until(end, Style::new());
         builder.spans
@@ -113,13 +113,13 @@ impl SpanBuilder<'_> {
     }
 }
 
-fn style_of(token: Token, theme: &Theme) -> Style {
+fn style_of(token: HighlightKind, theme: &Theme) -> Style {
     match token {
-        Token::Keyword => theme.keyword,
-        Token::Text => theme.string,
-        Token::Comment => theme.comment,
-        Token::Constant => theme.constant,
-        Token::Function => theme.function,
-        Token::Type => theme.type_name,
+        HighlightKind::Keyword => theme.keyword,
+        HighlightKind::StringLiteral => theme.string,
+        HighlightKind::Comment => theme.comment,
+        HighlightKind::Constant => theme.constant,
+        HighlightKind::Function => theme.function,
+        HighlightKind::Type => theme.type_name,
     }
 }

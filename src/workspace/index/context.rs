@@ -2,9 +2,9 @@
 
 use crate::domain::{Job, Result};
 use crate::history::MiningRules;
-use crate::risk::{self, Settings};
+use crate::risk::{self, RiskSettings};
 use crate::store::{self, Cache, Checkpoint, Locking};
-use crate::workspace::labels::Labels;
+use crate::workspace::labels::CommitFeedback;
 use crate::workspace::open::{Workspace, risk_settings};
 
 /// Raise this whenever the same history would be mined, scored or encoded differently. A new
@@ -15,8 +15,8 @@ const CACHE_FORMAT: u32 = 5;
 pub(super) struct ScoringContext {
     pub cache: Cache,
     pub rules: MiningRules,
-    pub settings: Settings,
-    pub labels: Labels,
+    pub settings: RiskSettings,
+    pub labels: CommitFeedback,
 }
 
 impl ScoringContext {
@@ -26,7 +26,7 @@ impl ScoringContext {
             cache: Cache::open(&workspace.state_dir, cache_version(), locking, rebuild, job)?,
             rules: MiningRules::load(&workspace.repository, &workspace.config.history)?,
             settings: risk_settings(&workspace.config),
-            labels: Labels::load(workspace)?,
+            labels: CommitFeedback::load(workspace)?,
         })
     }
 
@@ -40,8 +40,8 @@ impl ScoringContext {
 
     /// A digest of everything besides commits that has shaped a stream by this stream time.
     pub fn digest_at(&self, stream_time: i64) -> u64 {
-        let labels: Vec<_> = self.labels.verdicts.before(stream_time).collect();
-        let generations: Vec<_> = self.labels.trials.before(stream_time).collect();
+        let labels: Vec<_> = self.labels.labels.before(stream_time).collect();
+        let generations: Vec<_> = self.labels.generations.before(stream_time).collect();
         store::digest(&(self.rules.digest, self.settings, labels, generations))
     }
 }

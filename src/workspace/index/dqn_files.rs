@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::risk::Settings;
+use crate::risk::RiskSettings;
 use crate::risk::dqn::{Learner, Policy};
 use crate::store::{derived, digest};
 
@@ -13,11 +13,11 @@ const POLICY_FILE: &str = "cache.policy";
 const FORMAT: u32 = 1;
 
 /// Returns an untrained learner if none is stored for these settings.
-pub fn load_learner(state_dir: &Path, settings: &Settings) -> Learner {
+pub fn load_learner(state_dir: &Path, settings: &RiskSettings) -> Learner {
     derived::load(&state_dir.join(LEARNER_FILE), learner_version(settings)).unwrap_or_default()
 }
 
-pub fn save_learner(state_dir: &Path, settings: &Settings, learner: &Learner) {
+pub fn save_learner(state_dir: &Path, settings: &RiskSettings, learner: &Learner) {
     derived::save(
         &state_dir.join(LEARNER_FILE),
         learner_version(settings),
@@ -26,14 +26,14 @@ pub fn save_learner(state_dir: &Path, settings: &Settings, learner: &Learner) {
 }
 
 /// Returns `None` unless the selector is the DQN and it has been trained.
-pub fn load_policy(state_dir: &Path, settings: &Settings) -> Option<Policy> {
+pub fn load_policy(state_dir: &Path, settings: &RiskSettings) -> Option<Policy> {
     if !settings.uses_dqn() {
         return None;
     }
     derived::load(&state_dir.join(POLICY_FILE), policy_version(settings))
 }
 
-pub fn save_policy(state_dir: &Path, settings: &Settings, policy: &Policy) {
+pub fn save_policy(state_dir: &Path, settings: &RiskSettings, policy: &Policy) {
     derived::save(
         &state_dir.join(POLICY_FILE),
         policy_version(settings),
@@ -42,10 +42,10 @@ pub fn save_policy(state_dir: &Path, settings: &Settings, policy: &Policy) {
 }
 
 /// What has been learned stays valid when only the test share changes.
-fn learner_version(settings: &Settings) -> u64 {
+fn learner_version(settings: &RiskSettings) -> u64 {
     digest(&(FORMAT, settings.model, settings.waiting_days))
 }
 
-fn policy_version(settings: &Settings) -> u64 {
+fn policy_version(settings: &RiskSettings) -> u64 {
     digest(&(FORMAT, settings))
 }

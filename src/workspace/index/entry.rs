@@ -7,7 +7,7 @@ use crate::risk::{Assessment, Example};
 
 /// A mined commit, with what the predictor said of it at its place in the stream.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct IndexEntry {
     pub commit: MinedCommit,
     /// The time between the author dates of the previous scored commit and this one.
     pub seconds_since_previous: i64,
@@ -15,7 +15,7 @@ pub struct Entry {
     pub assessment: Option<Assessment>,
 }
 
-impl Entry {
+impl IndexEntry {
     pub fn example(&self) -> Example {
         Example::of_commit(&self.commit, self.seconds_since_previous)
     }

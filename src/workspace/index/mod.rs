@@ -10,8 +10,8 @@ mod open;
 mod stream;
 mod training_window;
 
-pub use entry::Entry;
+pub use entry::IndexEntry;
 pub use open::{Index, update};
-pub use stream::Stream;
+pub use stream::ScoredStream;
 
 pub use crate::store::Locking;

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::context::ScoringContext;
-use super::stream::Stream;
+use super::stream::ScoredStream;
 use super::{checkpoints, diffs, dqn_files};
 use crate::domain::{CommitId, ErrorKind, Job, Result};
 use crate::git::Objects;
 use crate::history::stream::{Mainline, StreamCommit};
 use crate::risk::dqn::Policy;
 use crate::store::Locking;
-use crate::workspace::labels::Labels;
+use crate::workspace::labels::CommitFeedback;
 use crate::workspace::open::Workspace;
 
 /// The open index of a workspace, which hands out streams of scored commits.
@@ -83,7 +83,7 @@ impl<'a> Index<'a> {
         })
     }
 
-    pub fn labels(&self) -> &Labels {
+    pub fn labels(&self) -> &CommitFeedback {
         &self.context.labels
     }
 
@@ -93,7 +93,7 @@ impl<'a> Index<'a> {
     }
 
     /// Scores every commit up to `tip`. Only HEAD's stream is stored.
-    pub fn stream_to(&self, tip: CommitId) -> Result<Stream<'_>> {
+    pub fn stream_to(&self, tip: CommitId) -> Result<ScoredStream<'_>> {
         let objects = self.workspace.repository.objects.open()?;
         let mut checkpoints = FxHashMap::default();
         for checkpoint in self.context.usable_checkpoints()? {
@@ -102,7 +102,7 @@ impl<'a> Index<'a> {
         let checkpoint_at = |id| checkpoints.get(&id).copied();
         let mainline = Mainline::walk(&objects, tip, checkpoint_at, self.job)?;
 
-        let mut stream = Stream::resume(&self.context, mainline.base.as_ref())?;
+        let mut stream = ScoredStream::resume(&self.context, mainline.base.as_ref())?;
         let is_in_base = |id| Ok(stream.len() > 0 && stream.position(id)?.is_some());
         let commits = mainline.commits_after_base(&objects, is_in_base, self.job)?;
         if commits.is_empty() {
@@ -123,13 +123,13 @@ impl<'a> Index<'a> {
         Ok(stream)
     }
 
-    pub fn empty_stream(&self) -> Result<Stream<'_>> {
-        Stream::resume(&self.context, None)
+    pub fn empty_stream(&self) -> Result<ScoredStream<'_>> {
+        ScoredStream::resume(&self.context, None)
     }
 
     /// The stream as far as it is stored, whichever commit it ends in.
-    pub fn latest_stream(&self) -> Result<Stream<'_>> {
-        Stream::resume(&self.context, self.context.usable_checkpoints()?.last())
+    pub fn latest_stream(&self) -> Result<ScoredStream<'_>> {
+        ScoredStream::resume(&self.context, self.context.usable_checkpoints()?.last())
     }
 
     fn stores_stream_to(&self, tip: CommitId) -> bool {
@@ -144,7 +144,7 @@ impl<'a> Index<'a> {
 
     fn extend_in_memory(
         &self,
-        stream: &mut Stream,
+        stream: &mut ScoredStream,
         commits: &[StreamCommit],
         objects: &Objects,
     ) -> Result<()> {
@@ -158,7 +158,7 @@ impl<'a> Index<'a> {
     /// Replaces whatever the cache holds beyond the stream's present end.
     fn extend_and_store(
         &self,
-        stream: &mut Stream,
+        stream: &mut ScoredStream,
         commits: &[StreamCommit],
         objects: &Objects,
     ) -> Result<()> {

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::context::ScoringContext;
-use super::entry::Entry;
+use super::entry::IndexEntry;
 use super::training_window::TrainingWindow;
 use crate::domain::{CommitId, Result};
 use crate::history::{CommitDiff, CommitKind, FixedFile, Miner, MinerState};
-use crate::risk::{Assessment, Predictor, Settings, TRAINING_WINDOW};
+use crate::risk::{Assessment, Predictor, RiskSettings, TRAINING_WINDOW};
 use crate::store::Checkpoint;
 
 /// What a checkpoint holds of the scoring, beside the miner's state.
@@ -25,7 +25,7 @@ struct ScoringState {
 }
 
 impl ScoringState {
-    fn new(settings: &Settings) -> Self {
+    fn new(settings: &RiskSettings) -> Self {
         Self {
             predictor: Predictor::new(settings),
             last_authored_at: None,
@@ -35,7 +35,7 @@ impl ScoringState {
 }
 
 /// The commits up to some tip in stream order, each scored against those before it.
-pub struct Stream<'a> {
+pub struct ScoredStream<'a> {
     context: &'a ScoringContext,
     miner: Miner<'a>,
     scoring: ScoringState,
@@ -43,13 +43,13 @@ pub struct Stream<'a> {
     training_window: Option<TrainingWindow>,
     /// How many of the commits lie in the cache.
     stored_length: u32,
-    tail: Vec<Entry>,
+    tail: Vec<IndexEntry>,
     tail_indexes: FxHashMap<CommitId, usize>,
     /// How many of the commits the cache had not seen in a stream.
     pub(super) new_commits: usize,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> ScoredStream<'a> {
     /// The stream as it was at a checkpoint, or else an empty one.
     pub(super) fn resume(
         context: &'a ScoringContext,
@@ -75,7 +75,7 @@ impl<'a> Stream<'a> {
         self.stored_length + self.tail.len() as u32
     }
 
-    pub fn entries(&self, positions: Range<u32>) -> Result<Vec<Entry>> {
+    pub fn entries(&self, positions: Range<u32>) -> Result<Vec<IndexEntry>> {
         let in_cache = |position: u32| position.min(self.stored_length);
         let in_tail = |position: u32| position.saturating_sub(self.stored_length) as usize;
         let Range { start, end } = positions;
@@ -93,7 +93,7 @@ impl<'a> Stream<'a> {
         Ok(in_cache.filter(|&position| position < self.stored_length))
     }
 
-    pub fn find(&self, id: CommitId) -> Result<Option<Entry>> {
+    pub fn find(&self, id: CommitId) -> Result<Option<IndexEntry>> {
         match self.position(id)? {
             Some(position) => Ok(self.entries(position..position + 1)?.pop()),
             None => Ok(None),
@@ -106,7 +106,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Scores a commit against the stream so far, and then adds it.
-    pub fn push(&mut self, diff: &CommitDiff) -> Result<&Entry> {
+    pub fn push(&mut self, diff: &CommitDiff) -> Result<&IndexEntry> {
         self.push_merging(diff, 0)
     }
 
@@ -115,10 +115,10 @@ impl<'a> Stream<'a> {
         &mut self,
         diff: &CommitDiff,
         merged_commits: u32,
-    ) -> Result<&Entry> {
+    ) -> Result<&IndexEntry> {
         let commit = self.miner.mine(diff, merged_commits)?;
         let previous_authored_at = self.scoring.last_authored_at.unwrap_or(commit.authored_at);
-        let mut entry = Entry {
+        let mut entry = IndexEntry {
             seconds_since_previous: commit.authored_at.saturating_sub(previous_authored_at),
             commit,
             assessment: None,
@@ -133,7 +133,7 @@ impl<'a> Stream<'a> {
         Ok(self.tail.push_mut(entry))
     }
 
-    fn assess(&mut self, entry: &Entry) -> Result<Assessment> {
+    fn assess(&mut self, entry: &IndexEntry) -> Result<Assessment> {
         self.learn_what_was_known_at(entry.commit.stream_time)?;
         self.scoring.last_authored_at = Some(entry.commit.authored_at);
         let predictor = &mut self.scoring.predictor;

@@ -1,9 +1,9 @@
 //! Keeps the latest commits of a stream as examples for the predictor to learn from.
 
-use super::entry::Entry;
+use super::entry::IndexEntry;
 use crate::domain::{CommitId, PatchId};
 use crate::risk::{Example, TRAINING_WINDOW};
-use crate::workspace::labels::Labels;
+use crate::workspace::labels::CommitFeedback;
 
 /// The examples for the end of a stream. It grows to twice what training needs before it drops
 /// the older half, so that they seldom have to be moved.
@@ -34,7 +34,7 @@ impl TrainingWindow {
     }
 
     /// Adds the next commit of the stream, and marks the examples that it indicts.
-    pub fn push(&mut self, entry: &Entry) {
+    pub fn push(&mut self, entry: &IndexEntry) {
         for position in &entry.commit.indicted_positions {
             if let Some(index) = position.checked_sub(self.first_position) {
                 self.examples[index as usize].is_indicted = true;
@@ -53,7 +53,7 @@ impl TrainingWindow {
     }
 
     /// Gives each example the feedback that was recorded before `time`.
-    pub fn apply_feedback(&mut self, labels: &Labels, time: i64) {
+    pub fn apply_feedback(&mut self, labels: &CommitFeedback, time: i64) {
         for (example, key) in self.examples.iter_mut().zip(&self.feedback_keys) {
             labels.apply_to(example, time, key.commit, key.patch);
         }

@@ -91,7 +91,7 @@ mod tests {
         let tests: Vec<_> = summary
             .tests
             .iter()
-            .map(|test| (test.name.as_str(), test.runs))
+            .map(|test| (test.name.as_str(), test.runs_itself))
             .collect();
         assert_eq!(summary.package, "shop.cart");
         assert_eq!(summary.imports, ["org.junit.Assert.*"]);

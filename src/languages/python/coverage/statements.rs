@@ -104,7 +104,7 @@ impl<'a> PythonTraces<'a> {
 impl TracedFile {
     fn branches(&self) -> BTreeMap<u32, Branches> {
         let mut branches = BTreeMap::new();
-        for line in self.statements.choices.keys() {
+        for line in self.statements.branches.keys() {
             let taken_bits = self.executed.branches.get(line).copied().unwrap_or(0);
             let counts = Branches {
                 taken: taken_bits.count_ones() as u16,
@@ -121,7 +121,7 @@ fn executed_by(jumps: &[Jump], statements: &Statements) -> ExecutedLines {
     let lines = jumps
         .iter()
         .flat_map(|jump| jump.lines())
-        .map(|line| statements.start(line))
+        .map(|line| statements.first_line_of(line))
         .collect();
     let mut branches: BTreeMap<u32, u32> = BTreeMap::new();
     for jump in jumps {
@@ -141,15 +141,15 @@ struct TakenBranch {
 
 impl TakenBranch {
     fn of(jump: Jump, statements: &Statements) -> Option<Self> {
-        let line = statements.start(jump.source_line()?);
+        let line = statements.first_line_of(jump.source_line()?);
         // A generator expression or a lambda in a statement's header exits to the header's own
         // line, so neither kind of jump leaves the statement if it names the same one.
         let named_line = jump.target_line().or(jump.exited_function())?;
-        let named_statement = statements.start(named_line);
+        let named_statement = statements.first_line_of(named_line);
         if named_statement == line {
             return None;
         }
-        let body = statements.choices.get(&line)?;
+        let body = statements.branches.get(&line)?;
         let bit = if jump.target_line().is_some() && body.contains(&named_statement) {
             ENTERED_BODY
         } else {

@@ -33,7 +33,7 @@ pub(super) fn test_of_context(context: &str, sources: &Sources) -> Option<TestId
         .unwrap_or(context);
     if let Some((file, names_in_module)) = name.split_once("::") {
         let file = without_static_context(file);
-        let path = match sources.matching(file)[..] {
+        let path = match sources.files_matching(file)[..] {
             [only] => only,
             _ => file,
         };
@@ -84,7 +84,7 @@ fn path_of_module(module: &[&str], reported_file: &str, sources: &Sources) -> Op
     if sources.has(&ending) {
         return Some(ending);
     }
-    if let [only] = sources.matching(&ending)[..]
+    if let [only] = sources.files_matching(&ending)[..]
         && only.ends_with(&ending)
     {
         return Some(only.to_owned());

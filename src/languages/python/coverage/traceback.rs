@@ -25,7 +25,10 @@ pub(super) fn frames(traceback: &str, sources: &Sources) -> Vec<Frame> {
 
 fn frame_in_repository(captures: &Captures, sources: &Sources) -> Option<Frame> {
     Some(Frame {
-        path: sources.matching(&captures["path"]).first()?.to_string(),
+        path: sources
+            .files_matching(&captures["path"])
+            .first()?
+            .to_string(),
         line: captures["line"].parse().ok()?,
     })
 }

@@ -100,7 +100,7 @@ mod tests {
         let tests: Vec<_> = summary
             .tests
             .iter()
-            .map(|test| (test.name.as_str(), test.runs))
+            .map(|test| (test.name.as_str(), test.runs_itself))
             .collect();
         assert_eq!(summary.imports, ["os.path", ".cart", "..shop.prices.total"]);
         assert_eq!(
@@ -130,7 +130,7 @@ mod tests {
         let excluded = LineSet::from_iter([4]);
         let statements = Statements::of(&Parsed::new(&PythonGrammar, source.as_bytes()), &excluded);
         assert_eq!(statements.executable, LineSet::from_iter([1, 6, 8, 10]));
-        assert_eq!(statements.start(7), 6);
-        assert_eq!(Vec::from_iter(statements.choices), [(6, 8..=8)]);
+        assert_eq!(statements.first_line_of(7), 6);
+        assert_eq!(Vec::from_iter(statements.branches), [(6, 8..=8)]);
     }
 }

@@ -27,7 +27,7 @@ pub fn find(tree: &SourceTree, excluded: &LineSet) -> Statements {
     // A choice between code and excluded code is no branch.
     let executable = &statements.executable;
     statements
-        .choices
+        .branches
         .retain(|_, body| body.clone().any(|line| executable.contains(line)));
     statements
 }
@@ -117,7 +117,7 @@ impl StatementFinder<'_> {
             self.visit_decorated(node, definition, context);
             return;
         }
-        let start = self.statements.start(first_line(node));
+        let start = self.statements.first_line_of(first_line(node));
         let header_end = end_of_header(node);
         for line in start + 1..=header_end {
             self.statements.continuations.insert(line, start);
@@ -137,7 +137,7 @@ impl StatementFinder<'_> {
                 let has_two_ways_out = condition != Condition::AlwaysTrue && self.can_branch(node);
                 if own_context.is_counted && has_two_ways_out && first_line(part) > start {
                     let body = header_end + 1..=last_line(part);
-                    self.statements.choices.insert(start, body);
+                    self.statements.branches.insert(start, body);
                 }
             } else if is_clause(part) {
                 // Excluding a header does not exclude the clauses that follow its block.

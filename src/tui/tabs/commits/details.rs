@@ -12,8 +12,8 @@ use crate::domain::text::{clipped, percent, pluralize};
 use crate::domain::time::date;
 use crate::domain::{Advice, CommitId, CommitLabel};
 use crate::ops::changes::Changes;
-use crate::ops::risk::Scored;
-use crate::ops::view::commits::{self, CommitContents, CommitRisk, LogEntry, THIN_HISTORY};
+use crate::ops::risk::ScoredCommit;
+use crate::ops::view::commits::{self, CommitContents, CommitRisk, LogEntry, THIN_HISTORY_NOTE};
 use crate::tui::diff::file_row;
 use crate::tui::shared::SharedState;
 use crate::tui::task::Task;
@@ -167,7 +167,7 @@ impl SectionWriter<'_> {
         lines
     }
 
-    fn advice(&self, scored: &Scored) -> Section {
+    fn advice(&self, scored: &ScoredCommit) -> Section {
         let theme = self.theme;
         let summary = scored.summary();
         let advice = if scored.assessment.advice == Advice::GenerateTests {
@@ -175,7 +175,7 @@ impl SectionWriter<'_> {
         } else {
             Span::raw(summary.advice)
         };
-        let tests = match scored.finding {
+        let tests = match scored.generation_verdict {
             Some(_) => Span::raw(summary.tests),
             None => Span::styled(summary.tests, theme.faint),
         };
@@ -193,7 +193,7 @@ impl SectionWriter<'_> {
             Line::from(vec![heading("Result  "), result, prediction]),
         ];
         if scored.assessment.thin_history {
-            lines.extend(wrapped(THIN_HISTORY, self.width, theme.faint));
+            lines.extend(wrapped(THIN_HISTORY_NOTE, self.width, theme.faint));
         }
         lines
     }

@@ -183,7 +183,7 @@ impl CodePane {
     /// lie in the pane's lowest third or beyond.
     fn visible_lines(&mut self, suspect: &Suspect, line_count: u32) -> RangeInclusive<u32> {
         let above_name = suspect.site.line as isize - 2;
-        let to_show_focus = suspect.focus() as isize - self.height as isize * 2 / 3;
+        let to_show_focus = suspect.line_to_open() as isize - self.height as isize * 2 / 3;
         let opening_row = above_name.max(to_show_focus);
         let first_row = self.first_visible_row(opening_row, line_count as usize) as u32;
         first_row + 1..=line_count.min(first_row + u32::from(self.height))
@@ -215,7 +215,7 @@ fn draw_source_pane(frame: &mut Frame, area: Rect, suspect: &Suspect, theme: &Th
     if path.len() + TITLE_MARGIN > area.width.into() {
         path = file_name(path);
     }
-    let title = format!("{path}:{}", suspect.focus());
+    let title = format!("{path}:{}", suspect.line_to_open());
     let has_legend = area.width > WIDTH_FOR_LEGEND;
     let legend = if has_legend { LEGEND } else { "" };
     draw_pane(frame, area, &title, legend, theme)

@@ -5,7 +5,7 @@ use ratatui::text::Line;
 
 use super::selection::Selection;
 use crate::domain::text::clipped;
-use crate::ops::culprit::Answer;
+use crate::ops::culprit::CulpritReport;
 use crate::ops::triage::Suspect;
 use crate::tui::actions;
 use crate::tui::shared::SharedState;
@@ -14,7 +14,7 @@ use crate::tui::widgets::text::{bulleted, wrapped};
 
 pub fn lines(
     selection: &Selection,
-    culprits: Option<&Answer>,
+    culprits: Option<&CulpritReport>,
     width: usize,
     shared: &SharedState,
 ) -> Vec<Line<'static>> {
@@ -40,7 +40,7 @@ pub fn lines(
     for note in &findings.notes {
         lines.extend(wrapped(note, width, theme.faint));
     }
-    if findings.runs == 0 {
+    if findings.run_count == 0 {
         let key = shared.keymap.key_name(actions::TRIAGE);
         let note = format!(
             "From the record alone; {key} reruns the failures, here and on the good commit."
@@ -53,7 +53,7 @@ pub fn lines(
 /// If undoing the suspect's change cures the tests, the first item of the evidence says so.
 fn case_against(suspect: &Suspect, width: usize, theme: &Theme) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
-    for (index, item) in suspect.evidence.iter().enumerate() {
+    for (index, item) in suspect.reasons.iter().enumerate() {
         let style = if suspect.is_proven() && index == 0 {
             theme.covered
         } else {

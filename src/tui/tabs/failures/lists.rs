@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::selection::Selection;
 use crate::domain::text::{file_name, pluralize};
-use crate::ops::triage::{Findings, Group, Proof, Suspect};
+use crate::ops::triage::{FailureGroup, Findings, Proof, Suspect};
 use crate::ops::view::test_list::name_within_suite;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::layout::stacked;
@@ -56,7 +56,7 @@ fn draw_groups_pane(frame: &mut Frame, area: Rect, findings: &Findings, theme: &
 }
 
 fn draw_suspects_pane(frame: &mut Frame, area: Rect, findings: &Findings, theme: &Theme) -> Rect {
-    let footnote = match findings.good {
+    let footnote = match findings.good_commit {
         Some(good) => format!("since {}", good.short()),
         None => "no good commit".into(),
     };
@@ -64,7 +64,7 @@ fn draw_suspects_pane(frame: &mut Frame, area: Rect, findings: &Findings, theme:
 }
 
 /// A group is named after its first test, followed by the number of the others.
-fn group_row(group: &Group, width: usize, theme: &Theme) -> Line<'static> {
+fn group_row(group: &FailureGroup, width: usize, theme: &Theme) -> Line<'static> {
     let mark = Span::styled("✗ ", theme.error);
     let others = match group.failures.len() - 1 {
         0 => String::new(),

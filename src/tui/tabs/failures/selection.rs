@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ratatui::layout::Position;
 
-use crate::ops::triage::{Findings, Group, Suspect};
+use crate::ops::triage::{FailureGroup, Findings, Suspect};
 use crate::tui::actions::{self, Action};
 use crate::tui::widgets::cursor::Cursor;
 
@@ -39,14 +39,14 @@ impl Selection {
         self.findings.as_ref()
     }
 
-    pub fn groups(&self) -> &[Group] {
+    pub fn groups(&self) -> &[FailureGroup] {
         match &self.findings {
             Some(findings) => &findings.groups,
             None => &[],
         }
     }
 
-    pub fn group(&self) -> Option<&Group> {
+    pub fn group(&self) -> Option<&FailureGroup> {
         self.groups().get(self.group_cursor.selected)
     }
 

@@ -11,8 +11,8 @@ use super::lists;
 use super::selection::Selection;
 use super::work::{TriageResult, TriageWork};
 use crate::domain::Progress;
-use crate::ops::culprit::Answer;
-use crate::ops::test::Order;
+use crate::ops::culprit::CulpritReport;
+use crate::ops::test::TestRequest;
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::shared::SharedState;
 use crate::tui::tab::Tab;
@@ -38,7 +38,7 @@ pub struct FailuresTab {
     /// The newest test run that the findings take into account.
     ranked_run: Option<i64>,
     selection: Selection,
-    culprits: Option<Answer>,
+    culprits: Option<CulpritReport>,
     code_pane: CodePane,
 }
 
@@ -124,7 +124,7 @@ impl Tab for FailuresTab {
     fn handle_action(&mut self, action: Action, shared: &mut SharedState) {
         let is_nothing_failing = self.selection.groups().is_empty();
         match action {
-            actions::RUN_TESTS => shared.run_tests(Order::default()),
+            actions::RUN_TESTS => shared.run_tests(TestRequest::default()),
             actions::TRIAGE => self.work.triage(shared),
             actions::RERUN | CONFIRM | CULPRIT | actions::EDIT if is_nothing_failing => {
                 shared.show_notice("No test is failing");
@@ -205,7 +205,7 @@ impl FailuresTab {
 
     fn edit_suspect(&self, shared: &mut SharedState) {
         if let Some(suspect) = self.selection.suspect() {
-            shared.request_edit(&suspect.site.path, suspect.focus());
+            shared.request_edit(&suspect.site.path, suspect.line_to_open());
         }
     }
 
@@ -215,10 +215,10 @@ impl FailuresTab {
             return;
         };
         let tests = findings.failures().chain(&findings.flaky);
-        shared.run_tests(Order {
+        shared.run_tests(TestRequest {
             only: Some(tests.map(|test| test.id.clone()).collect()),
-            arguments: findings.arguments.clone(),
-            ..Order::default()
+            arguments: findings.runner_arguments.clone(),
+            ..TestRequest::default()
         });
     }
 

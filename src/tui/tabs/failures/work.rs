@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::selection::Selection;
 use crate::domain::{Job, Progress, Result};
 use crate::ops::Workspace;
-use crate::ops::culprit::{self, Answer};
+use crate::ops::culprit::{self, CulpritReport};
 use crate::ops::triage::{self, Findings};
 use crate::ops::view::failures::{self, Ranking};
 use crate::ops::view::repository;
@@ -20,7 +20,7 @@ pub enum TriageResult {
     Ranked(Ranking),
     /// These are the same findings as before, after a suspect's change was undone and tested.
     Confirmed(Findings),
-    Culprits(Answer),
+    Culprits(CulpritReport),
 }
 
 /// The tab's two kinds of work. Running tests takes precedence over reading the record.
@@ -101,7 +101,7 @@ impl TriageWork {
         let (Some(findings), Some(group)) = (selection.findings(), selection.group()) else {
             return;
         };
-        let Some(good) = findings.good else {
+        let Some(good) = findings.good_commit else {
             shared.show_notice("No good commit is known; try `forewarn culprit GOOD..HEAD`");
             return;
         };
@@ -109,11 +109,11 @@ impl TriageWork {
             shared.show_notice("HEAD is the good commit, so the cause is not committed yet");
             return;
         }
-        let question = culprit::Question {
+        let question = culprit::CulpritRequest {
             range: format!("{good}..HEAD"),
             tests: group.failures.iter().map(|test| test.id.clone()).collect(),
             strategy: Default::default(),
-            arguments: findings.arguments.clone(),
+            runner_arguments: findings.runner_arguments.clone(),
         };
         self.run_tests(shared, move |workspace, job| {
             culprit::find(workspace, &question, job).map(TriageResult::Culprits)

@@ -85,8 +85,8 @@ fn quality_curve(
 pub fn draw_savings(frame: &mut Frame, area: Rect, insights: &Insights, theme: &Theme) {
     let footnote = format!(
         "generated for {}, {} found",
-        pluralize(insights.trials, "commit"),
-        pluralize(insights.finds, "defect")
+        pluralize(insights.commits_tested, "commit"),
+        pluralize(insights.defects_found, "defect")
     );
     let inside = draw_pane(frame, area, "Tests saved, defects found", &footnote, theme);
     let Some(last) = insights.points.last() else {

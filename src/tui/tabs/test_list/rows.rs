@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::domain::Outcome;
 use crate::domain::text::percent;
-use crate::ops::order::Ordered;
+use crate::ops::order::OrderedTest;
 use crate::ops::view::test_list::{function_name, name_from_suite};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::text::{bar, bulleted, fitted, wrapped};
@@ -22,7 +22,7 @@ const MEDIUM_CHANCE: f32 = 0.1;
 
 /// `outcome` is the one that the test has had since the TUI was opened, if any.
 pub fn test_row(
-    test: &Ordered,
+    test: &OrderedTest,
     outcome: Option<Outcome>,
     width: usize,
     theme: &Theme,
@@ -39,7 +39,7 @@ pub fn test_row(
         theme.faint
     };
     let duration = describe_duration(test.seconds);
-    let padding = " ".repeat(RECENT_OUTCOMES_WIDTH - test.recent.len());
+    let padding = " ".repeat(RECENT_OUTCOMES_WIDTH - test.recent_outcomes.len());
 
     let mut spans = vec![
         mark,
@@ -48,7 +48,7 @@ pub fn test_row(
         Span::styled(flaky_tag, theme.medium),
         Span::styled(format!("{duration:>7} {padding}"), theme.faint),
     ];
-    for &outcome in &test.recent {
+    for &outcome in &test.recent_outcomes {
         spans.push(outcome_mark(outcome, "•", theme));
     }
     Line::from(spans)
@@ -76,7 +76,7 @@ fn chance_of_failing(probability: f32, theme: &Theme) -> Span<'static> {
 }
 
 /// Where room is short, the folders or packages go first, and then the file or class.
-fn fitted_test_name(test: &Ordered, width: usize) -> String {
+fn fitted_test_name(test: &OrderedTest, width: usize) -> String {
     let id = &test.id;
     if let Some(manual) = &test.manual {
         return fitted(&format!("{}  {}", id.0, manual.title), width);
@@ -98,7 +98,7 @@ fn describe_duration(seconds: Option<f32>) -> String {
 }
 
 /// The test's full name, the reasons for its place and, for a manual test, its steps.
-pub fn reason_lines(test: &Ordered, width: usize, theme: &Theme) -> Vec<Line<'static>> {
+pub fn reason_lines(test: &OrderedTest, width: usize, theme: &Theme) -> Vec<Line<'static>> {
     let name = match &test.manual {
         Some(manual) => &manual.title,
         None => &test.id.0,

@@ -11,8 +11,8 @@ use super::rows;
 use crate::config::Config;
 use crate::domain::text::pluralize;
 use crate::domain::{Outcome, TestId};
-use crate::ops::order::{self, Choice, Ordered};
-use crate::ops::test::Order;
+use crate::ops::order::{self, OrderedTest, SelectionRules};
+use crate::ops::test::TestRequest;
 use crate::ops::view::test_list;
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::shared::SharedState;
@@ -36,9 +36,9 @@ const MANUAL_REASONS_MAX_HEIGHT: u16 = 12;
 
 #[derive(Default)]
 pub struct TestsTab {
-    loading: Task<Vec<Ordered>>,
+    loading: Task<Vec<OrderedTest>>,
     load_error: Option<String>,
-    tests: Vec<Ordered>,
+    tests: Vec<OrderedTest>,
     is_manual_plan: bool,
     /// The manual tests that the user has ticked off since the TUI was opened.
     ticked_off: HashMap<TestId, Outcome>,
@@ -115,7 +115,7 @@ impl Tab for TestsTab {
             return;
         }
         match action {
-            actions::RUN_TESTS => shared.run_tests(Order::default()),
+            actions::RUN_TESTS => shared.run_tests(TestRequest::default()),
             actions::AFFECTED => run_affected(shared),
             actions::RERUN => self.run_selected(shared),
             actions::OPEN => shared.tab_request = Some(failures::TITLE),
@@ -146,12 +146,12 @@ impl Tab for TestsTab {
 }
 
 impl TestsTab {
-    fn selected(&self) -> Option<&Ordered> {
+    fn selected(&self) -> Option<&OrderedTest> {
         self.tests.get(self.cursor.selected)
     }
 
     /// The selection follows its test to its new row, unless it is at the top, where it stays.
-    fn replace_tests(&mut self, tests: Vec<Ordered>) {
+    fn replace_tests(&mut self, tests: Vec<OrderedTest>) {
         let new_row = match self.selected() {
             Some(selected) if self.cursor.selected > 0 => {
                 tests.iter().position(|test| test.id == selected.id)
@@ -167,7 +167,7 @@ impl TestsTab {
         let Some(test) = self.selected() else {
             return;
         };
-        if let Err(error) = order::manual::tick(&shared.workspace, &test.id, outcome) {
+        if let Err(error) = order::manual::record_outcome(&shared.workspace, &test.id, outcome) {
             shared.show_error(&error);
             return;
         }
@@ -177,9 +177,9 @@ impl TestsTab {
 
     fn run_selected(&self, shared: &mut SharedState) {
         if let Some(test) = self.selected() {
-            shared.run_tests(Order {
+            shared.run_tests(TestRequest {
                 only: Some(vec![test.id.clone()]),
-                ..Order::default()
+                ..TestRequest::default()
             });
         }
     }
@@ -241,12 +241,12 @@ impl TestsTab {
 }
 
 fn run_affected(shared: &mut SharedState) {
-    let choice = Choice {
-        affected: true,
-        ..Choice::default()
+    let choice = SelectionRules {
+        affected_only: true,
+        ..SelectionRules::default()
     };
-    shared.run_tests(Order {
+    shared.run_tests(TestRequest {
         choice,
-        ..Order::default()
+        ..TestRequest::default()
     });
 }
