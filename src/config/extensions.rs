@@ -1,7 +1,6 @@
 //! The keys and names that languages, runners and generators add to the config.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use strum::{IntoStaticStr, VariantArray};
 
@@ -45,10 +44,6 @@ pub struct LanguageSettings(pub(super) BTreeMap<&'static str, toml::Value>);
 impl LanguageSettings {
     pub fn text(&self, key: &LanguageKey) -> Option<&str> {
         self.0.get(key.name)?.as_str()
-    }
-
-    pub fn path(&self, key: &LanguageKey) -> Option<&Path> {
-        self.text(key).map(Path::new)
     }
 
     pub fn text_list(&self, key: &LanguageKey) -> Option<Vec<String>> {

@@ -15,10 +15,10 @@ mod torch;
 mod trust;
 mod values;
 
-pub use extensions::{Extensions, LanguageKey, LanguageSettings, Table, ValueKind};
+pub use extensions::{Extensions, LanguageKey, Table, ValueKind};
 pub use generation::Generate;
 pub use load::{CLONE_FILE, REPOSITORY_FILE, read_text, user_folder};
-pub use risk::{Risk, RiskModel, SelectorKind};
+pub use risk::{RiskModel, SelectorKind};
 pub use settings::{Config, History, Tui};
 pub use testing::Test;
 pub use torch::{Device, Torch};
