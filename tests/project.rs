@@ -112,8 +112,14 @@ fn value_modules_use_no_files_processes_or_network() {
     let files = library_files()
         .iter()
         .filter(|file| VALUE_MODULES.contains(&file.top_module()));
-    let outside_world = r"\b(fs|net|ureq)::|std::process|crate::(process|store)|\b(Repository|ObjectStore|Objects)\b";
-    assert_none(&matching_lines(files, outside_world));
+    let outside_world = [
+        r"\b(fs|net|ureq)::",
+        r"std::process",
+        r"crate::(process|store)",
+        r"\b(Repository|ObjectStore|Objects)\b",
+    ]
+    .join("|");
+    assert_none(&matching_lines(files, &outside_world));
 }
 
 #[test]

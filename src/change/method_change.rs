@@ -34,14 +34,14 @@ pub struct MethodChange {
     /// Its index in the new outline, unless it was removed.
     pub unit: Option<usize>,
     /// What it was before, unless it was added.
-    pub origin: Option<Origin>,
+    pub origin: Option<MethodOrigin>,
     /// Its own changed lines, in the new version.
     pub changed_lines: LineSet,
 }
 
 /// Where a method was, and what it was called, before the change.
 #[derive(Debug, Clone)]
-pub struct Origin {
+pub struct MethodOrigin {
     pub path: String,
     pub name: String,
     /// Its index in that file's old outline.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::file_diff::{FileDiff, FileVersion};
-use super::method_change::{ChangeKind, MethodChange, Origin};
+use super::method_change::{ChangeKind, MethodChange, MethodOrigin};
 use super::outlines::{OutlineDetail, fill_outlines};
 use super::pairing::{LocatedUnit, Pairing, UnitPair};
 use crate::domain::{Job, LineSet, Result};
@@ -19,7 +19,7 @@ pub fn find_methods(files: &mut [&mut FileDiff], detail: OutlineDetail, job: &Jo
         Ok(())
     })?;
 
-    let mut changes = Comparison::new(files).method_changes();
+    let mut changes = OutlinedChange::new(files).method_changes();
     // Removed methods come last, since their lines are those of the old version.
     changes.sort_by_key(|(_, change)| (change.unit.is_none(), change.line, change.unit));
     for (file, change) in changes {
@@ -29,7 +29,7 @@ pub fn find_methods(files: &mut [&mut FileDiff], detail: OutlineDetail, job: &Jo
 }
 
 /// The changed files with their outlines, and the touched lines of each unit in them.
-struct Comparison<'a> {
+struct OutlinedChange<'a> {
     files: &'a [&'a mut FileDiff],
     /// The lines that were removed or rewritten in each file.
     removed_lines: Vec<LinesByUnit>,
@@ -37,7 +37,7 @@ struct Comparison<'a> {
     changed_lines: Vec<LinesByUnit>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> OutlinedChange<'a> {
     fn new(files: &'a [&'a mut FileDiff]) -> Self {
         let mut removed_lines = Vec::new();
         let mut changed_lines = Vec::new();
@@ -82,7 +82,7 @@ impl<'a> Comparison<'a> {
         &self,
         kind: ChangeKind,
         new: LocatedUnit,
-        origin: Option<Origin>,
+        origin: Option<MethodOrigin>,
     ) -> MethodChange {
         MethodChange {
             kind,
@@ -105,8 +105,8 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn origin(&self, old: LocatedUnit) -> Origin {
-        Origin {
+    fn origin(&self, old: LocatedUnit) -> MethodOrigin {
+        MethodOrigin {
             path: self.files[old.file].old_path().into(),
             name: old.unit.name.clone(),
             unit: old.index,

@@ -32,12 +32,20 @@ impl Splice {
     }
 }
 
+/// How much is undone along with a method's change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UndoScope {
+    MethodAlone,
+    /// The methods and imports that the change removed come back too, since the old method may
+    /// need them.
+    WithHelpers,
+}
+
 impl FileDiff {
-    /// The new text, but with the method as it was. `with_helpers` also brings back what the old
-    /// method may need: the methods and imports that the change removed.
-    pub fn text_with_method_undone(&self, method: &MethodChange, with_helpers: bool) -> Vec<u8> {
+    /// The new text, but with the method as it was.
+    pub fn text_with_method_undone(&self, method: &MethodChange, scope: UndoScope) -> Vec<u8> {
         let mut splices = splices_undoing(self, method);
-        if with_helpers {
+        if scope == UndoScope::WithHelpers {
             for other in &self.methods {
                 if other.kind == ChangeKind::Removed && other.line != method.line {
                     splices.extend(splices_undoing(self, other));
@@ -220,27 +228,33 @@ mod tests {
         def k(x): pass
     "};
 
-    fn undo(name: &str, with_helpers: bool) -> String {
+    fn undo(name: &str, scope: UndoScope) -> String {
         let mut diff = FileDiff::between("a.py", OLD.into(), NEW.into());
         find_methods(&mut [&mut diff], OutlineDetail::AllUnits, &Job::default()).unwrap();
         let method = diff.methods.iter().find(|method| method.name == name);
-        String::from_utf8(diff.text_with_method_undone(method.unwrap(), with_helpers)).unwrap()
+        String::from_utf8(diff.text_with_method_undone(method.unwrap(), scope)).unwrap()
     }
 
     #[test]
     fn only_the_named_method_goes_back() {
-        assert_eq!(undo("h", false), NEW.replace("return 3", "return 1"));
+        assert_eq!(
+            undo("h", UndoScope::MethodAlone),
+            NEW.replace("return 3", "return 1")
+        );
     }
 
     #[test]
     fn an_added_method_goes_away() {
-        assert_eq!(undo("k", false), NEW.replace("def k(x): pass\n", ""));
+        assert_eq!(
+            undo("k", UndoScope::MethodAlone),
+            NEW.replace("def k(x): pass\n", "")
+        );
     }
 
     #[test]
     fn the_lines_outside_all_methods_go_back_together() {
         let expected = NEW.replace("N = 2", "import a\nN = 1");
-        assert_eq!(undo("<module>", false), expected);
+        assert_eq!(undo("<module>", UndoScope::MethodAlone), expected);
     }
 
     #[test]
@@ -256,6 +270,6 @@ mod tests {
                 return 3
             def k(x): pass
         "};
-        assert_eq!(undo("f", true), expected);
+        assert_eq!(undo("f", UndoScope::WithHelpers), expected);
     }
 }

@@ -61,7 +61,7 @@ pub struct PolicySavings {
 }
 
 /// A rule for which commits to skip.
-struct Policy {
+struct SkipPolicy {
     name: String,
     chances: PredictionChances,
 }
@@ -77,7 +77,7 @@ struct PolicySums {
 struct Simulation<'a> {
     team: &'a Calibration,
     settings: SimulationSettings,
-    policies: Vec<Policy>,
+    policies: Vec<SkipPolicy>,
     bisect: BatchSearch,
 }
 
@@ -114,20 +114,20 @@ pub fn compare(
     Ok(simulation.conclude(&totals))
 }
 
-fn policies_for(team: &Calibration) -> Vec<Policy> {
+fn policies_for(team: &Calibration) -> Vec<SkipPolicy> {
     let mut policies = Vec::new();
     for percentage in RANDOM_PERCENTAGES {
-        policies.push(Policy {
+        policies.push(SkipPolicy {
             name: format!("{RANDOM_PREFIX}{percentage}"),
             chances: PredictionChances::skipping(f64::from(percentage) / 100.0),
         });
     }
-    policies.push(Policy {
+    policies.push(SkipPolicy {
         name: IDEAL.into(),
         chances: PredictionChances::IDEAL,
     });
     for (name, chances) in &team.predictors {
-        policies.push(Policy {
+        policies.push(SkipPolicy {
             name: name.clone(),
             chances: *chances,
         });

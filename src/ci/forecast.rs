@@ -1,6 +1,6 @@
 //! Advises whether to run the next build now or to batch it, and gives the reasons.
 
-use super::history::{BuildHistory, SeriesResults};
+use super::history::{FinishedBuilds, SeriesResults};
 use super::pending_build::PendingBuild;
 use super::predictor::Predictor;
 use crate::domain::text::{percent, pluralize};
@@ -71,7 +71,7 @@ pub fn forecast(builds: &[Build], next: &PendingBuild) -> Forecast {
     }
 }
 
-fn describe_evidence(history: &BuildHistory, next: &PendingBuild) -> Vec<String> {
+fn describe_evidence(history: &FinishedBuilds, next: &PendingBuild) -> Vec<String> {
     let mut reasons = vec![
         describe_branch(next.branch, &history.of_same_branch(next)),
         describe_recent_builds(&history.all),

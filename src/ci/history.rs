@@ -88,7 +88,7 @@ impl SeriesResults {
 
 /// The results of all builds that have finished.
 #[derive(Default)]
-pub(super) struct BuildHistory<'a> {
+pub(super) struct FinishedBuilds<'a> {
     pub all: SeriesResults,
     pub main_pushes: SeriesResults,
     other_pushes: SeriesResults,
@@ -96,7 +96,7 @@ pub(super) struct BuildHistory<'a> {
     branches: FxHashMap<&'a str, SeriesResults>,
 }
 
-impl<'a> BuildHistory<'a> {
+impl<'a> FinishedBuilds<'a> {
     pub fn add(&mut self, build: &'a Build) {
         self.all.add(build);
         self.branches.entry(&build.branch).or_default().add(build);

@@ -1,6 +1,6 @@
 //! The inputs of the build predictor. Each is one entry in [`INPUTS`].
 
-use super::history::{BuildHistory, SeriesResults, TYPICAL_FAILURE_RATE};
+use super::history::{FinishedBuilds, SeriesResults, TYPICAL_FAILURE_RATE};
 use super::pending_build::PendingBuild;
 use crate::domain::BuiltChange;
 
@@ -82,7 +82,7 @@ pub(super) fn prior() -> InputVector {
 }
 
 /// Measures every input for a build that starts after this history.
-pub(super) fn measure(history: &BuildHistory, build: &PendingBuild) -> InputVector {
+pub(super) fn measure(history: &FinishedBuilds, build: &PendingBuild) -> InputVector {
     let situation = Situation {
         build,
         all: history.all,

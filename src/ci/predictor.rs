@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::history::BuildHistory;
+use super::history::FinishedBuilds;
 use super::inputs::{self, INPUT_COUNT, InputVector};
 use super::pending_build::PendingBuild;
 use crate::domain::Build;
@@ -32,7 +32,7 @@ pub(super) struct Predictor<'a> {
     running: BinaryHeap<Reverse<RunningBuild>>,
     /// The indexes of the builds that have finished, in that order.
     finished: Vec<usize>,
-    history: BuildHistory<'a>,
+    history: FinishedBuilds<'a>,
     coefficients: InputVector,
 }
 
@@ -58,13 +58,13 @@ impl<'a> Predictor<'a> {
             inputs_at_start: Vec::new(),
             running: BinaryHeap::new(),
             finished: Vec::new(),
-            history: BuildHistory::default(),
+            history: FinishedBuilds::default(),
             coefficients: inputs::prior(),
         }
     }
 
     /// The results of the builds that have finished so far.
-    pub fn history(&self) -> &BuildHistory<'a> {
+    pub fn history(&self) -> &FinishedBuilds<'a> {
         &self.history
     }
 

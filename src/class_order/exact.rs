@@ -33,7 +33,7 @@ pub fn solve(class_count: usize, edges: &[Edge], deadline: &Deadline) -> Bounded
         let largest_share = if edge.inherits { 0.0 } else { 1.0 };
         variables.push(program.add_var(edge.cost, (0.0, largest_share)));
     }
-    let mut search = Search {
+    let mut search = ExactSearch {
         edges,
         incidence: Incidence::new(class_count, edges),
         variables,
@@ -73,7 +73,7 @@ struct Split {
     edge: usize,
 }
 
-struct Search<'a> {
+struct ExactSearch<'a> {
     edges: &'a [Edge],
     incidence: Incidence,
     /// The variable of each edge.
@@ -85,7 +85,7 @@ struct Search<'a> {
     branch_bound: f64,
 }
 
-impl Search<'_> {
+impl ExactSearch<'_> {
     /// Searches depth first, and returns a cost that no order is below.
     fn explore(&mut self, root: Relaxation) -> f64 {
         let mut least_abandoned_bound = f64::INFINITY;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use super::args::{Ci, Cli, Command, Eval, Export, Format, Hook, Neural, Order};
+use super::args::{Ci, Cli, Command, Eval, Export, Format, Hook, NeuralFlags, Order};
 use super::console::{self, Console};
 use super::{
     ci, culprit, diff, doctor, eval_builds, eval_risk, eval_tests, eval_triage, export, generate,
@@ -52,7 +52,7 @@ fn dispatch(cli: Cli, open_tui: OpenTui) -> Result<u8> {
 }
 
 /// Gives the exit status. Commands that can only succeed or fail with an error return none.
-fn run_command(command: Command, neural: &Neural, console: &mut Console) -> Result<u8> {
+fn run_command(command: Command, neural: &NeuralFlags, console: &mut Console) -> Result<u8> {
     // Some commands work outside a repository, so the workspace is opened only on demand.
     let workspace = || open_workspace(neural);
     let torch = || torch_settings(neural);
@@ -91,7 +91,7 @@ fn run_command(command: Command, neural: &Neural, console: &mut Console) -> Resu
     Ok(status::DONE)
 }
 
-fn run_eval(backtest: Eval, neural: &Neural, console: &mut Console) -> Result<()> {
+fn run_eval(backtest: Eval, neural: &NeuralFlags, console: &mut Console) -> Result<()> {
     match backtest {
         Eval::Risk(arguments) => eval_risk::run(&arguments, &torch_settings(neural)?, console),
         Eval::Triage(arguments) => eval_triage::run(&arguments, console),
@@ -133,7 +133,7 @@ fn check_global_flags(cli: &Cli) -> Result<()> {
     Ok(())
 }
 
-fn open_workspace(neural: &Neural) -> Result<Workspace> {
+fn open_workspace(neural: &NeuralFlags) -> Result<Workspace> {
     let mut workspace = Workspace::open(Path::new("."))?;
     for key in &workspace.config.ignored {
         console::warn(&format!(
@@ -145,7 +145,7 @@ fn open_workspace(neural: &Neural) -> Result<Workspace> {
 }
 
 /// The worker's settings, inside a repository or outside one.
-fn torch_settings(neural: &Neural) -> Result<Torch> {
+fn torch_settings(neural: &NeuralFlags) -> Result<Torch> {
     let config = match Workspace::open(Path::new(".")) {
         Ok(workspace) => workspace.config,
         Err(_) => ops::user_config()?,
@@ -153,7 +153,7 @@ fn torch_settings(neural: &Neural) -> Result<Torch> {
     Ok(neural.over(config.torch))
 }
 
-fn workspace_for_tui(manual_plan: Option<PathBuf>, neural: &Neural) -> Result<Workspace> {
+fn workspace_for_tui(manual_plan: Option<PathBuf>, neural: &NeuralFlags) -> Result<Workspace> {
     let mut workspace = open_workspace(neural)?;
     if let Some(plan) = manual_plan {
         workspace.config.test.plan = Some(std::path::absolute(plan)?);

@@ -12,7 +12,7 @@ use crate::ops::generate::{self, GenerationReport};
 const FAILURES_SHOWN: usize = 5;
 
 /// A kept test, with the path at which the user can read it.
-struct ListedTest<'a> {
+struct KeptTest<'a> {
     test: &'a GeneratedTest,
     file: &'a GeneratedFile,
     readable_path: String,
@@ -77,7 +77,7 @@ fn list_tests<'a>(
     workspace: &Workspace,
     report: &'a GenerationReport,
     saved: &[String],
-) -> Result<Vec<ListedTest<'a>>> {
+) -> Result<Vec<KeptTest<'a>>> {
     let mut tests = Vec::new();
     for (file, test) in report.generated.tests() {
         let readable_path = if saved.contains(&file.path) {
@@ -85,7 +85,7 @@ fn list_tests<'a>(
         } else {
             generate::write_copy(workspace, file)?.display().to_string()
         };
-        tests.push(ListedTest {
+        tests.push(KeptTest {
             test,
             file,
             readable_path,
@@ -120,7 +120,7 @@ fn run_for_hook(
     Ok(())
 }
 
-fn text(report: &GenerationReport, tests: &[ListedTest], saved: &[String]) -> Vec<String> {
+fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<String> {
     let mut lines = Vec::new();
     for listed in tests.iter().take(FAILURES_SHOWN) {
         if let Some(difference) = &listed.test.difference {
@@ -188,7 +188,7 @@ struct TestJson<'a> {
 }
 
 impl<'a> GenerationJson<'a> {
-    fn new(report: &'a GenerationReport, tests: &'a [ListedTest], saved: &'a [String]) -> Self {
+    fn new(report: &'a GenerationReport, tests: &'a [KeptTest], saved: &'a [String]) -> Self {
         Self {
             commit: report.commit.to_string(),
             notes: &report.generated.notes,
@@ -200,7 +200,7 @@ impl<'a> GenerationJson<'a> {
 }
 
 impl<'a> TestJson<'a> {
-    fn new(listed: &'a ListedTest) -> Self {
+    fn new(listed: &'a KeptTest) -> Self {
         let difference = listed.test.difference.as_ref();
         Self {
             fails: difference.is_some(),

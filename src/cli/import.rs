@@ -8,7 +8,7 @@ use super::args;
 use super::console::{Console, FAINT, painted, warn};
 use crate::domain::Result;
 use crate::domain::text::{pluralize, printable};
-use crate::language::placing::{LineCounts, TestCounts};
+use crate::language::placing::{CoverageTotals, TestCounts};
 use crate::ops::import::{self, BuildCounts, ImportCounts, ImportedFile};
 use crate::workspace::Workspace;
 
@@ -65,7 +65,7 @@ fn describe_tests(counts: TestCounts) -> String {
     text
 }
 
-fn describe_lines(counts: LineCounts) -> String {
+fn describe_lines(counts: CoverageTotals) -> String {
     let lines = pluralize(counts.lines, "line");
     let files = pluralize(counts.files, "file");
     format!("{} of {lines} covered in {files}", counts.covered)

@@ -7,7 +7,7 @@ use super::{args, status};
 use crate::domain::text::{clipped, pluralize, printable};
 use crate::domain::{Error, Outcome, Result, TestId, TestResult};
 use crate::ops::order::SelectionRules;
-use crate::ops::test::{TestReport, TestRequest};
+use crate::ops::test::{TestRequest, TestRunReport};
 use crate::ops::{self, Workspace};
 
 const FAILURES_SHOWN: usize = 20;
@@ -33,8 +33,8 @@ struct TestJson<'a> {
     trace: Option<&'a str>,
 }
 
-impl<'a> From<&'a TestReport> for RunJson<'a> {
-    fn from(report: &'a TestReport) -> Self {
+impl<'a> From<&'a TestRunReport> for RunJson<'a> {
+    fn from(report: &'a TestRunReport) -> Self {
         Self {
             tests: report
                 .finished
@@ -73,7 +73,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
         arguments: arguments.running.arguments,
         only: None,
         may_use_stored_results: arguments.cached,
-        choice: SelectionRules {
+        selection_rules: SelectionRules {
             affected_only: arguments.affected,
             budget: arguments.budget,
             shard: arguments.shard,
@@ -111,7 +111,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
 }
 
 /// The text of a run, which the hook prints too.
-pub(super) fn lines(report: &TestReport) -> Vec<String> {
+pub(super) fn lines(report: &TestRunReport) -> Vec<String> {
     let observations = &report.finished.observations;
     let results = &observations.results;
     let failure_count = observations.count(Outcome::Fail);
@@ -181,7 +181,7 @@ fn failure_lines(result: &TestResult) -> Vec<String> {
     lines
 }
 
-fn over_budget_line(report: &TestReport) -> Option<String> {
+fn over_budget_line(report: &TestRunReport) -> Option<String> {
     let first = report.over_budget.first()?;
     let tests = pluralize(report.over_budget.len(), "test");
     Some(format!(

@@ -45,7 +45,7 @@ pub struct TestFilter<'a> {
 }
 
 /// A file on its way through the filters.
-struct Candidate {
+struct CandidateFile {
     file: TestFile,
     /// How many tests it had after the last filter.
     test_count: usize,
@@ -61,7 +61,7 @@ struct CommitRun {
 impl TestFilter<'_> {
     /// Gives the tests that are kept, with their results on the commit, or `None` if none is kept.
     pub fn apply(&mut self, file: TestFile) -> Result<Option<GeneratedFile>> {
-        let mut candidate = Candidate {
+        let mut candidate = CandidateFile {
             test_count: file.tests().len(),
             file,
         };
@@ -85,7 +85,7 @@ impl TestFilter<'_> {
     }
 
     /// Gives the results of the first run, which measured coverage.
-    fn filter_on_parent(&mut self, candidate: &mut Candidate) -> Result<RunResults> {
+    fn filter_on_parent(&mut self, candidate: &mut CandidateFile) -> Result<RunResults> {
         let first = self.run(TestedVersion::Parent, &mut candidate.file, true)?;
         self.note_dropped(candidate, "did not build");
 
@@ -106,7 +106,7 @@ impl TestFilter<'_> {
         Ok(first)
     }
 
-    fn filter_on_commit(&mut self, candidate: &mut Candidate) -> Result<CommitRun> {
+    fn filter_on_commit(&mut self, candidate: &mut CandidateFile) -> Result<CommitRun> {
         let first = self.run(TestedVersion::Commit, &mut candidate.file, true)?;
         let file_as_run = candidate.file.clone();
         let failed = |test: &TestId| first.failure(test).is_some();
@@ -179,7 +179,7 @@ impl TestFilter<'_> {
     }
 
     /// Notes how many tests the file has lost since the last call, if it has lost any.
-    fn note_dropped(&mut self, candidate: &mut Candidate, reason: &str) {
+    fn note_dropped(&mut self, candidate: &mut CandidateFile, reason: &str) {
         let test_count = candidate.file.tests().len();
         if test_count < candidate.test_count {
             let dropped = pluralize(candidate.test_count - test_count, "test");

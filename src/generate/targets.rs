@@ -56,7 +56,7 @@ pub fn choose_targets(
             continue;
         }
         for method in &diff.methods {
-            if let Some(edit) = UnitEdit::of(diffs, diff, method) {
+            if let Some(edit) = ParentUnitEdit::of(diffs, diff, method) {
                 let proneness = fault_proneness(edit.old_file.old_path());
                 candidates.add(
                     &edit,
@@ -83,7 +83,7 @@ struct ParentUnit {
 }
 
 /// A change to the code of a unit that the parent has.
-struct UnitEdit<'a> {
+struct ParentUnitEdit<'a> {
     place: ParentUnit,
     /// The diff that holds the unit's old version.
     old_file: &'a FileDiff,
@@ -96,7 +96,7 @@ struct UnitEdit<'a> {
     added_code: LineSet,
 }
 
-impl<'a> UnitEdit<'a> {
+impl<'a> ParentUnitEdit<'a> {
     /// Gives `None` for a unit that is new, or whose code is the same as before.
     fn of(diffs: &'a [FileDiff], new_file: &'a FileDiff, method: &MethodChange) -> Option<Self> {
         if !matches!(method.kind, ChangeKind::Edited | ChangeKind::Removed) {
@@ -152,7 +152,7 @@ struct Candidates {
 }
 
 impl Candidates {
-    fn add(&mut self, edit: &UnitEdit, risk: f64) {
+    fn add(&mut self, edit: &ParentUnitEdit, risk: f64) {
         if edit.old_outline.units[edit.place.unit].kind == UnitKind::Method {
             self.add_edited_method(edit, risk);
         } else {
@@ -160,7 +160,7 @@ impl Candidates {
         }
     }
 
-    fn add_edited_method(&mut self, edit: &UnitEdit, risk: f64) {
+    fn add_edited_method(&mut self, edit: &ParentUnitEdit, risk: f64) {
         self.risks.insert(edit.place, risk);
         self.change.on_parent.add(
             edit.old_file.old_path(),
@@ -182,7 +182,7 @@ impl Candidates {
 
     /// A change outside any method, such as to a constant, is tested through the methods that use
     /// the variable.
-    fn add_users_of_variables(&mut self, edit: &UnitEdit, risk: f64) {
+    fn add_users_of_variables(&mut self, edit: &ParentUnitEdit, risk: f64) {
         let path = edit.old_file.old_path();
         let source = &edit.old_file.old.text;
         let text = source.to_str_lossy();

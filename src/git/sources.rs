@@ -94,10 +94,10 @@ impl Sources {
     pub fn files_matching(&self, reported: &str) -> Vec<&str> {
         let reported = normalized_path(reported);
         if let Some(installed) = path_in_installed_package(&reported) {
-            return self.best_matches(installed, Origin::InstalledPackage);
+            return self.best_matches(installed, PathStart::InstalledPackage);
         }
         let Some(relative) = self.path_from_root(&reported) else {
-            return self.best_matches(&reported, Origin::Unknown);
+            return self.best_matches(&reported, PathStart::Unknown);
         };
         match self.files.get_key_value(relative) {
             Some((path, _)) => vec![path],
@@ -111,7 +111,7 @@ impl Sources {
         paths.into_iter().flatten().map(String::as_str)
     }
 
-    fn best_matches(&self, reported: &str, origin: Origin) -> Vec<&str> {
+    fn best_matches(&self, reported: &str, origin: PathStart) -> Vec<&str> {
         let score = |path: &str| EndingMatch::between(path, reported, origin);
         let Some(best) = self.with_same_name(reported).filter_map(score).max() else {
             return Vec::new();
@@ -124,7 +124,7 @@ impl Sources {
 
 /// What is known of the place that a reported path starts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+enum PathStart {
     /// The path starts at the top of an installed package, so all of it must match.
     InstalledPackage,
     /// The path may start above the repository's root, or below it.
@@ -141,14 +141,15 @@ struct EndingMatch {
 
 impl EndingMatch {
     /// Returns `None` unless one of the paths is the end of the other.
-    fn between(path: &str, reported: &str, origin: Origin) -> Option<Self> {
+    fn between(path: &str, reported: &str, origin: PathStart) -> Option<Self> {
         let shared_components = path
             .rsplit('/')
             .zip(reported.rsplit('/'))
             .take_while(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs))
             .count();
         let is_all_shared = |path: &str| shared_components == path.split('/').count();
-        let matches = is_all_shared(reported) || (origin == Origin::Unknown && is_all_shared(path));
+        let matches =
+            is_all_shared(reported) || (origin == PathStart::Unknown && is_all_shared(path));
         if !matches {
             return None;
         }
@@ -202,12 +203,17 @@ mod tests {
     #[test]
     fn one_path_must_be_the_end_of_the_other() {
         let cases = [
-            ("src/app.c", "/ci/src/app.c", Origin::Unknown, Some(2)),
-            ("lib/src/app.c", "src/app.c", Origin::Unknown, Some(2)),
-            ("src/app.c", "SRC/App.c", Origin::Unknown, Some(2)),
-            ("src/app.c", "lib/app.c", Origin::Unknown, None),
-            ("app.c", "other/app.c", Origin::InstalledPackage, None),
-            ("src/a/app.c", "a/app.c", Origin::InstalledPackage, Some(2)),
+            ("src/app.c", "/ci/src/app.c", PathStart::Unknown, Some(2)),
+            ("lib/src/app.c", "src/app.c", PathStart::Unknown, Some(2)),
+            ("src/app.c", "SRC/App.c", PathStart::Unknown, Some(2)),
+            ("src/app.c", "lib/app.c", PathStart::Unknown, None),
+            ("app.c", "other/app.c", PathStart::InstalledPackage, None),
+            (
+                "src/a/app.c",
+                "a/app.c",
+                PathStart::InstalledPackage,
+                Some(2),
+            ),
         ];
         for (path, reported, origin, expected) in cases {
             let found = EndingMatch::between(path, reported, origin);

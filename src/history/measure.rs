@@ -21,6 +21,7 @@ pub(super) struct CommitEdits<'a> {
     pub is_fix: bool,
 }
 
+/// What one commit is found to be, when it is measured against the history before it.
 pub(super) struct Measurements {
     pub features: Features,
     pub riskiest_file: Option<RiskiestFile>,

@@ -54,6 +54,7 @@ pub(super) struct ParentVersion {
     pub hunks: Vec<Hunk>,
 }
 
+/// The size of one commit's change to one file.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct LineCounts {
     /// The length of the file before the commit.

@@ -15,6 +15,7 @@ pub(super) struct VersionId {
     pub index: u32,
 }
 
+/// One content that a file has had, with the way back to the contents before it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Version {
     pub content: ContentKey,

@@ -134,7 +134,7 @@ impl<'a> UnitEdit<'a> {
             Self::MethodAdded(new) => new_method_is_structural(diff, new),
             Self::MethodEdited { old, new } => {
                 let new_header = header(&diff.new.text, new);
-                header(&diff.old.text, old) != new_header || is_cached(&new_header)
+                header(&diff.old.text, old) != new_header || is_cached(diff, &new_header)
             }
             Self::MethodRemoved => role_of(&diff.path) == Role::Code,
             Self::OutsideMethods => true,
@@ -186,7 +186,7 @@ fn has_file_level_code(outline: &Outline, lines: &LineSet) -> bool {
 
 /// A new test stands alone. A new method may override another, and a decorator runs on import.
 fn new_method_is_structural(diff: &FileDiff, unit: &Unit) -> bool {
-    if role_of(&diff.path) == Role::Test && looks_like_test(&diff.new.text, unit) {
+    if role_of(&diff.path) == Role::Test && looks_like_test(diff, unit) {
         return false;
     }
     let is_member = unit.name.contains('.');
@@ -194,15 +194,17 @@ fn new_method_is_structural(diff: &FileDiff, unit: &Unit) -> bool {
     is_member || is_decorated
 }
 
-fn looks_like_test(text: &[u8], unit: &Unit) -> bool {
-    unit.simple_name().starts_with("test") || header(text, unit).concat().contains_str("Test")
+fn looks_like_test(diff: &FileDiff, unit: &Unit) -> bool {
+    languages::of_path(&diff.path).is_some_and(|language| {
+        language
+            .imports()
+            .looks_like_test(unit.simple_name(), &header(&diff.new.text, unit))
+    })
 }
 
 /// A cached result is worked out for one test and handed to the rest, whose coverage then lacks it.
-fn is_cached(header: &[&[u8]]) -> bool {
-    header
-        .iter()
-        .any(|line| line.trim_start().starts_with(b"@") && line.contains_str("cache"))
+fn is_cached(diff: &FileDiff, header: &[&[u8]]) -> bool {
+    languages::of_path(&diff.path).is_some_and(|language| language.imports().caches_result(header))
 }
 
 /// A method's decorators or annotations, and the line of its name.

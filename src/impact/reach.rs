@@ -15,7 +15,7 @@ pub struct Reach {
     /// Why the change may matter to every test, if it may.
     pub(super) why_all_affected: Option<String>,
     /// The changed methods as they were, by path.
-    methods: BTreeMap<String, Vec<RecordedMethod>>,
+    methods: BTreeMap<String, Vec<MethodAsRecorded>>,
     /// A test that ran any line of these files may be affected. They are the files that changed
     /// structurally, those that import them directly, and those with a new function.
     doubtful_files: BTreeSet<String>,
@@ -24,7 +24,7 @@ pub struct Reach {
 }
 
 /// A changed method, as it was when coverage was recorded.
-struct RecordedMethod {
+struct MethodAsRecorded {
     name: String,
     /// The line of its name.
     name_line: u32,
@@ -129,7 +129,7 @@ impl Reach {
     }
 }
 
-impl RecordedMethod {
+impl MethodAsRecorded {
     /// A body on the line of the name cannot be told from the definition, which always runs on
     /// import. It does not count here, and is left to the tests' own lines.
     fn body_ran_in(&self, footprint: &Footprint, path: &str) -> bool {
@@ -141,12 +141,12 @@ impl RecordedMethod {
     }
 }
 
-fn find_methods(outline: &Outline, names: &BTreeSet<&str>) -> Vec<RecordedMethod> {
+fn find_methods(outline: &Outline, names: &BTreeSet<&str>) -> Vec<MethodAsRecorded> {
     let mut methods = Vec::new();
     for (index, unit) in outline.units.iter().enumerate() {
         if names.contains(unit.name.as_str()) {
             let lines = unit.lines.clone();
-            methods.push(RecordedMethod {
+            methods.push(MethodAsRecorded {
                 name: unit.name.clone(),
                 name_line: unit.line,
                 lines: lines

@@ -10,7 +10,7 @@ use crate::domain::{ExecutedLines, Observations, Role, TestId};
 use crate::languages::role_of;
 
 /// A test that ran some lines of a file.
-struct Visitor<'a> {
+struct CoveringTest<'a> {
     test: &'a TestId,
     executed: &'a ExecutedLines,
 }
@@ -44,20 +44,20 @@ pub fn tests_reusing_work_of<'a>(test: &TestId, run: &'a Observations) -> BTreeS
 }
 
 /// The tests that ran any line of the file, in the order in which they ran.
-fn visitors_of<'a>(path: &str, run: &'a Observations) -> Vec<Visitor<'a>> {
+fn visitors_of<'a>(path: &str, run: &'a Observations) -> Vec<CoveringTest<'a>> {
     let mut visitors = Vec::new();
     for result in &run.results {
         let test = &result.id;
         if let Some(footprint) = run.footprints.get(test)
             && let Some(executed) = footprint.files.get(path)
         {
-            visitors.push(Visitor { test, executed });
+            visitors.push(CoveringTest { test, executed });
         }
     }
     visitors
 }
 
-impl Visitor<'_> {
+impl CoveringTest<'_> {
     /// Whether the test took all of these ways out of the line. Each bit of `ways` is one way.
     fn took(&self, line: u32, ways: u32) -> bool {
         let own_ways = self.executed.branches.get(&line);

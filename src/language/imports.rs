@@ -3,6 +3,8 @@
 //! The answers decide which tests a change can affect. They come from source alone, since looking
 //! at a repository must run none of its code.
 
+use bstr::ByteSlice;
+
 use crate::syntax::SourceSummary;
 
 /// A source file, with what it imports and defines.
@@ -50,6 +52,13 @@ pub trait ImportRules: Sync {
         false
     }
 
+    /// Whether a new method in a file of tests is a test, and so no helper that others may use.
+    /// `header` holds the lines from its first decorator or annotation to that of its name.
+    fn looks_like_test(&self, simple_name: &str, header: &[&[u8]]) -> bool;
+
+    /// Whether a method with this header hands later callers a result that it has kept.
+    fn caches_result(&self, header: &[&[u8]]) -> bool;
+
     /// Whether a suite is named by the path of its file.
     fn suites_are_paths(&self) -> bool;
 
@@ -62,4 +71,16 @@ pub trait ImportRules: Sync {
     /// Words that occur in so many of the language's paths and ids that they say nothing of a
     /// test or a change. They are in lower case.
     fn stop_words(&self) -> &'static [&'static str];
+}
+
+/// The xUnit convention: a test's name starts with `test`, or its header has the word `Test`.
+pub fn is_xunit_test(simple_name: &str, header: &[&[u8]]) -> bool {
+    simple_name.starts_with("test") || header.iter().any(|line| line.contains_str("Test"))
+}
+
+/// Whether a line of the header starts with `@` and has the word `cache`.
+pub fn has_cache_annotation(header: &[&[u8]]) -> bool {
+    header
+        .iter()
+        .any(|line| line.trim_start().starts_with(b"@") && line.contains_str("cache"))
 }

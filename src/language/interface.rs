@@ -1,4 +1,4 @@
-//! The trait that each language implements. Each of its parts has a file of its own beside this one.
+//! The trait that each language implements. Each of its parts has a file beside this one.
 
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! What a language and a test runner must provide, and the machinery that all runners share.
 //!
 //! Nothing here knows a particular language. Shared code asks a [`Language`] and never tests for
-//! one, so a language that is added later cannot be mistaken for another.
+//! one. `docs/architecture.md` says how to add a language.
 
 pub mod classes;
 pub mod coverage;

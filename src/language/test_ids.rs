@@ -2,6 +2,8 @@
 
 use crate::domain::TestId;
 
+/// The rules of one language's test ids. Every id must have the form that [`TestId`] describes,
+/// and a suite that lies in another is joined to it by `$`.
 pub trait TestIds: Sync {
     /// Whether the id is spelled as this language spells its own.
     fn owns(&self, test: &TestId) -> bool;

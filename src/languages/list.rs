@@ -1,4 +1,4 @@
-//! The one list of languages. Adding a language to it is all that shared code needs.
+//! The one list of languages. `docs/architecture.md` says how to add one.
 
 use super::java::Java;
 use super::python::Python;

@@ -20,6 +20,7 @@ const MIN_BRANCH_SHARE: f64 = 0.01;
 /// Naive Bayes needs this much weight in each class to estimate a deviation.
 const MIN_WEIGHT_FOR_BAYES: f64 = 2.0;
 
+/// A Hoeffding tree, which learns from one example at a time.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Tree {
     /// The root comes first.

@@ -39,20 +39,20 @@ fn history_of(tip: CommitId, index: &Index) -> Result<Vec<ReviewedCommit>> {
     let mut history: Vec<ReviewedCommit> = Vec::with_capacity(stream.len() as usize);
     for (position, entry) in stream.entries(0..stream.len())?.into_iter().enumerate() {
         for &indicted in &entry.commit.indicted_positions {
-            history[indicted as usize].add_fix(&entry.commit, position, index.labels());
+            history[indicted as usize].add_fix(&entry.commit, position, index.feedback());
         }
         history.push(ReviewedCommit {
             scored: ScoredCommit::of(&entry, index),
             fixes: Vec::new(),
-            defect_found_at: labelled_defective_at(&entry.commit, index.labels()),
+            defect_found_at: labelled_defective_at(&entry.commit, index.feedback()),
             entry,
         });
     }
     Ok(history)
 }
 
-fn labelled_defective_at(commit: &MinedCommit, labels: &CommitFeedback) -> Option<i64> {
-    let label = labels.labels.latest(commit.id, commit.patch)?;
+fn labelled_defective_at(commit: &MinedCommit, feedback: &CommitFeedback) -> Option<i64> {
+    let label = feedback.labels.latest(commit.id, commit.patch)?;
     match label.value {
         Some(CommitLabel::Defective) => Some(label.recorded_at),
         _ => None,
@@ -69,10 +69,10 @@ impl ReviewedCommit {
         }
     }
 
-    fn add_fix(&mut self, fix: &MinedCommit, position: usize, labels: &CommitFeedback) {
+    fn add_fix(&mut self, fix: &MinedCommit, position: usize, feedback: &CommitFeedback) {
         let id = fix.id;
         self.fixes.push(TracedFix { position, id });
-        if labels.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {
+        if feedback.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {
             let found_so_far = self.defect_found_at.unwrap_or(fix.landed_at);
             self.defect_found_at = Some(found_so_far.min(fix.landed_at));
         }

@@ -13,9 +13,9 @@ pub struct Insights {
     pub backtest: Backtest,
     /// The backtest's figures over time.
     pub points: Vec<TrendPoint>,
-    /// For how many commits tests were generated.
+    /// The number of commits for which tests were generated.
     pub commits_tested: usize,
-    /// In how many of them the tests found a defect that nobody has called an intended change.
+    /// The number of those with a found defect that nobody has called an intended change.
     pub defects_found: usize,
     /// The files that have been fixed, with the most fixed first.
     pub most_fixed: Vec<FixedFile>,

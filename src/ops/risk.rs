@@ -55,8 +55,8 @@ impl ScoredCommit {
             assessment,
             reasons: risk::reasons(commit, assessment.level),
             missing_files: commit.missing_files.clone(),
-            label: index.labels().label_of(commit),
-            generation_verdict: index.labels().generation_verdict_of(commit),
+            label: index.feedback().label_of(commit),
+            generation_verdict: index.feedback().generation_verdict_of(commit),
         })
     }
 

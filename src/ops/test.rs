@@ -25,14 +25,14 @@ pub struct TestRequest {
     /// The results of an equal run on record will do.
     pub may_use_stored_results: bool,
     /// Which tests may be left out.
-    pub choice: SelectionRules,
+    pub selection_rules: SelectionRules,
     /// How the tests are ordered.
     pub settings: OrderSettings,
     pub keeps_runner_order: bool,
 }
 
 /// The run, and what it left out.
-pub struct TestReport {
+pub struct TestRunReport {
     pub finished: FinishedRun,
     /// How many tests were left out because the change cannot matter to them.
     pub unaffected_count: usize,
@@ -40,9 +40,9 @@ pub struct TestReport {
     pub over_budget: Vec<TestId>,
 }
 
-pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestReport> {
+pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestRunReport> {
     let deadline = request
-        .choice
+        .selection_rules
         .budget
         .and_then(|budget| Instant::now().checked_add(budget));
     let code = TestedCode::resolve(workspace, request.revision.as_deref())?;
@@ -52,7 +52,9 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         Ok(chosen) => chosen,
         // Old files that a clone lacks must not keep its tests from running. A shard cannot fall
         // back like this, since every shard would then run every test.
-        Err(error) if error.kind == ErrorKind::Environment && request.choice.shard.is_none() => {
+        Err(error)
+            if error.kind == ErrorKind::Environment && request.selection_rules.shard.is_none() =>
+        {
             notes.push(format!(
                 "all tests run, in their own order: {}",
                 error.message
@@ -80,7 +82,7 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         Some(deadline) => tests_over_budget(&finished, &spec.plan, &chosen.wanted, deadline),
         None => Vec::new(),
     };
-    Ok(TestReport {
+    Ok(TestRunReport {
         finished,
         unaffected_count: chosen.unaffected,
         over_budget,
@@ -112,17 +114,17 @@ fn choose_tests(
         return Ok(SelectedTests::default());
     }
     let range = tested_change(workspace, code, request.since.as_deref())?;
-    let ordering = order::tests_of_range(
+    let test_order = order::tests_of_range(
         workspace,
         &range,
         request.settings,
         order::InventoryAccuracy::Exact,
         job,
     )?;
-    let mut chosen = ordering.select(workspace, &range, request.choice, job)?;
+    let mut chosen = test_order.select(workspace, &range, request.selection_rules, job)?;
     chosen.plan.keeps_order = keeps_runner_order;
-    if request.choice.affected_only
-        && let Some(cause) = ordering.why_all_affected
+    if request.selection_rules.affected_only
+        && let Some(cause) = test_order.why_all_affected
     {
         notes.push(format!("every test counts as affected: {cause}"));
     }
@@ -131,7 +133,9 @@ fn choose_tests(
 
 impl TestRequest {
     pub fn may_leave_tests_out(&self) -> bool {
-        self.choice.affected_only || self.choice.budget.is_some() || self.choice.shard.is_some()
+        self.selection_rules.affected_only
+            || self.selection_rules.budget.is_some()
+            || self.selection_rules.shard.is_some()
     }
 }
 

@@ -59,7 +59,10 @@ pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<LineRepor
         let message = format!("is cut short: the record of {path} has no end_of_record");
         return Err(Error::input(message));
     }
-    Ok(is_lcov.then_some(report))
+    if !is_lcov {
+        return Ok(None);
+    }
+    Ok(Some(report))
 }
 
 impl FileSection {

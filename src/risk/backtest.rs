@@ -203,7 +203,7 @@ mod tests {
                     code_added: lines,
                     ..Features::default()
                 },
-                found_after_days: is_defective.then_some(3.0),
+                found_after_days: if is_defective { Some(3.0) } else { None },
                 is_defective: Some(is_defective),
                 tests_would_find: Some(day % 10 == 0),
             });

@@ -1,8 +1,8 @@
 //! The table of the risk model's inputs.
 //!
-//! To add an input, add an entry at the end of [`INPUTS`]; nothing else needs to change. It starts
-//! with no weight, and each repository learns one from its own history. Refit the prior with
-//! `eval prior` so that young repositories gain from it too.
+//! To add an input, add an entry at the end of [`INPUTS`]. It starts with no weight, and each
+//! repository learns one from its own history. Refit the prior with `eval prior` so that young
+//! repositories gain from it too. Anything new to be mined goes in `history/measure.rs`.
 
 use crate::domain::RiskLevel;
 use crate::domain::text::pluralize;

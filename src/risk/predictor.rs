@@ -69,7 +69,11 @@ impl Predictor {
         };
         Self {
             coefficients: prior.coefficients,
-            odasc: settings.model.is_odasc().then(Odasc::new),
+            odasc: if settings.model.is_odasc() {
+                Some(Odasc::new())
+            } else {
+                None
+            },
             base_rate: prior.base_rate,
             thin_history: true,
             recent_scores: RecentScores::starting_with(typical_scores),

@@ -21,7 +21,7 @@ pub mod wiring;
 pub use code_lines::CodeLines;
 pub use grammar::{Contribution, Grammar, PieceHeader, PieceKind, UnitStart};
 pub use highlight::{Highlight, HighlightKind, highlight};
-pub use outline::Outline;
+pub use outline::{FILE_UNIT_NAME, Outline};
 pub use parsed::Parsed;
 pub use pieces::{Piece, pieces};
 pub use statements::Statements;

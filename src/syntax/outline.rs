@@ -11,7 +11,7 @@ use super::tree::{Visitor, first_line, last_line, walk};
 use super::unit::{Unit, UnitKind};
 
 /// The name of the unit that holds the code outside every class and function.
-const FILE_UNIT_NAME: &str = "<module>";
+pub const FILE_UNIT_NAME: &str = "<module>";
 
 /// A file's units, and which of them each line belongs to.
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ pub use super::apfd::DetectionScores;
 use super::apfd::ScoredTest;
 use super::candidate::Candidate;
 use super::default_model::DefaultModel;
-use super::history::History;
+use super::history::TestHistory;
 use super::matching::TextMatcher;
 use super::neural::NeuralModels;
 use super::paper::{self, Query};
@@ -71,7 +71,7 @@ impl OrderBacktest {
     }
 
     /// Scores our order and the baselines on one run. `history` must not hold that run yet.
-    fn score_run(&mut self, replayed: &ReplayedRun, our_order: &[usize], history: &History) {
+    fn score_run(&mut self, replayed: &ReplayedRun, our_order: &[usize], history: &TestHistory) {
         let results = &replayed.run.results;
         let passes_since_failure = |index: usize| {
             let record = history.track_record(&results[index].id);
@@ -118,7 +118,7 @@ pub fn replay(
     let runs_per_fit = runs.len().div_ceil(fits).max(1);
     let first_scored_run = runs.len() * WARM_UP_PERCENT / 100;
 
-    let mut history = History::default();
+    let mut history = TestHistory::default();
     let mut backtest = OrderBacktest::default();
     for block in runs.chunks(runs_per_fit) {
         job.check_cancelled()?;
@@ -193,7 +193,7 @@ enum BlockModel {
 
 impl BlockModel {
     fn fit(
-        history: &History,
+        history: &TestHistory,
         block: &[ReplayedRun],
         settings: OrderSettings,
         neural: &mut dyn NeuralModels,
@@ -212,7 +212,7 @@ impl BlockModel {
     fn chances_for_next(
         &mut self,
         replayed: &ReplayedRun,
-        history: &History,
+        history: &TestHistory,
         settings: OrderSettings,
         neural: &mut dyn NeuralModels,
     ) -> Result<Vec<f32>> {
@@ -229,7 +229,7 @@ impl BlockModel {
 }
 
 /// Scores the results as if they had come in this order. Skipped tests are left out.
-fn score_order(results: &[TestResult], order: &[usize], history: &History) -> DetectionScores {
+fn score_order(results: &[TestResult], order: &[usize], history: &TestHistory) -> DetectionScores {
     let mut tests = Vec::with_capacity(order.len());
     for result in order.iter().map(|&index| &results[index]) {
         if result.outcome != Outcome::Skip {

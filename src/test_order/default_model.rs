@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
-use super::history::History;
+use super::history::TestHistory;
 use super::inputs::{INPUT_COUNT, InputArray, PRIOR, measure_inputs};
 use super::matching::TextMatcher;
 use super::text::ChangeText;
@@ -48,7 +48,7 @@ struct Baseline<'a> {
 }
 
 impl DefaultModel {
-    pub fn fit(history: &History) -> Self {
+    pub fn fit(history: &TestHistory) -> Self {
         let mut samples = Vec::with_capacity(history.examples.len());
         for example in &history.examples {
             samples.push(Sample {
@@ -69,7 +69,7 @@ impl DefaultModel {
     /// Each candidate's chance of failing after the change.
     pub fn chances(
         &self,
-        history: &History,
+        history: &TestHistory,
         change: &ChangeText,
         candidates: &[Candidate],
         matcher: &TextMatcher,
@@ -93,7 +93,7 @@ impl DefaultModel {
 
     fn baseline<'a>(
         &self,
-        history: &'a History,
+        history: &'a TestHistory,
         change: &ChangeText,
         candidate: &Candidate,
     ) -> Baseline<'a> {

@@ -19,7 +19,7 @@ const EXAMPLES_KEPT: usize = 12_000;
 
 /// The summary of past runs, whose size does not grow with their number.
 #[derive(Default, Serialize, Deserialize)]
-pub struct History {
+pub struct TestHistory {
     tests: FxHashMap<TestId, TrackRecord>,
     /// How many runs have been added.
     pub runs: u32,
@@ -48,7 +48,7 @@ pub(super) struct RunChange {
     pub text: ChangeText,
 }
 
-impl History {
+impl TestHistory {
     /// The test's track record, which is empty if no run has had it.
     pub fn track_record(&self, test: &TestId) -> &TrackRecord {
         static EMPTY: LazyLock<TrackRecord> = LazyLock::new(TrackRecord::default);

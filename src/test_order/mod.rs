@@ -25,7 +25,7 @@ mod text;
 mod track_record;
 
 pub use candidate::Candidate;
-pub use history::History;
+pub use history::TestHistory;
 pub use neural::{NeuralModels, TextVector};
 pub use ranking::{RankedTest, rank};
 pub use settings::{Encoder, Objective, OrderModel, OrderSettings};

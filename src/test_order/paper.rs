@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
-use super::history::{History, ResultExample};
+use super::history::{ResultExample, TestHistory};
 use super::neural::{NeuralModels, TextVector};
 use super::rarity::Rarity;
 use super::settings::{Encoder, OrderModel, OrderSettings};
@@ -41,7 +41,7 @@ impl<'a> Query<'a> {
 /// failure and a pass are on record.
 pub fn chances(
     settings: OrderSettings,
-    history: &History,
+    history: &TestHistory,
     queries: &[Query],
     neural: &mut dyn NeuralModels,
 ) -> Result<Option<Vec<f32>>> {
@@ -84,7 +84,7 @@ struct TrainingSet<'a> {
 }
 
 impl<'a> TrainingSet<'a> {
-    fn of(history: &'a History) -> Self {
+    fn of(history: &'a TestHistory) -> Self {
         let changes = history.changes.iter();
         Self {
             examples: history.examples.iter().rev().take(EXAMPLES_USED).collect(),

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::default_model::DefaultModel;
-use super::history::History;
+use super::history::TestHistory;
 use super::matching::TextMatcher;
 use super::neural::NeuralModels;
 use super::paper::{self, Query};
@@ -29,7 +29,7 @@ pub struct RankedTest {
 
 /// Orders the candidates, best first. Those of equal worth keep the order in which they were given.
 pub fn rank(
-    history: &History,
+    history: &TestHistory,
     change: &ChangeText,
     candidates: &[Candidate],
     settings: OrderSettings,
@@ -67,7 +67,7 @@ pub fn rank(
 
 /// The indices of the candidates, in the order that best serves the objective.
 pub(super) fn best_first(
-    history: &History,
+    history: &TestHistory,
     candidates: &[Candidate],
     chances: &[f32],
     objective: Objective,

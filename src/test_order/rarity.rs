@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::{Term, Terms, meaningful_words, term_of};
+use super::text::{StemHash, Terms, meaningful_words, term_of};
 
 /// A reason names at most this many shared words.
 const SHARED_WORDS_SHOWN: usize = 3;
@@ -11,7 +11,7 @@ const SHARED_WORDS_SHOWN: usize = 3;
 #[derive(Default)]
 pub struct Rarity {
     /// How many of the texts have each term.
-    texts_by_term: FxHashMap<Term, u32>,
+    texts_by_term: FxHashMap<StemHash, u32>,
     text_count: f32,
 }
 
@@ -28,7 +28,7 @@ impl Rarity {
     }
 
     /// This is zero for a term that none of the texts has, and nearly so for one that all have.
-    fn weight(&self, term: Term) -> f32 {
+    fn weight(&self, term: StemHash) -> f32 {
         match self.texts_by_term.get(&term) {
             Some(&texts_with_term) => ((self.text_count + 0.5) / texts_with_term as f32).ln(),
             None => 0.0,

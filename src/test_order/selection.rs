@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::history::History;
+use super::history::TestHistory;
 use crate::domain::{TestId, TestResult};
 
 /// What it costs to start any test.
@@ -15,7 +15,7 @@ const UNTIMED_SECONDS: f32 = 1.0;
 pub type SecondsByFunction = BTreeMap<String, f32>;
 
 /// How long each test is expected to take. One that has never run counts as the median one.
-pub fn durations<'a>(history: &History, tests: impl Iterator<Item = &'a TestId>) -> Vec<f32> {
+pub fn durations<'a>(history: &TestHistory, tests: impl Iterator<Item = &'a TestId>) -> Vec<f32> {
     let recorded: Vec<_> = tests
         .map(|test| history.track_record(test).seconds)
         .collect();

@@ -41,11 +41,11 @@ static WORD_JOINT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[a-z][A-Z]|\w[_/.#:]+[a-zA-Z]").expect("the pattern is valid"));
 
 /// The hash of a word's stem.
-pub type Term = u32;
+pub type StemHash = u32;
 
 /// The distinct terms of a text, sorted.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Terms(Vec<Term>);
+pub struct Terms(Vec<StemHash>);
 
 /// What a change says of itself in its messages, paths and method names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ impl Terms {
         words.iter().map(|word| term_of(word)).collect()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Term> {
+    pub fn iter(&self) -> impl Iterator<Item = StemHash> {
         self.0.iter().copied()
     }
 
@@ -77,7 +77,7 @@ impl Terms {
         self.0.is_empty()
     }
 
-    pub fn contains(&self, term: Term) -> bool {
+    pub fn contains(&self, term: StemHash) -> bool {
         self.0.binary_search(&term).is_ok()
     }
 
@@ -88,8 +88,8 @@ impl Terms {
     }
 }
 
-impl FromIterator<Term> for Terms {
-    fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Self {
+impl FromIterator<StemHash> for Terms {
+    fn from_iter<I: IntoIterator<Item = StemHash>>(terms: I) -> Self {
         let mut terms: Vec<_> = terms.into_iter().collect();
         terms.sort_unstable();
         terms.dedup();
@@ -133,10 +133,10 @@ pub fn meaningful_words(text: &str) -> Vec<String> {
 }
 
 /// Gives all forms of a word the same term.
-pub fn term_of(word: &str) -> Term {
+pub fn term_of(word: &str) -> StemHash {
     thread_local! {
         /// Stemming is slow, and the ids of a large suite repeat a few words many times.
-        static TERMS_BY_WORD: RefCell<FxHashMap<String, Term>> = RefCell::default();
+        static TERMS_BY_WORD: RefCell<FxHashMap<String, StemHash>> = RefCell::default();
     }
     TERMS_BY_WORD.with_borrow_mut(|terms_by_word| {
         if let Some(&term) = terms_by_word.get(word) {
@@ -149,8 +149,8 @@ pub fn term_of(word: &str) -> Term {
 }
 
 /// Makes a term of any text as it stands, without stemming it.
-pub fn hash_to_term(text: &str) -> Term {
-    xxh3_64(text.as_bytes()) as Term
+pub fn hash_to_term(text: &str) -> StemHash {
+    xxh3_64(text.as_bytes()) as StemHash
 }
 
 #[cfg(test)]

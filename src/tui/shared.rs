@@ -49,11 +49,11 @@ impl SharedState {
     }
 
     /// Starts a test run, unless one is running.
-    pub fn run_tests(&mut self, order: TestRequest) {
+    pub fn run_tests(&mut self, request: TestRequest) {
         if self.test_run.is_running() {
             self.show_that_tests_are_running();
         } else {
-            self.test_run.start(self.workspace.clone(), order);
+            self.test_run.start(self.workspace.clone(), request);
         }
     }
 

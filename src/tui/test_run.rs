@@ -7,12 +7,12 @@ use super::cleanup;
 use super::task::Task;
 use crate::domain::{Outcome, Progress, Result, TestId, TestResult};
 use crate::ops::Workspace;
-use crate::ops::test::{self, TestReport, TestRequest};
+use crate::ops::test::{self, TestRequest, TestRunReport};
 
 /// The latest test run, which may still be going.
 #[derive(Default)]
 pub struct TestRun {
-    task: Task<TestReport>,
+    task: Task<TestRunReport>,
     live_results: Option<Receiver<TestResult>>,
     outcomes: HashMap<TestId, Outcome>,
 }
@@ -26,13 +26,13 @@ pub struct TestRunSummary {
 }
 
 impl TestRun {
-    pub fn start(&mut self, workspace: Workspace, order: TestRequest) {
+    pub fn start(&mut self, workspace: Workspace, request: TestRequest) {
         let (sender, receiver) = mpsc::channel();
         self.live_results = Some(receiver);
         self.outcomes.clear();
         self.task.queue(move |job| {
             let _guard = cleanup::delay_exit();
-            test::run(&workspace, &order, &job.sending_results_to(sender))
+            test::run(&workspace, &request, &job.sending_results_to(sender))
         });
     }
 
@@ -71,13 +71,13 @@ impl TestRun {
     /// Gives the summary once, when the run has ended. A run that broke down gives an error.
     pub fn take_summary(&mut self) -> Option<Result<TestRunSummary>> {
         match self.task.take_result()? {
-            Ok(tested) => Some(self.finish(tested)),
+            Ok(report) => Some(self.finish(report)),
             Err(error) => Some(Err(error)),
         }
     }
 
-    fn finish(&mut self, tested: TestReport) -> Result<TestRunSummary> {
-        let finished = tested.finished;
+    fn finish(&mut self, report: TestRunReport) -> Result<TestRunSummary> {
+        let finished = report.finished;
         for result in &finished.observations.results {
             self.add_outcome(result);
         }

@@ -120,7 +120,7 @@ impl<'a> GenerationCheckout<'a> {
             only: None,
             neighbours: None,
             plan: &RunPlan::default(),
-            coverage: false,
+            measures_coverage: false,
             roles: languages::roles(),
             readers: REPORT_READERS,
             may_cache_bytecode: true,
@@ -152,7 +152,7 @@ impl VersionRunner for CheckoutRunner<'_, '_> {
         let finished = self.checkout.with_checked_out(version, &edits, |request| {
             let request = RunRequest {
                 only: Some(&only),
-                coverage: with_coverage,
+                measures_coverage: with_coverage,
                 ..request
             };
             runner.run(&request, &job)

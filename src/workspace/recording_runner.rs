@@ -33,7 +33,7 @@ pub struct RunSpec {
     pub plan: RunPlan,
     /// This is above zero for a repeat, which no other run can stand in for.
     pub attempt: u8,
-    pub coverage: bool,
+    pub measures_coverage: bool,
     pub deadline: Option<Instant>,
 }
 
@@ -49,7 +49,7 @@ impl RunSpec {
             neighbours: None,
             plan: RunPlan::default(),
             attempt: 0,
-            coverage: true,
+            measures_coverage: true,
             deadline: None,
         }
     }
@@ -105,7 +105,7 @@ impl<'a> RecordingRunner<'a> {
             only: spec.only.as_deref(),
             neighbours: spec.neighbours.as_deref(),
             plan: &spec.plan,
-            coverage: spec.coverage,
+            measures_coverage: spec.measures_coverage,
             may_cache_bytecode: !spec.in_place || self.git_ignores_bytecode()?,
             deadline: spec.deadline,
             log: &self.log_path(),
@@ -129,7 +129,7 @@ impl<'a> RecordingRunner<'a> {
         let stored = self.record.runs()?.into_iter().find(|run| {
             run.conditions.tree == spec.code.tree
                 && usable_hashes.contains(&run.conditions.environment_hash)
-                && (run.has_footprints || !spec.coverage)
+                && (run.has_footprints || !spec.measures_coverage)
         });
         match stored {
             Some(run) => Ok(FinishedRun {

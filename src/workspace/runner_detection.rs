@@ -125,7 +125,7 @@ fn find_projects(files: ProjectFiles<'_>) -> Vec<Project<'_>> {
     let mut marked = Vec::new();
     for runner in languages::runners() {
         for path in files.sources.paths() {
-            // A project file among the tests or in vendored code is a sample, and not the project's.
+            // A project file among the tests or in vendored code is only a sample.
             if runner.is_project_file(file_name(path))
                 && !matches!(files.roles.role_of(path), Role::Test | Role::Ignored)
             {

@@ -60,7 +60,7 @@ fn latest_commits(index: &Index, head: CommitId) -> Result<Vec<TrainingCommit>> 
         }
         let mut example = entry.example();
         index
-            .labels()
+            .feedback()
             .apply_to(&mut example, i64::MAX, commit.id, commit.patch);
         commits.push(TrainingCommit { entry, example });
     }

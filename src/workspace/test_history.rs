@@ -9,7 +9,7 @@ use crate::domain::{Job, Result};
 use crate::impact::RecordedTest;
 use crate::store::{Record, RunConditions, RunOrigin, StoredRun, derived, digest};
 use crate::test_order::backtest::RecordedRun;
-use crate::test_order::{ChangeText, CodeVersion, History};
+use crate::test_order::{ChangeText, CodeVersion, TestHistory};
 
 const CACHE_FILE: &str = "cache.tests";
 
@@ -19,7 +19,7 @@ const CACHE_VERSION: u64 = 3;
 /// The history of the tests, with what it takes to go on from where it stopped.
 #[derive(Default, Serialize, Deserialize)]
 pub struct LearnedHistory {
-    pub history: History,
+    pub history: TestHistory,
     /// The latest run of all the tests, counted from one among the runs of the history.
     last_complete_run: u32,
     /// A digest of those runs, by which a record that was replaced is noticed.

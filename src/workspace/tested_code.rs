@@ -12,7 +12,7 @@ pub struct TestedCode {
     /// For uncommitted work, this is the commit that it lies on.
     pub commit: Option<CommitId>,
     /// The tree differs from the commit's own.
-    pub dirty: bool,
+    pub has_uncommitted_work: bool,
 }
 
 impl TestedCode {
@@ -32,7 +32,7 @@ impl TestedCode {
         Ok(Self {
             tree: workspace.repository.objects.open()?.tree_of(commit)?,
             commit: Some(commit),
-            dirty: false,
+            has_uncommitted_work: false,
         })
     }
 
@@ -48,7 +48,7 @@ impl TestedCode {
         Ok(Self {
             tree: snapshot.tree,
             commit: head,
-            dirty,
+            has_uncommitted_work: dirty,
         })
     }
 
@@ -58,7 +58,7 @@ impl TestedCode {
             origin,
             tree: self.tree,
             commit: self.commit,
-            has_uncommitted_work: self.dirty,
+            has_uncommitted_work: self.has_uncommitted_work,
             is_full_run: false,
             environment_hash: 0,
             arguments: Vec::new(),

@@ -41,7 +41,7 @@ pub fn imported_files<'a>(file: &'a SourceFile, modules: &Modules<'a>) -> Vec<&'
         .collect()
 }
 
-/// Follows a path as `file` writes it. This gives `None` for a module, and for another crate's name.
+/// Follows a path as `file` writes it. This gives `None` for a module or another crate's name.
 fn defining_file<'a>(
     file: &'a SourceFile,
     path: &str,

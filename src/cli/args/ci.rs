@@ -80,7 +80,7 @@ pub struct EvalBuilds {
 }
 
 impl Simulate {
-    pub fn experiment(&self) -> SimulationSettings {
+    pub fn simulation_settings(&self) -> SimulationSettings {
         SimulationSettings {
             runs: self.runs as usize,
             commits: self.commits as usize,

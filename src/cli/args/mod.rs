@@ -31,14 +31,14 @@ pub struct Cli {
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
     #[command(flatten)]
-    pub neural: Neural,
+    pub neural: NeuralFlags,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
 
 // The flags for the methods that run in the libtorch worker. A doc comment would become help text.
 #[derive(Args)]
-pub struct Neural {
+pub struct NeuralFlags {
     /// Where the neural methods run: auto, cpu, cuda, cuda:N or mps
     #[arg(long, global = true, value_parser = values::device)]
     device: Option<Device>,
@@ -47,7 +47,7 @@ pub struct Neural {
     sentence_model: Option<String>,
 }
 
-impl Neural {
+impl NeuralFlags {
     /// Lays the flags over the configured settings.
     pub fn over(&self, mut settings: Torch) -> Torch {
         if let Some(device) = &self.device {

@@ -75,7 +75,7 @@ pub struct OrderTests {
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
-    pub ordering: Ordering,
+    pub ordering: OrderFlags,
 }
 
 #[derive(Args)]
@@ -87,12 +87,12 @@ pub struct EvalTests {
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
-    pub ordering: Ordering,
+    pub ordering: OrderFlags,
 }
 
 /// What every command that orders tests takes.
 #[derive(Args)]
-pub struct Ordering {
+pub struct OrderFlags {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     model: test_order::OrderModel,
     /// How texts become vectors
@@ -102,7 +102,7 @@ pub struct Ordering {
     objective: Objective,
 }
 
-impl Ordering {
+impl OrderFlags {
     pub fn settings(&self) -> test_order::OrderSettings {
         test_order::OrderSettings {
             model: self.model,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::testing::Running;
+use super::testing::RunnerFlags;
 use super::{names, values};
 use crate::config::Config;
 use crate::domain::{CommitLabel, time};
@@ -31,7 +31,7 @@ pub struct Risk {
     #[arg(long)]
     pub worktree: bool,
     #[command(flatten)]
-    pub predicting: Predicting,
+    pub predicting: PredictorFlags,
 }
 
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub struct EvalRisk {
     #[arg(value_name = "STREAM.csv")]
     pub stream: Option<PathBuf>,
     #[command(flatten)]
-    pub predicting: Predicting,
+    pub predicting: PredictorFlags,
     /// The share of commits that may be tested [default: 0.2, or as configured]
     #[arg(long, value_name = "SHARE", value_parser = values::share)]
     pub test_share: Option<f64>,
@@ -50,7 +50,7 @@ pub struct EvalRisk {
 }
 
 #[derive(Args)]
-pub struct Predicting {
+pub struct PredictorFlags {
     /// [default: logistic, or as configured]
     #[arg(long, value_enum, ignore_case = true)]
     model: Option<RiskModel>,
@@ -59,7 +59,7 @@ pub struct Predicting {
     selector: Option<SelectorKind>,
 }
 
-impl Predicting {
+impl PredictorFlags {
     /// Lays the flags over the config, and says whether that changed anything.
     pub fn apply(&self, config: &mut Config) -> bool {
         let model = self.model.unwrap_or(config.risk.model);
@@ -98,7 +98,7 @@ pub struct Generate {
     #[arg(long, hide = true, num_args = 1..)]
     pub for_hook: Vec<String>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunnerFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

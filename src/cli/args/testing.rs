@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::order::Ordering;
+use super::order::OrderFlags;
 use super::{names, values};
 use crate::domain::time;
 use crate::language::runner::Runner;
@@ -52,9 +52,9 @@ pub struct Test {
     #[arg(long)]
     pub no_order: bool,
     #[command(flatten)]
-    pub ordering: Ordering,
+    pub ordering: OrderFlags,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunnerFlags,
 }
 
 #[derive(Args)]
@@ -77,7 +77,7 @@ pub struct Triage {
     #[arg(short = 'n', long = "max-count", value_name = "N")]
     pub limit: Option<usize>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunnerFlags,
 }
 
 #[derive(Args)]
@@ -90,7 +90,7 @@ pub struct Culprit {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub strategy: search::Strategy,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunnerFlags,
 }
 
 #[derive(Args)]
@@ -109,7 +109,7 @@ pub struct EvalTriage {
 
 /// What every command that runs tests takes.
 #[derive(Args)]
-pub struct Running {
+pub struct RunnerFlags {
     /// Which runner to use [default: by the project's files]
     #[arg(long, value_parser = names::runner())]
     runner: Option<&'static dyn Runner>,
@@ -120,7 +120,7 @@ pub struct Running {
     pub arguments: Vec<String>,
 }
 
-impl Running {
+impl RunnerFlags {
     /// Lays the flags over the config.
     pub fn apply(&self, workspace: &mut Workspace) {
         let settings = &mut workspace.config.test;

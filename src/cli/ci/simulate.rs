@@ -24,7 +24,7 @@ pub fn simulate(
     let (team, comparison) = console.with_progress(|job| {
         let team = load_calibration(open_workspace, arguments, job)?;
         let team = team.supposing(arguments.what_if())?;
-        let comparison = ci::simulate(&team, arguments.experiment(), job)?;
+        let comparison = ci::simulate(&team, arguments.simulation_settings(), job)?;
         Ok((team, comparison))
     })?;
     let recommendation = comparison.recommend();

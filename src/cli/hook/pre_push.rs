@@ -15,7 +15,7 @@ use crate::domain::text::printable;
 use crate::domain::{Outcome, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::hook::{self, PushReview};
-use crate::ops::test::TestReport;
+use crate::ops::test::TestRunReport;
 
 #[derive(Serialize)]
 struct ReviewJson<'a> {
@@ -102,8 +102,8 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
         return false;
     }
     let outcome = console.with_children(|job| hook::run_tests(&workspace, range, job));
-    let tested = match outcome.and_then(unless_broken) {
-        Ok(tested) => tested,
+    let report = match outcome.and_then(unless_broken) {
+        Ok(report) => report,
         Err(error) => {
             say(&format!(
                 "the tests did not run: {}",
@@ -112,10 +112,10 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
             return false;
         }
     };
-    for line in test::lines(&tested) {
+    for line in test::lines(&report) {
         say(&line);
     }
-    let has_failures = tested.finished.observations.count(Outcome::Fail) > 0;
+    let has_failures = report.finished.observations.count(Outcome::Fail) > 0;
     let must_stop = has_failures && workspace.config.hook.stop_on_failure;
     if must_stop {
         say(&painted(
@@ -126,10 +126,10 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
     must_stop
 }
 
-fn unless_broken(tested: TestReport) -> Result<TestReport> {
-    match &tested.finished.broken {
+fn unless_broken(report: TestRunReport) -> Result<TestRunReport> {
+    match &report.finished.broken {
         Some(error) => Err(error.clone()),
-        None => Ok(tested),
+        None => Ok(report),
     }
 }
 

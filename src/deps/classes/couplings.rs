@@ -20,7 +20,7 @@ pub struct Couplings {
 }
 
 pub fn count(resolver: &Resolver, nodes: &GraphNodes) -> Couplings {
-    let project = Project {
+    let project = CouplingContext {
         resolver,
         nodes,
         subtypes: all_subtypes(&resolver.index),
@@ -43,7 +43,7 @@ pub fn count(resolver: &Resolver, nodes: &GraphNodes) -> Couplings {
 }
 
 /// What the counters of all files share.
-struct Project<'p, 'a> {
+struct CouplingContext<'p, 'a> {
     resolver: &'p Resolver<'a>,
     nodes: &'p GraphNodes,
     /// Each class's subtypes, however indirect.
@@ -101,7 +101,7 @@ struct UseSite {
 
 /// Collects the dependencies of the classes in one file.
 struct FileCounter<'p, 'a> {
-    project: &'p Project<'p, 'a>,
+    project: &'p CouplingContext<'p, 'a>,
     index: &'p ClassIndex<'a>,
     file: usize,
     /// The dependencies so far, by the indices of the depending class and of the other.
@@ -110,7 +110,7 @@ struct FileCounter<'p, 'a> {
 }
 
 impl<'p, 'a> FileCounter<'p, 'a> {
-    fn count(project: &'p Project<'p, 'a>, file: usize) -> Self {
+    fn count(project: &'p CouplingContext<'p, 'a>, file: usize) -> Self {
         let mut counter = Self {
             project,
             index: &project.resolver.index,

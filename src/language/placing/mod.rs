@@ -5,7 +5,7 @@ mod file_finder;
 mod placed_report;
 mod test_names;
 
-pub use placed_report::{LineCounts, PlacedReport, ReportCounts, TestCounts};
+pub use placed_report::{CoverageTotals, PlacedReport, ReportCounts, TestCounts};
 pub use test_names::frames_in_trace;
 
 use std::path::Path;
@@ -83,7 +83,7 @@ impl<'a> Placer<'a> {
     }
 
     fn place_lines(&self, report: LineReport) -> PlacedReport {
-        let counts = LineCounts::of(report.files.values());
+        let counts = CoverageTotals::of(report.files.values());
         let found = self.finder(&report.roots).find_all(report.files.keys());
         let mut observations = Observations::default();
         for (path, file) in found.paths.into_iter().zip(report.files.into_values()) {
@@ -125,7 +125,7 @@ impl<'a> Placer<'a> {
             }
         }
         let observations = reader.map(|reader| reader.finish()).unwrap_or_default();
-        let counts = LineCounts::of(observations.coverage.values().chain(&unplaced_files));
+        let counts = CoverageTotals::of(observations.coverage.values().chain(&unplaced_files));
         PlacedReport {
             kind: self.kind,
             counts: ReportCounts::Lines(counts),

@@ -19,7 +19,7 @@ pub struct PlacedReport {
 #[derive(Debug, Clone, Copy)]
 pub enum ReportCounts {
     Tests(TestCounts),
-    Lines(LineCounts),
+    Lines(CoverageTotals),
 }
 
 /// The totals of a report of test results.
@@ -34,7 +34,7 @@ pub struct TestCounts {
 
 /// The totals of a coverage report.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct LineCounts {
+pub struct CoverageTotals {
     /// The files that have at least one line that can run.
     pub files: usize,
     /// The lines that can run.
@@ -42,7 +42,7 @@ pub struct LineCounts {
     pub covered: usize,
 }
 
-impl LineCounts {
+impl CoverageTotals {
     pub(super) fn of<'a>(files: impl Iterator<Item = &'a FileCoverage>) -> Self {
         let mut counts = Self::default();
         for file in files.filter(|file| !file.executable.is_empty()) {

@@ -25,7 +25,7 @@ pub struct RunRequest<'a> {
     pub neighbours: Option<&'a [TestId]>,
     pub plan: &'a RunPlan,
     /// Whether to measure what each test runs.
-    pub coverage: bool,
+    pub measures_coverage: bool,
     /// Whether an interpreter may leave its compiled files beside the source. It may not where
     /// they would show in the user's `git status`.
     pub may_cache_bytecode: bool,

@@ -60,7 +60,8 @@ impl FileConventions for JavaFiles {
             never_carried: &["*target/*"],
             // Gradle tells by content what to rebuild.
             spared: &[".gradle", "**/build/classes", "**/build/tmp"],
-            // Maven goes by time, which is safe only for added files: they are newer than any class.
+            // Maven goes by time, which is safe only for added files, which are newer than any
+            // class.
             spared_while_only_adding: &["target"],
         }
     }

@@ -7,6 +7,7 @@ use crate::language::TestIds;
 pub struct JavaTestIds;
 
 impl TestIds for JavaTestIds {
+    /// Every language of the JVM spells its ids like this, so their tests all count as Java's.
     fn owns(&self, test: &TestId) -> bool {
         let suite = test.suite();
         let after_suite = &test.0[suite.len()..];

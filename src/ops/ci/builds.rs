@@ -26,7 +26,7 @@ pub fn builds_on_record(workspace: &Workspace, job: &Job) -> Result<Vec<Build>> 
     newest_on_record(workspace, u32::MAX, job)
 }
 
-/// Like [`on_record`], but reads no more than the newest `run_limit` runs.
+/// Like [`builds_on_record`], but reads no more than the newest `run_limit` runs.
 pub(super) fn newest_on_record(
     workspace: &Workspace,
     run_limit: u32,

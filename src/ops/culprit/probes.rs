@@ -99,7 +99,7 @@ impl<'a> Prober<'a> {
     fn drop_flaky_tests(&mut self, bad_code: TestedCode, bad_end: &mut BadEnd) -> Result<()> {
         let spec = RunSpec {
             only: Some(bad_end.failing.clone()),
-            coverage: false,
+            measures_coverage: false,
             attempt: 1,
             ..RunSpec::on(bad_code, RunOrigin::Probe)
         };
@@ -125,7 +125,7 @@ impl<'a> Prober<'a> {
         let code = TestedCode::of_commit(self.workspace, commit)?;
         let spec = RunSpec {
             only: Some(tests.to_vec()),
-            coverage: false,
+            measures_coverage: false,
             ..RunSpec::on(code, RunOrigin::Probe)
         };
         let runs = pluralize(self.runner.run_count + 1, "run");

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::target_search::{Round, SharedState, TargetSearch};
+use super::target_search::{Round, SearchContext, TargetSearch};
 use crate::change::{self, OutlineDetail};
 use crate::config;
 use crate::domain::text::pluralize;
@@ -48,10 +48,10 @@ pub(super) fn search(
         settings.runner_arguments,
         settings.deadline,
     )?;
-    let mut search = Search {
+    let mut search = CommitTestSearch {
         settings,
         targets,
-        shared: SharedState {
+        shared: SearchContext {
             generator_settings,
             parent: &parent,
             change: choice.change,
@@ -110,11 +110,11 @@ fn assign_generators(
 }
 
 /// The search for all targets of one commit.
-struct Search<'a> {
+struct CommitTestSearch<'a> {
     settings: &'a SearchSettings<'a>,
     /// The riskiest comes first.
     targets: Vec<TargetSearch>,
-    shared: SharedState<'a>,
+    shared: SearchContext<'a>,
     rounds_started: u32,
     /// The first failure that ended the search for one target.
     first_error: Option<Error>,
@@ -127,7 +127,7 @@ enum AfterRound {
     Stop,
 }
 
-impl Search<'_> {
+impl CommitTestSearch<'_> {
     /// Every target has its first round before any has its second.
     fn run_rounds(&mut self, job: &Job) -> Result<()> {
         let mut seed = self.settings.seed;

@@ -14,7 +14,7 @@ use crate::language::generation::{
 use crate::workspace::{CheckoutRunner, GenerationCheckout};
 
 /// What the searches for all targets of one commit share.
-pub(super) struct SharedState<'a> {
+pub(super) struct SearchContext<'a> {
     pub generator_settings: &'a config::Generate,
     pub parent: &'a Sources,
     pub change: ChangeToReach,
@@ -85,7 +85,7 @@ impl TargetSearch {
     }
 
     /// Adds the tests that are kept, and notes on those that are not, to the shared state.
-    pub fn run_round(&mut self, round: Round, shared: &mut SharedState, job: &Job) -> Result<()> {
+    pub fn run_round(&mut self, round: Round, shared: &mut SearchContext, job: &Job) -> Result<()> {
         if self.prepared.is_none() {
             let prepared = self.prepare(shared, job)?;
             self.rounds_left = prepared.generator.rounds();
@@ -103,7 +103,7 @@ impl TargetSearch {
     }
 
     /// Opens the generator, and tells the user what is about to run.
-    fn prepare(&self, shared: &mut SharedState, job: &Job) -> Result<Prepared> {
+    fn prepare(&self, shared: &mut SearchContext, job: &Job) -> Result<Prepared> {
         let runner = shared.checkout.runner(self.rules)?;
         let open = self.generator_entry.open;
         let generator = open(shared.generator_settings, &runner.setup.program)?;
@@ -134,7 +134,7 @@ impl TargetSearch {
     fn existing_coverage(
         &self,
         location: &TestLocation,
-        shared: &mut SharedState,
+        shared: &mut SearchContext,
         job: &Job,
     ) -> Result<Footprint> {
         let Some(existing) = &location.existing else {
@@ -156,7 +156,12 @@ impl TargetSearch {
     }
 
     /// Gives those of the generator's files that hold any test.
-    fn generate(&self, round: Round, shared: &mut SharedState, job: &Job) -> Result<Vec<TestFile>> {
+    fn generate(
+        &self,
+        round: Round,
+        shared: &mut SearchContext,
+        job: &Job,
+    ) -> Result<Vec<TestFile>> {
         let prepared = self.prepared.as_ref().expect("the round has prepared it");
         let request = GenerationRequest {
             target: &self.target,
@@ -178,7 +183,7 @@ impl TargetSearch {
     fn filter(
         &mut self,
         files: Vec<TestFile>,
-        shared: &mut SharedState,
+        shared: &mut SearchContext,
         job: &Job,
     ) -> Result<Vec<String>> {
         let generator = self.generator_entry.name;
@@ -220,7 +225,7 @@ impl Prepared {
     }
 }
 
-impl SharedState<'_> {
+impl SearchContext<'_> {
     fn announce_once(&mut self, warning: String, job: &Job) {
         if !self.announced.contains(&warning) {
             job.announce(&warning);

@@ -3,7 +3,7 @@
 
 use crate::domain::{Job, Result, TestId};
 use crate::ops::order::{self, SelectionRules};
-use crate::ops::test::{self, TestReport, TestRequest};
+use crate::ops::test::{self, TestRequest, TestRunReport};
 use crate::workspace::{ChangeRange, Workspace};
 
 const TESTS_NAMED: usize = 3;
@@ -14,7 +14,7 @@ pub fn tests_to_run_first(
     range: &ChangeRange,
     job: &Job,
 ) -> Result<Vec<TestId>> {
-    let ordering = order::tests_of_range(
+    let test_order = order::tests_of_range(
         workspace,
         range,
         Default::default(),
@@ -22,7 +22,7 @@ pub fn tests_to_run_first(
         job,
     )?;
     let mut functions = Vec::new();
-    for test in ordering.tests.iter().filter(|test| test.is_linked) {
+    for test in test_order.tests.iter().filter(|test| test.is_linked) {
         let function = TestId(test.id.without_parameters().into());
         if !functions.contains(&function) {
             functions.push(function);
@@ -36,11 +36,11 @@ pub fn tests_to_run_first(
 
 /// Tests the pushed tip for as long as `hook.tests` allows. No command from the repository's own
 /// config is run.
-pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Result<TestReport> {
+pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Result<TestRunReport> {
     let request = TestRequest {
         revision: range.tip.map(|tip| tip.to_string()),
         since: range.base.map(|base| base.to_string()),
-        choice: SelectionRules {
+        selection_rules: SelectionRules {
             budget: Some(workspace.config.hook.tests),
             ..SelectionRules::default()
         },

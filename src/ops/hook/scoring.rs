@@ -60,7 +60,8 @@ pub fn score(workspace: &Workspace, push: &PushedCommits) -> Result<PushScores> 
     })
 }
 
-/// A file that usually changes along with a commit's is not missing if another pushed commit has it.
+/// A file that usually changes along with a commit's is not missing if another pushed commit has
+/// it.
 fn forgive_files_changed_elsewhere(
     repository: &Repository,
     scored: &mut [ScoredCommit],

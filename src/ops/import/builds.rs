@@ -5,7 +5,7 @@ use std::path::Path;
 use super::imported::{BuildCounts, ImportCounts, ImportedFile};
 use crate::domain::{BuildOutcome, CommitId, Result};
 use crate::reports::ReportKind;
-use crate::reports::builds::{self, BuildHistory};
+use crate::reports::builds::{self, BuildsInFile};
 use crate::store::Record;
 use crate::workspace::Workspace;
 
@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 const MIN_ABBREVIATED_ID_LENGTH: usize = 7;
 
 /// Returns `None` if the file is something other than a history of builds.
-pub(super) fn read(workspace: &Workspace, path: &Path) -> Result<Option<BuildHistory>> {
+pub(super) fn read(workspace: &Workspace, path: &Path) -> Result<Option<BuildsInFile>> {
     builds::read(path, &|abbreviation| full_id(workspace, abbreviation))
 }
 
@@ -30,7 +30,7 @@ pub(super) fn store(
     workspace: &Workspace,
     record: &Record,
     path: &Path,
-    history: BuildHistory,
+    history: BuildsInFile,
 ) -> Result<ImportedFile> {
     let builds = history.builds;
     let new = record.add_builds(&builds)?;

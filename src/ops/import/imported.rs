@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::language::placing::{LineCounts, ReportCounts, TestCounts};
+use crate::language::placing::{CoverageTotals, ReportCounts, TestCounts};
 use crate::reports::ReportKind;
 
 /// A summary of one file that was imported.
@@ -23,7 +23,7 @@ pub struct ImportedFile {
 #[derive(Debug, Clone, Copy)]
 pub enum ImportCounts {
     Tests(TestCounts),
-    Lines(LineCounts),
+    Lines(CoverageTotals),
     Builds(BuildCounts),
 }
 

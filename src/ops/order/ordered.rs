@@ -2,7 +2,7 @@
 
 use crate::domain::{Outcome, TestId};
 use crate::reports::manual::ManualTest;
-use crate::test_order::{Candidate, History, RankedTest};
+use crate::test_order::{Candidate, RankedTest, TestHistory};
 
 /// This many of a test's latest outcomes are shown.
 const RECENT_OUTCOMES_SHOWN: u32 = 10;
@@ -13,7 +13,7 @@ pub struct TestOrder {
     /// Why every test counts as affected, if they do.
     pub why_all_affected: Option<String>,
     /// What the order was learned from, which also says how long each test takes.
-    pub(super) history: History,
+    pub(super) history: TestHistory,
 }
 
 /// One test in an order.
@@ -46,7 +46,7 @@ pub struct SourceLocation {
 
 impl OrderedTest {
     /// Fills in what is known of automated and manual tests alike.
-    pub(super) fn new(ranked: RankedTest, candidate: &Candidate, history: &History) -> Self {
+    pub(super) fn new(ranked: RankedTest, candidate: &Candidate, history: &TestHistory) -> Self {
         let record = history.track_record(&candidate.id);
         Self {
             id: candidate.id.clone(),

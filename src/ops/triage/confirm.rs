@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::findings::Findings;
-use crate::change::{FileDiff, MethodChange};
+use crate::change::{FileDiff, MethodChange, UndoScope};
 use crate::domain::{Job, Outcome, Result, TestId};
 use crate::languages::outcome_of;
 use crate::store::RunOrigin;
@@ -131,8 +131,8 @@ impl UndoExperiments<'_> {
         method: &MethodChange,
         tests: &[TestId],
     ) -> Result<Option<Vec<TestId>>> {
-        let method_alone = diff.text_with_method_undone(method, false);
-        let with_helpers = diff.text_with_method_undone(method, true);
+        let method_alone = diff.text_with_method_undone(method, UndoScope::MethodAlone);
+        let with_helpers = diff.text_with_method_undone(method, UndoScope::WithHelpers);
         let mut versions = vec![method_alone, with_helpers];
         versions.dedup();
 
@@ -157,7 +157,7 @@ impl UndoExperiments<'_> {
             edits,
             only: Some(tests.to_vec()),
             deadline: Some(self.deadline),
-            coverage: false,
+            measures_coverage: false,
             ..RunSpec::on(self.failing_code, RunOrigin::Probe)
         };
         let finished = self.runner.recall_or_run(&spec, self.job)?;

@@ -1,4 +1,4 @@
-//! Gathers the evidence of failing tests by running what the record lacks.
+//! Gathers the evidence of failing tests by running them here and on a good commit.
 
 use std::time::{Duration, Instant};
 
@@ -173,7 +173,7 @@ impl Experiments<'_> {
             }
             let spec = RunSpec {
                 only: Some(failing_ids),
-                coverage: false,
+                measures_coverage: false,
                 attempt,
                 ..self.on_failing_code(RunOrigin::Probe)
             };

@@ -45,7 +45,7 @@ impl Investigation {
         let failing_code = TestedCode {
             tree: conditions.tree,
             commit: conditions.commit,
-            dirty: conditions.has_uncommitted_work,
+            has_uncommitted_work: conditions.has_uncommitted_work,
         };
         let mut evidence = FailureEvidence {
             failing: latest.failures,

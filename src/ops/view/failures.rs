@@ -4,6 +4,7 @@ use crate::domain::{Job, Result};
 use crate::languages;
 use crate::ops::test;
 use crate::ops::triage::{self, Findings, TriageRequest};
+pub use crate::syntax::FILE_UNIT_NAME;
 use crate::workspace::Workspace;
 
 /// The findings of triage at one moment.

@@ -11,11 +11,11 @@ const NAME_SEPARATORS: [char; 2] = [':', '#'];
 /// Orders the tests of the configured manual plan or, without one, the tests in the code.
 pub fn load(workspace: &Workspace, job: &Job) -> Result<Vec<OrderedTest>> {
     let plan = workspace.config.test.plan.as_ref();
-    let question = OrderRequest {
+    let request = OrderRequest {
         plan: plan.map(|plan| workspace.repository.root().join(plan)),
         ..OrderRequest::default()
     };
-    Ok(order::tests(workspace, &question, job)?.tests)
+    Ok(order::tests(workspace, &request, job)?.tests)
 }
 
 /// The id without the folders or packages that lead to its suite.

@@ -4,7 +4,7 @@ use crate::domain::{Build, CommitId};
 
 /// The builds in one file.
 #[derive(Default)]
-pub struct BuildHistory {
+pub struct BuildsInFile {
     pub builds: Vec<Build>,
     /// How many were left out, because they have not ended or because no push started them.
     pub left_out: usize,

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 use serde_json::{Deserializer, Value};
 
-use super::history::BuildHistory;
+use super::history::BuildsInFile;
 use super::status::BuildStatus;
 use crate::domain::{Build, BuildOutcome, Context, Error, Result};
 use crate::reports::whole_file::read_whole_file;
@@ -30,14 +30,14 @@ const UNSET_TIME_START: &str = "0001-";
 const MAX_ATTEMPT: u64 = 10_000;
 
 /// Returns `None` if the file does not start as JSON does.
-pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildHistory>> {
+pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
     if !starts_as_json(path)? {
         return Ok(None);
     }
     let file_name = path.display();
     let bytes = read_whole_file(path)?;
     let (text, _, _) = UTF_8.decode(&bytes);
-    let mut history = BuildHistory::default();
+    let mut history = BuildsInFile::default();
     // Tools that fetch page after page print one value after another.
     for page in Deserializer::from_str(&text).into_iter::<Value>() {
         let values = match page.or_input(format_args!("{file_name} is not JSON"))? {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::history::{BuildHistory, ResolveCommit};
+use super::history::{BuildsInFile, ResolveCommit};
 use super::status::BuildStatus;
 use crate::domain::{Build, BuildOutcome, BuiltChange, CommitId, Result};
 use crate::reports::manual::TEST_ID;
@@ -46,7 +46,7 @@ const IS_PULL_REQUEST: &str = "is_pull_request";
 const MAX_SIZE: f64 = 1e12;
 
 /// Returns `None` if the table holds something other than builds.
-pub(super) fn read_if_builds(path: &Path, resolve: &ResolveCommit) -> Result<Option<BuildHistory>> {
+pub(super) fn read_if_builds(path: &Path, resolve: &ResolveCommit) -> Result<Option<BuildsInFile>> {
     if !holds_builds(path)? {
         return Ok(None);
     }
@@ -61,10 +61,10 @@ fn holds_builds(path: &Path) -> Result<bool> {
     Ok(table.column(TEST_ID).is_none() || table.column(IS_PULL_REQUEST).is_some())
 }
 
-pub(super) fn read(path: &Path, resolve: &ResolveCommit) -> Result<BuildHistory> {
+pub(super) fn read(path: &Path, resolve: &ResolveCommit) -> Result<BuildsInFile> {
     let table = Table::read(path, &[BUILD_ID, START_TIME, SECONDS, RESULT])?;
     let columns = BuildColumns::of(&table)?;
-    let mut history = BuildHistory::default();
+    let mut history = BuildsInFile::default();
     for row in table.rows() {
         match columns.outcome_of(row)? {
             Some(outcome) => history

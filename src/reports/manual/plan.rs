@@ -64,7 +64,7 @@ pub fn read_plan(path: &Path) -> Result<Vec<ManualTest>> {
         return Err(Error::input(message));
     }
 
-    let mut plan = Plan::default();
+    let mut plan = PlanReader::default();
     for row in table.rows() {
         if !is_footer(row.text(&columns.id)) {
             let test = plan.test_of_row(row, &columns)?;
@@ -105,14 +105,14 @@ impl PlanColumns {
 
 /// The tests that have been read so far.
 #[derive(Default)]
-struct Plan<'a> {
+struct PlanReader<'a> {
     tests: Vec<ManualTest>,
     indexes_by_id: HashMap<&'a str, usize>,
     /// The index of the test that the last row belonged to.
     current: Option<usize>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> PlanReader<'a> {
     /// The test that the row starts or continues.
     fn test_of_row(&mut self, row: Row<'a>, columns: &PlanColumns) -> Result<&mut ManualTest> {
         let id = row.unescaped_text(&columns.id);

@@ -18,6 +18,7 @@ const MIN_VOTES: f64 = 1e-5;
 /// A commit's place in the space of the paper's inputs.
 pub(super) type Coordinates = [f64; PAPER_INPUT_COUNT];
 
+/// A summary of the commits seen so far, by which ODaSC judges how far to trust a label.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Clusters {
     /// How each input is distributed, by which it is standardized.

@@ -29,7 +29,7 @@ pub enum Locking {
     IfFree,
     /// Wait until the lock is free.
     Wait,
-    /// Only read.
+    /// Take no lock, and so write nothing.
     Never,
 }
 

@@ -8,11 +8,9 @@ use crate::domain::text::file_name;
 use crate::domain::{LineSet, Role};
 use crate::language::Language;
 use crate::languages::{self, role_of};
+use crate::syntax::FILE_UNIT_NAME;
 use crate::syntax::{Outline, Unit};
 use crate::triage::case::{Method, MethodIndex};
-
-/// The name of the one method that stands for a whole file with no outline.
-const WHOLE_FILE: &str = "<module>";
 
 /// Where a method lies in the code that was tested.
 #[derive(Debug, Clone, Default)]
@@ -90,7 +88,8 @@ impl<'a> MethodTable<'a> {
                     table.add_method(path, &unit.name, unit.line);
                 }
             } else {
-                table.add_method(path, WHOLE_FILE, 1);
+                // One method stands for a whole file that has no outline.
+                table.add_method(path, FILE_UNIT_NAME, 1);
             }
             table.files.insert(path, file);
         }

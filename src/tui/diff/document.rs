@@ -18,6 +18,7 @@ pub struct Document {
     pub outline: Vec<OutlineEntry>,
 }
 
+/// One line of the diff on the screen.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Row {
     /// An index into the changed files.

@@ -113,8 +113,8 @@ impl SpanBuilder<'_> {
     }
 }
 
-fn style_of(token: HighlightKind, theme: &Theme) -> Style {
-    match token {
+fn style_of(kind: HighlightKind, theme: &Theme) -> Style {
+    match kind {
         HighlightKind::Keyword => theme.keyword,
         HighlightKind::StringLiteral => theme.string,
         HighlightKind::Comment => theme.comment,

@@ -16,7 +16,7 @@ pub(super) struct ScoringContext {
     pub cache: Cache,
     pub rules: MiningRules,
     pub settings: RiskSettings,
-    pub labels: CommitFeedback,
+    pub feedback: CommitFeedback,
 }
 
 impl ScoringContext {
@@ -26,7 +26,7 @@ impl ScoringContext {
             cache: Cache::open(&workspace.state_dir, cache_version(), locking, rebuild, job)?,
             rules: MiningRules::load(&workspace.repository, &workspace.config.history)?,
             settings: risk_settings(&workspace.config),
-            labels: CommitFeedback::load(workspace)?,
+            feedback: CommitFeedback::load(workspace)?,
         })
     }
 
@@ -40,8 +40,8 @@ impl ScoringContext {
 
     /// A digest of everything besides commits that has shaped a stream by this stream time.
     pub fn digest_at(&self, stream_time: i64) -> u64 {
-        let labels: Vec<_> = self.labels.labels.before(stream_time).collect();
-        let generations: Vec<_> = self.labels.generations.before(stream_time).collect();
+        let labels: Vec<_> = self.feedback.labels.before(stream_time).collect();
+        let generations: Vec<_> = self.feedback.generations.before(stream_time).collect();
         store::digest(&(self.rules.digest, self.settings, labels, generations))
     }
 }

@@ -83,8 +83,8 @@ impl<'a> Index<'a> {
         })
     }
 
-    pub fn labels(&self) -> &CommitFeedback {
-        &self.context.labels
+    pub fn feedback(&self) -> &CommitFeedback {
+        &self.context.feedback
     }
 
     /// Where there is a policy, it overrules the stored advice, which is the default selector's.

@@ -141,8 +141,8 @@ impl<'a> ScoredStream<'a> {
     }
 
     fn learn_what_was_known_at(&mut self, now: i64) -> Result<()> {
-        let labels = &self.context.labels;
-        let feedback_known = labels.count_before(now);
+        let feedback = &self.context.feedback;
+        let feedback_known = feedback.count_before(now);
         let has_new_feedback = feedback_known != self.scoring.feedback_learned;
         if !has_new_feedback && !self.scoring.predictor.wants_to_learn() {
             return Ok(());
@@ -152,7 +152,7 @@ impl<'a> ScoredStream<'a> {
             None => self.load_training_window()?,
         };
         if feedback_known > 0 {
-            window.apply_feedback(labels, now);
+            window.apply_feedback(feedback, now);
         }
         let stream_length = self.len() as usize;
         self.scoring.predictor.learn(

@@ -53,9 +53,9 @@ impl TrainingWindow {
     }
 
     /// Gives each example the feedback that was recorded before `time`.
-    pub fn apply_feedback(&mut self, labels: &CommitFeedback, time: i64) {
+    pub fn apply_feedback(&mut self, feedback: &CommitFeedback, time: i64) {
         for (example, key) in self.examples.iter_mut().zip(&self.feedback_keys) {
-            labels.apply_to(example, time, key.commit, key.patch);
+            feedback.apply_to(example, time, key.commit, key.patch);
         }
     }
 }

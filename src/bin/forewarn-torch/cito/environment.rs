@@ -13,6 +13,7 @@ const UNPLACED: f64 = -1.0;
 /// This keeps a random draw below the total of the chances, in spite of rounding.
 const JUST_BELOW_ONE: f64 = 1.0 - 1e-6;
 
+/// The task that the agent learns: placing one class at each step, for a reward.
 pub struct Environment {
     classes: i64,
     device: Device,

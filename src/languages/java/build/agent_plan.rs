@@ -12,7 +12,7 @@ use crate::language::runner::{RunPlan, RunRequest, Session};
 pub fn write_plan(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Result<()> {
     let request = session.request;
     let mut lines = vec![format!("root {}", request.root.display())];
-    if request.coverage {
+    if request.measures_coverage {
         lines.push(format!("jacoco {}", jars.jacoco.display()));
     }
     lines.extend(class_folder_lines(tool, session));

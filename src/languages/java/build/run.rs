@@ -46,13 +46,13 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
 
     let mut notes = Vec::new();
     let unheard = results_that_the_agent_missed(session, &measurement.heard_folders)?;
-    if request.coverage && !unheard.is_empty() {
+    if request.measures_coverage && !unheard.is_empty() {
         let note = "some tests have no coverage of their own: \
                     that needs JUnit 4 or later, in a forked JVM";
         notes.push(note.to_owned());
     }
     tally.results.extend(unheard);
-    if request.coverage && !tally.results.is_empty() {
+    if request.measures_coverage && !tally.results.is_empty() {
         let mut analysis = coverage_analysis_command(session, &jars)?;
         let analysis_end = tally.follow(
             session.untimed(),

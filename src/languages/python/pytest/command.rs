@@ -99,7 +99,7 @@ fn write_plan(session: &Session) -> Result<PathBuf> {
         "origin": session.setup.user_checkout.to_string_lossy(),
         "events": session.file(EVENTS_FILE).to_string_lossy(),
         "stacks": session.file(STACKS_FILE).to_string_lossy(),
-        "coverage": request.coverage,
+        "coverage": request.measures_coverage,
         "only": request.only,
         "plan": request.plan,
         "neighbours": request.neighbours.is_some(),

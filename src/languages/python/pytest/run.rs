@@ -33,7 +33,7 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
 
     let uncollectable = tally.uncollectable.clone();
     let mut finished = tally.close(&end, &dumped_stack(session), request);
-    if request.coverage && !finished.observations.results.is_empty() {
+    if request.measures_coverage && !finished.observations.results.is_empty() {
         let ran_all_tests = request.only.is_none() && !request.plan.selects();
         measurement.finish(ran_all_tests, &mut finished.observations);
     }

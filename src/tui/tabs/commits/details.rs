@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
-use super::history::History;
+use super::history::LoadedCommits;
 use super::list::CommitList;
 use crate::domain::text::{clipped, percent, pluralize};
 use crate::domain::time::date;
@@ -103,7 +103,7 @@ impl SectionWriter<'_> {
     fn all_sections(
         &self,
         entry: &LogEntry,
-        history: &History,
+        history: &LoadedCommits,
         contents: Option<&CommitContents>,
     ) -> Vec<Line<'static>> {
         let mut sections = vec![self.subject(&entry.subject)];
@@ -134,7 +134,7 @@ impl SectionWriter<'_> {
         lines
     }
 
-    fn why_unscored(&self, entry: &LogEntry, history: &History) -> Section {
+    fn why_unscored(&self, entry: &LogEntry, history: &LoadedCommits) -> Section {
         if entry.is_merge {
             let remark = "Merges are not scored; the commits that they bring in are.";
             return wrapped(remark, self.width, self.theme.faint);

@@ -11,7 +11,7 @@ use crate::tui::task::Task;
 
 /// What is known so far of the commits of HEAD.
 #[derive(Default)]
-pub struct History {
+pub struct LoadedCommits {
     /// The newest commit comes first.
     pub entries: Vec<LogEntry>,
     pub risks: FxHashMap<CommitId, CommitRisk>,
@@ -24,7 +24,7 @@ pub struct History {
     scoring: Task<ScoringUpdate>,
 }
 
-impl History {
+impl LoadedCommits {
     /// Reads the log again if HEAD has moved, and in any case scores again, since labels change.
     pub fn refresh(&mut self, workspace: &Workspace) {
         let head = repository::head(workspace);

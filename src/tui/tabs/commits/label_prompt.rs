@@ -3,7 +3,7 @@
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::text::{Line, Span};
 
-use super::history::History;
+use super::history::LoadedCommits;
 use crate::domain::{CommitId, CommitLabel};
 use crate::ops::view::commits;
 use crate::tui::shared::SharedState;
@@ -26,7 +26,7 @@ impl LabelPrompt {
     }
 
     /// Any key that is not one of the answers cancels the question.
-    pub fn answer(self, key: KeyEvent, history: &mut History, shared: &mut SharedState) {
+    pub fn answer(self, key: KeyEvent, history: &mut LoadedCommits, shared: &mut SharedState) {
         let label = match key.code {
             KeyCode::Char('d') => Some(CommitLabel::Defective),
             KeyCode::Char('c') => Some(CommitLabel::Clean),

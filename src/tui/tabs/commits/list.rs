@@ -5,7 +5,7 @@ use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use ratatui::text::Line;
 
-use super::history::History;
+use super::history::LoadedCommits;
 use super::row::commit_row;
 use crate::domain::{CommitId, RiskLevel};
 use crate::ops::view::commit_search::CommitQuery;
@@ -21,7 +21,7 @@ pub const RISKY_ONLY: Action = Action::new("risky", &["f"]);
 
 #[derive(Default)]
 pub struct CommitList {
-    pub history: History,
+    pub history: LoadedCommits,
     search: Search,
     risky_only: bool,
     /// The indexes of the history's entries that pass the search and the filter.

@@ -3,7 +3,7 @@
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::history::History;
+use super::history::LoadedCommits;
 use crate::domain::text::percent;
 use crate::domain::time::date;
 use crate::domain::{CommitLabel, RiskLevel};
@@ -21,7 +21,7 @@ const SUBJECT_MIN_WIDTH: usize = 44;
 
 pub fn commit_row(
     entry: &LogEntry,
-    history: &History,
+    history: &LoadedCommits,
     width: usize,
     theme: &Theme,
 ) -> Line<'static> {

@@ -8,6 +8,7 @@ use ratatui::text::{Line, Span};
 use super::selection::Selection;
 use crate::domain::text::{file_name, pluralize};
 use crate::ops::triage::{FailureGroup, Findings, Proof, Suspect};
+use crate::ops::view::failures::FILE_UNIT_NAME;
 use crate::ops::view::test_list::name_within_suite;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::layout::stacked;
@@ -18,8 +19,6 @@ const MAX_GROUP_ROWS: usize = 6;
 const BAR_WIDTH: usize = 6;
 /// The columns that a suspect's rank, mark and bar take, with their gaps.
 const SUSPECT_FIXED_WIDTH: usize = 7 + BAR_WIDTH;
-/// The name that triage gives to the code of a file that lies outside any method.
-const TOP_LEVEL_CODE: &str = "<module>";
 
 pub fn draw(frame: &mut Frame, area: Rect, selection: &mut Selection, theme: &Theme) {
     let Some(findings) = selection.findings() else {
@@ -94,7 +93,7 @@ fn suspect_row(suspects: &[&Suspect], index: usize, width: usize, theme: &Theme)
         None if suspect.site.has_change() => Span::styled("+ ", theme.added),
         None => Span::styled("  ", theme.added),
     };
-    let name = if suspect.site.name == TOP_LEVEL_CODE {
+    let name = if suspect.site.name == FILE_UNIT_NAME {
         file_name(&suspect.site.path)
     } else {
         &suspect.site.name

@@ -109,14 +109,14 @@ impl TriageWork {
             shared.show_notice("HEAD is the good commit, so the cause is not committed yet");
             return;
         }
-        let question = culprit::CulpritRequest {
+        let request = culprit::CulpritRequest {
             range: format!("{good}..HEAD"),
             tests: group.failures.iter().map(|test| test.id.clone()).collect(),
             strategy: Default::default(),
             runner_arguments: findings.runner_arguments.clone(),
         };
         self.run_tests(shared, move |workspace, job| {
-            culprit::find(workspace, &question, job).map(TriageResult::Culprits)
+            culprit::find(workspace, &request, job).map(TriageResult::Culprits)
         });
     }
 

@@ -246,7 +246,7 @@ fn run_affected(shared: &mut SharedState) {
         ..SelectionRules::default()
     };
     shared.run_tests(TestRequest {
-        choice,
+        selection_rules: choice,
         ..TestRequest::default()
     });
 }
