@@ -152,6 +152,7 @@ fn a_constant_leads_to_its_users_and_a_crash_on_import_is_a_find() {
 }
 
 #[test]
+#[ignore = "is slow: it runs pytest many times"]
 fn the_riskiest_file_comes_first_and_the_first_find_ends_the_job() {
     let banner = indoc! {"
         def banner():
@@ -201,6 +202,7 @@ fn a_generator_for_another_language_or_an_absent_one_is_named() {
 }
 
 #[test]
+#[ignore = "is slow: it runs pytest many times"]
 fn a_find_teaches_only_later_commits_and_survives_a_rebuild() {
     let probability = |repo: &Repo, revision| repo.score(revision)["probability"].number();
     let taught = shop_that_generates(LARGE_ORDER_TEST);

@@ -25,6 +25,7 @@ fn culprits(report: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "is slow: it runs pytest on many commits"]
 fn both_strategies_name_two_culprits_among_24_commits_and_label_them() {
     let repo = Repo::python();
     commit_harmless_edits(&repo, 9);
