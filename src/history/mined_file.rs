@@ -104,7 +104,10 @@ pub(super) fn compare(objects: &Objects, change: &FileChange) -> Result<Option<C
     }
     let new_content = content_or_empty(objects, change.new.as_ref())?;
     let old_content = content_or_empty(objects, change.old.as_ref())?;
-    let (FileContent::Text(new), FileContent::Text(old)) = (new_content, old_content) else {
+    let FileContent::Text(new) = new_content else {
+        return Ok(None);
+    };
+    let FileContent::Text(old) = old_content else {
         return Ok(None);
     };
     let latest_text = if change.new.is_some() { &new } else { &old };

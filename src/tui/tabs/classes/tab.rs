@@ -232,7 +232,10 @@ impl ClassesTab {
     }
 
     fn draw_details(&mut self, frame: &mut Frame, area: Rect, shared: &SharedState) {
-        let (Some(order), Some(step)) = (&self.order, self.selected_step()) else {
+        let Some(order) = &self.order else {
+            return;
+        };
+        let Some(step) = self.selected_step() else {
             return;
         };
         let theme = &shared.theme;

@@ -112,7 +112,10 @@ impl CodePane {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, selection: &Selection, theme: &Theme) {
-        let (Some(findings), Some(group)) = (selection.findings(), selection.group()) else {
+        let Some(findings) = selection.findings() else {
+            return;
+        };
+        let Some(group) = selection.group() else {
             return;
         };
         match selection.suspect() {

@@ -19,7 +19,10 @@ pub fn lines(
     shared: &SharedState,
 ) -> Vec<Line<'static>> {
     let theme = &shared.theme;
-    let (Some(findings), Some(group)) = (selection.findings(), selection.group()) else {
+    let Some(findings) = selection.findings() else {
+        return Vec::new();
+    };
+    let Some(group) = selection.group() else {
         return Vec::new();
     };
     let mut lines = Vec::new();

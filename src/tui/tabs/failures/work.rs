@@ -79,7 +79,10 @@ impl TriageWork {
     }
 
     pub fn confirm_suspect(&mut self, selection: &Selection, shared: &mut SharedState) {
-        let (Some(findings), Some(suspect)) = (selection.findings(), selection.suspect()) else {
+        let Some(findings) = selection.findings() else {
+            return;
+        };
+        let Some(suspect) = selection.suspect() else {
             return;
         };
         if !suspect.site.has_change() {
@@ -98,7 +101,10 @@ impl TriageWork {
 
     /// Searches the commits since the good one for the one that broke the selected group.
     pub fn find_culprit(&mut self, selection: &Selection, shared: &mut SharedState) {
-        let (Some(findings), Some(group)) = (selection.findings(), selection.group()) else {
+        let Some(findings) = selection.findings() else {
+            return;
+        };
+        let Some(group) = selection.group() else {
             return;
         };
         let Some(good) = findings.good_commit else {
