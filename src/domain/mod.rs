@@ -14,6 +14,7 @@ mod role;
 mod testing;
 pub mod text;
 pub mod time;
+mod usage;
 
 pub use build::{Build, BuildOutcome, BuiltChange};
 pub use coverage::{Branches, Coverage, ExecutedLines, FileCoverage, Footprint, merge_coverage};
@@ -28,3 +29,4 @@ pub use observations::Observations;
 pub use risk::{Advice, CommitLabel, Feedback, RiskLevel};
 pub use role::Role;
 pub use testing::{Failure, Frame, Outcome, TestId, TestResult};
+pub use usage::{Installation, RunUsage, SharedWork, Surroundings, Usage};

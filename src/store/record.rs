@@ -18,6 +18,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/2-runs.sql")),
     M::up(include_str!("migrations/3-trials.sql")),
     M::up(include_str!("migrations/4-builds.sql")),
+    M::up(include_str!("migrations/5-selection.sql")),
 ];
 
 const MIGRATION_LOCK: &str = "record.lock";

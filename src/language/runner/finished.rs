@@ -1,11 +1,13 @@
 //! What came of one run of tests.
 
-use crate::domain::{Error, Observations, Result, TestId};
+use crate::domain::{Error, Observations, Result, RunUsage, TestId};
 
 /// The results of a run, and what went wrong around them.
 #[derive(Default)]
 pub struct FinishedRun {
     pub observations: Observations,
+    /// What the tests depended on. This is empty if the runner did not watch them.
+    pub usage: RunUsage,
     /// Why some or all of the tests could not be built.
     pub broken: Option<Error>,
     /// A crash, a hang or the deadline ended the run early.

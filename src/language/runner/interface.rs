@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use super::finished::FinishedRun;
 use super::session::Session;
 use super::setup::{ProjectFiles, ProjectPlace, RunnerSetup};
-use crate::domain::{Result, TestId};
+use crate::domain::{Installation, Result, TestId};
 
 /// A tool that runs a project's tests. Only [`Runner::run`] may run any of the project's code.
 pub trait Runner: Sync {
@@ -66,6 +66,12 @@ pub trait Runner: Sync {
     /// The folders that the user has configured to be searched for the project's code.
     fn configured_search_path(&self, _setup: &RunnerSetup) -> Option<Vec<String>> {
         None
+    }
+
+    /// The interpreter and libraries that a run would use now, in the form in which an earlier run
+    /// `recorded` them. This must be quick, and may run none of the project's code.
+    fn current_installation(&self, _setup: &RunnerSetup, _recorded: &Installation) -> Installation {
+        Installation::new()
     }
 
     /// When a library was last installed for the program. Older runs cannot stand in for new ones.

@@ -1,0 +1,13 @@
+-- What the tests of a run depended on. The blob is described in store/usage.rs.
+CREATE TABLE usage (run INTEGER PRIMARY KEY REFERENCES runs, packed BLOB NOT NULL) STRICT;
+
+-- What `--affected` would have done in place of a run of all the tests. `missed` is a JSON list of
+-- the tests that it would have left out, and that failed.
+CREATE TABLE audits (
+    id INTEGER PRIMARY KEY,
+    recorded_at INTEGER NOT NULL,
+    tests INTEGER NOT NULL,
+    left_out INTEGER NOT NULL,
+    failed INTEGER NOT NULL,
+    missed TEXT NOT NULL
+) STRICT;
