@@ -1,8 +1,4 @@
-"""Records which arcs ran. They are handed over piece by piece, and never written to the project.
-
-An arc is a jump from one line to another. As in coverage.py, minus the first line of a function
-stands for entering or leaving it.
-"""
+"""Starts the best tracer that works in this interpreter, as soon as this module is imported."""
 
 from __future__ import annotations
 
@@ -10,89 +6,39 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
+from forewarn_events import ROOT, emit
+from forewarn_paths import project_path
+from forewarn_scopes import Collector, Tracer
+
 if TYPE_CHECKING:
-    # The arcs of each file, by its path from the project's root.
-    Arcs = dict[str, set[tuple[int, int]]]
-    # Sends forewarn an event with the given name and fields.
-    Emit = Callable[..., None]
-
-# Tests may patch this function, and the tracer runs while they do.
-realpath = os.path.realpath
+    from forewarn_scopes import Arcs
 
 
-def start(root: str, emit: Emit) -> Tracer:
-    """Starts the best tracer that works in this interpreter."""
+def start_collector() -> Collector:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return CoveragePyTracer(root, emit)
+            return CoveragePyCollector()
         except ImportError:
             install = f"{sys.executable} -m pip install coverage"
             emit("note", text=f"coverage.py is missing, so a slower tracer ran: {install}")
         # Whatever is wrong with the project's coverage settings, its tests can still run.
         except Exception as error:  # noqa: BLE001
             emit("note", text=f"coverage.py did not start, so a slower tracer ran: {error}")
-    return PurePythonTracer(root)
+    return PurePythonCollector()
 
 
-def merge(total: Arcs, more: Arcs) -> None:
-    for path, arcs in more.items():
-        total.setdefault(path, set()).update(arcs)
-
-
-def call_untraced(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Calls the function at full speed. A tracer slows even the code that it does not record."""
-    tracer = sys.gettrace()
-    sys.settrace(None)
-    try:
-        return function(*arguments)
-    finally:
-        sys.settrace(tracer)
-
-
-class Tracer:
-    """The base of the tracers. It records nothing, and so serves a run without coverage."""
-
-    def __init__(self, root: str) -> None:
-        self.root_prefix = root + os.sep
-        # Relative file names start here, even after a test has changed the working folder.
-        self.start_folder = os.getcwd()
-        self.project_paths: dict[str, str] = {}
-        self.arcs: Arcs = {}
-
-    def project_path(self, filename: str) -> str:
-        """Returns the file's path from the root, or an empty one if it is not the project's."""
-        if filename not in self.project_paths:
-            path = realpath(os.path.join(self.start_folder, filename))
-            is_in_project = (
-                path.startswith(self.root_prefix)
-                and "/site-packages/" not in path
-                and not filename.startswith("<")
-            )
-            self.project_paths[filename] = path[len(self.root_prefix) :] if is_in_project else ""
-        return self.project_paths[filename]
-
-    def take_arcs(self) -> Arcs:
-        """Returns what has run since the last call."""
-        taken = self.arcs
-        self.arcs = {}
-        return taken
-
-    def stop(self) -> None:
-        pass
-
-
-class CoveragePyTracer(Tracer):
+class CoveragePyCollector:
     """Uses the fast tracer of coverage.py, and takes the arcs that it would store."""
 
-    def __init__(self, root: str, emit: Emit) -> None:
+    def __init__(self) -> None:
         import coverage
 
-        super().__init__(root)
+        self.arcs: Arcs = {}
         project_config: Any = coverage.Coverage(data_file=None).config
         omitted = [*(project_config.run_omit or []), *(project_config.report_omit or [])]
         emit("settings", exclude=project_config.exclude_list, omit=omitted)
@@ -103,7 +49,7 @@ class CoveragePyTracer(Tracer):
             data_file=None,
             config_file=False,
             branch=True,
-            source=[root],
+            source=[ROOT],
             omit=["*/site-packages/*"],
             concurrency=concurrency or None,
         )
@@ -112,6 +58,7 @@ class CoveragePyTracer(Tracer):
         )
         self.start_with_c_tracer()
         self.bypass_database()
+        self.trace_function = sys.gettrace()
 
     def start_with_c_tracer(self) -> None:
         # The default core of newer Pythons reports a line only for the first test that reaches it.
@@ -131,33 +78,38 @@ class CoveragePyTracer(Tracer):
         for filename, arcs in arcs_by_file.items():
             if not arcs:
                 continue
-            path = self.project_path(filename)
+            path = project_path(filename)
             if path:
                 self.arcs.setdefault(path, set()).update(arcs)
 
     def take_arcs(self) -> Arcs:
         # Switching the context makes coverage.py hand over what it has collected.
         self.coverage.switch_context("")
-        return super().take_arcs()
+        taken = self.arcs
+        self.arcs = {}
+        return taken
+
+    def restore(self) -> bool:
+        is_lost = sys.gettrace() is not self.trace_function
+        sys.settrace(self.trace_function)
+        return is_lost
 
     def stop(self) -> None:
         self.coverage.stop()
 
 
-class PurePythonTracer(Tracer):
+class PurePythonCollector:
     """Serves an interpreter without coverage.py, and is several times slower."""
 
-    def __init__(self, root: str) -> None:
-        super().__init__(root)
+    def __init__(self) -> None:
+        self.arcs: Arcs = {}
         threading.settrace(self.trace_call)
         sys.settrace(self.trace_call)
+        self.trace_function = sys.gettrace()
 
     def trace_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         """Returns the function that traces the lines of this call, if it is in the project."""
-        # This runs for every call in the process, so it looks in the cache without a further one.
-        path = self.project_paths.get(frame.f_code.co_filename)
-        if path is None:
-            path = self.project_path(frame.f_code.co_filename)
+        path = project_path(frame.f_code.co_filename)
         if not path:
             return None
         outside = -frame.f_code.co_firstlineno
@@ -175,5 +127,18 @@ class PurePythonTracer(Tracer):
 
         return trace_line
 
+    def take_arcs(self) -> Arcs:
+        taken = self.arcs
+        self.arcs = {}
+        return taken
+
+    def restore(self) -> bool:
+        is_lost = sys.gettrace() is not self.trace_function
+        sys.settrace(self.trace_function)
+        return is_lost
+
     def stop(self) -> None:
         sys.settrace(None)
+
+
+TRACER = Tracer(start_collector())

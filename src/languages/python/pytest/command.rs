@@ -14,24 +14,25 @@ pub const EVENTS_FILE: &str = "events";
 /// In the session's folder, the file to which a crashed or hung process writes its stack.
 pub const STACKS_FILE: &str = "stacks";
 
-/// The plugin's files, by name.
-const PLUGIN: [(&str, &str); 4] = [
-    (
-        "forewarn_plan.py",
-        include_str!("../plugin/forewarn_plan.py"),
-    ),
-    (
-        "forewarn_pytest.py",
-        include_str!("../plugin/forewarn_pytest.py"),
-    ),
-    (
-        "forewarn_tracing.py",
-        include_str!("../plugin/forewarn_tracing.py"),
-    ),
-    (
-        "forewarn_imports.py",
-        include_str!("../plugin/forewarn_imports.py"),
-    ),
+/// Pairs the name of one of the plugin's files with its source.
+macro_rules! plugin_file {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../plugin/", $name)))
+    };
+}
+
+const PLUGIN: &[(&str, &str)] = &[
+    plugin_file!("forewarn_events.py"),
+    plugin_file!("forewarn_failures.py"),
+    plugin_file!("forewarn_imports.py"),
+    plugin_file!("forewarn_ordering.py"),
+    plugin_file!("forewarn_paths.py"),
+    plugin_file!("forewarn_plan.py"),
+    plugin_file!("forewarn_pytest.py"),
+    plugin_file!("forewarn_recording.py"),
+    plugin_file!("forewarn_results.py"),
+    plugin_file!("forewarn_scopes.py"),
+    plugin_file!("forewarn_tracing.py"),
 ];
 
 /// Gives `None` if the checkout has none of the tests that were asked for.

@@ -1,0 +1,46 @@
+"""Reads what forewarn asks of this run, and sends events back to it.
+
+Each event is a line of JSON:
+
+    settings       what the project's coverage settings exclude and omit
+    uncollectable  a file or class that pytest could not load
+    plan           the tests that will run, in order
+    start, finish  a test, and then its outcome
+    arcs           what one test ran or, with no id, what ran outside the tests
+    note           something to tell the user
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from forewarn_plan import Request
+
+with open(os.environ["FOREWARN_PLAN"], encoding="utf-8") as request_file:
+    REQUEST: Request = json.load(request_file)
+ROOT = REQUEST["root"]
+EVENTS_FILE = os.open(REQUEST["events"], os.O_WRONLY | os.O_APPEND)
+PROCESS_ID = os.getpid()
+
+# Tests may patch these functions, and the plugin reports while they do.
+encode_json = json.JSONEncoder().encode
+write = os.write
+getpid = os.getpid
+
+
+def emit(event: str, **fields: Any) -> None:
+    # One write to a file in append mode is never mixed with another xdist worker's.
+    write(EVENTS_FILE, encode_json({"event": event, **fields}).encode() + b"\n")
+
+
+def is_forked_child() -> bool:
+    """Says whether this process is a copy of the one that loaded the plugin."""
+    return getpid() != PROCESS_ID
+
+
+def valid_text(value: object) -> str:
+    """Escapes lone surrogates, which forewarn's JSON reader would refuse."""
+    return str(value).encode("utf-8", "backslashreplace").decode()

@@ -1,0 +1,101 @@
+"""Divides what runs among scopes: a test, a fixture's set-up, an import, or all that is outside.
+
+What runs is recorded as arcs. An arc is a jump from one line to another. As in coverage.py, a
+negative number stands for a place outside the function.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    # The arcs of each file, by its path from the project's root.
+    Arcs = dict[str, set[tuple[int, int]]]
+
+
+class Collector(Protocol):
+    """One way of learning from the interpreter which of the project's lines run, in any thread."""
+
+    def take_arcs(self) -> Arcs:
+        """Returns what has run since the last call."""
+
+    def restore(self) -> bool:
+        """Makes sure that it collects, and says whether it missed anything since the last call."""
+
+    def stop(self) -> None:
+        """Stops collecting for good."""
+
+
+class Scope:
+    """What ran during one piece of work. It is complete once the scope has ended."""
+
+    def __init__(self) -> None:
+        # What ran while this was the innermost scope.
+        self.own_arcs: Arcs = {}
+        # What ran in the scopes within it.
+        self.nested_arcs: Arcs = {}
+        # Why some of what ran may be missing. This follows "the test" in a sentence.
+        self.blind_spot: str | None = None
+
+    def own_lines(self) -> dict[str, list[int]]:
+        return lines_of(self.own_arcs)
+
+    def all_arcs(self) -> Arcs:
+        arcs: Arcs = {}
+        merge(arcs, self.own_arcs)
+        merge(arcs, self.nested_arcs)
+        return arcs
+
+
+class Tracer:
+    """Credits each line that runs to the innermost of the scopes that are open at that time."""
+
+    def __init__(self, collector: Collector) -> None:
+        self.collector = collector
+        # The outermost scope comes first, and never ends.
+        self.open_scopes = [Scope()]
+
+    def begin_scope(self) -> Scope:
+        self.credit_innermost_scope()
+        scope = Scope()
+        self.open_scopes.append(scope)
+        return scope
+
+    def end_scope(self, scope: Scope, is_part_of_outer: bool = True) -> None:
+        """Completes the scope. Scopes that different threads began may end in any order."""
+        self.credit_innermost_scope()
+        outer = self.open_scopes[self.open_scopes.index(scope) - 1]
+        self.open_scopes.remove(scope)
+        if is_part_of_outer:
+            merge(outer.nested_arcs, scope.own_arcs)
+            merge(outer.nested_arcs, scope.nested_arcs)
+            outer.blind_spot = outer.blind_spot or scope.blind_spot
+
+    def take_outermost_scope(self) -> Scope:
+        """Returns what has run outside all other scopes since the last call."""
+        self.credit_innermost_scope()
+        taken = self.open_scopes[0]
+        self.open_scopes[0] = Scope()
+        return taken
+
+    def credit_innermost_scope(self) -> None:
+        scope = self.open_scopes[-1]
+        merge(scope.own_arcs, self.collector.take_arcs())
+        if self.collector.restore():
+            scope.blind_spot = "ran while tracing was lost"
+
+    def stop(self) -> None:
+        self.collector.stop()
+
+
+def merge(total: Arcs, more: Arcs) -> None:
+    for path, arcs in more.items():
+        total.setdefault(path, set()).update(arcs)
+
+
+def lines_of(arcs: Arcs) -> dict[str, list[int]]:
+    """Lists the lines at either end of the arcs, by file and in order."""
+    return {
+        path: sorted({line for arc in file_arcs for line in arc if line > 0})
+        for path, file_arcs in arcs.items()
+    }
