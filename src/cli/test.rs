@@ -21,6 +21,8 @@ struct RunJson<'a> {
     complete: bool,
     unaffected: usize,
     left_out: &'a [TestId],
+    /// Where the runner's status, its reports and our events contradict each other.
+    disagreements: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -46,6 +48,7 @@ impl<'a> From<&'a TestRunReport> for RunJson<'a> {
             complete: report.finished.is_complete(),
             unaffected: report.unaffected_count,
             left_out: &report.over_budget,
+            disagreements: &report.finished.disagreements,
         }
     }
 }
@@ -84,7 +87,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
     let report = console.with_children(|job| ops::test::run(&workspace, &request, job))?;
     let finished = &report.finished;
     let has_results = !finished.observations.results.is_empty();
-    for note in &finished.notes {
+    for note in finished.notes.iter().chain(&finished.disagreements) {
         warn(note);
     }
     if has_results || finished.broken.is_none() {
@@ -100,7 +103,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
     if let Some(error) = &finished.broken {
         return Err(error.clone());
     }
-    if finished.observations.count(Outcome::Fail) > 0 {
+    if !finished.is_green() {
         return Ok(status::FINDING);
     }
     if !has_results && !request.may_leave_tests_out() {

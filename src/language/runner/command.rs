@@ -7,8 +7,9 @@ use super::interface::Runner;
 use super::report_files::new_report_files;
 use super::session::{ProcessEnd, Session};
 use super::setup::ProjectPlace;
+use super::witnesses::{RunnerVerdict, Witnesses};
 use crate::domain::text::extension;
-use crate::domain::{Error, Outcome, Result};
+use crate::domain::{Error, Result};
 use crate::git::PathPatterns;
 
 /// Where `test.reports` names no files, those with these extensions are tried.
@@ -47,7 +48,7 @@ impl Runner for CommandRunner {
         }
         let end = run_command(session)?;
         let mut finished = FinishedRun {
-            cut_short: !matches!(end, ProcessEnd::Exited(_)),
+            cut_short: end.code().is_none(),
             ..FinishedRun::default()
         };
         if plan.selects() {
@@ -55,7 +56,12 @@ impl Runner for CommandRunner {
             finished.notes.push(note.into());
         }
         read_reports(session, &mut finished)?;
-        finished.broken = why_broken(session, &end, &finished);
+        // The reports are all that is known of the tests, so there is no third account.
+        let witnesses = Witnesses {
+            runner: verdict_of(session, &end, &finished),
+            reported: Vec::new(),
+        };
+        witnesses.settle(&mut finished, session.request);
         Ok(finished)
     }
 }
@@ -107,18 +113,17 @@ fn read_reports(session: &Session, finished: &mut FinishedRun) -> Result<()> {
     Ok(())
 }
 
-fn why_broken(session: &Session, end: &ProcessEnd, finished: &FinishedRun) -> Option<Error> {
-    if matches!(end, ProcessEnd::OutOfTime) {
-        return None;
+fn verdict_of(session: &Session, end: &ProcessEnd, finished: &FinishedRun) -> RunnerVerdict {
+    let failure = || session.failure("the test command", end);
+    match end {
+        ProcessEnd::OutOfTime => RunnerVerdict::Unknown,
+        ProcessEnd::Hung(_) => RunnerVerdict::Broken(failure()),
+        ProcessEnd::Exited(status) if !status.success() => RunnerVerdict::Failed(failure()),
+        ProcessEnd::Exited(_) if finished.observations.results.is_empty() => {
+            let error = Error::environment("the test command wrote no test results");
+            let hint = "have it write JUnit XML, and name the files in test.reports";
+            RunnerVerdict::Broken(error.hint(hint))
+        }
+        ProcessEnd::Exited(_) => RunnerVerdict::Passed,
     }
-    let observations = &finished.observations;
-    let failed_without_a_failing_test = !end.succeeded() && observations.count(Outcome::Fail) == 0;
-    if finished.cut_short || failed_without_a_failing_test {
-        return Some(session.failure("the test command", end));
-    }
-    if observations.results.is_empty() {
-        let hint = "have it write JUnit XML, and name the files in test.reports";
-        return Some(Error::environment("the test command wrote no test results").hint(hint));
-    }
-    None
 }

@@ -1,6 +1,6 @@
 //! What came of one run of tests.
 
-use crate::domain::{Error, Observations, Result, RunUsage, TestId};
+use crate::domain::{Error, Observations, Outcome, Result, RunUsage, TestId};
 
 /// The results of a run, and what went wrong around them.
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct FinishedRun {
     pub cut_short: bool,
     /// The tests that the runner set out to run, if it said so.
     pub planned: Vec<TestId>,
+    /// Where the runner's status, its reports and our events contradict each other.
+    pub disagreements: Vec<String>,
     /// Warnings for the user.
     pub notes: Vec<String>,
     /// What the runner printed. This is kept only if the build is broken.
@@ -24,6 +26,11 @@ impl FinishedRun {
     /// Whether every test that was meant to run did.
     pub fn is_complete(&self) -> bool {
         self.broken.is_none() && !self.cut_short
+    }
+
+    /// Whether nothing failed, in the tests or around them.
+    pub fn is_green(&self) -> bool {
+        self.broken.is_none() && self.observations.count(Outcome::Fail) == 0
     }
 
     /// Turns the run into an error if the build is so broken that there is no result at all.

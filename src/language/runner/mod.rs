@@ -12,6 +12,7 @@ mod request;
 mod session;
 mod setup;
 mod tally;
+mod witnesses;
 
 pub use command::CommandRunner;
 pub use detected::DetectedRunner;
@@ -24,3 +25,4 @@ pub use request::{ReportReaders, RunRequest};
 pub use session::{ProcessEnd, Session};
 pub use setup::{ProjectFiles, ProjectPlace, RunnerSetup};
 pub use tally::Tally;
+pub use witnesses::{RunnerVerdict, Witnesses};

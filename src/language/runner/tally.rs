@@ -226,7 +226,7 @@ impl Tally {
 }
 
 /// Leaves a failure with plain text, and with the frames that lie in the repository.
-fn tidy_failure(failure: &mut Failure, request: &RunRequest) {
+pub(super) fn tidy_failure(failure: &mut Failure, request: &RunRequest) {
     failure.drop_colours();
     failure
         .frames
