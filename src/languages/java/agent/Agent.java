@@ -16,8 +16,9 @@ public final class Agent {
     /** The JVM calls this before the tests start, with the folder that holds the plan. */
     public static void premain(String folder, Instrumentation jvm) throws Exception {
         Plan plan = new Plan(folder);
-        Jacoco jacoco = plan.measuresCoverage() ? Jacoco.start(plan, jvm) : null;
-        Recorder.open(plan, jacoco);
+        Events events = new Events(plan);
+        Watcher.open(plan, jvm, events);
+        Recorder.open(events);
         Order.load(plan);
         jvm.addTransformer(new Weaver());
     }

@@ -97,7 +97,9 @@ final class Jacoco {
      */
     private Instrumentation limitedToProject(Instrumentation jvm) {
         InvocationHandler handler = (proxy, method, arguments) -> {
-            if (method.getName().equals("addTransformer")) {
+            // On Java 8, JaCoCo has a second transformer, which must see a class of the JDK.
+            if (method.getName().equals("addTransformer")
+                    && arguments[0].getClass().getName().endsWith(".CoverageTransformer")) {
                 arguments[0] = new ProjectTransformer((ClassFileTransformer) arguments[0]);
             }
             return method.invoke(jvm, arguments);

@@ -25,9 +25,6 @@ final class ProbeLog {
     private static final String EXTENSION = ".chunks";
     private static final String OWNER_SEPARATOR = "\0";
 
-    /** The name of the file, which no other JVM of this run has. */
-    final String name;
-
     private final DataOutputStream output;
 
     /** Takes the entries of logs. */
@@ -39,7 +36,6 @@ final class ProbeLog {
 
     ProbeLog(File folder) throws IOException {
         File file = File.createTempFile("jvm", EXTENSION, folder);
-        name = file.getName();
         output = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file)));
     }
 

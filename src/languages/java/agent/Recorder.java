@@ -1,16 +1,13 @@
 package forewarn;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
- * Reports tests as they start and end, and logs JaCoCo's probes under the tests that were running.
+ * Reports tests as they start and end, and tells the {@link Watcher} of each.
  *
  * <p>A test has an id, which is `package.Class#method`, and a key, which is unique within JUnit.
  */
@@ -18,14 +15,12 @@ final class Recorder {
     private static final int MAX_TRACE_LENGTH = 32_000;
     /** A huge message must not crowd the frames out of the trace. */
     private static final int MAX_MESSAGE_LENGTH = MAX_TRACE_LENGTH / 2;
-    private static final String NO_OWNER = "";
+    /** No other JVM of the run has this name. */
+    private static final String JVM_NAME = Long.toString(System.nanoTime());
 
     /** The tests that are running, by key. There are several if JUnit runs them in parallel. */
     private static final Map<String, RunningTest> RUNNING = new LinkedHashMap<>();
     private static Events events;
-    private static ProbeLog probeLog;
-    /** This is null if coverage is not measured. */
-    private static Jacoco jacoco;
     private static boolean hasReportedModule;
 
     private static final class RunningTest {
@@ -43,10 +38,8 @@ final class Recorder {
 
     private Recorder() {}
 
-    static synchronized void open(Plan plan, Jacoco jacocoOrNull) throws IOException {
-        events = new Events(plan);
-        probeLog = new ProbeLog(plan.folder);
-        jacoco = jacocoOrNull;
+    static synchronized void open(Events output) {
+        events = output;
         Runtime.getRuntime().addShutdownHook(new Thread(Recorder::close));
     }
 
@@ -58,9 +51,7 @@ final class Recorder {
             hasReportedModule = true;
             events.named("module").with("folder", System.getProperty("user.dir")).send();
         }
-        // Constructors and class-level set-up have run before JUnit says that the test starts.
-        String testClass = id.split("#")[0];
-        logProbes(testClass + "#");
+        Watcher.testStarted(id);
         events.named("start").with("id", id).send();
         RUNNING.put(key, new RunningTest(id));
     }
@@ -79,7 +70,7 @@ final class Recorder {
             return;
         }
         double seconds = (System.nanoTime() - test.startNanos) / 1e9;
-        logProbes(NO_OWNER);
+        Watcher.testFinished(test.id);
         RUNNING.remove(key);
         events.named("finish")
                 .with("id", test.id)
@@ -87,7 +78,7 @@ final class Recorder {
                 .with("seconds", seconds)
                 .with("failure", test.failure)
                 // The attempts of a test that the build retries have this in common.
-                .with("attempt_of", probeLog.name + key)
+                .with("attempt_of", JVM_NAME + key)
                 .send();
     }
 
@@ -156,33 +147,9 @@ final class Recorder {
         return text.substring(0, Math.min(text.length(), maxLength));
     }
 
-    /** Logs the probes hit since the last call, for the running tests or else for that owner. */
-    private static void logProbes(String ownerIfIdle) {
-        if (jacoco == null) {
-            return;
-        }
-        List<String> owners = new ArrayList<>();
-        for (RunningTest test : RUNNING.values()) {
-            owners.add(test.id);
-        }
-        if (owners.isEmpty()) {
-            owners.add(ownerIfIdle);
-        }
-        try {
-            probeLog.addProbes(owners, jacoco.takeProbes());
-            String folder;
-            while ((folder = jacoco.takeNewClassFolder()) != null) {
-                probeLog.addClassFolder(folder);
-            }
-            probeLog.flush();
-        } catch (IOException | ReflectiveOperationException | RuntimeException error) {
-            reportError(error);
-        }
-    }
-
     /** A test that is still running has hung or has ended the JVM, and its stack says where. */
     private static synchronized void close() {
-        logProbes(NO_OWNER);
+        Watcher.jvmEnds();
         for (RunningTest test : RUNNING.values()) {
             StringBuilder stack = new StringBuilder();
             for (StackTraceElement frame : test.thread.getStackTrace()) {

@@ -29,7 +29,7 @@ const JACOCO_LIBRARY: Artifact = Artifact {
 };
 
 /// The agent's source files, by name.
-const AGENT_SOURCES: [(&str, &str); 12] = [
+const AGENT_SOURCES: &[(&str, &str)] = &[
     ("Agent.java", include_str!("../agent/Agent.java")),
     ("Events.java", include_str!("../agent/Events.java")),
     ("Hooks.java", include_str!("../agent/Hooks.java")),
@@ -41,6 +41,7 @@ const AGENT_SOURCES: [(&str, &str); 12] = [
     ("ProbeLog.java", include_str!("../agent/ProbeLog.java")),
     ("ProbeMap.java", include_str!("../agent/ProbeMap.java")),
     ("Recorder.java", include_str!("../agent/Recorder.java")),
+    ("Watcher.java", include_str!("../agent/Watcher.java")),
     ("Weaver.java", include_str!("../agent/Weaver.java")),
 ];
 
