@@ -5,4 +5,5 @@ mod hangs;
 mod java;
 mod python;
 mod scratch;
+mod tracing;
 mod virtual_environment;

@@ -98,12 +98,20 @@ fn every_test_that_reaches_a_line_is_recorded_whatever_core_the_project_sets() {
 }
 
 #[test]
-fn without_coverage_py_a_slower_tracer_gives_the_same_lines() {
+fn without_coverage_py_the_same_lines_are_covered() {
     let repo = Repo::python();
     virtual_environment::create_without(&repo, &["cov"]);
     repo.add_free_shipping();
     let run = repo.test("").succeeded();
-    assert_has(&run.stderr, "-m pip install coverage");
+    // Only a Python without `sys.monitoring` is any faster with coverage.py.
+    let is_old_python = repo
+        .exec("python3", ["-c", "import sys; sys.monitoring"])
+        .status
+        != 0;
+    assert_eq!(
+        run.stderr.contains("-m pip install coverage"),
+        is_old_python
+    );
     let prices = repo.diff_of(PRICES, "");
     assert_eq!(prices["covered"], json!([13]));
     assert_eq!(prices["uncovered"], json!([14]));

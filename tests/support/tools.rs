@@ -32,6 +32,10 @@ pub enum Tool {
     Gradle,
     /// The JDK that EvoSuite runs on.
     Jdk8,
+    /// These three are Pythons with pytest and coverage.py. Each traces in a way of its own.
+    Python39,
+    Python312,
+    Python314,
     Pynguin,
     /// llama.cpp's server and a small chat model.
     Llama,
@@ -54,6 +58,9 @@ impl Tool {
             Tool::Maven => "maven",
             Tool::Gradle => "gradle",
             Tool::Jdk8 => "jdk8",
+            Tool::Python39 => "python3.9",
+            Tool::Python312 => "python3.12",
+            Tool::Python314 => "python3.14",
             Tool::Pynguin => "pynguin",
             Tool::Llama => "llama",
             Tool::PyTorch | Tool::Worker => "torch",
@@ -72,6 +79,11 @@ impl Tool {
     pub fn path(self, within_cache: &str) -> String {
         self.require();
         cache_path(within_cache)
+    }
+
+    /// Installs one of the Pythons, and returns the path of its interpreter.
+    pub fn interpreter(self) -> String {
+        self.path(&format!("{}/bin/python", self.name()))
     }
 }
 

@@ -70,6 +70,7 @@ pub fn tools(place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<
             Ok(interpreter) if environment_of(interpreter).is_some_and(is_committed) => Err(
                 Error::environment("not checked, since that Python came with the repository"),
             ),
+            Ok(interpreter) if module == "coverage" => tracer_of(interpreter),
             Ok(interpreter) => module_version(interpreter, module),
         };
         tools.push(Tool {
@@ -95,18 +96,31 @@ pub fn last_installation(interpreter: &Path) -> Option<SystemTime> {
         .max()
 }
 
-/// This asks from outside the repository, whose files could stand in for any module.
+/// Says what will measure coverage. Before Python 3.12 that is coverage.py, where it is installed.
+fn tracer_of(interpreter: &Path) -> Result<String> {
+    if output_of(interpreter, "import sys; sys.monitoring")?.is_some() {
+        return Ok("through sys.monitoring, with no need for coverage.py".into());
+    }
+    module_version(interpreter, "coverage")
+}
+
 fn module_version(interpreter: &Path, module: &str) -> Result<String> {
     let script = format!("import {module}; print({module}.__version__)");
+    output_of(interpreter, &script)?.ok_or_else(|| missing_module(interpreter, module))
+}
+
+/// Gives `None` if the script fails. It runs outside the repository, whose files could stand in for
+/// any module.
+fn output_of(interpreter: &Path, script: &str) -> Result<Option<String>> {
     let output = process::command(interpreter)
         .current_dir("/")
         .env_remove("PYTHONPATH")
-        .args(["-c", &script])
+        .args(["-c", script])
         .output()?;
     if !output.status.success() {
-        return Err(missing_module(interpreter, module));
+        return Ok(None);
     }
-    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+    Ok(Some(String::from_utf8_lossy(&output.stdout).trim().into()))
 }
 
 pub fn missing_module(interpreter: &Path, module: &str) -> Error {

@@ -12,20 +12,48 @@ ROOT_PREFIX = ROOT + os.sep
 # Relative file names start here, even after a test has changed the working folder.
 START_FOLDER = os.getcwd()
 
-# Tests may patch this function, and the tracer runs while they do.
+# Tests may patch these functions, and the tracer runs while they do.
 realpath = os.path.realpath
+readlink = os.readlink
 
 
 # Python 3.8 has no `functools.cache`.
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def resolved(path: str) -> str:
+    """Follows the links in an absolute path.
+
+    `realpath` calls other functions of `os` that a test may have patched, so it is left for the
+    rare path that needs it.
+    """
+    folder, _, name = path.rpartition(os.sep)
+    if not path or name in ("", os.curdir):
+        return resolved(folder) if path else ""
+    if name == os.pardir:
+        return resolved(folder).rpartition(os.sep)[0]
+    try:
+        readlink(path)
+    except (OSError, ValueError):
+        return resolved(folder) + os.sep + name
+    return realpath(path)
+
+
 @functools.lru_cache(maxsize=None)  # noqa: UP033
 def project_path(filename: str) -> str:
     """Returns a source file's path from the root, or an empty one if it is not the project's."""
     if filename.startswith("<"):
         return ""
-    path = realpath(os.path.join(START_FOLDER, filename))
+    path = resolved(filename if filename.startswith(os.sep) else START_FOLDER + os.sep + filename)
     if not path.startswith(ROOT_PREFIX) or "/site-packages/" in path:
         return ""
     return path[len(ROOT_PREFIX) :]
+
+
+@functools.lru_cache(maxsize=None)  # noqa: UP033
+def traced_path(filename: str) -> str:
+    """Is as `project_path`, but leaves out templates, whose compiled code has other lines."""
+    path = project_path(filename)
+    name = path.rpartition(os.sep)[2]
+    return path if name.endswith((".py", ".pyw")) or "." not in name else ""
 
 
 @functools.lru_cache(maxsize=None)  # noqa: UP033

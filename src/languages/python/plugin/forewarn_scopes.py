@@ -1,7 +1,8 @@
 """Divides what runs among scopes: a test, a fixture's set-up, an import, or all that is outside.
 
 What runs is recorded as arcs. An arc is a jump from one line to another. As in coverage.py, a
-negative number stands for a place outside the function.
+negative number stands for a place outside the function. A line that is known only to have run
+jumps to 0.
 """
 
 from __future__ import annotations
@@ -19,8 +20,8 @@ class Collector(Protocol):
     def take_arcs(self) -> Arcs:
         """Returns what has run since the last call."""
 
-    def restore(self) -> bool:
-        """Makes sure that it collects, and says whether it missed anything since the last call."""
+    def restore(self, is_end_of_test: bool) -> bool:
+        """Collects again if it can, and says whether it missed anything since the last call."""
 
     def stop(self) -> None:
         """Stops collecting for good."""
@@ -52,6 +53,8 @@ class Tracer:
 
     def __init__(self, collector: Collector) -> None:
         self.collector = collector
+        # Why nothing that the collector reports can be trusted to be complete.
+        self.lasting_blind_spot: str | None = None
         # The outermost scope comes first, and never ends.
         self.open_scopes = [Scope()]
 
@@ -62,8 +65,11 @@ class Tracer:
         return scope
 
     def end_scope(self, scope: Scope, is_part_of_outer: bool = True) -> None:
-        """Completes the scope. Scopes that different threads began may end in any order."""
-        self.credit_innermost_scope()
+        """Completes the scope. Scopes that different threads began may end in any order.
+
+        Only the scope of a test is no part of the scope around it.
+        """
+        self.credit_innermost_scope(is_end_of_test=not is_part_of_outer)
         outer = self.open_scopes[self.open_scopes.index(scope) - 1]
         self.open_scopes.remove(scope)
         if is_part_of_outer:
@@ -78,11 +84,13 @@ class Tracer:
         self.open_scopes[0] = Scope()
         return taken
 
-    def credit_innermost_scope(self) -> None:
+    def credit_innermost_scope(self, is_end_of_test: bool = False) -> None:
         scope = self.open_scopes[-1]
         merge(scope.own_arcs, self.collector.take_arcs())
-        if self.collector.restore():
+        if self.collector.restore(is_end_of_test):
             scope.blind_spot = "ran while tracing was lost"
+        if self.lasting_blind_spot:
+            scope.blind_spot = self.lasting_blind_spot
 
     def stop(self) -> None:
         self.collector.stop()

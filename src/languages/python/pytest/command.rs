@@ -22,9 +22,13 @@ macro_rules! plugin_file {
 }
 
 const PLUGIN: &[(&str, &str)] = &[
+    plugin_file!("forewarn_bytecode.py"),
+    plugin_file!("forewarn_callbacks.py"),
+    plugin_file!("forewarn_coverage_settings.py"),
     plugin_file!("forewarn_events.py"),
     plugin_file!("forewarn_failures.py"),
     plugin_file!("forewarn_imports.py"),
+    plugin_file!("forewarn_monitoring.py"),
     plugin_file!("forewarn_ordering.py"),
     plugin_file!("forewarn_paths.py"),
     plugin_file!("forewarn_plan.py"),
@@ -32,6 +36,8 @@ const PLUGIN: &[(&str, &str)] = &[
     plugin_file!("forewarn_recording.py"),
     plugin_file!("forewarn_results.py"),
     plugin_file!("forewarn_scopes.py"),
+    plugin_file!("forewarn_trace_functions.py"),
+    plugin_file!("forewarn_trace_slot.py"),
     plugin_file!("forewarn_tracing.py"),
 ];
 
