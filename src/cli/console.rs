@@ -1,7 +1,7 @@
 //! Writes results to stdout, and progress, warnings and errors to stderr.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
@@ -53,14 +53,12 @@ impl Console {
             .iter()
             .flat_map(|line| [line.trim_end(), "\n"])
             .collect();
-        Ok(anstream::stdout().write_all(text.as_bytes())?)
+        to_stdout(anstream::stdout(), text.as_bytes())
     }
 
     /// Prints the bytes as they are.
     pub fn raw(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut out = std::io::stdout().lock();
-        out.write_all(bytes)?;
-        Ok(out.flush()?)
+        to_stdout(io::stdout().lock(), bytes)
     }
 
     /// Runs work that starts other programs. Signals cancel it, so that it ends them and cleans up.
@@ -90,6 +88,15 @@ impl Console {
         let outcome = work(&job);
         bar.finish_and_clear();
         outcome
+    }
+}
+
+/// A reader that has gone, as `head` does, is no error. The command must still reach its verdict,
+/// since the exit status is then all that is left of it.
+fn to_stdout(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
     }
 }
 

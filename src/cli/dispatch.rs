@@ -25,7 +25,7 @@ pub fn run(open_tui: OpenTui) -> ExitCode {
     match dispatch(Cli::parse(), open_tui) {
         Ok(status) => ExitCode::from(status),
         Err(error) => {
-            if error.kind != ErrorKind::ClosedPipe {
+            if error.kind != ErrorKind::ClosedTerminal {
                 console::print_error(&error);
             }
             ExitCode::from(status::of_error(error.kind))

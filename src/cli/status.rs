@@ -12,7 +12,7 @@ pub const INTERRUPTED: u8 = 130;
 
 pub fn of_error(kind: ErrorKind) -> u8 {
     match kind {
-        ErrorKind::ClosedPipe => DONE,
+        ErrorKind::ClosedTerminal => DONE,
         ErrorKind::Input => BAD_INPUT,
         ErrorKind::Environment | ErrorKind::DamagedCache => ENVIRONMENT,
         ErrorKind::Cancelled => INTERRUPTED,

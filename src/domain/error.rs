@@ -14,8 +14,8 @@ pub enum ErrorKind {
     /// Derived data is unreadable; rebuilding it cures this.
     DamagedCache,
     Cancelled,
-    /// Whoever read our output has gone.
-    ClosedPipe,
+    /// The terminal of the interactive view has gone.
+    ClosedTerminal,
 }
 
 /// A failure, worded for the user.
@@ -70,10 +70,7 @@ impl Error {
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        match error.kind() {
-            std::io::ErrorKind::BrokenPipe => Self::new(ErrorKind::ClosedPipe, error),
-            _ => Self::environment(error),
-        }
+        Self::environment(error)
     }
 }
 

@@ -123,7 +123,10 @@ fn wait_for_input(wait: Duration) -> Result<()> {
     let _ = poll(&mut watched, timeout.as_ref());
     let events = watched[0].revents();
     if events.intersects(PollFlags::HUP | PollFlags::ERR) {
-        return Err(Error::new(ErrorKind::ClosedPipe, "the terminal has gone"));
+        return Err(Error::new(
+            ErrorKind::ClosedTerminal,
+            "the terminal has gone",
+        ));
     }
     Ok(())
 }

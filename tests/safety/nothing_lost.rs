@@ -153,3 +153,28 @@ fn every_cache_can_be_ruined_without_changing_an_answer() {
     damage_every_cache(&repo, |bytes| bytes.reverse());
     assert_eq!(answers(), expected);
 }
+
+#[test]
+fn the_exit_status_outlasts_the_reader_of_the_output() {
+    let repo = Repo::new();
+    repo.commit("Start", &[]);
+    repo.write("untested.c", "int one = 1;\n");
+    let cases = [
+        ("diff --fail-under 1", 1),
+        ("diff --fail-under 1 --format json", 1),
+        ("diff --fail-under 1 --format markdown", 1),
+        ("diff nonsense", 2),
+        ("diff", 0),
+    ];
+    for (arguments, expected) in cases {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = repo.command(FOREWARN, arguments);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(
+            command.status().unwrap().code(),
+            Some(expected),
+            "{arguments}"
+        );
+    }
+}
