@@ -109,3 +109,15 @@ fn an_edit_to_the_test_itself_can_be_the_culprit() {
     let report = repo.json("culprit HEAD~2..HEAD");
     assert_eq!(culprits(&report), [format!("{fault} breaks test_checkout")]);
 }
+
+#[test]
+fn a_clean_label_stands_against_a_culprit_even_after_the_commit_is_reworded() {
+    let repo = Repo::python();
+    repo.commit_edit(PRICES, "return 3", "return 4");
+    repo.ok("label HEAD clean");
+    repo.git("commit --amend --message=Reworded");
+    let report = repo.json("culprit HEAD~..HEAD");
+    assert_eq!(report["culprits"][0]["labelled"], false);
+    assert_has(report["notes"][0].text(), "keeps its label `clean`");
+    assert_eq!(repo.score("HEAD")["label"], "clean");
+}

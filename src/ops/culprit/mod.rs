@@ -54,7 +54,7 @@ pub fn find(workspace: &Workspace, request: &CulpritRequest, job: &Job) -> Resul
     report
         .culprits
         .sort_by_key(|culprit| Reverse(newest_first.iter().position(|&id| id == culprit.commit)));
-    label_defective(workspace, &mut report.culprits, &newest_first)?;
+    label_defective(workspace, &mut report, &newest_first)?;
     Ok(report)
 }
 
@@ -124,22 +124,32 @@ impl GoodEnd {
 }
 
 /// Labels the culprits that lie in the range, unless an unbuilt commit could be at fault instead.
+/// Only a person labels a commit clean, and that label stands, also after a rebase.
 fn label_defective(
     workspace: &Workspace,
-    culprits: &mut [Culprit],
+    report: &mut CulpritReport,
     commits_in_range: &[CommitId],
 ) -> Result<()> {
-    let known_labels = labels::CommitFeedback::load(workspace)?;
-    let defective = Some(CommitLabel::Defective);
-    for culprit in culprits {
+    let feedback = labels::CommitFeedback::load(workspace)?;
+    for culprit in &mut report.culprits {
         if !culprit.unbuilt.is_empty() || !commits_in_range.contains(&culprit.commit) {
             continue;
         }
-        let latest_label = known_labels.labels.latest(culprit.commit, None);
-        if latest_label.is_none_or(|label| label.value != defective) {
-            labels::record(workspace, culprit.commit, defective)?;
+        let patch = labels::patch_id(workspace, culprit.commit)?;
+        let latest = feedback.labels.latest(culprit.commit, patch);
+        match latest.and_then(|label| label.value) {
+            Some(CommitLabel::Clean) => {
+                let commit = culprit.commit.short();
+                report.notes.push(format!(
+                    "{commit} keeps its label `clean`; `forewarn label {commit} defective` changes it"
+                ));
+            }
+            Some(CommitLabel::Defective) => culprit.labelled = true,
+            None => {
+                labels::record(workspace, culprit.commit, Some(CommitLabel::Defective))?;
+                culprit.labelled = true;
+            }
         }
-        culprit.labelled = true;
     }
     Ok(())
 }
