@@ -1,4 +1,5 @@
 //! The pre-push hook.
 
 mod install;
+mod large_files;
 mod push;

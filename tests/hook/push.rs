@@ -157,3 +157,16 @@ fn a_slow_index_gives_a_provisional_answer_and_finishes_by_itself() {
     assert_has(&answer, "indexing goes on in the background");
     assert!(eventually(|| count_indexed_commits(&repo) == Ok(301)));
 }
+
+#[test]
+fn a_base_that_does_not_resolve_does_not_open_the_gate() {
+    let repo = Repo::with_hook();
+    repo.write_user_file("config.toml", "hook.gate = 'high'\ndiff.base = 'gone'");
+    repo.git("switch --create topic");
+    repo.commit_risky("engine");
+    repo.git("switch main");
+    repo.git("merge --no-ff --no-edit topic");
+    let pushed = repo.push("");
+    pushed.assert_fails(1, "push stopped by hook.gate");
+    assert_has(&pushed.stderr, "diff.base is ignored");
+}

@@ -49,6 +49,7 @@ pub enum Tool {
     HookManagers,
     /// A git of version 2.45 or later.
     NewGit,
+    GitLfs,
 }
 
 impl Tool {
@@ -67,6 +68,7 @@ impl Tool {
             Tool::Workflows => "workflows",
             Tool::HookManagers => "hook-managers",
             Tool::NewGit => "new-git",
+            Tool::GitLfs => "git-lfs",
         }
     }
 

@@ -1,4 +1,4 @@
-//! Runs `hook pre-push`. Nothing but a gate may stop a push: not our errors, and not a panic.
+//! Runs `hook pre-push`. Our own errors and panics neither stop a push nor open a gate.
 
 use std::io::{IsTerminal, Read};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
@@ -25,25 +25,39 @@ struct ReviewJson<'a> {
     provisional: bool,
     stopped: bool,
     tests: &'a [TestId],
+    warnings: &'a [String],
 }
 
 /// Gives the exit status. `entered_directory` is the outcome of following `-C`, whose failure must
 /// not stop the push either.
 pub fn pre_push(entered_directory: Result<()>, arguments: &PrePush, console: &mut Console) -> u8 {
     panic::set_hook(Box::new(report_panic));
-    let must_stop = panic::catch_unwind(AssertUnwindSafe(|| {
-        let review = entered_directory.and_then(|()| read_and_review(arguments));
-        // A closed pipe must not change the verdict.
-        let _ = print_review(&review, console);
+    let input = read_input();
+    let must_stop = unless_panicking(|| {
+        let review = entered_directory.and_then(|()| review(arguments, &input));
+        // Failing to print must not change the verdict.
+        unless_panicking(|| print_review(&review, console));
         match review {
             Ok(review) => review.stopped_by.is_some() || run_tests_if_asked(&review, console),
             Err(_) => false,
         }
-    }));
-    match must_stop {
-        Ok(true) => arguments.gate_status,
-        Ok(false) | Err(_) => status::DONE,
+    });
+    if must_stop == Some(true) {
+        return arguments.gate_status;
     }
+    // Our lines in a hook script pass a status of their own, and no other caller does.
+    let is_called_by_our_script = arguments.gate_status != status::FINDING;
+    if is_called_by_our_script
+        && let Err(error) = hook::upload_large_files(&arguments.remote, &input)
+    {
+        say(&printable(&error.one_line()));
+        return arguments.gate_status;
+    }
+    status::DONE
+}
+
+fn unless_panicking<T>(work: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 fn report_panic(panic: &PanicHookInfo) {
@@ -55,14 +69,21 @@ fn report_panic(panic: &PanicHookInfo) {
     let _ = Console::new(Format::Text).lines(&[line]);
 }
 
-fn read_and_review(arguments: &PrePush) -> Result<PushReview> {
+/// The refs that git writes to the hook. Input that cannot be read names none.
+fn read_input() -> Vec<u8> {
     let mut input = Vec::new();
-    if !std::io::stdin().is_terminal() {
-        std::io::stdin().read_to_end(&mut input)?;
+    if !std::io::stdin().is_terminal()
+        && let Err(error) = std::io::stdin().read_to_end(&mut input)
+    {
+        say(&format!("this push was not checked: {error}"));
     }
+    input
+}
+
+fn review(arguments: &PrePush, input: &[u8]) -> Result<PushReview> {
     let remote = arguments.remote.first().and_then(|name| name.to_str());
     let workspace = Workspace::open(Path::new("."))?;
-    hook::review(&workspace, remote, &String::from_utf8_lossy(&input))
+    hook::review(&workspace, remote, &String::from_utf8_lossy(input))
 }
 
 fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()> {
@@ -80,6 +101,7 @@ fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()
         provisional: review.is_provisional,
         stopped: review.stopped_by.is_some(),
         tests: &review.tests_to_run_first,
+        warnings: &review.warnings,
     };
     console.result(&json, || {
         review_lines(review)
@@ -126,10 +148,12 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
     must_stop
 }
 
+/// A test that failed counts even if another part of the build broke.
 fn unless_broken(report: TestRunReport) -> Result<TestRunReport> {
+    let has_failures = report.finished.observations.count(Outcome::Fail) > 0;
     match &report.finished.broken {
-        Some(error) => Err(error.clone()),
-        None => Ok(report),
+        Some(error) if !has_failures => Err(error.clone()),
+        _ => Ok(report),
     }
 }
 

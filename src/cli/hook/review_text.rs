@@ -12,9 +12,15 @@ const COMMITS_SHOWN: usize = 3;
 const SUBJECT_COLUMNS: usize = 60;
 
 pub fn review_lines(review: &PushReview) -> Vec<String> {
-    if review.commit_count == 0 {
-        return Vec::new();
+    let mut lines: Vec<_> = review.warnings.iter().map(|text| printable(text)).collect();
+    let has_scores = review.is_provisional || !review.scored.is_empty();
+    if has_scores {
+        lines.extend(score_lines(review));
     }
+    lines
+}
+
+fn score_lines(review: &PushReview) -> Vec<String> {
     if review.scored.is_empty() {
         let commits = pluralize(review.commit_count, "commit");
         return vec![format!(

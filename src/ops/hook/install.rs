@@ -88,6 +88,10 @@ pub fn install(repository: &Repository) -> Result<InstalledHook> {
 pub fn uninstall(repository: &Repository) -> Result<Vec<PathBuf>> {
     let changed = remove_from_all_files(repository)?;
     repository.set_local_config(BINARY_KEY, None)?;
+    let has_no_hook_left = !HookFiles::of(repository).plain.exists();
+    if !changed.is_empty() && has_no_hook_left && repository.uses_large_files() {
+        repository.install_large_file_hooks();
+    }
     Ok(changed)
 }
 

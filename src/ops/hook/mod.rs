@@ -2,6 +2,7 @@
 
 mod background;
 mod install;
+mod large_files;
 mod pushed_commits;
 mod pushed_tests;
 mod review;
@@ -10,6 +11,7 @@ mod script;
 mod untested;
 
 pub use install::{InstalledHook, install, uninstall};
+pub use large_files::upload_large_files;
 pub use pushed_tests::run_tests;
 pub use review::{PushReview, awaits_generated_tests, review};
 pub use untested::UntestedLines;

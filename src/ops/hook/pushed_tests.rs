@@ -46,5 +46,8 @@ pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Resul
         },
         ..TestRequest::default()
     };
-    test::run(&workspace.with_own_config()?, &request, job)
+    let mut workspace = workspace.with_own_config()?;
+    // The range has taken the base into account already, if it resolves.
+    workspace.config.diff.base = None;
+    test::run(&workspace, &request, job)
 }

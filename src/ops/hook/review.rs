@@ -35,38 +35,45 @@ pub struct PushReview {
     pub generating: Vec<CommitId>,
     /// The change that the push makes.
     pub range: Option<ChangeRange>,
+    /// What went wrong beside the gate, which holds all the same.
+    pub warnings: Vec<String>,
 }
 
-/// `input` is what git writes to the hook. The risk is worth saying even if all else is slow or
-/// fails, so the other parts run beside it, and are left out if they do.
+/// `input` is what git writes to the hook. Only the scores decide `hook.gate`, so the other parts
+/// run beside them, and are left out if they are slow or fail. Failing to score does not keep
+/// `hook.tests` from running either.
 pub fn review(workspace: &Workspace, remote: Option<&str>, input: &str) -> Result<PushReview> {
     let Some(push) = PushedCommits::find(&workspace.repository, remote, input)? else {
         return Ok(PushReview::default());
     };
-    let range = push.range(workspace)?;
-    let has_record = workspace.state_dir.join(Record::FILE).exists();
-
-    let untested = start_finding_untested_lines(workspace, range.clone(), has_record);
-    let first_tests = start_naming_tests(workspace, range.clone());
-    let scores = scoring::score(workspace, &push);
-    let untested = untested.wait().and_then(Result::ok).flatten();
-    let tests_to_run_first = match first_tests.wait() {
-        Some(tests) => tests.unwrap_or_default(),
-        None => {
-            background::warm_test_order(workspace)?;
-            Vec::new()
-        }
-    };
-    let scores = scores?;
-
     let mut review = PushReview {
         commit_count: push.commits.len(),
-        is_provisional: scores.is_provisional,
-        untested,
-        tests_to_run_first,
-        range: Some(range),
         ..PushReview::default()
     };
+    let range = review.pushed_change(workspace, &push);
+    let has_record = workspace.state_dir.join(Record::FILE).exists();
+
+    let extras = range.as_ref().map(|range| {
+        let untested = start_finding_untested_lines(workspace, range.clone(), has_record);
+        (untested, start_naming_tests(workspace, range.clone()))
+    });
+    let scores = scoring::score(workspace, &push);
+    if let Some((untested, first_tests)) = extras {
+        review.untested = untested.wait().and_then(Result::ok).flatten();
+        match first_tests.wait() {
+            Some(tests) => review.tests_to_run_first = tests.unwrap_or_default(),
+            None => {
+                let started = background::warm_test_order(workspace);
+                review.unless_failed("the source was not read", started);
+            }
+        }
+    }
+    review.range = range;
+    let Some(scores) = review.unless_failed("the risk of this push was not checked", scores) else {
+        return Ok(review);
+    };
+
+    review.is_provisional = scores.is_provisional;
     if !scores.is_provisional {
         review.stopped_by = reached_gate(workspace, &scores.scored);
         // The prediction reads the scores, so it comes after them.
@@ -75,10 +82,42 @@ pub fn review(workspace: &Workspace, remote: Option<&str>, input: &str) -> Resul
         }
     }
     if workspace.config.hook.generate {
-        review.generating = start_generating(workspace, &scores.scored)?;
+        let started = start_generating(workspace, &scores.scored);
+        let generating = review.unless_failed("no tests are generated", started);
+        review.generating = generating.unwrap_or_default();
     }
     review.scored = scores.scored;
     Ok(review)
+}
+
+impl PushReview {
+    /// Gives the value, or else keeps a warning that starts with the `consequence` of the error.
+    fn unless_failed<T>(&mut self, consequence: &str, outcome: Result<T>) -> Option<T> {
+        match outcome {
+            Ok(value) => Some(value),
+            Err(error) => {
+                let warning = format!("{consequence}: {}", error.one_line());
+                self.warnings.push(warning);
+                None
+            }
+        }
+    }
+
+    /// The tests of `hook.tests` need a change, so a `diff.base` that fails is done without.
+    fn pushed_change(
+        &mut self,
+        workspace: &Workspace,
+        push: &PushedCommits,
+    ) -> Option<ChangeRange> {
+        if workspace.config.diff.base.is_some()
+            && let Some(range) = self.unless_failed("diff.base is ignored", push.range(workspace))
+        {
+            return Some(range);
+        }
+        let mut without_base = workspace.clone();
+        without_base.config.diff.base = None;
+        self.unless_failed("the pushed change is unknown", push.range(&without_base))
+    }
 }
 
 fn start_finding_untested_lines(

@@ -32,7 +32,8 @@ pub fn score(workspace: &Workspace, push: &PushedCommits) -> Result<PushScores> 
         workspace.config.hook.wait,
         move |workspace, job| {
             let mut scored = risk::of_commits(workspace, &revisions, &commits, job)?;
-            forgive_files_changed_elsewhere(&workspace.repository, &mut scored)?;
+            // At worst a warning of a missing file is left standing, which must not cost the scores.
+            let _ = forgive_files_changed_elsewhere(&workspace.repository, &mut scored);
             Ok(scored)
         },
     );

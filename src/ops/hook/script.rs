@@ -16,6 +16,8 @@ const NEW_HOOK_HEADER: &str = "#!/bin/sh\n# Created by forewarn.\n";
 /// The extension given to an earlier hook that could not take our lines.
 const MOVED_EXTENSION: &str = "before-forewarn";
 
+/// The last lines of a hook that we create where there was none.
+const LARGE_FILE_LINES: &str = include_str!("large_files.sh");
 const SHELLS: [&str; 5] = ["sh", "bash", "dash", "ksh", "zsh"];
 const EXECUTABLE_MODE: u32 = 0o755;
 const OWNER_MAY_EXECUTE: u32 = 0o100;
@@ -26,7 +28,8 @@ const OWNER_MAY_EXECUTE: u32 = 0o100;
 pub fn add_block(hook: &Path, is_run_by_sh: bool) -> io::Result<Option<PathBuf>> {
     let Ok(metadata) = hook.symlink_metadata() else {
         fs::create_dir_all(folder_of(hook))?;
-        write_new_hook(hook, "")?;
+        // A hook manager's own hook is there with or without ours.
+        write_new_hook(hook, if is_run_by_sh { "" } else { LARGE_FILE_LINES })?;
         return Ok(None);
     };
     let script = fs::read(hook).unwrap_or_default();
@@ -72,6 +75,13 @@ pub fn remove_block(hook: &Path) -> io::Result<bool> {
         replace_file(hook, &remainder, hook.metadata()?.permissions().mode())?;
     }
     Ok(true)
+}
+
+/// Whether we created this hook where there was none, and nothing in it runs Git LFS.
+pub fn keeps_large_files_from_uploading(script: &[u8]) -> bool {
+    script.starts_with(NEW_HOOK_HEADER.as_bytes())
+        && !script.contains_str(MOVED_EXTENSION)
+        && !script.contains_str("lfs pre-push")
 }
 
 fn write_new_hook(hook: &Path, last_lines: &str) -> io::Result<()> {
