@@ -14,6 +14,12 @@ const OTHER_SOURCE_EXTENSIONS: [&str; 19] = [
     "rs", "rb", "php", "swift", "dart",
 ];
 
+/// Whether the file holds source in any language that we know of, whatever it is for.
+pub fn is_source_file(path: &str) -> bool {
+    languages::of_source_file(path).is_some()
+        || OTHER_SOURCE_EXTENSIONS.contains(&extension(path).as_str())
+}
+
 /// One file of a change, with what is known of its coverage.
 #[derive(Clone)]
 pub struct ChangedFile {

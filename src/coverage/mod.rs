@@ -6,7 +6,7 @@ mod delta;
 mod patch_totals;
 mod run_selection;
 
-pub use changed_file::{ChangedFile, lay_over_change};
+pub use changed_file::{ChangedFile, is_source_file, lay_over_change};
 pub use delta::CoverageDelta;
 pub use patch_totals::PatchTotals;
 pub use run_selection::select_runs;

@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::command::GitCommand;
+use super::command::{GitCommand, error_message};
+use super::filters::{ConversionSettings, ENTER_USERS_CLONE};
 use super::object_store::ObjectStore;
 use super::repository::Repository;
 use crate::domain::{CommitId, Error, ObjectId, Result};
@@ -20,6 +21,8 @@ pub struct Checkout {
     pub root: PathBuf,
     /// The user's repository.
     source: Repository,
+    objects: ObjectStore,
+    conversion: ConversionSettings,
 }
 
 impl Checkout {
@@ -29,28 +32,66 @@ impl Checkout {
         let checkout = Self {
             root: root.into(),
             source: source.clone(),
+            objects: objects.clone(),
+            conversion: ConversionSettings::of(source)?,
         };
         checkout.initialize(objects)?;
         checkout.borrow_objects(objects)?;
         checkout.copy_tags()?;
+        checkout.copy_local_attributes()?;
         Ok(checkout)
     }
 
     /// Leaves exactly the files of `tree`, and the untracked ones that match a pattern in `spared`.
-    /// If `head` is given, it becomes the checkout's HEAD.
-    pub fn switch(&self, tree: ObjectId, head: Option<CommitId>, spared: &[&str]) -> Result<()> {
+    /// If `head` is given, it becomes the checkout's HEAD. Returns a warning for each way in which
+    /// the files fall short of the tree.
+    pub fn switch(
+        &self,
+        tree: ObjectId,
+        head: Option<CommitId>,
+        spared: &[&str],
+    ) -> Result<Vec<String>> {
         if let Some(head) = head {
             fs::write(self.root.join(".git/HEAD"), format!("{head}\n"))?;
         }
-        self.git()
-            .args(["read-tree", "--reset", "-u", &tree.to_string()])
-            .run()?;
+        let mut warnings = Vec::from_iter(self.write_files(tree)?);
         self.git()
             .args(["clean", "-ffdxq"])
             .args(spared.iter().map(|pattern| format!("--exclude={pattern}")))
             .run()?;
         if self.root.join(".gitmodules").exists() {
-            self.fill_submodules()?;
+            warnings.extend(self.fill_submodules()?);
+        }
+        Ok(warnings)
+    }
+
+    /// Makes the next switch write every file again. Git by itself writes only those whose blobs
+    /// differ, although new attributes may convert the others differently too.
+    pub fn forget_files(&self) -> Result<()> {
+        Ok(fs::remove_file(self.root.join(".git/index"))?)
+    }
+
+    /// Git goes on when a filter fails that is not required, and that gives a warning.
+    fn write_files(&self, tree: ObjectId) -> Result<Option<String>> {
+        let arguments = ["read-tree", "--reset", "-u", &tree.to_string()];
+        let output = self.git().args(arguments).run_unchecked()?;
+        // Git quotes a filter's command, and our part of it would only confuse.
+        let printed = error_message(&output).replace(ENTER_USERS_CLONE, "");
+        if !output.status.success() {
+            return Err(Error::environment(format!("git failed: {printed}")));
+        }
+        let error = printed
+            .lines()
+            .find(|line| line.to_lowercase().contains("error"));
+        Ok(error.map(|error| {
+            format!("a filter was not applied to some files of the scratch checkout: {error}")
+        }))
+    }
+
+    fn copy_local_attributes(&self) -> Result<()> {
+        if let Ok(attributes) = fs::read(self.source.common_dir.join("info/attributes")) {
+            fs::create_dir_all(self.root.join(".git/info"))?;
+            fs::write(self.root.join(".git/info/attributes"), attributes)?;
         }
         Ok(())
     }
@@ -91,46 +132,48 @@ impl Checkout {
         Ok(fs::write(self.root.join(".git/packed-refs"), tags)?)
     }
 
-    fn fill_submodules(&self) -> Result<()> {
+    fn fill_submodules(&self) -> Result<Vec<String>> {
         let arguments = ["ls-files", "--stage", "-z"];
         let listed = self.git().args(arguments).stdout_text()?;
+        let mut warnings = Vec::new();
         // An entry is `<mode> <id> <stage>\t<path>`, and the stage is 0 outside a conflict.
         for entry in listed.split('\0') {
             if let Some(submodule) = entry.strip_prefix(SUBMODULE_MODE)
                 && let Some((commit, path)) = submodule.split_once(" 0\t")
             {
-                self.fill_submodule(path, commit.parse()?)?;
+                warnings.extend(self.fill_submodule(path, commit.parse()?)?);
             }
         }
-        Ok(())
+        Ok(warnings)
     }
 
     /// Fills a submodule from the user's own checkout of it. One that the user has not initialised
     /// stays empty here too.
-    fn fill_submodule(&self, path: &str, commit: CommitId) -> Result<()> {
-        let users_checkout = self.source.root().join(path);
-        if !users_checkout.join(".git").exists() {
-            return Ok(());
-        }
-        let source = Repository::discover_submodule(&users_checkout)?;
-        let Ok(tree) = source.objects.open()?.tree_of(commit) else {
+    fn fill_submodule(&self, path: &str, commit: CommitId) -> Result<Vec<String>> {
+        let Some(source) = self.source.submodule(path)? else {
+            return Ok(vec![format!(
+                "submodule {path} is empty in the scratch checkout, since yours does not have it"
+            )]);
+        };
+        // The commit may be one that a snapshot made of uncommitted work.
+        let mut objects = source.objects.clone();
+        objects.layers.clone_from(&self.objects.layers);
+        let Ok(tree) = objects.open()?.tree_of(commit) else {
             let message = format!("submodule {path} lacks commit {commit}");
             return Err(Error::environment(message).hint(format!("run `git -C {path} fetch`")));
         };
-        let checkout = Self::create(&source, &source.objects, &self.root.join(path))?;
+        let checkout = Self::create(&source, &objects, &self.root.join(path))?;
         checkout.switch(tree, Some(commit), &[])
     }
 
-    /// A command that starts git in the checkout. Large files come from the user's LFS storage, and
-    /// one that cannot be had does not fail the command.
+    /// A command that starts git in the checkout. A large file that cannot be had does not fail it.
     fn git(&self) -> Command {
-        let lfs_storage = self.source.common_dir.join("lfs");
         let mut git = process::command("git");
+        self.conversion.apply_to(&mut git, &self.source);
         git.current_dir(&self.root)
             .env("LC_ALL", "C")
             .env("GIT_LFS_SKIP_DOWNLOAD_ERRORS", "1")
             .with_config(&[
-                &format!("lfs.storage={}", lfs_storage.display()),
                 "core.hooksPath=/dev/null",
                 "core.fsmonitor=false",
                 "core.sparseCheckout=false",

@@ -20,9 +20,19 @@ impl Repository {
         discover_with(Command::new("git"), start)
     }
 
-    /// Opens the repository of a submodule, whatever `GIT_DIR` says.
-    pub(super) fn discover_submodule(root: &Path) -> Result<Self> {
-        discover_with(process::command("git"), root)
+    /// Opens the repository that is checked out at `path` in the working tree, if there is one,
+    /// whatever `GIT_DIR` says.
+    pub(super) fn submodule(&self, path: &str) -> Result<Option<Self>> {
+        let root = self.root().join(path);
+        if root.is_symlink() || !root.join(".git").exists() {
+            return Ok(None);
+        }
+        let submodule = discover_with(process::command("git"), &root)?;
+        // Git passes over a `.git` that is no repository, and then finds this one again.
+        if submodule.git_dir == self.git_dir {
+            return Ok(None);
+        }
+        Ok(Some(submodule))
     }
 }
 

@@ -8,6 +8,7 @@ mod command;
 mod commit;
 mod discovery;
 mod file_change;
+mod filters;
 mod large_files;
 mod line_diff;
 mod log;

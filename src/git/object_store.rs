@@ -1,6 +1,7 @@
 //! Says where a repository's objects are, without opening them.
 
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -53,6 +54,18 @@ impl ObjectStore {
             store.layers.push(folder.to_owned());
         }
         store
+    }
+
+    /// All the folders, as git's variables list them. They are quoted, since a bare colon would
+    /// split a path.
+    pub(super) fn folders_for_git(&self) -> String {
+        let mut quoted = Vec::new();
+        for folder in std::iter::once(&self.folder).chain(&self.layers) {
+            let bytes = folder.as_os_str().as_bytes();
+            let escaped: String = bytes.iter().map(|byte| format!("\\{byte:03o}")).collect();
+            quoted.push(format!("\"{escaped}\""));
+        }
+        quoted.join(":")
     }
 
     /// The commits at which a shallow clone's history stops, sorted.

@@ -2,7 +2,6 @@
 //! own, so the user's repository is left as it was.
 
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -24,7 +23,7 @@ const UNTRACKED_STATUS: &[u8] = b"?? ";
 pub enum Uncommitted {
     Staged,
     /// Staged, unstaged and untracked files. Ignored files, and those that builds leave behind,
-    /// are left out.
+    /// are left out. A submodule with such work points to a commit of it that we make up.
     WorkTree,
 }
 
@@ -63,6 +62,12 @@ impl Repository {
                 }
                 let index = IndexCopy::new(self, keep_in)?;
                 index.stage(&changed_paths)?;
+                for path in changed_paths
+                    .split_str("\0")
+                    .filter(|path| !path.is_empty())
+                {
+                    index.stage_work_in_submodule(&path.to_str_lossy(), is_leftover)?;
+                }
                 index.into_snapshot()
             }
         }
@@ -101,7 +106,7 @@ impl Repository {
         let listed = self
             .git()
             .args(["status", "--porcelain", "-z", "--untracked-files=all"])
-            .args(["--no-renames", "--ignore-submodules=dirty"])
+            .args(["--no-renames", "--ignore-submodules=none"])
             .stdout_bytes()?;
         let mut paths = Vec::new();
         for entry in listed.split(|byte| *byte == b'\0') {
@@ -159,6 +164,45 @@ impl<'a> IndexCopy<'a> {
             .run()
     }
 
+    /// Does nothing unless the path is a submodule with uncommitted work.
+    fn stage_work_in_submodule(
+        &self,
+        path: &str,
+        is_leftover: &dyn Fn(&str) -> bool,
+    ) -> Result<()> {
+        let Some(submodule) = self.repository.submodule(path)? else {
+            return Ok(());
+        };
+        let Some(head) = submodule.head else {
+            return Ok(());
+        };
+        let object_folder = Some(self.object_folder.as_path());
+        let is_leftover_there = |inner: &str| is_leftover(&format!("{path}/{inner}"));
+        let work = submodule.snapshot(Uncommitted::WorkTree, object_folder, &is_leftover_there)?;
+        if work.tree == submodule.objects.open()?.tree_of(head)? {
+            return Ok(());
+        }
+        let commit = IndexCopy::new(&submodule, object_folder)?.write_commit(work.tree, head)?;
+        self.git()
+            .args(["update-index", "--add", "--cacheinfo"])
+            .arg(format!("160000,{commit},{path}"))
+            .run()
+    }
+
+    /// The author and the time are fixed, so that the same work always gets the same id.
+    fn write_commit(&self, tree: ObjectId, parent: CommitId) -> Result<CommitId> {
+        let person = "forewarn <> 0 +0000";
+        let commit = format!(
+            "tree {tree}\nparent {parent}\nauthor {person}\ncommitter {person}\n\nUncommitted work\n"
+        );
+        let printed = self
+            .git()
+            .args(["hash-object", "-t", "commit", "-w", "--stdin"])
+            .stdin(input_file(commit.as_bytes())?)
+            .stdout_text()?;
+        printed.trim().parse()
+    }
+
     fn require_no_conflicts(&self) -> Result<()> {
         let unmerged = self.git().args(["ls-files", "--unmerged"]).stdout_bytes()?;
         if unmerged.is_empty() {
@@ -177,7 +221,7 @@ impl<'a> IndexCopy<'a> {
     }
 
     fn git(&self) -> Command {
-        let users_objects = quoted_for_list(&self.repository.objects.folder);
+        let users_objects = self.repository.objects.folders_for_git();
         let mut git = self.repository.git();
         git.env("GIT_INDEX_FILE", &self.index_file)
             .env("GIT_OBJECT_DIRECTORY", &self.object_folder)
@@ -186,11 +230,4 @@ impl<'a> IndexCopy<'a> {
             .with_config(&["core.fsync=none"]);
         git
     }
-}
-
-/// Quotes a path for one of git's lists of paths, where a bare colon would split it.
-fn quoted_for_list(path: &Path) -> String {
-    let bytes = path.as_os_str().as_bytes();
-    let escaped: String = bytes.iter().map(|byte| format!("\\{byte:03o}")).collect();
-    format!("\"{escaped}\"")
 }

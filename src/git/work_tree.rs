@@ -7,7 +7,53 @@ use super::command::GitCommand;
 use super::repository::Repository;
 use crate::domain::{Context, Result};
 
+/// A file in the working tree that git does not ignore.
+pub struct WorkTreeFile {
+    pub path: String,
+    pub is_tracked: bool,
+}
+
 impl Repository {
+    /// The tracked and untracked files, with those of the submodules that are checked out.
+    pub fn work_tree_files(&self) -> Result<Vec<WorkTreeFile>> {
+        let listed = self
+            .git()
+            .args(["ls-files", "-z", "-t", "--stage", "--others"])
+            .arg("--exclude-standard")
+            .stdout_text()?;
+        let mut files = Vec::new();
+        // An entry is `? <path>` for an untracked file, or else `<tag> <mode> <id> <stage>\t<path>`.
+        for entry in listed.split_terminator('\0') {
+            if let Some(path) = entry.strip_prefix("? ") {
+                files.push(WorkTreeFile {
+                    path: path.into(),
+                    is_tracked: false,
+                });
+            } else if let Some((details, path)) = entry.split_once('\t') {
+                if details.contains(" 160000 ") {
+                    files.extend(self.files_of_submodule(path)?);
+                } else {
+                    files.push(WorkTreeFile {
+                        path: path.into(),
+                        is_tracked: true,
+                    });
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    fn files_of_submodule(&self, path: &str) -> Result<Vec<WorkTreeFile>> {
+        let Some(submodule) = self.submodule(path)? else {
+            return Ok(Vec::new());
+        };
+        let mut files = submodule.work_tree_files()?;
+        for file in &mut files {
+            file.path = format!("{path}/{}", file.path);
+        }
+        Ok(files)
+    }
+
     /// The text of a file at the root of the working tree, or of HEAD in a bare repository.
     pub fn root_file(&self, name: &str) -> Result<Option<String>> {
         let bytes = match (&self.work_tree, self.head) {

@@ -14,6 +14,7 @@ mod open;
 pub mod overlay;
 mod pruning;
 pub mod recording_runner;
+mod run_watch;
 mod runner_detection;
 mod scratch_checkout;
 pub mod selector;

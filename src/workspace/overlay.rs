@@ -50,17 +50,19 @@ fn changed_test_files(
     old_tree: ObjectId,
     new_tree: ObjectId,
 ) -> Result<Edits> {
-    let objects = workspace.objects().open()?;
+    let store = workspace.objects();
     let mut edits = Edits::new();
-    for change in objects.changes_without_renames(old_tree, new_tree)? {
-        if !belongs_to_tests(change.path()) {
-            continue;
+    let mut new_versions = Vec::new();
+    for change in store.open()?.changes_without_renames(old_tree, new_tree)? {
+        if belongs_to_tests(change.path()) {
+            edits.insert(change.path().to_owned(), None);
+            new_versions.extend(change.new);
         }
-        let content = match &change.new {
-            Some(blob) => Some(objects.blob(blob.id)?),
-            None => None,
-        };
-        edits.insert(change.path().to_owned(), content);
+    }
+    let repository = &workspace.repository;
+    let contents = repository.checked_out_contents(&store, &new_versions)?;
+    for (blob, content) in new_versions.into_iter().zip(contents) {
+        edits.insert(blob.path, Some(content));
     }
     Ok(edits)
 }

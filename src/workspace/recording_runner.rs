@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::environment_hash::environment_hash;
 use super::open::Workspace;
 use super::pruning::prune;
+use super::run_watch::{Disturbance, RunWatch, WatchedRun};
 use super::runner_detection::{REPORT_READERS, detect_runner};
 use super::scratch_checkout::{Edits, ScratchCheckout};
 use super::tested_code::TestedCode;
@@ -15,6 +16,9 @@ use crate::git::Sources;
 use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest};
 use crate::languages;
 use crate::store::{Record, RunConditions, RunOrigin, digest};
+
+/// The environment hash of a stored run that must not stand in for a new one.
+const NEVER_RECALLED: u64 = 0;
 
 /// Says which tests to run, on what code, and how.
 #[derive(Clone)]
@@ -86,7 +90,7 @@ impl<'a> RecordingRunner<'a> {
         })
     }
 
-    /// Runs the tests, and stores their results if there are any.
+    /// Runs the tests, and stores their results if there are any and the files held still.
     pub fn run(&mut self, spec: &RunSpec, job: &Job) -> Result<FinishedRun> {
         // The tests could install a library, so the environment is judged before they run.
         let hash = self.hash_of(spec);
@@ -112,9 +116,24 @@ impl<'a> RecordingRunner<'a> {
             readers: REPORT_READERS,
         };
         self.run_count += 1;
-        let finished = self.runner.run(&request, job)?;
-        if !finished.observations.results.is_empty() {
-            self.store(spec, hash, &finished)?;
+        let watch = if spec.in_place {
+            Some(RunWatch::start(self.workspace)?)
+        } else {
+            None
+        };
+        let mut finished = self.runner.run(&request, job)?;
+        if finished.observations.results.is_empty() {
+            return Ok(finished);
+        }
+        let watched = match watch {
+            Some(watch) => watch.finish(spec.code.tree),
+            None => WatchedRun::UNDISTURBED,
+        };
+        finished.notes.extend(watched.warning);
+        match watched.disturbance {
+            Disturbance::None => self.store(spec, hash, &finished)?,
+            Disturbance::Repeated => self.store(spec, NEVER_RECALLED, &finished)?,
+            Disturbance::Edited => {}
         }
         Ok(finished)
     }
@@ -183,7 +202,9 @@ impl<'a> RecordingRunner<'a> {
                 &workspace.config.test,
             )?),
         };
-        scratch.switch(spec.code.tree, spec.code.commit, &spec.edits)?;
+        for warning in scratch.switch(spec.code.tree, spec.code.commit, &spec.edits)? {
+            job.announce(&warning);
+        }
         Ok(scratch.root().to_owned())
     }
 
@@ -203,7 +224,11 @@ impl<'a> RecordingRunner<'a> {
         let conditions = RunConditions {
             is_full_run: ran_all_that_was_asked && spec.is_whole_suite_unedited(),
             // A run that left tests out must not be recalled as the answer, so it gets no hash.
-            environment_hash: if ran_all_that_was_asked { hash } else { 0 },
+            environment_hash: if ran_all_that_was_asked {
+                hash
+            } else {
+                NEVER_RECALLED
+            },
             arguments: self.arguments.clone(),
             ..spec.code.partial_run_conditions(spec.origin)
         };

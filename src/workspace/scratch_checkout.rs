@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::config;
-use crate::domain::text::folder;
+use crate::domain::text::{file_name, folder};
 use crate::domain::{CommitId, Context, Error, ObjectId, Result};
 use crate::git::{Checkout, ObjectStore, Repository};
 use crate::languages;
@@ -25,6 +25,8 @@ pub struct ScratchCheckout {
     /// The ignored files of the user's checkout that are copied into this one.
     carried_paths: Vec<String>,
     current: Option<CheckedOut>,
+    /// The warnings that have been given, since many switches would repeat them.
+    warnings: Vec<String>,
     _folder: WorkFolder,
 }
 
@@ -54,6 +56,7 @@ impl ScratchCheckout {
             user_repository: user_repository.clone(),
             objects: objects.clone(),
             current: None,
+            warnings: Vec::new(),
             _folder: folder,
         })
     }
@@ -63,23 +66,32 @@ impl ScratchCheckout {
     }
 
     /// Makes the checkout hold `tree` with the edits laid over it, and keeps the build output that
-    /// is still good. `head` is the commit that git reports there.
-    pub fn switch(&mut self, tree: ObjectId, head: Option<CommitId>, edits: &Edits) -> Result<()> {
+    /// is still good. `head` is the commit that git reports there. Returns the new warnings of
+    /// what the checkout lacks.
+    pub fn switch(
+        &mut self,
+        tree: ObjectId,
+        head: Option<CommitId>,
+        edits: &Edits,
+    ) -> Result<Vec<String>> {
         let only_adds_files = self.only_adds_files(tree, edits);
         let next = CheckedOut {
             tree,
             edited_paths: edits.keys().cloned().collect(),
         };
         if let Some(previous) = self.current.replace(next) {
-            self.forget_compiled_files(&previous, tree, edits)?;
+            self.forget_outdated_files(&previous, tree, edits)?;
         }
-        self.checkout
+        let mut warnings = self
+            .checkout
             .switch(tree, head, &spared_output(only_adds_files))?;
+        warnings.retain(|warning| !self.warnings.contains(warning));
+        self.warnings.extend_from_slice(&warnings);
         self.copy_carried_files()?;
         for (path, content) in edits {
             self.apply_edit(path, content.as_deref())?;
         }
-        Ok(())
+        Ok(warnings)
     }
 
     /// Whether the tree stays the same, and both the old edits and the new only add files to it.
@@ -103,7 +115,7 @@ impl ScratchCheckout {
         matches!(file, Ok(None))
     }
 
-    fn forget_compiled_files(
+    fn forget_outdated_files(
         &self,
         previous: &CheckedOut,
         tree: ObjectId,
@@ -114,6 +126,10 @@ impl ScratchCheckout {
             .open()?
             .changes_without_renames(previous.tree, tree)?;
         let changed_paths = changes.iter().map(|change| change.path());
+        let is_attributes_file = |path| file_name(path) == ".gitattributes";
+        if changed_paths.clone().any(is_attributes_file) {
+            self.checkout.forget_files()?;
+        }
         let edited_paths = previous
             .edited_paths
             .iter()

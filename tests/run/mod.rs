@@ -1,5 +1,6 @@
 //! `test`, which runs a project's tests with its own tool and records what they did.
 
+mod changing_files;
 mod command;
 mod hangs;
 mod java;

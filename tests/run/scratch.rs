@@ -109,3 +109,33 @@ fn a_scratch_checkout_gets_submodules_carried_files_and_the_set_up_but_no_hooks(
     assert_has(&run.stderr, "running `touch made`");
     assert!(!repo.has("made"));
 }
+
+#[test]
+fn a_scratch_checkout_applies_the_filters_and_attributes_of_the_clone() {
+    let test = indoc! {r"
+        def test_converted():
+            assert open('tests/motto.txt').read() == 'LOUD'
+            assert open('lines.txt', 'rb').read() == b'one\r\n'
+    "};
+    let repo = Repo::python();
+    // Like the filters that decrypt, this one needs a file that lies in the clone's git folder.
+    repo.write(".git/letters", "A-Z");
+    repo.git(["config", "filter.shout.clean", "tr A-Z a-z"]);
+    let smudge = r#"tr a-z "$(cat "$(git rev-parse --git-dir)/letters")""#;
+    repo.git(["config", "filter.shout.smudge", smudge]);
+    repo.write(".git/info/attributes", "motto.txt filter=shout\n");
+    repo.git("config core.eol crlf");
+    let files = [
+        (".gitattributes", "lines.txt text\n"),
+        ("lines.txt", "one\r\n"),
+        ("tests/motto.txt", "LOUD"),
+        ("tests/test_converted.py", test),
+    ];
+    repo.commit("Convert files", &files);
+    assert_eq!(repo.git("show HEAD:tests/motto.txt"), "loud");
+    repo.test("--commit HEAD").succeeded();
+
+    repo.git("config filter.shout.smudge false");
+    let run = repo.test("--commit HEAD");
+    run.assert_fails(1, "a filter was not applied");
+}
