@@ -7,11 +7,14 @@ Each event is a line of JSON:
     plan           the tests that will run, in order
     start, finish  a test, and then its outcome
     arcs           what one test ran or, with no id, what ran outside the tests
+    usage          what a test, an import or some shared work depended on
+    library        a module that was loaded from outside the checkout, and belongs to no package
     note           something to tell the user
 """
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 from typing import TYPE_CHECKING, Any
@@ -25,15 +28,16 @@ ROOT = REQUEST["root"]
 EVENTS_FILE = os.open(REQUEST["events"], os.O_WRONLY | os.O_APPEND)
 PROCESS_ID = os.getpid()
 
-# Tests may patch these functions, and the plugin reports while they do.
+# Tests may patch these functions, and the plugin reports while they do. pyfakefs even replaces
+# each variable that holds a function of `os`.
 encode_json = json.JSONEncoder().encode
-write = os.write
+write_event = functools.partial(os.write, EVENTS_FILE)
 getpid = os.getpid
 
 
 def emit(event: str, **fields: Any) -> None:
     # One write to a file in append mode is never mixed with another xdist worker's.
-    write(EVENTS_FILE, encode_json({"event": event, **fields}).encode() + b"\n")
+    write_event(encode_json({"event": event, **fields}).encode() + b"\n")
 
 
 def is_forked_child() -> bool:

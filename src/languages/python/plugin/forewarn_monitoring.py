@@ -14,13 +14,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from forewarn_bytecode import INSTRUCTION_SIZE, Bytecode, async_loops_of
 from forewarn_paths import traced_path
-
-if TYPE_CHECKING:
-    from forewarn_scopes import Arcs
+from forewarn_scopes import Trace
 
 # The type checker reads this file as an older Python would.
 monitoring: Any = vars(sys)["monitoring"]
@@ -40,6 +38,7 @@ BRANCH_EVENTS = (
 LOCAL_EVENTS = EVENTS.LINE | EVENTS.PY_RESUME | BRANCH_EVENTS
 # Python offers these only for all code at once, or they serve to find the project's code.
 GLOBAL_EVENTS = EVENTS.PY_START | EVENTS.PY_THROW | (0 if HAS_EVENT_FOR_EACH_WAY else EVENTS.RAISE)
+MAX_WAYS_KEPT = 50
 
 # Code objects compare by content, even across files, and `id` would call every audit hook.
 identity_of = object.__hash__
@@ -58,6 +57,8 @@ class WatchedCode:
         self.unreported_line = start_line if body_line == start_line else None
         self.async_loops = [] if HAS_EVENT_FOR_EACH_WAY else async_loops_of(code)
         self.arcs_by_branch: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        # The trace of each way through the code, by the lines and branches on it.
+        self.traces_by_way: dict[tuple[object, ...], Trace] = {}
         # These two are sets. A dictionary takes a new member without a call.
         self.lines: dict[int | None, None] = {}
         # Each branch goes from one offset in the bytecode to another.
@@ -65,12 +66,23 @@ class WatchedCode:
         # Where each branch went first, by its offset.
         self.first_destinations: dict[int, int] = {}
 
-    def take_arcs(self) -> set[tuple[int, int]]:
+    def take_trace(self) -> Trace:
         lines = self.lines
         branches = self.branches
         self.lines = {}
         self.branches = {}
         self.first_destinations = {}
+        way = (*lines, *branches)
+        trace = self.traces_by_way.get(way)
+        if trace is None:
+            trace = Trace(self.path, self.arcs_of(lines, branches))
+            if len(self.traces_by_way) < MAX_WAYS_KEPT:
+                self.traces_by_way[way] = trace
+        return trace
+
+    def arcs_of(
+        self, lines: dict[int | None, None], branches: dict[tuple[int, int], None]
+    ) -> set[tuple[int, int]]:
         for loop in self.async_loops:
             start = loop.waiting.start
             if self.bytecode.line_at(start) in lines:
@@ -99,6 +111,7 @@ class MonitoringCollector:
     def __init__(self) -> None:
         self.watched_code: dict[int, WatchedCode] = {}
         self.code_that_ran: dict[WatchedCode, None] = {}
+        self.call_watchers: dict[str, Callable[[], None]] = {}
         self.has_missed_code = False
         self.callbacks: dict[int, Callable[..., object]] = {
             EVENTS.PY_START: self.on_start,
@@ -157,7 +170,17 @@ class MonitoringCollector:
         tool_ids = (self.tool_id, self.tool_id)
         list(map(monitoring.set_local_events, tool_ids, (code, code), (0, LOCAL_EVENTS)))
 
+    def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
+        if filename not in self.call_watchers:
+            self.call_watchers[filename] = watcher
+            # The file's functions have already switched off the events for their starts.
+            monitoring.restart_events()
+        return True
+
     def on_start(self, code: CodeType, offset: int) -> object:
+        if code.co_filename in self.call_watchers:
+            self.call_watchers[code.co_filename]()
+            return None
         watched = self.watched_code.get(identity_of(code))
         if watched is None:
             try:
@@ -222,15 +245,15 @@ class MonitoringCollector:
             if offset in loop.waiting:
                 self.on_one_way(code, loop.waiting.start, loop.exit_offset)
 
-    def take_arcs(self) -> Arcs:
-        arcs: Arcs = {}
+    def take_traces(self) -> list[Trace]:
+        traces = []
         has_id = self.has_id()
         for watched in list(self.code_that_ran):
             self.code_that_ran.pop(watched, None)
-            arcs.setdefault(watched.path, set()).update(watched.take_arcs())
+            traces.append(watched.take_trace())
             if has_id:
                 self.switch_on(watched.code)
-        return arcs
+        return traces
 
     def restore(self, is_end_of_test: bool) -> bool:
         has_missed_code = self.has_missed_code or not self.is_intact()

@@ -1,44 +1,94 @@
 """The hooks that credit what runs to the test that it runs for. PYTEST_DONT_REWRITE
 
-pytest loads them only in a run that measures coverage.
+pytest loads them only in a run that measures coverage. Loading them starts all the watching.
 """
 
 from __future__ import annotations
 
 import atexit
-import resource
+import sys
 from collections.abc import Generator
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
+import forewarn_files as files
+import forewarn_fixtures as fixtures
+import forewarn_importlib_bootstrap as imports
+import forewarn_processes as processes
+import forewarn_variables as variables
+import forewarn_work as work
 import pytest
-from forewarn_events import emit, is_forked_child
-from forewarn_paths import test_id
-from forewarn_scopes import merge
+from forewarn_events import PROCESS_ID, emit, is_forked_child
+from forewarn_lazy import LAZY_VALUES
+from forewarn_paths import project_path, test_id
 from forewarn_tracing import TRACER
+from forewarn_usage import current
 
 if TYPE_CHECKING:
-    from forewarn_scopes import Arcs
+    from forewarn_scopes import Trace
 
     # A hook that yields once, while the other implementations of the hook run.
     HookWrapper = Generator[None, Any, None]
 
-# Tests may patch this function, and the plugin reports while they do.
-getrusage = resource.getrusage
+pytest_plugins = ["forewarn_fixtures"]
 
-# What the set-up of each fixture that outlives a test ran, by the fixture's name.
-SHARED_FIXTURE_ARCS: dict[str, Arcs] = {}
+AUDITORS = {**files.AUDITORS, **imports.AUDITORS, **processes.AUDITORS}
+
+get_frame = sys._getframe
 
 
-def emit_arcs(test: str | None, arcs: Arcs, incomplete: bool = False) -> None:
+def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    """Python calls this even for each `id()`, so it returns at once from most events."""
+    if event in AUDITORS:
+        try:
+            caller = get_frame().f_back
+            if caller is not None:
+                AUDITORS[event](arguments, caller)
+        # An exception from here would fail the call that is being announced.
+        except Exception:  # noqa: BLE001
+            current().miss(f"did something that could not be followed ({event})")
+
+
+def start_watching() -> None:
+    try:
+        files.install()
+        variables.install()
+        imports.install()
+        fixtures.install()
+    # Some of what is wrapped is private to Python or pytest, and a later version may lack it.
+    except AttributeError as error:
+        current().miss("could not be watched in this version of Python or pytest")
+        emit("note", text=f"what the tests depend on cannot be seen, so all are affected: {error}")
+    sys.addaudithook(audit)
+
+
+start_watching()
+
+
+def emit_arcs(test: str | None, traces: set[Trace], incomplete: bool = False) -> None:
     """Reports what a test ran, or with None what ran outside the tests."""
-    # A forked child holds a copy of its parent's arcs, which the parent will report.
-    if (arcs or test) and not is_forked_child():
-        files = {path: list(file_arcs) for path, file_arcs in arcs.items()}
-        emit("arcs", id=test, files=files, incomplete=incomplete)
+    # A forked child holds a copy of its parent's traces, which the parent will report.
+    if is_forked_child() or not (traces or test):
+        return
+    new_traces = []
+    for trace in traces:
+        if not trace.is_reported:
+            trace.is_reported = True
+            new_traces.append({"number": trace.number, "path": trace.path, "arcs": [*trace.arcs]})
+    emit(
+        "arcs",
+        id=test,
+        process=PROCESS_ID,
+        new_traces=new_traces,
+        traces=[trace.number for trace in traces],
+        incomplete=incomplete,
+    )
 
 
 def report_work_outside_tests() -> None:
-    emit_arcs(None, TRACER.take_outermost_scope().all_arcs())
+    scope = TRACER.take_outermost_scope()
+    emit_arcs(None, scope.all_traces())
+    work.report_outside(scope)
 
 
 @atexit.register
@@ -47,31 +97,67 @@ def stop_tracer() -> None:
     TRACER.stop()
 
 
+def file_of(node: Any) -> str:
+    # Before pytest 7, a node has only `fspath`.
+    return project_path(str(getattr(node, "path", None) or node.fspath))
+
+
+def collection_of(path: str) -> str:
+    """Describes the shared work of finding the tests in a file that is not a module."""
+    return f"the collection of {path}"
+
+
 @pytest.hookimpl(hookwrapper=True)
-def pytest_fixture_setup(fixturedef: Any) -> HookWrapper:
-    """Keeps what a shared fixture runs, since that counts for every test that uses the fixture."""
-    if fixturedef.scope == "function":
+def pytest_make_collect_report(collector: pytest.Collector) -> HookWrapper:
+    """What it takes to find and parametrize a module's tests goes with the module's import."""
+    file = collector.getparent(pytest.File)
+    # Before pytest 8, a package is a kind of file.
+    path = "" if file is None or isinstance(file, pytest.Package) else file_of(file)
+    if not path:
         yield
         return
-    scope = TRACER.begin_scope()
+    if path.endswith(".py"):
+        collection = work.begin(work.Work("import", path))
+    else:
+        collection = work.begin(work.Work("shared", collection_of(path)))
     yield
-    TRACER.end_scope(scope)
-    SHARED_FIXTURE_ARCS[fixturedef.argname] = scope.all_arcs()
+    work.end(collection)
+
+
+def pytest_collection_finish() -> None:
+    # With `--import-mode=importlib`, pytest loads modules past the import system.
+    for name, path in imports.project_modules():
+        LAZY_VALUES.add_module(name, path)
+    work.settle(current(), needs_fresh_readings=True)
+
+
+def code_of(item: pytest.Item) -> CodeType | None:
+    function = getattr(item, "function", None) if isinstance(item, pytest.Function) else None
+    return function.__code__ if type(function) is FunctionType else None
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> HookWrapper:
     report_work_outside_tests()
-    child_usage_at_start = getrusage(resource.RUSAGE_CHILDREN)
-    scope = TRACER.begin_scope()
+    test = work.Work("test", test_id(item))
+    test.own_code = code_of(item)
+    path = file_of(item)
+    if not path:
+        test.miss("lies outside the repository")
+    elif not isinstance(item, pytest.Function):
+        # A doctest is made of its file's text, and so is any test that a plugin finds there.
+        test.opened.add(path)
+        if not path.endswith(".py"):
+            test.uses.add(collection_of(path))
+    work.begin(test)
     yield
-    TRACER.end_scope(scope, is_part_of_outer=False)
+    test.uses.update(fixtures.packages_around(item))
+    work.end(test)
 
-    arcs = scope.all_arcs()
-    for fixture in getattr(item, "fixturenames", []):
-        merge(arcs, SHARED_FIXTURE_ARCS.get(fixture, {}))
-    has_run_a_process = getrusage(resource.RUSAGE_CHILDREN) != child_usage_at_start
-    emit_arcs(test_id(item), arcs, incomplete=has_run_a_process or scope.blind_spot is not None)
+    traces = test.scope.all_traces()
+    for description in test.uses:
+        traces.update(fixtures.SET_UP_TRACES.get(description, ()))
+    emit_arcs(test.name, traces, incomplete=test.blind_spot is not None)
 
 
 def pytest_sessionfinish() -> None:

@@ -7,21 +7,45 @@ jumps to 0.
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     # The arcs of each file, by its path from the project's root.
     Arcs = dict[str, set[tuple[int, int]]]
 
+TRACE_NUMBERS = itertools.count()
+
+
+class Trace:
+    """Some arcs of one file.
+
+    Most tests take one of a few ways through a function. A collector may hand out the same trace
+    for each of them, so that what follows from it is worked out and reported only once.
+    """
+
+    def __init__(self, path: str, arcs: set[tuple[int, int]]) -> None:
+        self.path = path
+        self.arcs = arcs
+        self.lines = {line for arc in arcs for line in arc if line > 0}
+        self.number = next(TRACE_NUMBERS)
+        self.is_reported = False
+        # The names in the functions that it runs through, once somebody has asked for them.
+        self.mentioned_names: frozenset[str] | None = None
+
 
 class Collector(Protocol):
     """One way of learning from the interpreter which of the project's lines run, in any thread."""
 
-    def take_arcs(self) -> Arcs:
+    def take_traces(self) -> list[Trace]:
         """Returns what has run since the last call."""
 
     def restore(self, is_end_of_test: bool) -> bool:
         """Collects again if it can, and says whether it missed anything since the last call."""
+
+    def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
+        """Calls `watcher` at the start of each function in a library's file, and says if it can."""
 
     def stop(self) -> None:
         """Stops collecting for good."""
@@ -32,20 +56,21 @@ class Scope:
 
     def __init__(self) -> None:
         # What ran while this was the innermost scope.
-        self.own_arcs: Arcs = {}
+        self.own_traces: set[Trace] = set()
         # What ran in the scopes within it.
-        self.nested_arcs: Arcs = {}
+        self.nested_traces: set[Trace] = set()
         # Why some of what ran may be missing. This follows "the test" in a sentence.
         self.blind_spot: str | None = None
 
     def own_lines(self) -> dict[str, list[int]]:
-        return lines_of(self.own_arcs)
+        """Lists the lines by file, and in order."""
+        lines: dict[str, set[int]] = {}
+        for trace in self.own_traces:
+            lines.setdefault(trace.path, set()).update(trace.lines)
+        return {path: sorted(numbers) for path, numbers in lines.items()}
 
-    def all_arcs(self) -> Arcs:
-        arcs: Arcs = {}
-        merge(arcs, self.own_arcs)
-        merge(arcs, self.nested_arcs)
-        return arcs
+    def all_traces(self) -> set[Trace]:
+        return self.own_traces | self.nested_traces
 
 
 class Tracer:
@@ -73,8 +98,7 @@ class Tracer:
         outer = self.open_scopes[self.open_scopes.index(scope) - 1]
         self.open_scopes.remove(scope)
         if is_part_of_outer:
-            merge(outer.nested_arcs, scope.own_arcs)
-            merge(outer.nested_arcs, scope.nested_arcs)
+            outer.nested_traces.update(scope.all_traces())
             outer.blind_spot = outer.blind_spot or scope.blind_spot
 
     def take_outermost_scope(self) -> Scope:
@@ -86,7 +110,7 @@ class Tracer:
 
     def credit_innermost_scope(self, is_end_of_test: bool = False) -> None:
         scope = self.open_scopes[-1]
-        merge(scope.own_arcs, self.collector.take_arcs())
+        scope.own_traces.update(self.collector.take_traces())
         if self.collector.restore(is_end_of_test):
             scope.blind_spot = "ran while tracing was lost"
         if self.lasting_blind_spot:
@@ -96,14 +120,6 @@ class Tracer:
         self.collector.stop()
 
 
-def merge(total: Arcs, more: Arcs) -> None:
-    for path, arcs in more.items():
-        total.setdefault(path, set()).update(arcs)
-
-
-def lines_of(arcs: Arcs) -> dict[str, list[int]]:
-    """Lists the lines at either end of the arcs, by file and in order."""
-    return {
-        path: sorted({line for arc in file_arcs for line in arc if line > 0})
-        for path, file_arcs in arcs.items()
-    }
+def traces_of(arcs: Arcs) -> list[Trace]:
+    # Another thread may be about to add to the dictionary, or to one of its sets.
+    return [Trace(path, file_arcs.copy()) for path, file_arcs in arcs.copy().items()]

@@ -6,12 +6,13 @@ import dis
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from forewarn_events import ROOT
 from forewarn_paths import traced_path
+from forewarn_scopes import Trace, traces_of
 from forewarn_trace_slot import TraceSlots, gettrace, settrace
 
 if TYPE_CHECKING:
@@ -83,15 +84,18 @@ class CoveragePyCollector:
                 if EMPTY_MODULE_ARC in file_arcs:
                     file_arcs.add((1, 0))
 
-    def take_arcs(self) -> Arcs:
+    def take_traces(self) -> list[Trace]:
         # Switching the context makes coverage.py hand over what it has collected.
         self.coverage.switch_context("")
         taken = self.arcs
         self.arcs = {}
-        return taken
+        return traces_of(taken)
 
     def restore(self, is_end_of_test: bool) -> bool:
         return self.slots.restore(is_end_of_test)
+
+    def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
+        return False
 
     def stop(self) -> None:
         self.coverage.stop()
@@ -106,6 +110,7 @@ class PurePythonCollector:
 
     def __init__(self) -> None:
         self.arcs: Arcs = {}
+        self.call_watchers: dict[str, Callable[[], None]] = {}
         self.slots = TraceSlots(self.install)
 
     def install(self) -> TraceReference:
@@ -119,6 +124,8 @@ class PurePythonCollector:
         code = frame.f_code
         path = traced_path(code.co_filename)
         if not path:
+            if code.co_filename in self.call_watchers:
+                self.call_watchers[code.co_filename]()
             return None
         outside = -code.co_firstlineno
         is_resumed = (frame.f_lineno or 0) > code.co_firstlineno
@@ -141,14 +148,17 @@ class PurePythonCollector:
 
         return trace_line
 
-    def take_arcs(self) -> Arcs:
+    def take_traces(self) -> list[Trace]:
         taken = self.arcs
         self.arcs = {}
-        # Another thread may be about to add to one of the sets.
-        return {path: arcs.copy() for path, arcs in taken.copy().items()}
+        return traces_of(taken)
 
     def restore(self, is_end_of_test: bool) -> bool:
         return self.slots.restore(is_end_of_test)
+
+    def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
+        self.call_watchers[filename] = watcher
+        return True
 
     def stop(self) -> None:
         settrace(None)

@@ -1,11 +1,13 @@
 //! Gathers the jumps that the plugin traced into what each test ran, and into totals.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
-use crate::domain::{Footprint, Observations, Role, TestId};
+use super::installation;
+use super::usage::{UsageReport, UsageReports};
+use crate::domain::{ExecutedLines, Footprint, Installation, Observations, Role, RunUsage, TestId};
 use crate::language::runner::{Measurement, RunRequest};
 use crate::languages::python::coverage::PythonTraces;
 use crate::reports::Jump;
@@ -21,23 +23,55 @@ pub enum PluginEvent {
         /// Globs for files that do not count.
         omit: Vec<String>,
     },
-    /// The jumps between lines that were taken, by file.
-    Arcs {
-        /// The test that took them. Without one, they were taken outside any test.
-        id: Option<TestId>,
-        files: BTreeMap<String, Vec<Jump>>,
-        /// The test started another process, in which nothing was traced.
-        incomplete: bool,
+    Arcs(ArcsReport),
+    Usage(UsageReport),
+    /// A module was loaded from this file, which is neither the project's nor a package's.
+    Library {
+        path: String,
     },
+}
+
+/// The jumps between lines that one test took.
+#[derive(Deserialize)]
+pub struct ArcsReport {
+    /// Without a test, they were taken outside any test.
+    id: Option<TestId>,
+    /// Each process numbers its own traces.
+    process: u32,
+    /// Those of the traces that no earlier report had.
+    new_traces: Vec<Trace>,
+    /// The numbers of all the traces that ran.
+    traces: Vec<u64>,
+    /// Some of what the test ran was not traced.
+    incomplete: bool,
+}
+
+/// Some jumps in one file. Many tests take the same ones, so they are sent only once.
+#[derive(Deserialize)]
+struct Trace {
+    number: u64,
+    path: String,
+    arcs: Vec<Jump>,
+}
+
+/// What a trace ran.
+struct TracedCode {
+    path: String,
+    /// This is `None` if the tested tree does not hold the file.
+    executed: Option<ExecutedLines>,
 }
 
 /// The coverage of one run of pytest, so far.
 pub struct PluginMeasurement<'a> {
     request: &'a RunRequest<'a>,
     traces: PythonTraces<'a>,
+    /// What each trace ran, by its process and its number.
+    traced_code: HashMap<(u32, u64), TracedCode>,
     omitted_files: GlobSet,
     footprints: BTreeMap<TestId, Footprint>,
     outside_tests: Footprint,
+    usage: UsageReports,
+    loose_modules: Installation,
 }
 
 impl Measurement for PluginMeasurement<'_> {
@@ -49,25 +83,11 @@ impl Measurement for PluginMeasurement<'_> {
                 self.traces.exclude(&exclude);
                 self.omitted_files = omitted_files(&omit);
             }
-            PluginEvent::Arcs {
-                id,
-                files,
-                incomplete,
-            } => {
-                let mut ran = Footprint {
-                    files: BTreeMap::new(),
-                    incomplete,
-                };
-                for (path, arcs) in files {
-                    if let Some(executed) = self.traces.add(&path, &arcs) {
-                        ran.files.insert(path, executed);
-                    }
-                }
-                match id {
-                    Some(test) => self.footprints.entry(test).or_default().add(&ran),
-                    None => self.outside_tests.add(&ran),
-                }
+            PluginEvent::Usage(report) => self.usage.add(report),
+            PluginEvent::Library { path } => {
+                installation::add_module(&path, &mut self.loose_modules);
             }
+            PluginEvent::Arcs(report) => self.add_arcs(report),
         }
     }
 }
@@ -77,10 +97,47 @@ impl<'a> PluginMeasurement<'a> {
         Self {
             request,
             traces: PythonTraces::new(request.sources),
+            traced_code: HashMap::new(),
             omitted_files: GlobSet::empty(),
             footprints: BTreeMap::new(),
             outside_tests: Footprint::default(),
+            usage: UsageReports::default(),
+            loose_modules: Installation::new(),
         }
+    }
+
+    fn add_arcs(&mut self, report: ArcsReport) {
+        for Trace { number, path, arcs } in report.new_traces {
+            let executed = self.traces.add(&path, &arcs);
+            let code = TracedCode { path, executed };
+            self.traced_code.insert((report.process, number), code);
+        }
+        let footprint = match &report.id {
+            Some(test) => self.footprints.entry(test.clone()).or_default(),
+            None => &mut self.outside_tests,
+        };
+        footprint.incomplete |= report.incomplete;
+        for number in report.traces {
+            let Some(code) = self.traced_code.get(&(report.process, number)) else {
+                footprint.incomplete = true;
+                continue;
+            };
+            if let Some(executed) = &code.executed {
+                let file = footprint.files.entry(code.path.clone()).or_default();
+                file.add(executed);
+            } else if let Some(test) = &report.id {
+                self.usage.add_untracked_code(test, &code.path);
+            }
+        }
+    }
+
+    /// Takes what the tests depended on. `packages` are those that were installed as the run began.
+    pub fn take_usage(&mut self, packages: Installation) -> RunUsage {
+        let sources = self.request.sources;
+        let mut usage = std::mem::take(&mut self.usage).finish(&|path| sources.has(path));
+        usage.installation = packages;
+        usage.installation.append(&mut self.loose_modules);
+        usage
     }
 
     /// Moves all that was measured into the observations.

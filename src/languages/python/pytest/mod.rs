@@ -1,8 +1,10 @@
 //! Runs pytest with our plugin beside it.
 
 mod command;
+mod installation;
 mod measurement;
 mod run;
+mod usage;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,7 +12,7 @@ use std::time::SystemTime;
 use rustix::process::Signal;
 
 use super::{config_keys, interpreter};
-use crate::domain::{Result, Role, TestId};
+use crate::domain::{Installation, Result, Role, TestId};
 use crate::language::runner::{
     FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerSetup, Session,
 };
@@ -70,6 +72,10 @@ impl Runner for Pytest {
 
     fn configured_search_path(&self, setup: &RunnerSetup) -> Option<Vec<String>> {
         setup.settings.language.text_list(&config_keys::IMPORT_PATH)
+    }
+
+    fn current_installation(&self, setup: &RunnerSetup, recorded: &Installation) -> Installation {
+        installation::current(setup, recorded)
     }
 
     fn last_installation(&self, setup: &RunnerSetup) -> Option<SystemTime> {

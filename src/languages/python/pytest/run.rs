@@ -3,9 +3,10 @@
 use std::fs;
 
 use super::command::{self, EVENTS_FILE, STACKS_FILE};
+use super::installation;
 use super::measurement::PluginMeasurement;
 use crate::domain::text::pluralize;
-use crate::domain::{Error, Outcome, Result, TestId};
+use crate::domain::{Error, Installation, Outcome, Result, TestId};
 use crate::language::runner::{EventReader, FinishedRun, ProcessEnd, Session, Tally};
 use crate::languages::python::interpreter;
 
@@ -22,6 +23,10 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
     let mut events = EventReader::create(&session.file(EVENTS_FILE))?;
     let mut tally = Tally::default();
     let mut measurement = PluginMeasurement::new(request);
+    let mut packages = Installation::new();
+    if request.measures_coverage {
+        packages = installation::packages(session.setup);
+    }
     let end = tally.follow(session, &mut pytest, &mut events, &mut measurement)?;
     let failed_before_collecting = end.code() == Some(1) && tally.planned.is_none();
     if failed_before_collecting && session.output().contains(": No module named pytest") {
@@ -33,6 +38,9 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
 
     let uncollectable = tally.uncollectable.clone();
     let mut finished = tally.close(&end, &dumped_stack(session), request);
+    if request.measures_coverage {
+        finished.usage = measurement.take_usage(packages);
+    }
     if request.measures_coverage && !finished.observations.results.is_empty() {
         let ran_all_tests = request.only.is_none() && !request.plan.selects();
         measurement.finish(ran_all_tests, &mut finished.observations);

@@ -150,7 +150,8 @@ def test_each_scope_gets_the_lines_and_choices_that_ran_in_it(traced, load):
             log = Log(seed * RUNS_OF_EACH + run)
             scope = traced(lambda: log.run(main))  # noqa: B023
             lines = set(scope.own_lines()["generated.py"])
-            choices = program.choices_in(scope.own_arcs["generated.py"])
+            traces = [trace for trace in scope.own_traces if trace.path == "generated.py"]
+            choices = program.choices_in([arc for trace in traces for arc in trace.arcs])
             assert scope.blind_spot is None
             assert lines >= log.lines, source
             # Older Pythons report some of the compiler's own jumps as lines of the program.

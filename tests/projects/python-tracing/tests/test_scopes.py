@@ -45,7 +45,7 @@ def test_a_line_belongs_to_the_innermost_scope(code):
     TRACER.end_scope(outer)
     assert lines_in(inner) == [2, 4]
     assert lines_in(outer) == [2, 5]
-    assert outer.all_arcs()["sample.py"] >= inner.own_arcs["sample.py"]
+    assert outer.all_traces() >= inner.own_traces
 
 
 def test_a_body_on_the_line_of_its_header_is_seen_every_time(code, traced):

@@ -1,0 +1,197 @@
+"""Makes each import of a project module a piece of work, and sees the modules loaded by name.
+
+The functions here wrap those of the import system, and so stand on the stack while a module runs.
+The `warnings` module passes over files that have both "importlib" and "_bootstrap" in their names.
+So, thanks to this file's name, a module's warning still points at the line that imported it.
+"""
+
+from __future__ import annotations
+
+import builtins
+import importlib.util
+import sys
+from dis import opmap
+from importlib.machinery import ModuleSpec
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+import forewarn_callers as callers
+import forewarn_files as files
+import forewarn_libraries as libraries
+import forewarn_mentions as mentions
+import forewarn_work as work
+from forewarn_events import emit, valid_text
+from forewarn_lazy import LAZY_VALUES
+from forewarn_paths import project_path
+from forewarn_usage import current
+
+IMPORT_STATEMENT = opmap["IMPORT_NAME"]
+BOOTSTRAP: Any = sys.modules["_frozen_importlib"]
+
+get_frame = sys._getframe
+original_import = builtins.__import__
+original_find_and_load = BOOTSTRAP._find_and_load
+original_find_spec = BOOTSTRAP._find_spec
+original_load = BOOTSTRAP._load_unlocked
+
+
+def file_of(module: object) -> str:
+    """Reads the module's namespace directly, since a lazy module loads itself when asked."""
+    if not issubclass(type(module), ModuleType):
+        return ""
+    filename = ModuleType.__getattribute__(module, "__dict__").get("__file__")
+    return filename if type(filename) is str else ""
+
+
+def importer_of(start: FrameType) -> FrameType | None:
+    """Finds who wants a module, starting from a frame that may be the import system's."""
+    frame = start
+    while callers.origin_of(frame)[0] == callers.IMPORT_SYSTEM and frame.f_back:
+        frame = frame.f_back
+    return callers.asker_of(frame)
+
+
+def note_loaded_by_name(name: str, caller: FrameType) -> None:
+    path = project_path(file_of(sys.modules.get(name)) or "<none>")
+    asker = importer_of(caller) if path else None
+    if asker is not None:
+        libraries.note("inspected", path, asker)
+
+
+def watched_import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> ModuleType:
+    __tracebackhide__ = True
+    module = original_import(name, globals, locals, fromlist, level)
+    caller = get_frame().f_back
+    if caller is not None and caller.f_code.co_code[caller.f_lasti] != IMPORT_STATEMENT:
+        full_name = getattr(module, "__name__", name) if level else name
+        note_loaded_by_name(full_name, caller)
+        for member in fromlist or ():
+            note_loaded_by_name(f"{full_name}.{member}", caller)
+    return module
+
+
+def watched_find_and_load(name: str, importer: Any) -> Any:
+    """`import_module` comes here even for a module that is loaded already."""
+    __tracebackhide__ = True
+    module = original_find_and_load(name, importer)
+    caller = get_frame().f_back
+    if caller is not None and caller.f_code.co_name == "_gcd_import":
+        note_loaded_by_name(name, caller)
+    return module
+
+
+def watched_find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+    """A module that is missing, or that comes from a library, might be added to the project."""
+    __tracebackhide__ = True
+    spec: ModuleSpec | None = original_find_spec(name, path, target)
+    found_path = project_path(spec.origin) if spec and spec.has_location and spec.origin else ""
+    caller = get_frame(1)
+    if not found_path:
+        if spec is None or spec.origin not in ("built-in", "frozen"):
+            note_places_searched(name, sys.path if path is None else path, is_missing=spec is None)
+    elif caller.f_code.co_name == "find_spec" and importer_of(caller):
+        current().probed.add(found_path)
+    return spec
+
+
+def note_places_searched(name: str, folders: Any, is_missing: bool) -> None:
+    last_name = name.rpartition(".")[2]
+    for folder in folders:
+        absolute_folder = files.absolute(folder or ".", None)
+        if absolute_folder is None:
+            continue
+        inner_folder = files.checkout_path(files.resolve(absolute_folder)[0])
+        if inner_folder is not None:
+            stem = f"{inner_folder}/{last_name}".lstrip("/")
+            current().probed.update([f"{stem}.py", f"{stem}/__init__.py"])
+            if is_missing:
+                # Where there is no module, any folder of its name serves as a package.
+                current().probed.add(stem)
+
+
+def watched_load(spec: ModuleSpec) -> Any:
+    __tracebackhide__ = True
+    origin = spec.origin if spec.has_location else None
+    path = project_path(origin) if origin else ""
+    if not path:
+        if origin:
+            note_if_loose(origin)
+        return original_load(spec)
+
+    importer = current()
+    if importer.kind == "import" and importer.name == path:
+        # pytest is collecting this module, which is one piece of work with its import.
+        module = original_load(spec)
+        LAZY_VALUES.add_module(spec.name, path)
+        return module
+    if importer.kind in ("test", "shared"):
+        importer.inspected.add(path)
+    if path in importer.written:
+        return original_load(spec)
+
+    module_work = work.begin(work.Work("import", path, serves_all=True))
+    if not path.endswith(".py"):
+        module_work.opened.add(path)
+    try:
+        return original_load(spec)
+    finally:
+        LAZY_VALUES.add_module(spec.name, path)
+        work.end(module_work)
+
+
+def note_if_loose(filename: str) -> None:
+    """Reports a module from outside the checkout for which no package's version may stand."""
+    _, is_installed, inner_path = filename.rpartition("-packages/")
+    if is_installed and "/" in inner_path:
+        return
+    if not callers.is_standard(filename) and not filename.startswith(callers.PLUGIN_FOLDER):
+        emit("library", path=valid_text(files.absolute(filename, None)))
+
+
+def audit_execution(arguments: tuple[Any, ...], caller: FrameType) -> None:
+    """Sees each module that runs, also by way of `runpy`, `reload` or a loader's `exec_module`."""
+    code = arguments[0]
+    if type(code) is not CodeType or code.co_name != "<module>":
+        return
+    path = project_path(code.co_filename)
+    if not path.endswith(".py"):
+        return
+    mentions.add_module(path, code)
+    usage = current()
+    is_its_import = usage.kind == "import" and usage.name == path
+    if not is_its_import and path not in usage.written and importer_of(caller):
+        usage.inspected.add(path)
+
+
+def project_modules() -> list[tuple[str, str]]:
+    """Lists the name and the path of each module of the project that is loaded."""
+    modules = [(name, file_of(module)) for name, module in sys.modules.copy().items()]
+    paths = [(name, project_path(filename)) for name, filename in modules if is_ours(filename)]
+    return [(name, path) for name, path in paths if path]
+
+
+def is_ours(filename: str) -> bool:
+    """Rules out most modules without asking the file system."""
+    is_foreign = callers.is_standard(filename) or filename.startswith(callers.PLUGIN_FOLDER)
+    return bool(filename) and not is_foreign and "/site-packages/" not in filename
+
+
+def install() -> None:
+    # These modules ran before tracing began.
+    for name, path in project_modules():
+        current().opened.add(path)
+        LAZY_VALUES.add_module(name, path)
+    for module in sys.modules.copy().values():
+        filename = file_of(module)
+        if is_ours(filename) and not project_path(filename):
+            note_if_loose(filename)
+    builtins.__import__ = watched_import
+    BOOTSTRAP._find_and_load = watched_find_and_load
+    BOOTSTRAP._find_spec = watched_find_spec
+    vars(importlib.util)["_find_spec"] = watched_find_spec
+    BOOTSTRAP._load_unlocked = watched_load
+
+
+AUDITORS = {"exec": audit_execution}

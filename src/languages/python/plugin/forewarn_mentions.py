@@ -1,0 +1,70 @@
+"""Knows which names each function of the project mentions.
+
+Reading a value that is already there runs no code of its own. But the reader has to name the
+variable or the attribute that holds it, or one through which that is reached.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dis import findlinestarts
+from types import CodeType
+
+from forewarn_scopes import Trace
+
+# The shared work that a function may use if it mentions the name.
+USED_BY_MENTIONING: dict[str, set[str]] = {}
+
+# The compiled code of each module that has run, by its path from the root.
+MODULE_CODE: dict[str, CodeType] = {}
+# For each line of a module, the names in the functions that have code on it. This is filled on
+# demand, since many projects have no lazy values.
+NAMES_BY_LINE: dict[str, dict[int, frozenset[str]]] = {}
+
+
+def add_module(path: str, code: CodeType) -> None:
+    MODULE_CODE[path] = code
+    NAMES_BY_LINE.pop(path, None)
+
+
+def names_mentioned_in(trace: Trace) -> frozenset[str]:
+    """Gives all the names in the functions that the trace runs through."""
+    if trace.mentioned_names is None:
+        path = trace.path
+        if path not in NAMES_BY_LINE and path in MODULE_CODE:
+            NAMES_BY_LINE[path] = index_names(MODULE_CODE[path])
+        names_of_functions = set(map(NAMES_BY_LINE.get(path, {}).get, trace.lines))
+        trace.mentioned_names = frozenset().union(*filter(None, names_of_functions))
+    return trace.mentioned_names
+
+
+def shared_work_mentioned_in(traces: Iterable[Trace]) -> set[str]:
+    descriptions: set[str] = set()
+    if USED_BY_MENTIONING:
+        for trace in traces:
+            for name in USED_BY_MENTIONING.keys() & names_mentioned_in(trace):
+                descriptions.update(USED_BY_MENTIONING[name])
+    return descriptions
+
+
+def index_names(module: CodeType) -> dict[int, frozenset[str]]:
+    names_by_line: dict[int, frozenset[str]] = {}
+    for code in code_within(module):
+        # A string may be a name for `getattr`.
+        strings = [constant for constant in code.co_consts if type(constant) is str]
+        names = frozenset([code.co_name, *code.co_names, *code.co_freevars, *strings])
+        for line in lines_of_code(code):
+            names_by_line[line] = names_by_line[line] | names if line in names_by_line else names
+    return names_by_line
+
+
+def code_within(code: CodeType) -> Iterator[CodeType]:
+    """Yields the code itself, and that of every function and class that is defined in it."""
+    yield code
+    for constant in code.co_consts:
+        if type(constant) is CodeType:
+            yield from code_within(constant)
+
+
+def lines_of_code(code: CodeType) -> set[int]:
+    return {line for _, line in findlinestarts(code) if line}

@@ -1,0 +1,149 @@
+"""Begins and ends the pieces of work, and settles at each such boundary what belongs to whom."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from types import CodeType, FrameType
+
+import forewarn_libraries as libraries
+from forewarn_events import is_forked_child
+from forewarn_lazy import LAZY_VALUES
+from forewarn_mentions import code_within, lines_of_code, shared_work_mentioned_in
+from forewarn_paths import project_path
+from forewarn_processes import CHILDREN
+from forewarn_scopes import Scope
+from forewarn_tracing import TRACER
+from forewarn_usage import UNDER_WAY, Usage
+
+current_frames = sys._current_frames
+get_thread_id = threading.get_ident
+MAIN_THREAD_ID = get_thread_id()
+
+# Imports begin and end in any thread.
+LOCK = threading.RLock()
+# The description of the shared work of each thread that was left running the project's code.
+BACKGROUND_THREADS: dict[int, str] = {}
+
+
+class Work(Usage):
+    """A piece of work that has a beginning and an end."""
+
+    def __init__(self, kind: str, name: str, serves_all: bool = False) -> None:
+        super().__init__(kind, name)
+        # It counts for every test, so that nobody needs to be told of what it leaves behind.
+        self.serves_all = serves_all
+        # It may hand a job to a child process that was started before it.
+        self.may_use_children = kind == "test"
+        # A test's own function, which builds nothing for other tests.
+        self.own_code: CodeType | None = None
+        # The descriptions of the lazy values and the threads that it leaves behind.
+        self.leaves_behind: set[str] = set()
+        self.scope = Scope()
+
+    def lines_for_others(self) -> dict[str, list[int]]:
+        lines = self.scope.own_lines()
+        if self.kind == "import":
+            lines.pop(self.name, None)
+        if self.own_code is not None:
+            path = project_path(self.own_code.co_filename)
+            own_lines = set().union(*map(lines_of_code, code_within(self.own_code)))
+            if path in lines:
+                lines[path] = [line for line in lines[path] if line not in own_lines]
+        return lines
+
+
+def begin(work: Work) -> Work:
+    if is_forked_child():
+        return work
+    with LOCK:
+        outer = UNDER_WAY[-1]
+        work.scope = TRACER.begin_scope()
+        # Between two tests nothing is filled, and a test that is wrongly credited only runs more.
+        settle(outer, needs_fresh_readings=work.kind != "test" and not work.serves_all)
+        UNDER_WAY.append(work)
+        if work.kind == "test":
+            work.uses.update(BACKGROUND_THREADS.values())
+            CHILDREN.check(work, may_use_children=True)
+    return work
+
+
+def end(work: Work) -> None:
+    if is_forked_child():
+        return
+    with LOCK:
+        TRACER.end_scope(work.scope, is_part_of_outer=work.kind != "test")
+        outer = UNDER_WAY[UNDER_WAY.index(work) - 1]
+        returns_to_own_work = isinstance(outer, Work) and not outer.serves_all
+        settle(work, needs_fresh_readings=returns_to_own_work)
+        UNDER_WAY.remove(work)
+        if work.scope.blind_spot:
+            work.miss(work.scope.blind_spot)
+        if not work.serves_all:
+            work.uses.update(shared_work_mentioned_in(work.scope.own_traces))
+            note_background_threads(work)
+        if work.kind == "test":
+            work.uses.update(libraries.USED_BY_ALL)
+            LAZY_VALUES.renew_if_grown()
+        for description in work.leaves_behind:
+            work.report_as("shared", description, work.lines_for_others())
+        # The lines of a test are reported with its arcs.
+        if work.kind != "test":
+            work.lines = work.scope.own_lines()
+        work.report()
+
+
+def settle(usage: Usage, needs_fresh_readings: bool) -> None:
+    """Credits `usage` with the processes and the lazy values since the last boundary."""
+    if isinstance(usage, Work):
+        CHILDREN.check(usage, usage.may_use_children)
+    else:
+        CHILDREN.skip()
+    try:
+        if isinstance(usage, Work) and not usage.serves_all:
+            usage.leaves_behind.update(LAZY_VALUES.take_built_values(usage.scope.own_traces))
+        elif needs_fresh_readings:
+            LAZY_VALUES.skip_fills()
+    # The project's objects can be anything, and the tests must run whatever they are.
+    except Exception as error:  # noqa: BLE001
+        UNDER_WAY[0].miss(f"had state that could not be watched ({type(error).__name__})")
+
+
+def note_background_threads(work: Work) -> None:
+    """Work that leaves a thread in the project's code counts for all tests while it stays there."""
+    busy_threads = {}
+    for thread_id, frame in current_frames().items():
+        is_background = thread_id not in (get_thread_id(), MAIN_THREAD_ID)
+        lines = project_lines_on_stack(frame) if is_background else {}
+        if not lines:
+            continue
+        description = BACKGROUND_THREADS.get(thread_id)
+        if description is None:
+            description = f"a thread left running by {work.name}"
+            work.leaves_behind.add(description)
+        busy_threads[thread_id] = description
+        Usage("shared").report_as("shared", description, lines)
+    BACKGROUND_THREADS.clear()
+    BACKGROUND_THREADS.update(busy_threads)
+
+
+def project_lines_on_stack(innermost: FrameType) -> dict[str, list[int]]:
+    lines: dict[str, list[int]] = {}
+    frame: FrameType | None = innermost
+    while frame is not None:
+        path = project_path(frame.f_code.co_filename)
+        if path and frame.f_lineno:
+            lines.setdefault(path, []).append(frame.f_lineno)
+        frame = frame.f_back
+    return lines
+
+
+def report_outside(scope: Scope) -> None:
+    """Reports what was used outside all pieces of work since the last call."""
+    outside = UNDER_WAY[0]
+    UNDER_WAY[0] = Usage("outside")
+    outside.lines = scope.own_lines()
+    if scope.blind_spot:
+        outside.miss(scope.blind_spot)
+    outside.uses.update(shared_work_mentioned_in(scope.own_traces))
+    outside.report()
