@@ -23,10 +23,12 @@ Argument = str | Path
 
 @dataclass
 class Cost:
-    """The wall time and the peak memory of one run."""
+    """The wall time, the peak memory and the CPU time of one run."""
 
     seconds: float
     megabytes: float
+    # This includes every process that the command waited for.
+    cpu_seconds: float = 0.0
 
 
 def output(*command: Argument, cwd: Path | None = None, check: bool = True) -> str:
@@ -62,7 +64,9 @@ def measure(
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in statuses:
         raise subprocess.CalledProcessError(child.returncode, command)
-    return Cost(seconds, megabytes=usage.ru_maxrss / 1024)
+    return Cost(
+        seconds, megabytes=usage.ru_maxrss / 1024, cpu_seconds=usage.ru_utime + usage.ru_stime
+    )
 
 
 def side_by_side(

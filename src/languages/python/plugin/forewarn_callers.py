@@ -87,14 +87,18 @@ def asker_of(start: FrameType) -> FrameType | None:
                 return None
         elif package in CACHING_STANDARD_MODULES and not has_passed_pytest:
             return frame if frame.f_back and asker_of(frame.f_back) else None
-        elif package in STACK_PRINTERS:
-            return None
-        elif package == "inspect" and frame.f_code.co_name in STACK_INSPECTORS:
+        elif is_showing_the_stack(frame, package):
             return None
         if frame.f_back is None:
             # With nothing but the standard library on its stack, this is a thread of a pool.
             return None if has_passed_pytest else start
         frame = frame.f_back
+
+
+def is_showing_the_stack(frame: FrameType, package: str) -> bool:
+    if package == "inspect":
+        return frame.f_code.co_name in STACK_INSPECTORS
+    return package in STACK_PRINTERS
 
 
 def frames_between(inner: FrameType, outer: FrameType) -> list[FrameType]:

@@ -110,7 +110,7 @@ def collection_of(path: str) -> str:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> HookWrapper:
     """What it takes to find and parametrize a module's tests goes with the module's import."""
-    file = collector.getparent(pytest.File)
+    file = collector.getparent(pytest.File)  # type: ignore[type-abstract]
     # Before pytest 8, a package is a kind of file.
     path = "" if file is None or isinstance(file, pytest.Package) else file_of(file)
     if not path:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
@@ -67,9 +66,9 @@ def install() -> None:
             note(key if isinstance(key, str) else key.decode(errors="replace"), get_frame(1))
         return get_value(environment, key)
 
-    def iterate_watched(environment: Any) -> Iterator[Any]:
+    def iterate_watched(environment: Any) -> Any:
         note(EVERY_VARIABLE, get_frame(1))
-        return iter(iterate(environment))
+        return iterate(environment)
 
     environment_type.__getitem__ = get_watched_value
     environment_type.__iter__ = iterate_watched
