@@ -23,6 +23,8 @@ struct RunJson<'a> {
     left_out: &'a [TestId],
     /// Where the runner's status, its reports and our events contradict each other.
     disagreements: &'a [String],
+    /// The tests that this run found to depend on the runner's own order.
+    order_dependent: &'a [TestId],
 }
 
 #[derive(Serialize)]
@@ -49,6 +51,7 @@ impl<'a> From<&'a TestRunReport> for RunJson<'a> {
             unaffected: report.unaffected_count,
             left_out: &report.over_budget,
             disagreements: &report.finished.disagreements,
+            order_dependent: &report.order_dependent,
         }
     }
 }
@@ -106,7 +109,8 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
     if !finished.is_green() {
         return Ok(status::FINDING);
     }
-    if !has_results && !request.may_leave_tests_out() {
+    let found_no_tests = finished.own_order.as_ref().is_some_and(Vec::is_empty);
+    if !has_results && (found_no_tests || !request.may_leave_tests_out()) {
         return Err(Error::input("the runner found no tests")
             .hint("check the arguments, or see `forewarn doctor`"));
     }

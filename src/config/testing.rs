@@ -32,6 +32,8 @@ pub struct Test {
     pub carry: Vec<String>,
     /// Whether the tests that are likeliest to fail run first.
     pub order: bool,
+    /// Whether shards are balanced by the durations on record, which all of them must then share.
+    pub shard_by_duration: bool,
     /// A manual test plan, for the Tests tab.
     pub plan: Option<PathBuf>,
     /// How many runs keep their coverage.
@@ -52,6 +54,7 @@ impl Default for Test {
             setup: None,
             carry: Vec::new(),
             order: true,
+            shard_by_duration: false,
             plan: None,
             keep_coverage: NonZeroU32::new(5).expect("five is not zero"),
             language: LanguageSettings::default(),

@@ -23,6 +23,7 @@ const REPOSITORY_KEYS: [(&str, &[&str]); 7] = [
             "setup",
             "carry",
             "order",
+            "shard_by_duration",
             "plan",
             "keep_coverage",
         ],

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use super::order::recheck::{self, RecheckedRun};
+use super::order::remembered;
 use super::order::{self, SelectedTests, SelectionRules};
 use crate::domain::{ErrorKind, Job, Result, TestId};
 use crate::language::runner::{FinishedRun, RunPlan};
@@ -38,6 +40,8 @@ pub struct TestRunReport {
     pub unaffected_count: usize,
     /// The tests that were left out for lack of time, the likeliest to fail first.
     pub over_budget: Vec<TestId>,
+    /// The tests that this run found to have another outcome in our order than in the runner's.
+    pub order_dependent: Vec<TestId>,
 }
 
 pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestRunReport> {
@@ -64,18 +68,26 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         Err(error) => return Err(error),
     };
 
-    let spec = RunSpec {
+    let mut spec = RunSpec {
         in_place: request.revision.is_none() && workspace.repository.work_tree.is_some(),
         only: request.only.clone(),
-        plan: chosen.plan,
+        plan: chosen.plan.clone(),
         deadline,
         ..RunSpec::on(code, RunOrigin::Test)
     };
-    let mut finished = if request.may_use_stored_results {
+    remembered::keep_runner_order(workspace, &mut spec.plan)?;
+    let first_run = if request.may_use_stored_results {
         runner.recall_or_run(&spec, job)?
     } else {
         runner.run(&spec, job)?
     };
+    let rules = request.selection_rules;
+    let RecheckedRun {
+        mut finished,
+        last_plan,
+        order_dependent,
+    } = recheck::in_runner_order(workspace, &mut runner, &spec, rules, first_run, job)?;
+    remembered::hide_borrowed_tests(&chosen.plan, &last_plan, &mut finished);
     notes.append(&mut finished.notes);
     finished.notes = notes;
     let over_budget = match deadline {
@@ -83,9 +95,10 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         None => Vec::new(),
     };
     Ok(TestRunReport {
+        unaffected_count: without_those_that_ran(chosen.unaffected, &finished).len(),
         finished,
-        unaffected_count: chosen.unaffected,
         over_budget,
+        order_dependent,
     })
 }
 
@@ -184,6 +197,11 @@ fn tests_over_budget(
                 .cloned(),
         );
     }
+    without_those_that_ran(tests, finished)
+}
+
+/// A test that the plan left out still runs if another needs it.
+fn without_those_that_ran(mut tests: Vec<TestId>, finished: &FinishedRun) -> Vec<TestId> {
     let mut ran = HashSet::new();
     for result in &finished.observations.results {
         ran.insert(result.id.0.as_str());

@@ -12,6 +12,7 @@ pub mod derived;
 mod digest;
 mod feedback;
 mod lock_file;
+mod order_dependences;
 mod packing;
 mod record;
 mod runs;

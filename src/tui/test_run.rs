@@ -77,13 +77,17 @@ impl TestRun {
     }
 
     fn finish(&mut self, report: TestRunReport) -> Result<TestRunSummary> {
-        let finished = report.finished;
+        let mut finished = report.finished;
+        // A rerun in the runner's own order may have overturned what came in live.
+        self.live_results = None;
+        self.outcomes.clear();
         for result in &finished.observations.results {
             self.add_outcome(result);
         }
         if let Some(error) = finished.broken {
             return Err(error);
         }
+        finished.notes.append(&mut finished.disagreements);
         Ok(TestRunSummary {
             tally: finished.observations.tally(),
             has_failures: finished.observations.count(Outcome::Fail) > 0,

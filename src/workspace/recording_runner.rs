@@ -130,11 +130,11 @@ impl<'a> RecordingRunner<'a> {
             None => WatchedRun::UNDISTURBED,
         };
         finished.notes.extend(watched.warning);
-        match watched.disturbance {
-            Disturbance::None => self.store(spec, hash, &finished)?,
-            Disturbance::Repeated => self.store(spec, NEVER_RECALLED, &finished)?,
-            Disturbance::Edited => {}
-        }
+        finished.stored_as = match watched.disturbance {
+            Disturbance::None => Some(self.store(spec, hash, &finished)?),
+            Disturbance::Repeated => Some(self.store(spec, NEVER_RECALLED, &finished)?),
+            Disturbance::Edited => None,
+        };
         Ok(finished)
     }
 
@@ -219,7 +219,7 @@ impl<'a> RecordingRunner<'a> {
         Ok(true)
     }
 
-    fn store(&mut self, spec: &RunSpec, hash: u64, finished: &FinishedRun) -> Result<()> {
+    fn store(&mut self, spec: &RunSpec, hash: u64, finished: &FinishedRun) -> Result<i64> {
         let ran_all_that_was_asked = finished.is_complete() && !spec.plan.selects();
         let conditions = RunConditions {
             is_full_run: ran_all_that_was_asked && spec.is_whole_suite_unedited(),
@@ -232,9 +232,11 @@ impl<'a> RecordingRunner<'a> {
             arguments: self.arguments.clone(),
             ..spec.code.partial_run_conditions(spec.origin)
         };
-        self.record
+        let run = self
+            .record
             .add_run(&conditions, &finished.observations, &[])?;
-        prune(self.workspace, &self.record)
+        prune(self.workspace, &self.record)?;
+        Ok(run)
     }
 
     fn hash_of_full_run(&self) -> u64 {

@@ -56,6 +56,10 @@ impl Runner for CommandRunner {
             finished.notes.push(note.into());
         }
         read_reports(session, &mut finished)?;
+        let results = &finished.observations.results;
+        if !results.is_empty() {
+            finished.own_order = Some(results.iter().map(|result| result.id.clone()).collect());
+        }
         // The reports are all that is known of the tests, so there is no third account.
         let witnesses = Witnesses {
             runner: verdict_of(session, &end, &finished),

@@ -27,6 +27,8 @@ pub enum ResultEvent {
     /// These tests are about to run.
     Plan {
         ids: Vec<TestId>,
+        /// All the tests that the runner would have run without a plan, in its own order.
+        own_order: Option<Vec<TestId>>,
     },
     Start {
         id: TestId,
@@ -56,6 +58,9 @@ pub struct FinishedTest {
     pub seconds: f64,
     #[serde(default)]
     pub flaky: bool,
+    /// If the test was skipped, it would have been in any order, as when it is marked as disabled.
+    #[serde(default)]
+    pub unconditional: bool,
     pub failure: Option<Box<Failure>>,
     /// A key that all attempts at one test share, where the runner repeats failed tests. The id
     /// would not do, since overloaded methods share one.

@@ -1,5 +1,7 @@
 //! What came of one run of tests.
 
+use std::collections::HashSet;
+
 use crate::domain::{Error, Observations, Outcome, Result, RunUsage, TestId};
 
 /// The results of a run, and what went wrong around them.
@@ -14,6 +16,12 @@ pub struct FinishedRun {
     pub cut_short: bool,
     /// The tests that the runner set out to run, if it said so.
     pub planned: Vec<TestId>,
+    /// The tests that the runner would have run without a plan, in its own order, if it said so.
+    pub own_order: Option<Vec<TestId>>,
+    /// The tests that would have been skipped in any order.
+    pub unconditional_skips: HashSet<TestId>,
+    /// The id under which the record holds this run, if it has just been stored.
+    pub stored_as: Option<i64>,
     /// Where the runner's status, its reports and our events contradict each other.
     pub disagreements: Vec<String>,
     /// Warnings for the user.

@@ -1,12 +1,13 @@
 //! The order that a runner is asked to keep, and the tests that it is asked to leave out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use crate::domain::TestId;
 
-/// Which tests run, and in what order. A test that the plan does not know is new, and runs first.
+/// Which tests run, and in what order. The tests that the plan does not name run first, in the
+/// runner's own order. The lists name the tests of every shard, and `share` alone divides them.
 ///
 /// A runner's plugin may read this as JSON, so the names of the fields are shared with it.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -34,6 +35,31 @@ impl RunPlan {
     pub fn selects(&self) -> bool {
         let is_sharded = self.share.as_ref().is_some_and(|share| share.count > 1);
         is_sharded || !self.leave_out.is_empty()
+    }
+
+    /// Whether the run can differ from one that the runner makes by itself.
+    pub fn interferes(&self) -> bool {
+        self.selects() || !(self.keeps_order || self.order.is_empty())
+    }
+
+    /// Whether the test belongs to the shard that runs.
+    pub fn is_in_shard(&self, test: &TestId) -> bool {
+        self.share.as_ref().is_none_or(|share| share.has(test))
+    }
+
+    /// Has these suites run whole, before all others and in the runner's own order.
+    pub fn leave_to_runner(&mut self, suites: &BTreeSet<String>) {
+        let is_in_suites = |test: &TestId| suites.contains(test.suite());
+        if let Some(share) = &mut self.share {
+            for test in self.order.iter().chain(&self.leave_out) {
+                if is_in_suites(test) {
+                    let function = test.without_parameters().into();
+                    share.dealt.insert(function, share.index);
+                }
+            }
+        }
+        self.order.retain(|test| !is_in_suites(test));
+        self.leave_out.retain(|test| !is_in_suites(test));
     }
 }
 

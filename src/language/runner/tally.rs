@@ -1,6 +1,6 @@
 //! Collects the results of a run from its events, while it runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::process::Command;
 use std::time::Instant;
 
@@ -27,6 +27,8 @@ pub struct Tally {
     pub planned: Option<Vec<TestId>>,
     /// The files of tests that failed to load. They are among the results too.
     pub uncollectable: Vec<TestId>,
+    own_order: Option<Vec<TestId>>,
+    unconditional_skips: HashSet<TestId>,
     running: Vec<RunningTest>,
     /// For each test that the runner may try again, the index of its failure in `results`.
     failed_attempts: HashMap<String, usize>,
@@ -75,7 +77,10 @@ impl Tally {
 
     fn record(&mut self, event: ResultEvent) {
         match event {
-            ResultEvent::Plan { ids } => self.planned = Some(ids),
+            ResultEvent::Plan { ids, own_order } => {
+                self.planned = Some(ids);
+                self.own_order = own_order;
+            }
             ResultEvent::Start { id } => self.running.push(RunningTest {
                 id,
                 started: Instant::now(),
@@ -109,6 +114,9 @@ impl Tally {
             .position(|running| running.id == test.id)
         {
             self.running.remove(index);
+        }
+        if test.unconditional {
+            self.unconditional_skips.insert(test.id.clone());
         }
         let result = TestResult {
             id: test.id,
@@ -191,6 +199,8 @@ impl Tally {
         let mut finished = FinishedRun {
             cut_short: was_interrupted || self.results.len() < planned.len(),
             planned,
+            own_order: self.own_order,
+            unconditional_skips: self.unconditional_skips,
             notes: self.notes,
             ..FinishedRun::default()
         };
@@ -246,6 +256,7 @@ mod tests {
             outcome,
             seconds: 0.0,
             flaky: false,
+            unconditional: false,
             failure: None,
             attempt_of: Some(key.into()),
         })

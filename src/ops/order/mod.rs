@@ -4,6 +4,8 @@ mod affected;
 mod automated;
 pub mod manual;
 mod ordered;
+pub mod recheck;
+pub mod remembered;
 mod selection;
 
 use std::path::PathBuf;

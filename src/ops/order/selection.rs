@@ -1,5 +1,6 @@
 //! Turns an order into what the runner is told: which tests come first, and which are left out.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::ordered::TestOrder;
@@ -36,8 +37,8 @@ pub struct SelectionRules {
 #[derive(Default)]
 pub struct SelectedTests {
     pub plan: RunPlan,
-    /// How many tests were left out because the change cannot affect them.
-    pub unaffected: usize,
+    /// The tests that were left out because the change cannot affect them.
+    pub unaffected: Vec<TestId>,
     /// The tests that are meant to run, and those that the budget has no room for.
     pub wanted: Vec<TestId>,
 }
@@ -56,19 +57,16 @@ impl TestOrder {
             plan.share = Some(assign_shards(workspace, range, shard, job)?);
         }
 
+        let mut unaffected = Vec::new();
         let mut wanted = Vec::new();
         for test in &self.tests {
-            let is_in_shard = plan.share.as_ref().is_none_or(|share| share.has(&test.id));
-            if !is_in_shard {
-                continue;
-            }
-            if rules.affected_only && !test.affected {
-                plan.leave_out.push(test.id.clone());
-            } else {
-                wanted.push(test.id.clone());
+            let is_unaffected = rules.affected_only && !test.affected;
+            match (plan.is_in_shard(&test.id), is_unaffected) {
+                (false, _) => {}
+                (true, true) => unaffected.push(test.id.clone()),
+                (true, false) => wanted.push(test.id.clone()),
             }
         }
-        let unaffected = plan.leave_out.len();
 
         let budget_seconds = match rules.budget {
             Some(budget) => budget.as_secs_f32(),
@@ -76,11 +74,18 @@ impl TestOrder {
         };
         let durations = selection::durations(&self.history, wanted.iter());
         let fitting = selection::fit_into_budget(&durations, budget_seconds);
+        let mut over_budget = HashSet::new();
         for (test, fits) in wanted.iter().zip(fitting) {
-            if fits {
-                plan.order.push(test.clone());
+            if !fits {
+                over_budget.insert(test);
+            }
+        }
+        // The tests of other shards are planned too, since one may be declared to go with ours.
+        for test in &self.tests {
+            if (rules.affected_only && !test.affected) || over_budget.contains(&test.id) {
+                plan.leave_out.push(test.id.clone());
             } else {
-                plan.leave_out.push(test.clone());
+                plan.order.push(test.id.clone());
             }
         }
         Ok(SelectedTests {
@@ -91,15 +96,19 @@ impl TestOrder {
     }
 }
 
-/// Every shard of one round must deal the tests in the same way, even if the shards run in turn on
-/// one record. So this uses only the source, and runs that are no part of the round.
+/// Every shard of one round must deal the tests in the same way, and the source is all that their
+/// machines are sure to share. So the record is used only where the settings ask for it.
 fn assign_shards(
     workspace: &Workspace,
     range: &ChangeRange,
     shard: Shard,
     job: &Job,
 ) -> Result<ShardAssignment> {
-    let timed = durations_before_round(workspace, range.new_tree)?;
+    let timed = if workspace.config.test.shard_by_duration {
+        durations_before_round(workspace, range.new_tree)?
+    } else {
+        SecondsByFunction::new()
+    };
     let inventory = load_inventory(workspace, range, InventoryAccuracy::Exact, job)?;
     let in_source = list_tests(&inventory, &[]).into_iter().map(|test| test.id);
     Ok(ShardAssignment {

@@ -11,3 +11,11 @@ CREATE TABLE audits (
     failed INTEGER NOT NULL,
     missed TEXT NOT NULL
 ) STRICT;
+
+-- A test that gets the outcome which it has in the runner's own order only if this suite runs
+-- whole and in that order.
+CREATE TABLE order_dependences (
+    test TEXT NOT NULL,
+    suite TEXT NOT NULL,
+    PRIMARY KEY (test, suite)
+) STRICT, WITHOUT ROWID;

@@ -4,7 +4,7 @@ Each event is a line of JSON:
 
     settings       what the project's coverage settings exclude and omit
     uncollectable  a file or class that pytest could not load
-    plan           the tests that will run, in order
+    plan           the tests that will run, in order, and all the tests in pytest's own order
     start, finish  a test, and then its outcome
     arcs           what one test ran or, with no id, what ran outside the tests
     usage          what a test, an import or some shared work depended on

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import forewarn_plan
 import pytest
+from forewarn_declared_order import within_declared_order
 from forewarn_events import REQUEST, emit
 from forewarn_paths import test_id
+from forewarn_ties import find_ties
 
 if TYPE_CHECKING:
     # A hook that yields once, while the other implementations of the hook run.
@@ -30,13 +32,29 @@ STATE = SessionState()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_collection_modifyitems(items: list[pytest.Item]) -> HookWrapper:
-    # The other plugins go first, so that the plan has the last word on the order.
+def pytest_collection_finish(session: pytest.Session) -> HookWrapper:
+    # Every plugin has chosen and sorted the tests by now, just as it would without forewarn.
+    items = list(session.items)
+    tests = [test_id(item) for item in items]
+    plan = REQUEST["plan"]
+    ties = find_ties(items)
+    requested = forewarn_plan.requested_tests(tests, ties, REQUEST["only"])
+    chosen = forewarn_plan.chosen_tests(tests, ties, plan).intersection(requested)
+
+    running = sorted(chosen)
+    if not plan["keeps_order"]:
+        order = forewarn_plan.planned_order(tests, ties, plan)
+        if [index for index in order if index in chosen] != running:
+            running = [index for index in within_declared_order(session, order) if index in chosen]
+    if REQUEST["neighbours"]:
+        neighbours = forewarn_plan.nearest(requested, len(tests))
+        STATE.neighbour_node_ids.update(items[index].nodeid for index in neighbours)
+        running += neighbours
+
+    session.items[:] = [items[index] for index in running]
+    own_order = [tests[index] for index in requested]
+    emit("plan", ids=[tests[index] for index in running], own_order=own_order)
     yield
-    selection = forewarn_plan.select([test_id(item) for item in items], REQUEST)
-    STATE.neighbour_node_ids.update(items[index].nodeid for index in selection.neighbours)
-    items[:] = [items[index] for index in selection.required + selection.neighbours]
-    emit("plan", ids=[test_id(item) for item in items])
 
 
 @pytest.hookimpl(tryfirst=True)

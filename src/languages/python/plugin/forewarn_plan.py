@@ -6,7 +6,7 @@ A test's id is `path::Class::function[parameters]`, with the path from the repos
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
 MAX_NEIGHBOURS = 100
@@ -44,6 +44,8 @@ class Request(TypedDict):
     events: str
     # The file that gets the stack of each thread when forewarn sends SIGUSR2 after a hang.
     stacks: str
+    # The file that gets pytest's own account of the run, once that is over.
+    summary: str
     coverage: bool
     # The tests, classes or files to run. With None, everything runs.
     only: list[str] | None
@@ -54,45 +56,91 @@ class Request(TypedDict):
     packages: list[str]
 
 
-class Selection(NamedTuple):
-    """The tests to run, in order, as indexes into the collected tests."""
+class Ties(NamedTuple):
+    """What binds the collected tests to each other. Each test goes by its index among them."""
 
-    required: list[int]
-    neighbours: list[int]
-
-
-def select(tests: Sequence[str], request: Request) -> Selection:
-    """Chooses among the ids of the collected tests."""
-    wanted = list(range(len(tests)))
-    if request["only"] is not None:
-        names = set(request["only"])
-        wanted = [index for index in wanted if is_named(tests[index], names)]
-    neighbours = nearest(wanted, len(tests)) if request["neighbours"] else []
-    return Selection(apply_plan(request["plan"], tests, wanted), neighbours)
+    # Each pair is a test that another is declared to depend on, and that other test.
+    dependencies: list[tuple[int, int]]
+    # The tests of each list share a fixture.
+    fixture_users: list[list[int]]
 
 
-def apply_plan(plan: Plan, tests: Sequence[str], indexes: list[int]) -> list[int]:
-    """Drops the tests that are left out or belong to another shard, and sorts the rest."""
-    ranks = {test: rank for rank, test in enumerate(plan["order"])}
+def requested_tests(tests: Sequence[str], ties: Ties, only: list[str] | None) -> list[int]:
+    """Lists the tests that were asked for, and those that they depend on."""
+    if only is None:
+        return list(range(len(tests)))
+    names = set(only)
+    named = {index for index, test in enumerate(tests) if is_named(test, names)}
+    return sorted(with_prerequisites(named, ties))
+
+
+def chosen_tests(tests: Sequence[str], ties: Ties, plan: Plan) -> set[int]:
+    """Finds the tests that the plan runs, with all that are declared to go with them."""
+    planned = set(plan["order"])
     left_out = set(plan["leave_out"])
-
-    def is_left_out(test: str) -> bool:
+    # Tests that depend on each other go to the shard of the first of them.
+    leaders = group_leaders(len(tests), ties.dependencies)
+    chosen = set()
+    for index, test in enumerate(tests):
         # Leaving a function out spares those of its parameters that are planned by name.
-        return test in left_out or (test not in ranks and function_of(test) in left_out)
+        is_left_out = test in left_out or (test not in planned and function_of(test) in left_out)
+        if not is_left_out and is_in_shard(tests[leaders[index]], plan["share"]):
+            chosen.add(index)
+    # What a test leaves behind is an input of those that depend on it, so they run with it.
+    return with_prerequisites(reachable(chosen, ties.dependencies), ties)
 
-    def rank_of(test: str) -> int:
-        if test in ranks:
-            return ranks[test]
-        return ranks.get(function_of(test), NEW_TEST_RANK)
 
-    kept = [
-        index
-        for index in indexes
-        if is_in_shard(tests[index], plan["share"]) and not is_left_out(tests[index])
-    ]
-    if not plan["keeps_order"]:
-        kept.sort(key=lambda index: rank_of(tests[index]))
-    return kept
+def planned_order(tests: Sequence[str], ties: Ties, plan: Plan) -> list[int]:
+    """Sorts all the tests, including those that will not run.
+
+    Tied tests run together and in pytest's own order, where the plan puts the first of them.
+    """
+    ranks = {test: len(plan["order"]) for test in plan["leave_out"]}
+    ranks.update((test, rank) for rank, test in enumerate(plan["order"]))
+    leaders = group_leaders(len(tests), [*ties.dependencies, *ties.fixture_users])
+    group_ranks: dict[int, int] = {}
+    for test, leader in zip(tests, leaders):
+        rank = ranks.get(test, ranks.get(function_of(test), NEW_TEST_RANK))
+        group_ranks[leader] = min(rank, group_ranks.get(leader, rank))
+    return sorted(range(len(tests)), key=lambda index: (group_ranks[leaders[index]], leaders[index]))
+
+
+def group_leaders(count: int, links: Iterable[Sequence[int]]) -> list[int]:
+    """Gives, for each test, the first test to which any chain of links leads from it."""
+    leaders = list(range(count))
+
+    def leader_of(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    for link in links:
+        joined = {leader_of(index) for index in link}
+        first = min(joined)
+        for leader in joined:
+            leaders[leader] = first
+    return [leader_of(index) for index in range(count)]
+
+
+def with_prerequisites(indexes: set[int], ties: Ties) -> set[int]:
+    backwards = [(dependent, prerequisite) for prerequisite, dependent in ties.dependencies]
+    return reachable(indexes, backwards)
+
+
+def reachable(start: set[int], edges: list[tuple[int, int]]) -> set[int]:
+    """Follows the edges, each from its first index to its second, as far as they lead."""
+    targets: dict[int, list[int]] = {}
+    for source, target in edges:
+        targets.setdefault(source, []).append(target)
+    reached = set(start)
+    pending = list(start)
+    while pending:
+        for target in targets.get(pending.pop(), []):
+            if target not in reached:
+                reached.add(target)
+                pending.append(target)
+    return reached
 
 
 def function_of(test: str) -> str:

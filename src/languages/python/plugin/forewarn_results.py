@@ -37,6 +37,9 @@ class RunningTest:
             self.result.update(outcome="fail", flaky=False, failure=failure)
         elif report.skipped and self.result["outcome"] == "pass" and not is_subtest:
             self.result["outcome"] = "skip"
+            # An expected failure counts as skipped, but the test has had its chance to run.
+            if hasattr(report, "wasxfail"):
+                self.result["unconditional"] = True
 
 
 class SessionState:
@@ -73,10 +76,23 @@ def pytest_runtest_protocol(item: pytest.Item) -> HookWrapper:
 
 
 @pytest.hookimpl(hookwrapper=True)
-def pytest_runtest_makereport(call: Any) -> HookWrapper:
+def pytest_runtest_makereport(item: pytest.Item, call: Any) -> HookWrapper:
     yield
     if STATE.running_test and call.excinfo:
         STATE.running_test.latest_exception_frames = frames_of(call.excinfo.value)
+        if is_skipped_in_any_order(item, call):
+            STATE.running_test.result["unconditional"] = True
+
+
+def is_skipped_in_any_order(item: pytest.Item, call: Any) -> bool:
+    """Says whether a mark, a decorator or a missing module has skipped the test."""
+    error = call.excinfo.value
+    if not isinstance(error, pytest.skip.Exception):
+        return False
+    # pytest sets this on the skips that it raises on a test's behalf.
+    is_marked = call.when == "setup" and getattr(error, "_use_item_location", False)
+    is_decorated = getattr(getattr(item, "obj", None), "__unittest_skip__", False)
+    return bool(is_marked or is_decorated) or str(error).startswith("could not import")
 
 
 def pytest_runtest_logreport(report: Any) -> None:

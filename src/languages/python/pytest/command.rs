@@ -13,6 +13,8 @@ use crate::languages::python::layout;
 pub const EVENTS_FILE: &str = "events";
 /// In the session's folder, the file to which a crashed or hung process writes its stack.
 pub const STACKS_FILE: &str = "stacks";
+/// In the session's folder, the file to which the plugin writes pytest's account of the run.
+pub const SUMMARY_FILE: &str = "summary";
 
 /// Pairs the name of one of the plugin's files with its source.
 macro_rules! plugin_file {
@@ -26,6 +28,7 @@ const PLUGIN: &[(&str, &str)] = &[
     plugin_file!("forewarn_callbacks.py"),
     plugin_file!("forewarn_callers.py"),
     plugin_file!("forewarn_coverage_settings.py"),
+    plugin_file!("forewarn_declared_order.py"),
     plugin_file!("forewarn_events.py"),
     plugin_file!("forewarn_failures.py"),
     plugin_file!("forewarn_files.py"),
@@ -45,6 +48,8 @@ const PLUGIN: &[(&str, &str)] = &[
     plugin_file!("forewarn_results.py"),
     plugin_file!("forewarn_scopes.py"),
     plugin_file!("forewarn_state.py"),
+    plugin_file!("forewarn_summary.py"),
+    plugin_file!("forewarn_ties.py"),
     plugin_file!("forewarn_trace_functions.py"),
     plugin_file!("forewarn_trace_slot.py"),
     plugin_file!("forewarn_tracing.py"),
@@ -118,6 +123,7 @@ fn write_plan(session: &Session) -> Result<PathBuf> {
         "origin": session.setup.user_checkout.to_string_lossy(),
         "events": session.file(EVENTS_FILE).to_string_lossy(),
         "stacks": session.file(STACKS_FILE).to_string_lossy(),
+        "summary": session.file(SUMMARY_FILE).to_string_lossy(),
         "coverage": request.measures_coverage,
         "only": request.only,
         "plan": request.plan,

@@ -4,6 +4,8 @@ mod command;
 mod installation;
 mod measurement;
 mod run;
+mod summary;
+mod threshold;
 mod usage;
 
 use std::path::{Path, PathBuf};

@@ -5,13 +5,12 @@ use std::fs;
 use super::command::{self, EVENTS_FILE, STACKS_FILE};
 use super::installation;
 use super::measurement::PluginMeasurement;
+use super::{summary, threshold};
 use crate::domain::text::pluralize;
-use crate::domain::{Error, Installation, Outcome, Result, TestId};
-use crate::language::runner::{EventReader, FinishedRun, ProcessEnd, Session, Tally};
+use crate::domain::{Error, Installation, Result, TestId};
+use crate::language::runner::{EventReader, FinishedRun, Session, Tally};
 use crate::languages::python::interpreter;
 
-/// pytest's exit code when it collected no tests.
-const NO_TESTS_COLLECTED: i32 = 5;
 /// How many files that cannot be loaded an error lists.
 const UNLOADABLE_FILES_SHOWN: usize = 5;
 
@@ -47,8 +46,10 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
     }
     if !uncollectable.is_empty() {
         finished.broken = Some(session.pointing_to_log(loading_error(&uncollectable, &finished)));
-    } else if !is_explained(&end, &finished) {
-        finished.broken = Some(session.failure("the build is broken: pytest", &end));
+    }
+    let has_unchecked_threshold = summary::settle(session, &end, &mut finished);
+    if has_unchecked_threshold && request.measures_coverage && finished.is_green() {
+        threshold::apply(session, &mut finished)?;
     }
     Ok(finished)
 }
@@ -59,13 +60,6 @@ fn dumped_stack(session: &Session) -> String {
     let dump = fs::read_to_string(session.file(STACKS_FILE)).unwrap_or_default();
     let outermost_first: Vec<_> = dump.lines().rev().collect();
     outermost_first.join("\n").replace(" in ", ", in ")
-}
-
-/// Whether success, the deadline or a failing test accounts for the way in which pytest ended.
-fn is_explained(end: &ProcessEnd, finished: &FinishedRun) -> bool {
-    matches!(end, ProcessEnd::OutOfTime)
-        || matches!(end.code(), Some(0 | NO_TESTS_COLLECTED))
-        || finished.observations.count(Outcome::Fail) > 0
 }
 
 fn loading_error(uncollectable: &[TestId], finished: &FinishedRun) -> Error {
