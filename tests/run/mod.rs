@@ -7,4 +7,5 @@ mod java;
 mod python;
 mod scratch;
 mod tracing;
+mod verdict;
 mod virtual_environment;

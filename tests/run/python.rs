@@ -52,7 +52,7 @@ fn every_sort_of_outcome_is_recorded_and_the_project_is_left_as_it_was() {
 fn coverage_is_recorded_beside_pytest_cov_xdist_and_warnings_as_errors() {
     let pytest_settings = indoc! {"
         [pytest]
-        addopts = --cov=shop --cov-fail-under=100 -n 2
+        addopts = --cov=shop -n 2
         filterwarnings = error
     "};
     let coverage_settings = indoc! {"

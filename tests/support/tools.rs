@@ -37,6 +37,8 @@ pub enum Tool {
     Python312,
     Python314,
     Pynguin,
+    /// A Python with Django, and with the plugins of pytest that declare an order.
+    PytestPlugins,
     /// llama.cpp's server and a small chat model.
     Llama,
     /// A Python with PyTorch and sentence-transformers.
@@ -63,6 +65,7 @@ impl Tool {
             Tool::Python312 => "python3.12",
             Tool::Python314 => "python3.14",
             Tool::Pynguin => "pynguin",
+            Tool::PytestPlugins => "pytest-plugins",
             Tool::Llama => "llama",
             Tool::PyTorch | Tool::Worker => "torch",
             Tool::Workflows => "workflows",

@@ -1,5 +1,7 @@
 //! `order tests`, and running tests in that order.
 
+mod declared;
+mod dependent;
 mod history;
 mod manual_plans;
 mod running;

@@ -108,32 +108,38 @@ fn affected_leaves_out_only_what_surely_cannot_notice() {
 }
 
 #[test]
-fn shards_run_each_test_once_and_share_the_slow_ones() {
-    // The generated tests cannot be found by reading the source.
+fn shards_run_each_test_once_whatever_their_records_and_can_share_the_slow_ones() {
+    // The generated tests, the inherited one and the doctest cannot be found in the source.
     let tests = indoc! {"
+        '>>> assert 1'
         import time
-        def test_slow_a(): time.sleep(1)
-        def test_slow_b(): time.sleep(1)
+        def test_slow_a(): time.sleep(0.5)
+        def test_slow_b(): pass
+        def test_slow_c(): time.sleep(0.5)
         for n in range(4):
             globals()[f'test_made_{n}'] = lambda: None
+        class Base:
+            def test_inherited(self): pass
+        class TestHeir(Base): pass
     "};
-    let repo = Repo::python();
+    let repo = Repo::python().with_variable("PYTEST_ADDOPTS", "--doctest-modules");
     repo.commit("Slow", &[("tests/test_slow.py", tests)]);
-    let run_shard = |shard| name_set(&repo.test(["--shard", shard]).succeeded().json());
-
-    let first = run_shard("1/2");
-    let second = run_shard("2/2");
+    let run_shard =
+        |repo: &Repo, shard| name_set(&repo.test(["--shard", shard]).succeeded().json());
     let all = name_set(&repo.test("").json());
+
+    let first = run_shard(&repo, "1/2");
+    let second = run_shard(&repo.cloned("without a record", ""), "2/2");
     assert_eq!(first.len() + second.len(), all.len());
     assert_eq!(&first | &second, all);
 
-    // The whole run has recorded how long each test takes.
-    let first = run_shard("1/2");
-    let second = run_shard("2/2");
+    repo.write(".git/info/forewarn.toml", "test.shard_by_duration = true");
+    let first = run_shard(&repo, "1/2");
+    let second = run_shard(&repo, "2/2");
     assert_eq!(first.len() + second.len(), all.len());
     assert_eq!(
         first.contains("test_slow_a"),
-        second.contains("test_slow_b")
+        second.contains("test_slow_c")
     );
 }
 

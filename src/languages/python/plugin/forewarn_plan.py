@@ -102,7 +102,9 @@ def planned_order(tests: Sequence[str], ties: Ties, plan: Plan) -> list[int]:
     for test, leader in zip(tests, leaders):
         rank = ranks.get(test, ranks.get(function_of(test), NEW_TEST_RANK))
         group_ranks[leader] = min(rank, group_ranks.get(leader, rank))
-    return sorted(range(len(tests)), key=lambda index: (group_ranks[leaders[index]], leaders[index]))
+    return sorted(
+        range(len(tests)), key=lambda index: (group_ranks[leaders[index]], leaders[index])
+    )
 
 
 def group_leaders(count: int, links: Iterable[Sequence[int]]) -> list[int]:

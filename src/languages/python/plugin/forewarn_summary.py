@@ -52,7 +52,7 @@ def coverage_threshold(options: Any) -> float:
     if options.cov_fail_under is not None:
         return float(options.cov_fail_under)
     # pytest-cov needs this package, which other projects may lack.
-    import coverage  # noqa: PLC0415
+    import coverage
 
     threshold: Any = coverage.Coverage(config_file=options.cov_config).get_option(
         "report:fail_under"
