@@ -6,6 +6,7 @@
 
 mod support;
 
+mod affected;
 mod ci;
 mod classes;
 mod diff;

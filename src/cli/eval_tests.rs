@@ -12,6 +12,7 @@ use crate::config::Torch;
 use crate::domain::Result;
 use crate::domain::text::pluralize;
 use crate::ops::eval_tests::{self, ReplayedHistory};
+use crate::store::AuditTally;
 use crate::test_order::backtest::{ComparedOrder, DetectionScores};
 
 /// The widths of the table's first column, and of each of the others.
@@ -39,6 +40,7 @@ pub fn embed(file: &Path, torch: &Torch, console: &mut Console) -> Result<()> {
 /// What `eval tests` prints as JSON. The scores of our own order lie at the top level.
 #[derive(Serialize)]
 struct BacktestJson {
+    affected: Option<AuditsJson>,
     apfd: Option<f64>,
     apfdc: Option<f64>,
     baselines: BTreeMap<&'static str, ScoresJson>,
@@ -46,6 +48,16 @@ struct BacktestJson {
     new_apfdc: Option<f64>,
     runs: usize,
     scored_runs: usize,
+}
+
+/// The sums over the full runs of which `--affected` would have left out any test.
+#[derive(Serialize)]
+struct AuditsJson {
+    runs: u32,
+    tests: u32,
+    left_out: u32,
+    failures: u32,
+    missed: u32,
 }
 
 #[derive(Serialize)]
@@ -68,6 +80,7 @@ impl BacktestJson {
         }
         let ours = backtest.mean_scores(ComparedOrder::Forewarn);
         Self {
+            affected: replayed.audits.as_ref().map(AuditsJson::new),
             apfd: ours.apfd,
             apfdc: ours.apfdc,
             baselines,
@@ -75,6 +88,18 @@ impl BacktestJson {
             new_apfdc: ours.new_apfdc,
             runs: replayed.runs.len(),
             scored_runs: backtest.scored_runs(),
+        }
+    }
+}
+
+impl AuditsJson {
+    fn new(tally: &AuditTally) -> Self {
+        Self {
+            runs: tally.run_count,
+            tests: tally.test_count,
+            left_out: tally.left_out_count,
+            failures: tally.failure_count,
+            missed: tally.missed_count,
         }
     }
 }
@@ -112,6 +137,23 @@ fn json_lines(replayed: &ReplayedHistory) -> String {
 }
 
 fn text_lines(replayed: &ReplayedHistory) -> Vec<String> {
+    let mut lines = order_lines(replayed);
+    if let Some(tally) = &replayed.audits
+        && tally.run_count > 0
+    {
+        lines.push(format!(
+            "In {}, `--affected` would have left out {} of {} and missed {} of {}.",
+            pluralize(tally.run_count as usize, "full run"),
+            tally.left_out_count,
+            pluralize(tally.test_count as usize, "test"),
+            tally.missed_count,
+            pluralize(tally.failure_count as usize, "failure"),
+        ));
+    }
+    lines
+}
+
+fn order_lines(replayed: &ReplayedHistory) -> Vec<String> {
     let backtest = &replayed.backtest;
     let run_count = replayed.runs.len();
     if backtest.scored_runs() == 0 {

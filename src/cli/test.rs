@@ -25,6 +25,10 @@ struct RunJson<'a> {
     disagreements: &'a [String],
     /// The tests that this run found to depend on the runner's own order.
     order_dependent: &'a [TestId],
+    /// Why `--affected` left out no test.
+    why_all: Option<&'a str>,
+    /// The failing tests of a full run that `--affected` would have left out.
+    missed_by_affected: &'a [TestId],
 }
 
 #[derive(Serialize)]
@@ -52,6 +56,8 @@ impl<'a> From<&'a TestRunReport> for RunJson<'a> {
             left_out: &report.over_budget,
             disagreements: &report.finished.disagreements,
             order_dependent: &report.order_dependent,
+            why_all: report.why_all.as_deref(),
+            missed_by_affected: &report.missed_by_affected,
         }
     }
 }

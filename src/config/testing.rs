@@ -34,6 +34,10 @@ pub struct Test {
     pub order: bool,
     /// Whether shards are balanced by the durations on record, which all of them must then share.
     pub shard_by_duration: bool,
+    /// The tests that `--affected` never leaves out, by id, suite or folder, or by a pattern.
+    pub always_run: Vec<String>,
+    /// The paths whose changes matter to no test, written as in `.gitignore`.
+    pub ignored_paths: Vec<String>,
     /// A manual test plan, for the Tests tab.
     pub plan: Option<PathBuf>,
     /// How many runs keep their coverage.
@@ -55,6 +59,8 @@ impl Default for Test {
             carry: Vec::new(),
             order: true,
             shard_by_duration: false,
+            always_run: Vec::new(),
+            ignored_paths: Vec::new(),
             plan: None,
             keep_coverage: NonZeroU32::new(5).expect("five is not zero"),
             language: LanguageSettings::default(),

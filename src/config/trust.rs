@@ -24,6 +24,8 @@ const REPOSITORY_KEYS: [(&str, &[&str]); 7] = [
             "carry",
             "order",
             "shard_by_duration",
+            "always_run",
+            "ignored_paths",
             "plan",
             "keep_coverage",
         ],

@@ -1,5 +1,7 @@
 //! Sets of line numbers, counted from one.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 /// The numbers are kept sorted and without repeats.
@@ -22,6 +24,13 @@ impl LineSet {
 
     pub fn contains(&self, line: u32) -> bool {
         self.0.binary_search(&line).is_ok()
+    }
+
+    /// The first line that lies in the range.
+    pub fn first_within(&self, range: RangeInclusive<u32>) -> Option<u32> {
+        let earlier_count = self.0.partition_point(|line| line < range.start());
+        let line = *self.0.get(earlier_count)?;
+        range.contains(&line).then_some(line)
     }
 
     pub fn filtered(&self, mut keep: impl FnMut(u32) -> bool) -> Self {

@@ -2,6 +2,7 @@
 //! or languages.
 
 mod build;
+mod changed_path;
 mod coverage;
 mod error;
 mod generation;
@@ -17,6 +18,7 @@ pub mod time;
 mod usage;
 
 pub use build::{Build, BuildOutcome, BuiltChange};
+pub use changed_path::{ChangedPath, PathChange};
 pub use coverage::{Branches, Coverage, ExecutedLines, FileCoverage, Footprint, merge_coverage};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use generation::{

@@ -43,7 +43,7 @@ pub struct Usage {
     /// The source files that were loaded by name or examined by reflection, so that anything
     /// which they declare may have been used. The bodies of their functions were not read.
     pub inspected: BTreeSet<String>,
-    /// The names of the environment variables that were read.
+    /// The names of the environment variables that were read. `*` stands for all of them.
     pub variables: BTreeSet<String>,
     /// Why some of what it used was not seen. This follows "the test", as in "ran another process".
     pub blind_spot: Option<String>,
@@ -66,8 +66,12 @@ pub struct SharedWork {
 pub struct Surroundings {
     /// The files and folders that git ignores, or that did not exist, by path.
     pub files: BTreeMap<String, u64>,
+    /// The entries of each folder that was listed, by its path.
+    pub listings: BTreeMap<String, u64>,
     /// The environment variables, by name.
     pub variables: BTreeMap<String, u64>,
+    /// How the runner was started, by the names that people know the settings by.
+    pub settings: BTreeMap<String, u64>,
 }
 
 impl Usage {

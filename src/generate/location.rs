@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 
 use crate::domain::Role;
 use crate::domain::text::{common_prefix_depth, folder, words};
+use crate::language::FileTree;
 use crate::language::generation::{
-    FileTree, GenerationRules, Target, TestFile, TestLocation, TestSurroundings, file_stem,
-    join_path, lines_mentioning, package_folder,
+    GenerationRules, Target, TestFile, TestLocation, TestSurroundings, file_stem, join_path,
+    lines_mentioning, package_folder,
 };
 use crate::languages;
 

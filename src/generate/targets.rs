@@ -11,7 +11,8 @@ use super::callers::public_callers;
 use super::lines_to_reach::ChangeToReach;
 use crate::change::{ChangeKind, FileDiff, FileStatus, MethodChange};
 use crate::domain::{LineSet, Role};
-use crate::language::generation::{FileTree, GenerationRules, Target, lines_mentioning};
+use crate::language::FileTree;
+use crate::language::generation::{GenerationRules, Target, lines_mentioning};
 use crate::languages;
 use crate::syntax::{Outline, UnitKind};
 

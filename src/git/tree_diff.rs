@@ -8,7 +8,7 @@ use gix_object::tree::EntryMode;
 use super::file_change::{Blob, FileChange};
 use super::objects::Objects;
 use super::renames;
-use crate::domain::{ObjectId, Result};
+use crate::domain::{ChangedPath, ObjectId, PathChange, Result};
 
 impl Objects {
     /// The files that differ, sorted by path, with renames paired up.
@@ -36,6 +36,22 @@ impl Objects {
         old_tree: ObjectId,
         new_tree: ObjectId,
     ) -> Result<Vec<FileChange>> {
+        let records = self.compare_entries(old_tree, new_tree)?;
+        let changes = records.iter().map(file_change);
+        Ok(changes.filter(|change| change.old != change.new).collect())
+    }
+
+    /// Every path that differs, whatever it is. A folder is listed only if it came or went.
+    pub fn changed_entries(
+        &self,
+        old_tree: ObjectId,
+        new_tree: ObjectId,
+    ) -> Result<Vec<ChangedPath>> {
+        let records = self.compare_entries(old_tree, new_tree)?;
+        Ok(records.iter().filter_map(changed_path).collect())
+    }
+
+    fn compare_entries(&self, old_tree: ObjectId, new_tree: ObjectId) -> Result<Vec<Change>> {
         let mut old_buffer = Vec::new();
         let mut new_buffer = Vec::new();
         let old = self.tree_entries(old_tree, &mut old_buffer)?;
@@ -43,9 +59,45 @@ impl Objects {
         let mut recorder = Recorder::default();
         gix_diff::tree(old, new, State::default(), &self.database, &mut recorder)
             .map_err(|_| self.store().missing_object_error(old_tree))?;
-        let changes = recorder.records.iter().map(file_change);
-        Ok(changes.filter(|change| change.old != change.new).collect())
+        Ok(recorder.records)
     }
+}
+
+fn changed_path(change: &Change) -> Option<ChangedPath> {
+    let leads_elsewhere = |mode: &EntryMode| mode.is_link() || mode.is_commit();
+    let (path, kind) = match change {
+        Change::Addition {
+            entry_mode, path, ..
+        }
+        | Change::Deletion {
+            entry_mode, path, ..
+        } => {
+            if leads_elsewhere(entry_mode) {
+                (path, PathChange::AnythingBelow)
+            } else {
+                (path, PathChange::Existence)
+            }
+        }
+        Change::Modification {
+            previous_entry_mode,
+            entry_mode,
+            path,
+            ..
+        } => {
+            if entry_mode.is_tree() {
+                return None;
+            }
+            if leads_elsewhere(entry_mode) || leads_elsewhere(previous_entry_mode) {
+                (path, PathChange::AnythingBelow)
+            } else if entry_mode != previous_entry_mode {
+                (path, PathChange::Existence)
+            } else {
+                (path, PathChange::Content)
+            }
+        }
+    };
+    let path = path.to_string();
+    Some(ChangedPath { path, kind })
 }
 
 /// The versions of an entry that are regular files. There may be none.

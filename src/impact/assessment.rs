@@ -1,217 +1,184 @@
-//! Judges each test by its newest recorded coverage.
+//! Judges each test by the recorded runs. A test is left out only if some run saw all that it
+//! depended on, it passed there, and none of that has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
-use super::listing::ListedTest;
+use super::inventory::Inventory;
+use super::listing::{ListedTest, function_name};
 use super::reach::Reach;
-use super::shared_work::tests_reusing_work_of;
-use crate::deps::TestLink;
-use crate::domain::{Observations, TestId};
+use super::watched_run::WatchedRun;
+use crate::domain::{Outcome, TestId, TestResult, Usage};
 
 /// Which of the listed tests a change can affect. A test is identified by its index in the list.
 pub struct Impact {
-    /// A test with no coverage on record has no entry, and counts as affected.
-    exposures: Vec<Option<Exposure>>,
-    /// How many tests ran each changed method, by its name.
-    tests_by_method: FxHashMap<String, usize>,
-    why_all_affected: Option<String>,
+    verdicts: Vec<Verdict>,
+    why_all: Option<String>,
 }
 
-/// How one test is exposed to the change, according to its coverage.
-#[derive(Clone)]
-struct Exposure {
-    /// The names of the changed methods that it ran.
-    changed_methods: Vec<String>,
-    /// Whether it may be affected in a way that coverage does not show.
-    is_doubtful: bool,
+#[derive(Clone, PartialEq)]
+enum Verdict {
+    /// No run has watched the test.
+    Unknown,
+    /// Some of what it used was not seen. The text says why, and follows the test's name.
+    Unseen(String),
+    Affected,
+    Unaffected,
 }
 
 impl Impact {
-    /// Starts with no coverage, and so with every test affected.
+    /// Starts with no evidence, and so with every test affected.
     pub fn new(tests: &[ListedTest]) -> Self {
         Self {
-            exposures: vec![None; tests.len()],
-            tests_by_method: FxHashMap::default(),
-            why_all_affected: None,
+            verdicts: vec![Verdict::Unknown; tests.len()],
+            why_all: None,
         }
     }
 
-    /// Judges the tests that a recorded run has coverage of. Runs must be added newest first, since
-    /// the first judgement of a test stands.
-    pub fn add_run(&mut self, tests: &[ListedTest], run: &Observations, reach: &Reach) {
-        let mut methods_by_test = BTreeMap::new();
-        for (test, footprint) in &run.footprints {
-            methods_by_test.insert(test, reach.methods_run_in(footprint));
-        }
-        let reusers = tests_reusing_changed_work(&methods_by_test, run);
+    /// Notes why a run is no evidence. The first reason that is given stands.
+    pub fn add_doubt(&mut self, reason: String) {
+        self.why_all.get_or_insert(reason);
+    }
 
-        for (index, test) in tests.iter().enumerate() {
-            if self.exposures[index].is_some() {
+    /// Clears the tests of a run that none of `reaches` touches. Runs are added newest first.
+    pub fn add_run(
+        &mut self,
+        tests: &[ListedTest],
+        inventory: &Inventory,
+        run: &WatchedRun,
+        reaches: &[Reach],
+    ) {
+        let results = run.observations.results.iter();
+        let mut judge = Judge {
+            run,
+            reaches,
+            results: BTreeMap::new(),
+            users_of_changed_work: BTreeSet::new(),
+            unseen_work: BTreeMap::new(),
+        };
+        for result in results {
+            // Two tests may have one name, and then the worse outcome counts.
+            let known = judge.results.entry(&result.id).or_insert(result);
+            if result.outcome != Outcome::Pass && !known.is_failure() {
+                *known = result;
+            }
+        }
+        for work in &run.usage.shared_work {
+            if let Some(blind_spot) = &work.usage.blind_spot {
+                let cause = format!("uses {}, which {blind_spot}", work.name);
+                judge
+                    .unseen_work
+                    .extend(work.users.iter().map(|test| (test, cause.clone())));
+            } else if judge.is_reached(&work.usage) {
+                judge.users_of_changed_work.extend(&work.users);
+            }
+        }
+
+        for (test, verdict) in tests.iter().zip(&mut self.verdicts) {
+            if *verdict == Verdict::Unaffected {
                 continue;
             }
-            let Some(footprint) = run.footprints.get(&test.id) else {
-                continue;
-            };
-            // A test that has only been skipped has shown nothing of what it runs.
-            let is_partly_unseen = footprint.incomplete || test.was_only_skipped;
-            let is_doubtful = reach.why_all_affected.is_some()
-                || (is_partly_unseen && !reach.is_empty())
-                || reusers.contains(&test.id)
-                || reach.has_structural_change_for(test.file, footprint);
-            let changed_methods = methods_by_test[&test.id].clone();
-            for method in &changed_methods {
-                *self.tests_by_method.entry(method.clone()).or_default() += 1;
-            }
-            self.exposures[index] = Some(Exposure {
-                changed_methods,
-                is_doubtful,
-            });
-            if self.why_all_affected.is_none() {
-                self.why_all_affected.clone_from(&reach.why_all_affected);
+            let path = test.file.map(|file| inventory.files[file].path.as_str());
+            let by_this_run = judge.verdict_on(test, path.unwrap_or(test.id.suite()));
+            if *verdict == Verdict::Unknown || by_this_run == Verdict::Unaffected {
+                *verdict = by_this_run;
             }
         }
     }
 
     pub fn affects(&self, test: usize) -> bool {
-        match &self.exposures[test] {
-            Some(exposure) => exposure.is_doubtful || !exposure.changed_methods.is_empty(),
-            None => true,
+        self.verdicts[test] != Verdict::Unaffected
+    }
+
+    /// Whether any run was held against the change for this test.
+    pub fn has_judged(&self, test: usize) -> bool {
+        self.verdicts[test] != Verdict::Unknown
+    }
+
+    /// Why not all that the test used was seen, in words that follow its name.
+    pub fn blind_spot(&self, test: usize) -> Option<&str> {
+        match &self.verdicts[test] {
+            Verdict::Unseen(cause) => Some(cause),
+            _ => None,
         }
     }
 
-    /// Why every test counts as affected, if they do.
-    pub fn why_all_affected(&self) -> Option<String> {
-        if self.exposures.iter().all(Option::is_none) {
-            return Some("no coverage of single tests is on record yet".into());
+    /// Why every test is affected, to be asked when they are.
+    pub fn why_all_affected(&self) -> String {
+        if let Some(reason) = &self.why_all {
+            return reason.clone();
         }
-        self.why_all_affected.clone()
-    }
-
-    /// What the test's coverage says of the change, if it says anything for sure.
-    pub(super) fn coverage_link(&self, test: usize) -> Option<TestLink> {
-        let exposure = self.exposures[test].as_ref()?;
-        let methods = &exposure.changed_methods;
-        let tests_running = |method: &&String| self.tests_by_method[*method];
-        match methods.iter().min_by_key(tests_running) {
-            Some(rarest) => Some(TestLink::Covers {
-                rarest_method: rarest.clone(),
-                share_of_tests: tests_running(&rarest) as f32 / self.exposures.len() as f32,
-                method_count: methods.len(),
-            }),
-            None if exposure.is_doubtful => None,
-            None => Some(TestLink::Misses),
+        if self
+            .verdicts
+            .iter()
+            .all(|verdict| *verdict == Verdict::Unknown)
+        {
+            return "no run on record shows what the tests depend on".into();
         }
+        "each test is new, failing, partly unseen or reached by the change".into()
     }
 }
 
-/// Where one test alone ran a changed method, it may have done so on behalf of these tests.
-fn tests_reusing_changed_work<'a>(
-    methods_by_test: &BTreeMap<&TestId, Vec<String>>,
-    run: &'a Observations,
-) -> BTreeSet<&'a TestId> {
-    let mut tests_by_method = FxHashMap::<&str, Vec<&TestId>>::default();
-    for (test, methods) in methods_by_test {
-        for method in methods {
-            tests_by_method.entry(method).or_default().push(test);
-        }
-    }
-    let mut sole_callers = BTreeSet::new();
-    for tests in tests_by_method.values() {
-        if let [sole_caller] = tests[..] {
-            sole_callers.insert(sole_caller);
-        }
-    }
-    sole_callers
-        .into_iter()
-        .flat_map(|test| tests_reusing_work_of(test, run))
-        .collect()
+/// Holds the tests of one run against a change.
+struct Judge<'a> {
+    run: &'a WatchedRun<'a>,
+    reaches: &'a [Reach],
+    results: BTreeMap<&'a TestId, &'a TestResult>,
+    users_of_changed_work: BTreeSet<&'a TestId>,
+    /// Why the shared work that a test used was not all seen.
+    unseen_work: BTreeMap<&'a TestId, String>,
 }
 
-#[cfg(test)]
-mod tests {
-    use indoc::indoc;
+impl Judge<'_> {
+    /// `path` is that of the file which holds the test.
+    fn verdict_on(&self, test: &ListedTest, path: &str) -> Verdict {
+        let id = &test.id;
+        let Some((result, usage)) = self.results.get(id).zip(self.run.usage.tests.get(id)) else {
+            return Verdict::Unknown;
+        };
+        let footprint = self.run.observations.footprints.get(id);
+        if let Some(cause) = usage.blind_spot.as_ref().or(self.unseen_work.get(id)) {
+            return Verdict::Unseen(cause.clone());
+        }
+        if footprint.is_some_and(|footprint| footprint.incomplete) {
+            return Verdict::Unseen("ran code that was not measured".into());
+        }
 
-    use super::*;
-    use crate::domain::Footprint;
-    use crate::impact::fixtures::{inventory_of, replacement};
-    use crate::impact::listing::list_tests;
-
-    const CART: &str = indoc! {"
-        RATE = 1
-        def total():
-            return 2
-        def size():
-            return 3
-        def configure():
-            return 4
-        def unused():
-            return 5
-        configure()
-    "};
-    const SUITE: &str = indoc! {"
-        import cart
-        def test_total(): pass
-        def test_size(): pass
-        def test_subprocess(): pass
-        def test_unrecorded(): pass
-    "};
-
-    fn footprint(lines: &[u32]) -> Footprint {
-        let mut footprint = Footprint::default();
-        let executed = footprint.files.entry("cart.py".into()).or_default();
-        executed.lines = lines.iter().copied().collect();
-        footprint
+        let files_run = footprint.iter().flat_map(|footprint| &footprint.files);
+        let is_affected_by = |reach: &Reach| {
+            // A skipped test has shown nothing of what it would run.
+            let may_be_unskipped = result.outcome == Outcome::Skip && reach.changes_code();
+            // A test whose source we cannot read, such as a doctest, may mention any name.
+            let may_mention_change = !test.has_source && !reach.redeclared_files.is_empty();
+            let is_redeclared = reach.redeclared_tests.iter().any(|(file, names)| {
+                let may_be_defined_there = file == path || test.definition.is_none();
+                may_be_defined_there && names.contains(function_name(id.without_parameters()))
+            });
+            let mut locations = reach.test_locations.iter();
+            let mut files_run = files_run.clone();
+            may_be_unskipped
+                || may_mention_change
+                || is_redeclared
+                || locations.any(|location| Path::new(path).starts_with(location))
+                || files_run.any(|(file, executed)| reach.includes_any_of(file, &executed.lines))
+        };
+        let is_affected = result.is_failure()
+            || result.flaky
+            || self.users_of_changed_work.contains(id)
+            || self.is_reached(usage)
+            || self.reaches.iter().any(is_affected_by);
+        if is_affected {
+            Verdict::Affected
+        } else {
+            Verdict::Unaffected
+        }
     }
 
-    fn recorded_run() -> Observations {
-        let unmeasured = Footprint {
-            incomplete: true,
-            ..Footprint::default()
-        };
-        let footprints = [
-            ("test_total", footprint(&[3])),
-            ("test_size", footprint(&[5])),
-            ("test_subprocess", unmeasured),
-        ];
-        let mut run = Observations {
-            outside_tests: footprint(&[1, 2, 4, 6, 7, 8, 10]),
-            ..Observations::default()
-        };
-        for (name, footprint) in footprints {
-            let id = TestId(format!("test_cart.py::{name}"));
-            run.footprints.insert(id, footprint);
-        }
-        run
-    }
-
-    #[test]
-    fn a_test_is_left_out_only_on_evidence() {
-        let inventory = inventory_of(&[("cart.py", CART), ("test_cart.py", SUITE)]);
-        let tests = list_tests(&inventory, &[]);
-        let run = recorded_run();
-
-        let on_import = Some("code that runs on import changed in cart.py");
-        // The flags say whether each test of the suite is affected, in the order written.
-        let cases = [
-            ("return 2", "return 0", [true, false, true, true], None),
-            ("return 3", "return 0", [false, true, true, true], None),
-            ("return 5", "return 0", [false, false, true, true], None),
-            ("return 2", "return  2", [false, false, false, true], None),
-            ("return 4", "return 0", [true; 4], on_import),
-            ("RATE = 1", "RATE = 0", [true; 4], on_import),
-        ];
-        for (from, to, expected, why_all_affected) in cases {
-            let diff = replacement("cart.py", CART, from, to);
-            let read_file = |_: &str| Ok(Some(CART.into()));
-            let reach = Reach::of([&diff], &run.outside_tests, &inventory, read_file).unwrap();
-            let mut impact = Impact::new(&tests);
-            impact.add_run(&tests, &run, &reach);
-
-            let affected = [0, 1, 2, 3].map(|test| impact.affects(test));
-            assert_eq!(affected, expected, "`{from}` to `{to}`");
-            assert_eq!(impact.why_all_affected().as_deref(), why_all_affected);
-        }
+    fn is_reached(&self, usage: &Usage) -> bool {
+        self.reaches.iter().any(|reach| {
+            let mut files_run = usage.lines.iter();
+            files_run.any(|(path, executed)| reach.includes_any_of(path, executed))
+                || reach.use_by(usage).is_some()
+        })
     }
 }

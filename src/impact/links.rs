@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assessment::Impact;
+use super::covered_methods::CoveredMethods;
 use super::inventory::Inventory;
 use super::listing::ListedTest;
 use crate::change::FileDiff;
@@ -17,20 +18,28 @@ pub fn link_tests(
     inventory: &Inventory,
     tests: &[ListedTest],
     impact: &Impact,
+    covered: &CoveredMethods,
     diffs: &[FileDiff],
 ) -> Vec<Vec<TestLink>> {
     if diffs.is_empty() {
         return vec![Vec::new(); tests.len()];
     }
     let source_changes = SourceChanges::of(inventory, diffs);
-    let links_of = |(index, test): (usize, &ListedTest)| match impact.coverage_link(index) {
-        // What the test was seen to run outweighs any guess from its source.
-        Some(TestLink::Misses) => vec![TestLink::Misses],
-        coverage_link => {
-            let mut links = Vec::from_iter(coverage_link);
-            links.extend(source_changes.links_of(test));
-            links
+    let links_of = |(index, test): (usize, &ListedTest)| {
+        let coverage_link = covered.link(index);
+        let misses_change = if impact.has_judged(index) {
+            !impact.affects(index)
+        } else {
+            matches!(coverage_link, Some(TestLink::Misses))
+        };
+        // What the test was seen to use outweighs any guess from its source.
+        if misses_change {
+            return vec![TestLink::Misses];
         }
+        let mut links = Vec::from_iter(coverage_link);
+        links.retain(|link| !matches!(link, TestLink::Misses));
+        links.extend(source_changes.links_of(test));
+        links
     };
     tests.par_iter().enumerate().map(links_of).collect()
 }
@@ -180,7 +189,9 @@ mod tests {
             (replacement("mail.py", "x = 1", "1", "2"), vec![]),
         ];
         for (diff, expected) in cases {
-            let links = link_tests(&inventory, &tests, &Impact::new(&tests), &[diff]);
+            let impact = Impact::new(&tests);
+            let covered = CoveredMethods::new(&tests);
+            let links = link_tests(&inventory, &tests, &impact, &covered, &[diff]);
             assert_eq!(links, [expected]);
         }
     }

@@ -26,7 +26,6 @@ pub struct RecordedTest<'a> {
     pub runs_since_seen: u32,
     /// How many tests were on record before it.
     pub arrival: u32,
-    pub was_only_skipped: bool,
 }
 
 /// A test that the tree has.
@@ -36,8 +35,8 @@ pub struct ListedTest<'a> {
     pub file: Option<usize>,
     /// An inherited test has no definition in its own file.
     pub definition: Option<&'a DefinedTest>,
-    /// Whether it is on record, and was skipped in every run.
-    pub(super) was_only_skipped: bool,
+    /// Whether it is a function in source that we can read, here or where it is inherited from.
+    pub(super) has_source: bool,
     /// This keeps parameter sets in the order in which the runner first gave them.
     arrival: u32,
 }
@@ -67,7 +66,7 @@ pub fn list_tests<'a>(inventory: &'a Inventory, recorded: &[RecordedTest]) -> Ve
             id: TestId(id.clone()),
             file: Some(definition.file),
             definition: Some(definition.test),
-            was_only_skipped: former.is_some_and(|former| former.was_only_skipped),
+            has_source: true,
             arrival: former.map_or(0, |former| former.arrival),
         });
     }
@@ -170,7 +169,7 @@ impl<'a> TestsInSource<'a> {
             id: id.clone(),
             file: suite_file.or_else(|| self.inventory.index_of(suite)),
             definition,
-            was_only_skipped: recorded.was_only_skipped,
+            has_source: self.function_names.contains(function_name(function)),
             arrival: recorded.arrival,
         })
     }
@@ -194,7 +193,7 @@ impl<'a> TestsInSource<'a> {
 }
 
 /// The last part of an id that has no parameters.
-fn function_name(id: &str) -> &str {
+pub(super) fn function_name(id: &str) -> &str {
     id.rsplit([':', '#']).next().unwrap_or(id)
 }
 
@@ -216,7 +215,6 @@ mod tests {
                     is_current: true,
                     runs_since_seen: 0,
                     arrival,
-                    was_only_skipped: false,
                 });
             }
             let listed = list_tests(inventory, &recorded);

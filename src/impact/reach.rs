@@ -1,176 +1,140 @@
-//! How far a change reaches into the code on which coverage was recorded.
+//! All that a change touches, in the paths and line numbers of the tree on which one run was
+//! recorded. A piece of work can notice the change only if it used some of this.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
-use super::changed_code::ChangedCode;
-use super::inventory::Inventory;
-use crate::change::FileDiff;
-use crate::domain::{Footprint, LineSet, Result, Role};
-use crate::languages::{self, role_of};
-use crate::syntax::Outline;
+use crate::domain::text::folder;
+use crate::domain::{ChangedPath, LineSet, PathChange, Usage};
 
-/// A change, in the paths and line numbers of the tree on which one run was recorded.
 #[derive(Default)]
 pub struct Reach {
     /// Why the change may matter to every test, if it may.
-    pub(super) why_all_affected: Option<String>,
-    /// The changed methods as they were, by path.
-    methods: BTreeMap<String, Vec<MethodAsRecorded>>,
-    /// A test that ran any line of these files may be affected. They are the files that changed
-    /// structurally, those that import them directly, and those with a new function.
-    doubtful_files: BTreeSet<String>,
-    /// Whether each file of the inventory imports a structurally changed file, however indirectly.
-    imports_structural_change: Vec<bool>,
+    pub why_all: Option<String>,
+    /// Lines of functions, which matter whenever they ran.
+    pub(super) function_lines: ReachedLines,
+    /// Lines of declarations and of tests. An import runs some of these without depending on what
+    /// they declare, so they matter only when they ran for a test.
+    pub(super) declaration_lines: ReachedLines,
+    /// The source files in which something other than the body of a function changed.
+    pub(super) redeclared_files: BTreeSet<String>,
+    /// The files and folders whose tests are all affected.
+    pub(super) test_locations: BTreeSet<String>,
+    /// The names of the test functions whose declarations changed, by path.
+    pub(super) redeclared_tests: BTreeMap<String, BTreeSet<String>>,
+    edited_paths: BTreeSet<String>,
+    created_or_deleted_paths: BTreeSet<String>,
+    changed_listings: BTreeSet<String>,
+    /// Each of these ends in a slash.
+    replaced_folders: Vec<String>,
+    changed_variables: BTreeSet<String>,
 }
 
-/// A changed method, as it was when coverage was recorded.
-struct MethodAsRecorded {
-    name: String,
-    /// The line of its name.
-    name_line: u32,
-    /// Its own lines, without those of the methods inside it.
-    lines: LineSet,
-}
+/// Ranges of lines, by path.
+#[derive(Default)]
+pub(super) struct ReachedLines(BTreeMap<String, BTreeSet<(u32, u32)>>);
 
 impl Reach {
-    /// `diffs` must include every change since the recorded run. `outside_tests` is what that run
-    /// ran outside any test, and `read_recorded_file` gives a file's text as that run had it.
-    pub fn of<'a>(
-        diffs: impl IntoIterator<Item = &'a FileDiff>,
-        outside_tests: &Footprint,
-        inventory: &Inventory,
-        read_recorded_file: impl Fn(&str) -> Result<Option<Vec<u8>>>,
-    ) -> Result<Self> {
-        let changed = ChangedCode::of(diffs);
-        let mut structural_files = changed.structural_files;
-        let mut reach = Self::default();
-        for (&path, names) in &changed.method_names {
-            let Some(text) = read_recorded_file(path)? else {
-                continue;
-            };
-            let Some(language) = languages::of_path(path) else {
-                continue;
-            };
-            let Some(outline) = Outline::of(&language.parse(&text)) else {
-                structural_files.insert(path);
-                continue;
-            };
-            for method in find_methods(&outline, names) {
-                if method.body_ran_in(outside_tests, path) {
-                    structural_files.insert(path);
-                }
-                reach.methods.entry(path.into()).or_default().push(method);
+    pub fn add_path(&mut self, changed: &ChangedPath) {
+        let path = &changed.path;
+        self.edited_paths.insert(path.clone());
+        if changed.kind == PathChange::Content {
+            return;
+        }
+        self.created_or_deleted_paths.insert(path.clone());
+        self.add_listing(path);
+        self.add_listing(folder(path));
+        if changed.kind == PathChange::AnythingBelow {
+            self.replaced_folders.push(format!("{path}/"));
+        }
+    }
+
+    /// Adds a file that git ignores, and that came, went or changed.
+    pub fn add_ignored_file(&mut self, path: &str) {
+        self.edited_paths.insert(path.into());
+        self.created_or_deleted_paths.insert(path.into());
+    }
+
+    /// Adds a folder whose entries changed.
+    pub fn add_listing(&mut self, path: &str) {
+        self.changed_listings.insert(path.into());
+    }
+
+    pub fn add_variable(&mut self, name: &str) {
+        self.changed_variables.insert(name.into());
+    }
+
+    /// Keeps the first reason that is given.
+    pub fn affect_all(&mut self, reason: String) {
+        self.why_all.get_or_insert(reason);
+    }
+
+    pub(super) fn changes_code(&self) -> bool {
+        !self.function_lines.0.is_empty()
+            || !self.declaration_lines.0.is_empty()
+            || !self.redeclared_files.is_empty()
+    }
+
+    /// Whether a test, or work that was done for tests, ran any reached line of this file.
+    pub(super) fn includes_any_of(&self, path: &str, executed: &LineSet) -> bool {
+        self.function_lines.first_among(path, executed).is_some()
+            || self.declaration_lines.first_among(path, executed).is_some()
+    }
+
+    /// Says what the work used of the change, in words that follow "it". Its lines count only as
+    /// far as they lie in functions.
+    pub(super) fn use_by(&self, usage: &Usage) -> Option<String> {
+        for (path, executed) in &usage.lines {
+            if let Some(line) = self.function_lines.first_among(path, executed) {
+                return Some(format!("runs {path}:{line}"));
             }
         }
-
-        reach.why_all_affected = changed
-            .why_all_affected
-            .or_else(|| describe_change_on_import(&structural_files, outside_tests));
-        reach.follow_imports(&structural_files, inventory);
-        let with_new_functions = changed.files_with_new_functions.into_iter();
-        reach
-            .doubtful_files
-            .extend(with_new_functions.map(String::from));
-        Ok(reach)
-    }
-
-    fn follow_imports(&mut self, structural_files: &BTreeSet<&str>, inventory: &Inventory) {
-        let mut targets = Vec::new();
-        for &path in structural_files {
-            self.doubtful_files.insert(path.into());
-            targets.extend(inventory.index_of(path));
-        }
-        let chains = inventory.graph.chains_to(targets);
-        for (file, chain) in inventory.files.iter().zip(chains) {
-            self.imports_structural_change.push(chain.is_some());
-            if chain.is_some_and(|chain| chain.length == 1) {
-                self.doubtful_files.insert(file.path.clone());
-            }
-        }
-    }
-
-    /// Whether nothing changed that a test could run or read.
-    pub(super) fn is_empty(&self) -> bool {
-        self.methods.is_empty() && self.doubtful_files.is_empty()
-    }
-
-    /// The names of the changed methods that a test ran.
-    pub(super) fn methods_run_in(&self, footprint: &Footprint) -> Vec<String> {
-        let mut names = Vec::new();
-        for (path, methods) in &self.methods {
-            let Some(executed) = footprint.files.get(path) else {
-                continue;
-            };
-            for method in methods {
-                if method
-                    .lines
-                    .iter()
-                    .any(|line| executed.lines.contains(line))
-                {
-                    names.push(method.name.clone());
-                }
-            }
-        }
-        names
-    }
-
-    /// Whether a test depends on a file that changed outside its methods. `test_file` is the index
-    /// of the test's file in the inventory.
-    pub(super) fn has_structural_change_for(
-        &self,
-        test_file: Option<usize>,
-        footprint: &Footprint,
-    ) -> bool {
-        if test_file.is_some_and(|file| self.imports_structural_change[file]) {
-            return true;
-        }
-        let mut paths_run = footprint.files.keys();
-        !self.doubtful_files.is_empty() && paths_run.any(|path| self.doubtful_files.contains(path))
-    }
-}
-
-impl MethodAsRecorded {
-    /// A body on the line of the name cannot be told from the definition, which always runs on
-    /// import. It does not count here, and is left to the tests' own lines.
-    fn body_ran_in(&self, footprint: &Footprint, path: &str) -> bool {
-        let Some(executed) = footprint.files.get(path) else {
-            return false;
+        let is_replaced = |path: &str| {
+            let mut folders = self.replaced_folders.iter();
+            folders.any(|folder| path.starts_with(folder))
         };
-        let mut lines = self.lines.iter();
-        lines.any(|line| line > self.name_line && executed.lines.contains(line))
+        for path in &usage.opened {
+            // What a source file is compiled to can change with the constants of another.
+            let is_changed =
+                self.edited_paths.contains(path) || self.redeclared_files.contains(path);
+            if is_changed || is_replaced(path) {
+                return Some(format!("reads {path}"));
+            }
+        }
+        for path in &usage.probed {
+            if self.created_or_deleted_paths.contains(path) || is_replaced(path) {
+                return Some(format!("looks for {path}"));
+            }
+        }
+        for path in &usage.listed {
+            if self.changed_listings.contains(path) || is_replaced(path) {
+                return Some(format!("lists the folder {path}/"));
+            }
+        }
+        if let Some(path) = usage.inspected.intersection(&self.redeclared_files).next() {
+            return Some(format!("loads {path} by name"));
+        }
+        match usage
+            .variables
+            .intersection(&self.changed_variables)
+            .next()?
+            .as_str()
+        {
+            "*" => Some("reads all environment variables".into()),
+            name => Some(format!("reads the variable {name}")),
+        }
     }
 }
 
-fn find_methods(outline: &Outline, names: &BTreeSet<&str>) -> Vec<MethodAsRecorded> {
-    let mut methods = Vec::new();
-    for (index, unit) in outline.units.iter().enumerate() {
-        if names.contains(unit.name.as_str()) {
-            let lines = unit.lines.clone();
-            methods.push(MethodAsRecorded {
-                name: unit.name.clone(),
-                name_line: unit.line,
-                lines: lines
-                    .filter(|&line| outline.unit_on_line(line) == index)
-                    .collect(),
-            });
-        }
+impl ReachedLines {
+    pub fn add(&mut self, path: &str, lines: &RangeInclusive<u32>) {
+        let ranges = self.0.entry(path.into()).or_default();
+        ranges.insert((*lines.start(), *lines.end()));
     }
-    methods
-}
 
-/// What production code does on import can reach any test. This gives the reason if such code
-/// changed.
-fn describe_change_on_import(
-    structural_files: &BTreeSet<&str>,
-    outside_tests: &Footprint,
-) -> Option<String> {
-    for &path in structural_files {
-        let runs_on_import = languages::of_source_file(path)
-            .is_some_and(|language| language.imports().runs_code_on_import());
-        let was_imported = outside_tests.files.contains_key(path);
-        if runs_on_import && was_imported && role_of(path) != Role::Test {
-            return Some(format!("code that runs on import changed in {path}"));
-        }
+    /// The first of the `executed` lines that lies in a range.
+    fn first_among(&self, path: &str, executed: &LineSet) -> Option<u32> {
+        let mut ranges = self.0.get(path)?.iter();
+        ranges.find_map(|&(first, last)| executed.first_within(first..=last))
     }
-    None
 }

@@ -1,9 +1,6 @@
 //! What a language says about how its files reach each other, and which of them hold tests.
 //!
-//! The answers decide which tests a change can affect. They come from source alone, since looking
-//! at a repository must run none of its code.
-
-use bstr::ByteSlice;
+//! The answers come from source alone, since looking at a repository must run none of its code.
 
 use crate::syntax::SourceSummary;
 
@@ -42,22 +39,10 @@ pub trait ImportRules: Sync {
     /// is imported. If not, they only declare things, such as the file's package and imports.
     fn runs_code_on_import(&self) -> bool;
 
-    /// Whether the test runner loads the file for tests that do not import it.
-    fn is_loaded_by_runner(&self, _path: &str) -> bool {
-        false
-    }
-
     /// Whether a method of this name is one that callers reach by the name of its class.
     fn is_constructor(&self, _simple_name: &str) -> bool {
         false
     }
-
-    /// Whether a new method in a file of tests is a test, and so no helper that others may use.
-    /// `header` holds the lines from its first decorator or annotation to that of its name.
-    fn looks_like_test(&self, simple_name: &str, header: &[&[u8]]) -> bool;
-
-    /// Whether a method with this header hands later callers a result that it has kept.
-    fn caches_result(&self, header: &[&[u8]]) -> bool;
 
     /// Whether a suite is named by the path of its file.
     fn suites_are_paths(&self) -> bool;
@@ -71,16 +56,4 @@ pub trait ImportRules: Sync {
     /// Words that occur in so many of the language's paths and ids that they say nothing of a
     /// test or a change. They are in lower case.
     fn stop_words(&self) -> &'static [&'static str];
-}
-
-/// The xUnit convention: a test's name starts with `test`, or its header has the word `Test`.
-pub fn is_xunit_test(simple_name: &str, header: &[&[u8]]) -> bool {
-    simple_name.starts_with("test") || header.iter().any(|line| line.contains_str("Test"))
-}
-
-/// Whether a line of the header starts with `@` and has the word `cache`.
-pub fn has_cache_annotation(header: &[&[u8]]) -> bool {
-    header
-        .iter()
-        .any(|line| line.trim_start().starts_with(b"@") && line.contains_str("cache"))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::classes::ClassModel;
 use super::coverage::CoverageRules;
+use super::declarations::DeclarationRules;
 use super::failures::FailureRules;
 use super::files::FileConventions;
 use super::generation::GenerationRules;
@@ -54,8 +55,11 @@ pub trait Language: Sync {
         &[]
     }
 
-    /// How its files reach each other, which decides the tests that a change can affect.
+    /// How its files reach each other, and which of them hold tests.
     fn imports(&self) -> &'static dyn ImportRules;
+
+    /// What its files declare and mention, which decides the tests that a change can affect.
+    fn declarations(&self) -> &'static dyn DeclarationRules;
 
     /// How to read the coverage that its tools report.
     fn coverage(&self) -> &'static dyn CoverageRules;

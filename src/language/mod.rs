@@ -5,7 +5,9 @@
 
 pub mod classes;
 pub mod coverage;
+pub mod declarations;
 pub mod failures;
+mod file_tree;
 pub mod files;
 pub mod generation;
 pub mod imports;
@@ -16,5 +18,6 @@ pub mod runner;
 mod test_ids;
 pub mod tools;
 
+pub use file_tree::FileTree;
 pub use interface::Language;
 pub use test_ids::TestIds;

@@ -8,6 +8,7 @@ use crate::config::{Torch, read_text};
 use crate::domain::{Context, Error, Job, Result};
 use crate::reports::manual::read_results;
 use crate::reports::table::Table;
+use crate::store::{AuditTally, Record};
 use crate::test_order::backtest::{self, OrderBacktest, RecordedRun};
 use crate::test_order::{ChangeText, OrderSettings, TextVector};
 use crate::workspace::{Workspace, test_history};
@@ -20,6 +21,8 @@ const CHANGES_FILES: [&str; 2] = ["changes.csv.gz", "changes.csv"];
 pub struct ReplayedHistory {
     pub runs: Vec<RecordedRun>,
     pub backtest: OrderBacktest,
+    /// How `--affected` held up against the repository's full runs. A data set has none of this.
+    pub audits: Option<AuditTally>,
 }
 
 /// Replays the data set in a folder, or else the record of the current repository.
@@ -29,16 +32,27 @@ pub fn replay(
     torch: &Torch,
     job: &Job,
 ) -> Result<ReplayedHistory> {
+    let mut audits = None;
     let runs = match data_set {
         Some(folder) => read_data_set(folder)?,
-        None => test_history::recorded_runs(&Workspace::open(Path::new("."))?, job)?,
+        None => {
+            let workspace = Workspace::open(Path::new("."))?;
+            if let Some(record) = Record::open_if_present(&workspace.state_dir)? {
+                audits = Some(record.audit_tally()?);
+            }
+            test_history::recorded_runs(&workspace, job)?
+        }
     };
     if runs.is_empty() {
         return Err(Error::input("no test run is on record")
             .hint("run `forewarn test` or `forewarn import`, or name a data set"));
     }
     let backtest = backtest::replay(&runs, settings, &mut Backend::new(torch, None, job), job)?;
-    Ok(ReplayedHistory { runs, backtest })
+    Ok(ReplayedHistory {
+        runs,
+        backtest,
+        audits,
+    })
 }
 
 /// Every path that a data set in this folder could be read from.

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::order::recheck::{self, RecheckedRun};
-use super::order::remembered;
-use super::order::{self, SelectedTests, SelectionRules};
+use super::order::{self, SelectedTests, SelectionRules, audit, remembered};
 use crate::domain::{ErrorKind, Job, Result, TestId};
 use crate::language::runner::{FinishedRun, RunPlan};
 use crate::store::{Record, RunOrigin};
@@ -42,6 +41,18 @@ pub struct TestRunReport {
     pub over_budget: Vec<TestId>,
     /// The tests that this run found to have another outcome in our order than in the runner's.
     pub order_dependent: Vec<TestId>,
+    /// Why every test ran, though only the affected ones were asked for.
+    pub why_all: Option<String>,
+    /// The tests that failed in this run of all of them, and that `--affected` would have left out.
+    pub missed_by_affected: Vec<TestId>,
+}
+
+/// What was decided before the run.
+#[derive(Default)]
+struct Choice {
+    selected: SelectedTests,
+    /// The tests that `--affected` leaves out, whether or not it was asked for.
+    unaffected: HashSet<TestId>,
 }
 
 pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestRunReport> {
@@ -51,22 +62,26 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         .and_then(|budget| Instant::now().checked_add(budget));
     let code = TestedCode::resolve(workspace, request.revision.as_deref())?;
     let mut runner = RecordingRunner::open(workspace, code, &request.arguments)?;
-    let mut notes = Vec::new();
-    let chosen = match choose_tests(workspace, code, request, &mut notes, job) {
-        Ok(chosen) => chosen,
+    let choice = match choose_tests(workspace, code, request, job) {
+        Ok(choice) => choice,
         // Old files that a clone lacks must not keep its tests from running. A shard cannot fall
         // back like this, since every shard would then run every test.
         Err(error)
             if error.kind == ErrorKind::Environment && request.selection_rules.shard.is_none() =>
         {
-            notes.push(format!(
+            job.announce(&format!(
                 "all tests run, in their own order: {}",
                 error.message
             ));
-            SelectedTests::default()
+            let mut choice = Choice::default();
+            if request.selection_rules.affected_only {
+                choice.selected.why_all = Some(error.message);
+            }
+            choice
         }
         Err(error) => return Err(error),
     };
+    let chosen = choice.selected;
 
     let mut spec = RunSpec {
         in_place: request.revision.is_none() && workspace.repository.work_tree.is_some(),
@@ -88,8 +103,14 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         order_dependent,
     } = recheck::in_runner_order(workspace, &mut runner, &spec, rules, first_run, job)?;
     remembered::hide_borrowed_tests(&chosen.plan, &last_plan, &mut finished);
-    notes.append(&mut finished.notes);
-    finished.notes = notes;
+    let mut missed_by_affected = Vec::new();
+    let ran_all_tests = request.only.is_none() && !request.may_leave_tests_out();
+    if ran_all_tests && finished.stored_as.is_some() {
+        missed_by_affected = audit::audit(workspace, &choice.unaffected, &finished)?;
+        finished
+            .notes
+            .extend(audit::describe_missed(&missed_by_affected));
+    }
     let over_budget = match deadline {
         Some(deadline) => tests_over_budget(&finished, &spec.plan, &chosen.wanted, deadline),
         None => Vec::new(),
@@ -99,6 +120,8 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         finished,
         over_budget,
         order_dependent,
+        why_all: chosen.why_all,
+        missed_by_affected,
     })
 }
 
@@ -114,34 +137,40 @@ pub fn latest_run(workspace: &Workspace) -> Result<Option<i64>> {
         .map(|run| run.id))
 }
 
-/// Orders the tests and leaves out what the request allows. Warnings are added to `notes`.
+/// Orders the tests and leaves out what the request allows.
 fn choose_tests(
     workspace: &Workspace,
     code: TestedCode,
     request: &TestRequest,
-    notes: &mut Vec<String>,
     job: &Job,
-) -> Result<SelectedTests> {
-    let keeps_runner_order = request.keeps_runner_order || !workspace.config.test.order;
-    if keeps_runner_order && !request.may_leave_tests_out() {
-        return Ok(SelectedTests::default());
-    }
+) -> Result<Choice> {
     let range = tested_change(workspace, code, request.since.as_deref())?;
     let test_order = order::tests_of_range(
         workspace,
         &range,
+        &request.arguments,
         request.settings,
         order::InventoryAccuracy::Exact,
         job,
     )?;
-    let mut chosen = test_order.select(workspace, &range, request.selection_rules, job)?;
-    chosen.plan.keeps_order = keeps_runner_order;
-    if request.selection_rules.affected_only
-        && let Some(cause) = test_order.why_all_affected
-    {
-        notes.push(format!("every test counts as affected: {cause}"));
+    let mut selected = test_order.select(workspace, &range, request.selection_rules, job)?;
+    selected.plan.keeps_order = request.keeps_runner_order || !workspace.config.test.order;
+    if selected.plan.keeps_order && !request.may_leave_tests_out() {
+        selected = SelectedTests::default();
     }
-    Ok(chosen)
+
+    if let Some(reason) = &selected.why_all {
+        job.announce(&format!("every test counts as affected: {reason}"));
+    }
+    if request.selection_rules.affected_only
+        && let Some(unseen) = test_order.describe_unseen()
+    {
+        job.announce(&unseen);
+    }
+    Ok(Choice {
+        selected,
+        unaffected: test_order.unaffected(),
+    })
 }
 
 impl TestRequest {

@@ -6,6 +6,7 @@
 //! - The [`Cache`] is an SQLite database of the indexed history, which can always be rebuilt.
 //! - A [`derived`] file holds one value that can be computed again.
 
+mod audits;
 mod builds;
 mod cache;
 pub mod derived;
@@ -17,7 +18,9 @@ mod packing;
 mod record;
 mod runs;
 mod stored_run;
+mod usage;
 
+pub use audits::{Audit, AuditTally};
 pub use cache::{Cache, Checkpoint, Locking};
 pub use digest::digest;
 pub use feedback::StoredGeneration;

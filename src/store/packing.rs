@@ -85,7 +85,7 @@ struct PackedExecutedLines {
 
 /// A set of lines, each as its distance from the one before. Small numbers take fewer bytes.
 #[derive(Serialize, Deserialize)]
-struct PackedLines {
+pub(super) struct PackedLines {
     gaps: Vec<u32>,
 }
 
@@ -160,17 +160,17 @@ pub(super) fn unpack_footprints(blob: &[u8]) -> Result<Observations> {
     })
 }
 
-fn append(bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
+pub(super) fn append(bytes: Vec<u8>, value: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(value, bytes).expect("plain values serialize")
 }
 
-fn compress(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn compress(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).expect("memory takes every write");
     encoder.finish().expect("memory takes every write")
 }
 
-fn unpack<T: DeserializeOwned>(blob: &[u8]) -> Result<T> {
+pub(super) fn unpack<T: DeserializeOwned>(blob: &[u8]) -> Result<T> {
     let mut bytes = Vec::new();
     DeflateDecoder::new(blob)
         .read_to_end(&mut bytes)
@@ -279,7 +279,7 @@ impl PackedExecutedLines {
 }
 
 impl PackedLines {
-    fn new(lines: &LineSet) -> Self {
+    pub fn new(lines: &LineSet) -> Self {
         let mut gaps = Vec::with_capacity(lines.len());
         let mut previous = 0;
         for line in lines.iter() {
@@ -289,7 +289,7 @@ impl PackedLines {
         Self { gaps }
     }
 
-    fn into_lines(self) -> LineSet {
+    pub fn into_lines(self) -> LineSet {
         // The gaps become lines in place, which saves an allocation for each set.
         let mut lines = self.gaps;
         for index in 1..lines.len() {

@@ -119,11 +119,12 @@ impl Record {
     pub fn prune_coverage(&self, keep: u32) -> Result<()> {
         self.in_transaction(|database| {
             prune_table(database, "footprints", "1", keep)?;
+            prune_table(database, "usage", "1", keep)?;
             prune_table(database, "coverage", "dirty OR origin = 'probe'", keep)
         })
     }
 
-    fn blob(&self, table: &str, run: i64) -> Result<Option<Vec<u8>>> {
+    pub(super) fn blob(&self, table: &str, run: i64) -> Result<Option<Vec<u8>>> {
         let sql = format!("SELECT packed FROM {table} WHERE run = ?");
         self.with_database(|database| database.query_row(&sql, [run], |row| row.get(0)).optional())
     }

@@ -5,6 +5,7 @@
 
 mod code_lines;
 mod comment_markers;
+mod fingerprint;
 mod grammar;
 mod highlight;
 pub mod lexer;
@@ -19,6 +20,7 @@ mod unit;
 pub mod wiring;
 
 pub use code_lines::CodeLines;
+pub use fingerprint::{fingerprint, fingerprint_text};
 pub use grammar::{Contribution, Grammar, PieceHeader, PieceKind, UnitStart};
 pub use highlight::{Highlight, HighlightKind, highlight};
 pub use outline::{FILE_UNIT_NAME, Outline};

@@ -51,7 +51,7 @@ pub fn environment_hash(detected: &DetectedRunner, arguments: &[String]) -> u64 
     ))
 }
 
-fn affects_tests(variable: &str) -> bool {
+pub(super) fn affects_tests(variable: &str) -> bool {
     let looks_volatile = VOLATILE_PREFIXES
         .iter()
         .any(|prefix| variable.starts_with(prefix));

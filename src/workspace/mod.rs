@@ -15,10 +15,11 @@ pub mod overlay;
 mod pruning;
 pub mod recording_runner;
 mod run_watch;
-mod runner_detection;
+pub mod runner_detection;
 mod scratch_checkout;
 pub mod selector;
 mod settings;
+pub mod surroundings;
 pub mod test_history;
 mod tested_code;
 

@@ -10,8 +10,9 @@ use super::pruning::prune;
 use super::run_watch::{Disturbance, RunWatch, WatchedRun};
 use super::runner_detection::{REPORT_READERS, detect_runner};
 use super::scratch_checkout::{Edits, ScratchCheckout};
+use super::surroundings::{measure_surroundings, runner_settings};
 use super::tested_code::TestedCode;
-use crate::domain::{Error, Job, ObjectId, Result, TestId};
+use crate::domain::{Error, Job, ObjectId, Result, RunUsage, TestId};
 use crate::git::Sources;
 use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest};
 use crate::languages;
@@ -132,7 +133,11 @@ impl<'a> RecordingRunner<'a> {
         finished.notes.extend(watched.warning);
         finished.stored_as = match watched.disturbance {
             Disturbance::None => Some(self.store(spec, hash, &finished)?),
-            Disturbance::Repeated => Some(self.store(spec, NEVER_RECALLED, &finished)?),
+            Disturbance::Repeated => {
+                // A test may have read another version of a file than the tree holds.
+                finished.usage = RunUsage::default();
+                Some(self.store(spec, NEVER_RECALLED, &finished)?)
+            }
             Disturbance::Edited => None,
         };
         Ok(finished)
@@ -235,8 +240,25 @@ impl<'a> RecordingRunner<'a> {
         let run = self
             .record
             .add_run(&conditions, &finished.observations, &[])?;
+        self.store_usage(run, spec, &finished.usage)?;
         prune(self.workspace, &self.record)?;
         Ok(run)
+    }
+
+    /// Adds the present state of whatever the tests used outside the tree.
+    fn store_usage(&self, run: i64, spec: &RunSpec, usage: &RunUsage) -> Result<()> {
+        if usage.tests.is_empty() || spec.origin == RunOrigin::Probe || !spec.edits.is_empty() {
+            return Ok(());
+        }
+        let root = match &self.scratch {
+            Some(scratch) if !spec.in_place => scratch.root(),
+            _ => self.workspace.repository.root(),
+        };
+        let sources = Sources::of(&self.workspace.objects(), spec.code.tree, root)?;
+        let mut usage = usage.clone();
+        usage.surroundings = measure_surroundings(&usage, &sources, root);
+        usage.surroundings.settings = runner_settings(&self.runner, &self.arguments);
+        self.record.add_usage(run, &usage)
     }
 
     fn hash_of_full_run(&self) -> u64 {

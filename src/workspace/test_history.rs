@@ -38,7 +38,6 @@ impl LearnedHistory {
                 is_current: record.last_seen_in >= self.last_complete_run,
                 runs_since_seen: self.history.runs - record.last_seen_in,
                 arrival: record.arrival,
-                was_only_skipped: record.runs == 0,
             });
         }
         tests

@@ -1,6 +1,6 @@
 //! What a finished command left, and ways to read it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -85,6 +85,18 @@ pub fn test_name(id: &str) -> &str {
 pub fn test_names(report: &Value) -> Vec<String> {
     let ids = report["tests"].texts_of("id").into_iter();
     ids.map(|id| test_name(id).to_owned()).collect()
+}
+
+/// Returns the names of a report's tests, in no order.
+pub fn name_set(report: &Value) -> BTreeSet<String> {
+    test_names(report).into_iter().collect()
+}
+
+/// Asserts that the report has exactly these tests, whose names are separated by spaces.
+#[track_caller]
+pub fn assert_tests(report: &Value, expected: &str) {
+    let expected: BTreeSet<_> = expected.split_whitespace().map(String::from).collect();
+    assert_eq!(name_set(report), expected, "{report:#}");
 }
 
 /// The cells of one row, by the name of their column.

@@ -1,25 +1,12 @@
-//! Running tests in the best order, and only some of them: the affected ones, a shard, or as many
-//! as a budget allows.
-
-use std::collections::BTreeSet;
+//! Running tests in the best order, and only some of them: a shard, or as many as a budget allows.
 
 use indoc::indoc;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::projects::{CART, PRICE_TESTS, PRICES};
-use crate::support::{Repo, assert_has, assert_lacks, eventually, keys, test_names};
-
-/// Returns the names of a report's tests, in no order.
-fn name_set(report: &Value) -> BTreeSet<String> {
-    test_names(report).into_iter().collect()
-}
-
-/// Asserts that the report has exactly these tests, whose names are separated by spaces.
-#[track_caller]
-fn assert_tests(report: &Value, expected: &str) {
-    let expected: BTreeSet<_> = expected.split_whitespace().map(String::from).collect();
-    assert_eq!(name_set(report), expected, "{report:#}");
-}
+use crate::support::{
+    Repo, assert_has, assert_lacks, assert_tests, eventually, keys, name_set, test_names,
+};
 
 #[test]
 fn pytest_runs_in_the_order_that_coverage_and_history_give() {
@@ -34,77 +21,6 @@ fn pytest_runs_in_the_order_that_coverage_and_history_give() {
     assert_eq!(after_failure[0], "test_checkout");
     let unordered = test_names(&repo.test("--no-order").json());
     assert_eq!(unordered, ["test_small", "test_light", "test_checkout"]);
-}
-
-const LAZY: &str = "src/shop/lazy.py";
-
-/// Makes the Python shop with tests whose coverage does not tell all: `test_a` and `test_b` share
-/// a table that only the first one builds, and `test_child` starts a process.
-fn shop_with_hidden_dependencies() -> Repo {
-    let lazy = indoc! {"
-        TABLE = None
-        def build():
-            return 7
-        def table():
-            global TABLE
-            if TABLE is None:
-                TABLE = build()
-            return TABLE
-    "};
-    let tests = indoc! {"
-        import subprocess
-        from shop.lazy import table
-        def test_a(): assert table()
-        def test_b(): assert table()
-        def test_child(): subprocess.run(['true'])
-    "};
-    let repo = Repo::python();
-    repo.write(LAZY, lazy);
-    repo.write("tests/test_more.py", tests);
-    repo.write("data.json", "1");
-    repo.write("README.md", "1");
-    repo.commit("More", &[]);
-    repo
-}
-
-/// Makes an edit, returns the tests that it affects, and undoes it.
-fn affected_by(repo: &Repo, path: &str, old: &str, new: &str) -> Value {
-    repo.replace(path, old, new);
-    let affected = repo.json("order tests --affected");
-    repo.replace(path, new, old);
-    affected
-}
-
-#[test]
-fn affected_leaves_out_only_what_surely_cannot_notice() {
-    let all = "test_small test_light test_checkout test_a test_b test_child";
-    let repo = shop_with_hidden_dependencies();
-    // With no coverage on record, every test counts as affected.
-    assert_tests(&repo.test("--affected").json(), all);
-
-    let function = affected_by(&repo, PRICES, "return 3", "return 1 + 2");
-    assert_tests(&function, "test_light test_checkout test_child");
-    let comment = affected_by(&repo, PRICES, "return 3", "# flat\n    return 3");
-    assert_tests(&comment, "");
-    let docs = affected_by(&repo, "README.md", "1", "2");
-    assert_tests(&docs, "test_child");
-    let shared_table = affected_by(&repo, LAZY, "return 7", "return 8");
-    assert_tests(&shared_table, "test_a test_b test_child");
-    let with_new_test = "def test_new(): pass\ndef test_small";
-    let new_test = affected_by(&repo, PRICE_TESTS, "def test_small", with_new_test);
-    assert_tests(&new_test, "test_new");
-    let constant = affected_by(&repo, PRICES, "RATE = 10", "RATE = 5 + 5");
-    assert_tests(&constant, all);
-    let data = affected_by(&repo, "data.json", "1", "2");
-    assert_tests(&data, all);
-
-    // This is committed on the main branch, so only the stored coverage shows what has changed.
-    repo.replace(PRICES, "return total - RATE", "return total");
-    repo.commit("Break it", &[]);
-    let first_run = repo.test("--affected").json();
-    assert_tests(&first_run, "test_small test_checkout test_child");
-    // Only the failing test has to run again.
-    assert_tests(&repo.test("--affected").json(), "test_checkout");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Where the new tests of a target belong in its project.
 
-use super::file_tree::FileTree;
 use super::test_file::TestFile;
+use crate::language::FileTree;
 
 /// Where a target's new tests belong, and which tests it has already. Paths are from the
 /// repository's root.

@@ -6,7 +6,6 @@
 //! [`TestSyntax`] says how they are read and edited.
 
 mod failed_statement;
-mod file_tree;
 mod generator;
 pub mod grafting;
 mod location;
@@ -17,7 +16,6 @@ mod target;
 mod test_file;
 
 pub use failed_statement::FailedStatement;
-pub use file_tree::FileTree;
 pub use generator::{GenerationRequest, Generator, GeneratorEntry, random_input_warning};
 pub use location::{TestLocation, TestSurroundings, join_path, package_folder};
 pub use mentions::lines_mentioning;

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::failed_statement::FailedStatement;
-use super::file_tree::FileTree;
 use super::generator::GeneratorEntry;
 use super::location::TestSurroundings;
 use super::target::Target;
 use super::test_file::{TestFile, TestSyntax};
 use crate::domain::{Error, Failure, Result};
+use crate::language::FileTree;
 use crate::syntax::Unit;
 
 /// How often a generated test must give the same result before it is believed.

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use rustix::process::Signal;
 
 use super::finished::FinishedRun;
+use super::inputs::RunnerInputs;
 use super::session::Session;
 use super::setup::{ProjectFiles, ProjectPlace, RunnerSetup};
 use crate::domain::{Installation, Result, TestId};
@@ -65,6 +66,11 @@ pub trait Runner: Sync {
 
     /// The folders that the user has configured to be searched for the project's code.
     fn configured_search_path(&self, _setup: &RunnerSetup) -> Option<Vec<String>> {
+        None
+    }
+
+    /// What the runner reads before any test is watched. Without this, no test is ever left out.
+    fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
         None
     }
 

@@ -4,9 +4,7 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use crate::domain::text::file_name;
-use crate::language::imports::{
-    FileImport, ImportRules, SuiteNaming, SummarizedFile, has_cache_annotation, is_xunit_test,
-};
+use crate::language::imports::{FileImport, ImportRules, SuiteNaming, SummarizedFile};
 use crate::syntax::SourceSummary;
 
 /// The rules by which a Java file uses the classes of other files.
@@ -50,14 +48,6 @@ impl ImportRules for JavaImports {
 
     fn runs_code_on_import(&self) -> bool {
         false
-    }
-
-    fn looks_like_test(&self, simple_name: &str, header: &[&[u8]]) -> bool {
-        is_xunit_test(simple_name, header)
-    }
-
-    fn caches_result(&self, header: &[&[u8]]) -> bool {
-        has_cache_annotation(header)
     }
 
     fn suites_are_paths(&self) -> bool {

@@ -4,6 +4,7 @@ mod build;
 mod classes;
 mod config_keys;
 mod coverage;
+mod declarations;
 mod failures;
 mod files;
 mod generation;
@@ -17,6 +18,7 @@ use std::path::Path;
 use crate::config::LanguageKey;
 use crate::language::classes::ClassModel;
 use crate::language::coverage::CoverageRules;
+use crate::language::declarations::DeclarationRules;
 use crate::language::failures::FailureRules;
 use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
@@ -81,6 +83,10 @@ impl Language for Java {
 
     fn imports(&self) -> &'static dyn ImportRules {
         &imports::JavaImports
+    }
+
+    fn declarations(&self) -> &'static dyn DeclarationRules {
+        &declarations::JavaDeclarations
     }
 
     fn coverage(&self) -> &'static dyn CoverageRules {

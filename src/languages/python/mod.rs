@@ -3,6 +3,7 @@
 mod classes;
 mod config_keys;
 mod coverage;
+mod declarations;
 mod failures;
 mod files;
 mod generation;
@@ -18,6 +19,7 @@ use std::path::Path;
 use crate::config::LanguageKey;
 use crate::language::classes::ClassModel;
 use crate::language::coverage::CoverageRules;
+use crate::language::declarations::DeclarationRules;
 use crate::language::failures::FailureRules;
 use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
@@ -64,6 +66,10 @@ impl Language for Python {
 
     fn imports(&self) -> &'static dyn ImportRules {
         &imports::PythonImports
+    }
+
+    fn declarations(&self) -> &'static dyn DeclarationRules {
+        &declarations::PythonDeclarations
     }
 
     fn coverage(&self) -> &'static dyn CoverageRules {

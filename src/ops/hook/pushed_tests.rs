@@ -17,6 +17,7 @@ pub fn tests_to_run_first(
     let test_order = order::tests_of_range(
         workspace,
         range,
+        &[],
         Default::default(),
         order::InventoryAccuracy::Quick,
         job,

@@ -1,98 +1,196 @@
-//! Loads the recorded coverage and the diffs from which a change's impact is judged.
+//! Loads the watched runs and all that has changed since each, and has the tests judged by them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::change::{self, FileDiff, OutlineDetail};
-use crate::domain::{Job, ObjectId, Result};
-use crate::impact::{Impact, Inventory, ListedTest, Reach};
-use crate::store::{Record, RunOrigin, StoredRun};
+use super::covered::runs_with_footprints;
+use crate::domain::{ChangedPath, Job, ObjectId, Result, RunUsage};
+use crate::git::{PathPatterns, Sources};
+use crate::impact::{Impact, Inventory, ListedTest, ParsedTree, Reach, WatchedRun, follow_change};
+use crate::language::runner::DetectedRunner;
+use crate::store::Record;
+use crate::workspace::runner_detection::detect_runner;
+use crate::workspace::surroundings::{measure_surroundings, runner_settings};
 use crate::workspace::{ChangeRange, Workspace};
 
-/// A change, and the tests that it can affect.
-pub struct AssessedChange {
-    pub impact: Impact,
-    /// These are the range's own. If it has none, they are what changed since the tests last ran.
-    pub diffs: Vec<FileDiff>,
-}
-
-/// Holds the change against recorded coverage, from the newest run back to the last complete one.
+/// Holds the change against the watched runs, from the newest back to the last complete one.
+/// `arguments` are those that the user is about to give the runner.
 pub fn assess(
     workspace: &Workspace,
     range: &ChangeRange,
+    arguments: &[String],
     inventory: &Inventory,
     tests: &[ListedTest],
     job: &Job,
-) -> Result<AssessedChange> {
-    let record = Record::open_if_present(&workspace.state_dir)?;
-    let mut runs = match &record {
-        Some(record) => record.runs()?,
-        None => Vec::new(),
-    };
-    runs.retain(|run| run.has_footprints);
-    // Whole outlines take longer, and are needed only to hold coverage against.
-    let detail = if runs.is_empty() {
-        OutlineDetail::ChangedUnits
-    } else {
-        OutlineDetail::AllUnits
-    };
-    let own_diffs = diffs_since(range.old_tree, range, detail, job)?;
+) -> Result<Impact> {
     let mut impact = Impact::new(tests);
-    let Some(record) = record else {
-        let diffs = own_diffs;
-        return Ok(AssessedChange { impact, diffs });
+    if workspace.config.test.command.is_some() {
+        impact.add_doubt("test.command cannot be told which tests to run".into());
+        return Ok(impact);
+    }
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(impact);
+    };
+    let runs = runs_with_footprints(&record)?;
+    if runs.is_empty() {
+        return Ok(impact);
+    }
+    let root = workspace.repository.root();
+    let current = Sources::of(&range.objects, range.new_tree, root)?;
+    let Ok(runner) = detect_runner(&workspace.config.test, &current, root) else {
+        return Ok(impact);
+    };
+    let comparison = Comparison {
+        workspace,
+        range,
+        settings: runner_settings(&runner, arguments),
+        runner,
+        current: ParsedTree::new(&current),
+        ignored: PathPatterns::default().with_ignore_patterns(&workspace.config.test.ignored_paths),
     };
 
-    let objects = range.objects.open()?;
-    let mut diffs_by_tree = BTreeMap::new();
-    let mut diffs_since_last_run = Vec::new();
-    for run in runs.iter().filter(|run| !is_probe(run)) {
-        let tree = run.conditions.tree;
-        let since_run = if tree == range.old_tree {
-            Some(&own_diffs)
-        } else {
-            let compare = || diffs_since(tree, range, detail, job).ok();
-            diffs_by_tree.entry(tree).or_insert_with(compare).as_ref()
-        };
+    for run in runs {
         job.check_cancelled()?;
-        // A tree that git has dropped cannot be compared, and its coverage is of no use.
-        let Some(since_run) = since_run else {
+        let tree = run.conditions.tree;
+        // A tree that git has dropped cannot be compared, and what ran on it is of no use.
+        let recorded = Sources::of(&range.objects, tree, root).ok();
+        let Some((recorded, usage)) = recorded.zip(record.usage(run.id)?) else {
             continue;
         };
-        if own_diffs.is_empty() && diffs_since_last_run.is_empty() {
-            diffs_since_last_run.clone_from(since_run);
+        if let Some(part) = comparison.first_difference_in_setup(&usage) {
+            impact.add_doubt(format!("{part} changed since the tests last ran"));
+            continue;
         }
-
         let observations = record.observations(run.id)?;
-        // The range may start before the run, so its own changes count as well.
-        let all_diffs = since_run.iter().chain(&own_diffs);
-        let read_file = |path: &str| objects.file_in(tree, path);
-        let reach = Reach::of(all_diffs, &observations.outside_tests, inventory, read_file)?;
-        impact.add_run(tests, &observations, &reach);
+        let watched = WatchedRun::new(&observations, &usage);
+        let parsed = ParsedTree::new(&recorded);
+        let outside_tree = comparison.changes_outside_tree(&usage, &recorded);
+        let since_run = comparison.reach_since(tree, outside_tree, &watched, &parsed)?;
+        match &since_run.why_all {
+            Some(reason) => impact.add_doubt(reason.clone()),
+            None => {
+                let of_range = comparison.reach_of_range(tree, &watched, &parsed)?;
+                impact.add_run(tests, inventory, &watched, &[since_run, of_range]);
+            }
+        }
         if run.is_complete() {
             break;
         }
     }
-    let diffs = if own_diffs.is_empty() {
-        diffs_since_last_run
-    } else {
-        own_diffs
-    };
-    Ok(AssessedChange { impact, diffs })
+    Ok(impact)
 }
 
-fn is_probe(run: &StoredRun) -> bool {
-    run.conditions.origin == RunOrigin::Probe
+/// The present state of things, with which each run is compared.
+struct Comparison<'a> {
+    workspace: &'a Workspace,
+    range: &'a ChangeRange,
+    runner: DetectedRunner,
+    settings: BTreeMap<String, u64>,
+    current: ParsedTree<'a>,
+    /// The paths that matter to no test, by the user's word.
+    ignored: PathPatterns,
 }
 
-/// The diffs from a tree to the newer end of the range, with their methods.
-fn diffs_since(
-    old_tree: ObjectId,
-    range: &ChangeRange,
-    detail: OutlineDetail,
-    job: &Job,
-) -> Result<Vec<FileDiff>> {
-    let mut diffs = change::compare(&range.objects.open()?, old_tree, range.new_tree, job)?;
-    let mut files: Vec<_> = diffs.iter_mut().collect();
-    change::find_methods(&mut files, detail, job)?;
-    Ok(diffs)
+impl Comparison<'_> {
+    /// Names a setting of the runner, or a part of the installation, that differs from the run's.
+    fn first_difference_in_setup(&self, usage: &RunUsage) -> Option<String> {
+        let settings = &usage.surroundings.settings;
+        if let Some(setting) = differing_keys(settings, &self.settings).pop_first() {
+            return Some(setting.into());
+        }
+        let DetectedRunner { runner, setup } = &self.runner;
+        let installed = runner.current_installation(setup, &usage.installation);
+        let part = differing_keys(&usage.installation, &installed).pop_first()?;
+        Some(part.into())
+    }
+
+    fn changes_outside_tree(&self, usage: &RunUsage, recorded: &Sources) -> Reach {
+        let before = &usage.surroundings;
+        let now = measure_surroundings(usage, recorded, self.workspace.repository.root());
+        let mut reach = Reach::default();
+        for path in differing_keys(&before.files, &now.files) {
+            if !self.ignored.contains(path) {
+                reach.add_ignored_file(path);
+            }
+        }
+        for path in differing_keys(&before.listings, &now.listings) {
+            if !self.ignored.contains(&format!("{path}/")) {
+                reach.add_listing(path);
+            }
+        }
+        for name in differing_keys(&before.variables, &now.variables) {
+            reach.add_variable(name);
+        }
+        reach
+    }
+
+    /// Extends `reach` by all that changed between a run's `tree` and the code to be tested.
+    fn reach_since(
+        &self,
+        tree: ObjectId,
+        mut reach: Reach,
+        run: &WatchedRun,
+        recorded: &ParsedTree,
+    ) -> Result<Reach> {
+        let changed = self.changed_paths(tree, self.range.new_tree)?;
+        let is_file = |path: &&str| recorded.files.has(path) || self.current.files.has(path);
+        let paths = changed.iter().map(|changed| changed.path.as_str());
+        let files: Vec<_> = paths.filter(is_file).collect();
+        if let Some(inputs) = self.runner.runner.inputs()
+            && let Some(path) =
+                inputs.first_setting_among(&files, recorded.files, self.current.files)
+        {
+            let runner = self.runner.runner.title();
+            reach.affect_all(format!(
+                "{path} changed, and {runner} reads it before any test"
+            ));
+        }
+        Ok(follow_change(reach, &changed, run, recorded, &self.current))
+    }
+
+    /// The run may have seen some of the range already. Its tests are still those of the range, and
+    /// they are the ones that would notice if it were undone. They are known to pass, so a part of
+    /// the range that would affect every test is passed over.
+    fn reach_of_range(
+        &self,
+        tree: ObjectId,
+        run: &WatchedRun,
+        recorded: &ParsedTree,
+    ) -> Result<Reach> {
+        let range = self.range;
+        if tree == range.old_tree || range.old_tree == range.new_tree {
+            return Ok(Reach::default());
+        }
+        let changed = self.changed_paths(tree, range.old_tree)?;
+        let base = Sources::of(
+            &range.objects,
+            range.old_tree,
+            self.workspace.repository.root(),
+        )?;
+        let base = ParsedTree::new(&base);
+        Ok(follow_change(
+            Reach::default(),
+            &changed,
+            run,
+            recorded,
+            &base,
+        ))
+    }
+
+    fn changed_paths(&self, old: ObjectId, new: ObjectId) -> Result<Vec<ChangedPath>> {
+        let mut changed = self.range.objects.open()?.changed_entries(old, new)?;
+        // With a slash, the path also matches the patterns that are only for folders.
+        changed.retain(|changed| !self.ignored.contains(&format!("{}/", changed.path)));
+        Ok(changed)
+    }
+}
+
+/// The keys that only one map has, or that have different values.
+fn differing_keys<'a, Value: PartialEq>(
+    old: &'a BTreeMap<String, Value>,
+    new: &'a BTreeMap<String, Value>,
+) -> BTreeSet<&'a str> {
+    let keys = old.keys().chain(new.keys());
+    keys.filter(|&key| old.get(key) != new.get(key))
+        .map(String::as_str)
+        .collect()
 }

@@ -2,20 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::affected::{AssessedChange, assess};
+use super::affected::assess;
+use super::covered::{CoveredChange, find_covered_methods};
 use super::ordered::{OrderedTest, SourceLocation, TestOrder};
 use crate::change::FileDiff;
 use crate::deps::TestLink;
 use crate::domain::{Job, Result};
-use crate::impact::{self, Inventory, ListedTest};
+use crate::impact::{self, Impact, Inventory, ListedTest, TestPattern};
 use crate::test_order::{self, Candidate, ChangeText, OrderSettings, RankedTest};
 use crate::workspace::inventory::{InventoryAccuracy, load_inventory};
 use crate::workspace::{ChangeRange, Workspace, change_text, test_history};
 
-/// Orders the tests that the newer end of the range has.
+/// Orders the tests that the newer end of the range has. `arguments` are those that the user is
+/// about to give the runner.
 pub fn tests_of_range(
     workspace: &Workspace,
     range: &ChangeRange,
+    arguments: &[String],
     settings: OrderSettings,
     accuracy: InventoryAccuracy,
     job: &Job,
@@ -31,13 +34,18 @@ pub fn tests_of_range(
     if listed.is_empty() {
         return Ok(TestOrder {
             tests: Vec::new(),
-            why_all_affected: None,
+            why_all_affected: Some("no test was found in the source or on record".into()),
             history,
         });
     }
 
-    let AssessedChange { impact, diffs } = assess(workspace, range, &inventory, &listed, job)?;
-    let links = impact::link_tests(&inventory, &listed, &impact, &diffs);
+    let impact = match accuracy {
+        InventoryAccuracy::Exact => assess(workspace, range, arguments, &inventory, &listed, job)?,
+        // A quick order leaves no test out, and so need not ask which could be.
+        InventoryAccuracy::Quick => Impact::new(&listed),
+    };
+    let CoveredChange { methods, diffs } = find_covered_methods(workspace, range, &listed, job)?;
+    let links = impact::link_tests(&inventory, &listed, &impact, &methods, &diffs);
     let candidates: Vec<_> = listed.par_iter().zip(links).map(to_candidate).collect();
     let change = describe_change(workspace, range, &diffs)?;
     let backend = &mut workspace.backend(job);
@@ -47,14 +55,36 @@ pub fn tests_of_range(
         let index = ranked.candidate;
         let mut test = OrderedTest::new(ranked, &candidates[index], &history);
         test.affected |= impact.affects(index);
+        test.blind_spot = impact.blind_spot(index).map(String::from);
         test.location = location_of(&listed[index], &inventory);
         test
     };
+    let mut tests: Vec<_> = ranking.into_par_iter().map(to_ordered).collect();
+    apply_always_run(&workspace.config.test.always_run, &mut tests, job)?;
+    let affects_all = tests.iter().all(|test| test.affected);
     Ok(TestOrder {
-        tests: ranking.into_par_iter().map(to_ordered).collect(),
-        why_all_affected: impact.why_all_affected(),
+        tests,
+        why_all_affected: affects_all.then(|| impact.why_all_affected()),
         history,
     })
+}
+
+fn apply_always_run(entries: &[String], tests: &mut [OrderedTest], job: &Job) -> Result<()> {
+    for entry in entries {
+        let pattern = TestPattern::parse(entry)?;
+        let mut has_match = false;
+        for test in tests.iter_mut() {
+            let path = test.location.as_ref().map(|place| place.path.as_str());
+            if pattern.matches(&test.id, path) {
+                test.affected = true;
+                has_match = true;
+            }
+        }
+        if !has_match {
+            job.announce(&format!("`{entry}` in test.always_run matches no test"));
+        }
+    }
+    Ok(())
 }
 
 /// Reads HEAD's source into the cache, so that the first push has only its own changes to read.

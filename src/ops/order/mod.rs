@@ -1,7 +1,9 @@
 //! `order tests`: loads what is known of the tests and the change, and has the tests ordered.
 
 mod affected;
+pub mod audit;
 mod automated;
+mod covered;
 pub mod manual;
 mod ordered;
 pub mod recheck;
@@ -47,6 +49,7 @@ pub fn tests(workspace: &Workspace, request: &OrderRequest, job: &Job) -> Result
         None => tests_of_range(
             workspace,
             &range,
+            &[],
             request.settings,
             InventoryAccuracy::Exact,
             job,

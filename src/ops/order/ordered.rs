@@ -30,6 +30,8 @@ pub struct OrderedTest {
     pub recent_outcomes: Vec<Outcome>,
     /// Whether the change may matter to it, or it is failing.
     pub affected: bool,
+    /// Why not all that it uses was seen, in words that follow its name.
+    pub blind_spot: Option<String>,
     /// Whether its code, its coverage or its imports tie it to the change, or it is failing.
     pub is_linked: bool,
     pub location: Option<SourceLocation>,
@@ -56,6 +58,7 @@ impl OrderedTest {
             flaky: record.is_flaky(),
             recent_outcomes: record.recent_outcomes(RECENT_OUTCOMES_SHOWN),
             affected: record.failed_last(),
+            blind_spot: None,
             is_linked: record.failed_last() || candidate.is_linked_to_change(),
             location: None,
             manual: None,

@@ -41,6 +41,8 @@ pub struct SelectedTests {
     pub unaffected: Vec<TestId>,
     /// The tests that are meant to run, and those that the budget has no room for.
     pub wanted: Vec<TestId>,
+    /// Why no test was left out as unaffected, though that was asked for.
+    pub why_all: Option<String>,
 }
 
 impl TestOrder {
@@ -92,6 +94,10 @@ impl TestOrder {
             plan,
             unaffected,
             wanted,
+            why_all: self
+                .why_all_affected
+                .clone()
+                .filter(|_| rules.affected_only),
         })
     }
 }

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::build_tool::{self, Artifact, BuildTool};
+use super::inputs::BuildInputs;
 use super::run::run_tests;
 use crate::domain::{Error, Result, TestId};
-use crate::language::runner::{FinishedRun, ProjectFiles, ProjectPlace, Runner, Session};
+use crate::language::runner::{
+    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, Session,
+};
 use crate::languages::java::files::GRADLE_FILES;
 
 pub struct Gradle;
@@ -48,6 +51,10 @@ impl Runner for Gradle {
 
     fn run(&self, session: &Session) -> Result<FinishedRun> {
         run_tests(self, session)
+    }
+
+    fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
+        Some(&BuildInputs)
     }
 
     fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::build_tool::{self, Artifact, BuildTool, CLASS_PATH_FILE};
+use super::inputs::BuildInputs;
 use super::run::run_tests;
 use crate::domain::{Result, TestId};
-use crate::language::runner::{FinishedRun, ProjectFiles, ProjectPlace, Runner, Session};
+use crate::language::runner::{
+    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, Session,
+};
 use crate::language::tools::SystemPackage;
 
 /// Checks that have no say in what the tests do, and would stop a build with files laid over it,
@@ -63,6 +66,10 @@ impl Runner for Maven {
 
     fn run(&self, session: &Session) -> Result<FinishedRun> {
         run_tests(self, session)
+    }
+
+    fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
+        Some(&BuildInputs)
     }
 
     fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {

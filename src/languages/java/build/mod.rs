@@ -4,6 +4,7 @@ mod agent_jars;
 mod agent_plan;
 mod build_tool;
 mod gradle;
+mod inputs;
 mod jars;
 mod maven;
 mod measurement;

@@ -1,6 +1,7 @@
 //! Finds the Maven or Gradle module to which a file belongs.
 
-use crate::language::generation::{FileTree, join_path};
+use crate::language::FileTree;
+use crate::language::generation::join_path;
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 

@@ -9,8 +9,9 @@ use super::test_syntax::{JavaTestSyntax, qualified_name};
 use super::{evosuite, modules};
 use crate::domain::text::file_name;
 use crate::domain::{Error, LineSet, Result};
+use crate::language::FileTree;
 use crate::language::generation::{
-    FailedStatement, FileTree, GenerationRules, GeneratorEntry, RequiredRuns, Target, TestFile,
+    FailedStatement, GenerationRules, GeneratorEntry, RequiredRuns, Target, TestFile,
     TestSurroundings, TestSyntax, file_stem, lines_mentioning,
 };
 use crate::language::runner::Runner;

@@ -4,6 +4,14 @@ use tree_sitter::Node;
 
 use crate::syntax::tree::{SourceTree, children};
 
+const TEST_ANNOTATIONS: [&str; 5] = [
+    "Test",
+    "ParameterizedTest",
+    "RepeatedTest",
+    "TestFactory",
+    "TestTemplate",
+];
+
 /// Whether a node of this kind declares a named class, in any of its forms.
 pub fn is_type_declaration(kind: &str) -> bool {
     matches!(
@@ -54,4 +62,11 @@ pub fn last_step(dotted: &str) -> &str {
         Some((_, last)) => last,
         None => dotted,
     }
+}
+
+pub fn has_test_annotation(tree: &SourceTree, method: Node) -> bool {
+    modifiers(method)
+        .into_iter()
+        .filter_map(|modifier| tree.field_text(modifier, "name"))
+        .any(|annotation| TEST_ANNOTATIONS.contains(&last_step(&annotation)))
 }

@@ -4,17 +4,9 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::nodes::{declared_path, has_modifier, last_step, modifiers};
+use super::nodes::{declared_path, has_modifier, has_test_annotation};
 use crate::syntax::tree::{SourceTree, children, descend};
 use crate::syntax::{DefinedTest, SourceSummary};
-
-const TEST_ANNOTATIONS: [&str; 5] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-];
 
 pub fn summarize(tree: &SourceTree) -> SourceSummary {
     let mut summary = SourceSummary::default();
@@ -87,11 +79,4 @@ fn class_in(outer: &TestHolder, tree: &SourceTree, class: Node, name: &str) -> T
         runs_tests: class.kind() == "class_declaration" && !has_modifier(class, "abstract"),
         extends_test_case: superclass.contains("TestCase"),
     }
-}
-
-fn has_test_annotation(tree: &SourceTree, method: Node) -> bool {
-    modifiers(method)
-        .into_iter()
-        .filter_map(|modifier| tree.field_text(modifier, "name"))
-        .any(|annotation| TEST_ANNOTATIONS.contains(&last_step(&annotation)))
 }

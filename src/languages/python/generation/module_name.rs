@@ -1,7 +1,8 @@
 //! Turns the path of a Python file into the name of its module, and back.
 
 use crate::domain::text::{file_name, folder};
-use crate::language::generation::{FileTree, Target};
+use crate::language::FileTree;
+use crate::language::generation::Target;
 
 /// The dotted name of the module in this file.
 pub fn of_path(path: &str, files: &dyn FileTree) -> String {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::test_syntax::PythonTestSyntax;
 use super::{failures, module_name, pynguin};
 use crate::domain::{Error, Failure, Result};
+use crate::language::FileTree;
 use crate::language::generation::{
-    FailedStatement, FileTree, GenerationRules, GeneratorEntry, RequiredRuns, Target, TestFile,
+    FailedStatement, GenerationRules, GeneratorEntry, RequiredRuns, Target, TestFile,
     TestSurroundings, TestSyntax,
 };
 use crate::language::runner::Runner;

@@ -10,12 +10,10 @@ use rustc_hash::FxHashMap;
 pub use modules::Modules;
 
 use crate::domain::text::{file_name, folder};
-use crate::language::imports::{
-    FileImport, ImportRules, SuiteNaming, SummarizedFile, has_cache_annotation, is_xunit_test,
-};
+use crate::language::imports::{FileImport, ImportRules, SuiteNaming, SummarizedFile};
 
 /// Pytest loads a file of this name for every test in its folder and below.
-const CONFTEST: &str = "conftest.py";
+pub const CONFTEST: &str = "conftest.py";
 
 /// The rules by which a Python file loads other files.
 pub struct PythonImports;
@@ -56,20 +54,8 @@ impl ImportRules for PythonImports {
         true
     }
 
-    fn is_loaded_by_runner(&self, path: &str) -> bool {
-        file_name(path) == CONFTEST
-    }
-
     fn is_constructor(&self, simple_name: &str) -> bool {
         simple_name == "__init__"
-    }
-
-    fn looks_like_test(&self, simple_name: &str, header: &[&[u8]]) -> bool {
-        is_xunit_test(simple_name, header)
-    }
-
-    fn caches_result(&self, header: &[&[u8]]) -> bool {
-        has_cache_annotation(header)
     }
 
     fn suites_are_paths(&self) -> bool {

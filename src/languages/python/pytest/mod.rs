@@ -1,6 +1,7 @@
 //! Runs pytest with our plugin beside it.
 
 mod command;
+mod inputs;
 mod installation;
 mod measurement;
 mod run;
@@ -16,7 +17,7 @@ use rustix::process::Signal;
 use super::{config_keys, interpreter};
 use crate::domain::{Installation, Result, Role, TestId};
 use crate::language::runner::{
-    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerSetup, Session,
+    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
 };
 
 const PROJECT_FILES: [&str; 5] = [
@@ -66,6 +67,10 @@ impl Runner for Pytest {
 
     fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {
         Some(tests.iter().map(|test| test.0.clone()).collect())
+    }
+
+    fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
+        Some(&inputs::PytestInputs)
     }
 
     fn stack_dump_signal(&self) -> Option<Signal> {
