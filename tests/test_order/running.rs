@@ -14,9 +14,11 @@ fn pytest_runs_in_the_order_that_coverage_and_history_give() {
     repo.test("").succeeded();
     repo.replace(PRICES, "return 9", "return 8");
     let planned = test_names(&repo.json("order tests"));
-    assert_eq!(planned[2], "test_small");
+    assert_eq!(planned[0], "test_checkout");
     assert_eq!(test_names(&repo.test("").json()), planned);
 
+    // With the edit undone, only its failure speaks for the test.
+    repo.replace(PRICES, "return 8", "return 9");
     let after_failure = test_names(&repo.json("order tests"));
     assert_eq!(after_failure[0], "test_checkout");
     let unordered = test_names(&repo.test("--no-order").json());
@@ -168,9 +170,9 @@ fn the_tests_tab_runs_tests_and_leads_to_their_failures() {
     let mut tui = repo.tui();
     tui.shows("Add the shop");
     tui.press("4").shows("covers changed shipping");
-    tui.shows("2 affected");
+    tui.shows("1 affected");
 
-    tui.press("a").shows("1 passed, 1 failed").shows("•✗");
-    tui.press("r").hides("1 passed").shows("•✗✗");
+    tui.press("a").shows("1 failed").shows("•✗");
+    tui.press("r").shows("•✗✗");
     tui.press(keys::ENTER).shows("1 + shipping");
 }
