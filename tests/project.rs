@@ -130,8 +130,9 @@ fn a_language_is_named_only_in_its_own_folder() {
     };
     let files = library_files().iter().filter(|file| !is_exempt(&file.path));
     let mut breaches = matching_lines(files, LANGUAGE_WORDS);
-    // The folders must be declared somewhere.
+    // The folders must be declared somewhere, and so must the files of tests for one language.
     breaches.retain(|line| !(line.starts_with("languages/mod.rs") && line.contains(": mod ")));
+    breaches.retain(|line| !line.ends_with("_cases;"));
     assert_none(&breaches);
 }
 

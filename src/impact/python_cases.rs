@@ -92,7 +92,7 @@ fn an_edit_in_a_function_affects_those_who_got_that_far() {
         (
             PRICES,
             "    return math",
-            "    total += 1\n    return math",
+            "    print(total)\n    return math",
             "small",
         ),
         // A statement that does not run still makes the name local, or the function a generator.

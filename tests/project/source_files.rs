@@ -57,9 +57,7 @@ fn read(path: &str, file: &Path) -> SourceFile {
     if let Some(start_of_tests) = text.find("#[cfg(test)]\nmod tests {") {
         text.truncate(start_of_tests);
     }
-    // A file that holds only tests may be named for the language of its examples.
-    let without_test_modules = text.replace("#[cfg(test)]\nmod ", "// ");
-    let code_lines: Vec<_> = without_test_modules
+    let code_lines: Vec<_> = text
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"))
         .collect();
