@@ -23,7 +23,7 @@ pub struct CoverageDelta {
 }
 
 /// The branches of one line, before and after a change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct BranchShift {
     pub before: Branches,
     pub after: Branches,
@@ -63,7 +63,7 @@ impl CoverageDelta {
         self.uncovered = executable.difference(&self.covered);
         for (line, branches) in &after.branches {
             if branches.taken < branches.total && self.covered.contains(*line) {
-                self.missed_branches.insert(*line, *branches);
+                self.missed_branches.insert(*line, branches.clone());
             }
         }
     }
@@ -91,12 +91,15 @@ impl CoverageDelta {
             } else if ran_before && !runs_after {
                 lost.push(new_line);
             } else if runs_after
-                && let Some(&before) = before.branches.get(&old_line)
-                && let Some(&after) = after.branches.get(&new_line)
+                && let Some(before) = before.branches.get(&old_line)
+                && let Some(after) = after.branches.get(&new_line)
                 && before.taken != after.taken
             {
-                self.branch_shifts
-                    .insert(new_line, BranchShift { before, after });
+                let shift = BranchShift {
+                    before: before.clone(),
+                    after: after.clone(),
+                };
+                self.branch_shifts.insert(new_line, shift);
             }
         }
         self.gained = gained.into_iter().collect();
@@ -120,7 +123,7 @@ mod tests {
         for (line, mark) in (1..).zip(marks.chars()) {
             if let Some(taken) = mark.to_digit(10) {
                 let taken = taken as u16;
-                branches.insert(line, Branches { taken, total: 2 });
+                branches.insert(line, Branches::counted(taken, 2));
             }
         }
         FileCoverage {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::LineSet;
+use super::{Branches, LineSet};
 
 /// What all the tests of a run covered together, by file.
 pub type Coverage = BTreeMap<String, FileCoverage>;
@@ -17,30 +17,14 @@ pub struct FileCoverage {
     pub branches: BTreeMap<u32, Branches>,
 }
 
-/// Counts the ways out of one line, and how many of them were taken.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Branches {
-    pub taken: u16,
-    pub total: u16,
-}
-
 impl FileCoverage {
-    /// Adds the coverage of another run. Counts do not say which branches were taken, so the larger
-    /// count is all that is sure.
+    /// Adds the coverage of another run.
     pub fn add(&mut self, other: &Self) {
         self.executable.add(&other.executable);
         self.covered.add(&other.covered);
         for (line, theirs) in &other.branches {
-            self.branches.entry(*line).or_default().raise_to(*theirs);
+            self.branches.entry(*line).or_default().add(theirs);
         }
-    }
-}
-
-impl Branches {
-    /// Raises each count to that of `other`, where that is larger.
-    pub fn raise_to(&mut self, other: Self) {
-        self.taken = self.taken.max(other.taken);
-        self.total = self.total.max(other.total);
     }
 }
 

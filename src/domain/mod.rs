@@ -1,6 +1,7 @@
 //! The values that every part shares. This module knows nothing of repositories, files, terminals
 //! or languages.
 
+mod branches;
 mod build;
 mod changed_path;
 mod coverage;
@@ -17,9 +18,10 @@ pub mod text;
 pub mod time;
 mod usage;
 
+pub use branches::{Branches, Way};
 pub use build::{Build, BuildOutcome, BuiltChange};
 pub use changed_path::{ChangedPath, PathChange};
-pub use coverage::{Branches, Coverage, ExecutedLines, FileCoverage, Footprint, merge_coverage};
+pub use coverage::{Coverage, ExecutedLines, FileCoverage, Footprint, merge_coverage};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use generation::{
     BehaviourDifference, GeneratedFile, GeneratedTest, GenerationResult, GenerationVerdict,

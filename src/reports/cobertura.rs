@@ -3,7 +3,7 @@
 use super::content::LineReport;
 use super::line_records::LineRecords;
 use super::xml::{Element, Tag, XmlReader};
-use crate::domain::{Branches, Result};
+use crate::domain::{Branches, Result, Way};
 
 /// Reads the rest of a file whose root element has just been opened.
 pub(super) fn read(xml: &mut XmlReader) -> Result<LineReport> {
@@ -50,20 +50,25 @@ fn read_lines(xml: &mut XmlReader, records: &mut LineRecords) -> Result<()> {
         if let Some(branches) = branches_of(&element)
             && branches.total > 0
         {
-            records.branches.entry(line).or_default().raise_to(branches);
+            records.branches.entry(line).or_default().add(&branches);
         }
         xml.skip_element()?;
     }
     Ok(())
 }
 
-/// Reads an attribute such as `condition-coverage="50% (1/2)"`.
+/// Reads an attribute such as `condition-coverage="50% (1/2)"`. coverage.py adds where the missed
+/// ways lead, as in `missing-branches="7,exit"`.
 fn branches_of(line: &Element) -> Option<Branches> {
     let text = line.attribute("condition-coverage")?;
     let (_percent, fraction) = text.split_once('(')?;
     let (taken, total) = fraction.trim_end().trim_end_matches(')').split_once('/')?;
-    Some(Branches {
-        taken: taken.trim().parse().ok()?,
-        total: total.trim().parse().ok()?,
-    })
+    let counts = Branches::counted(taken.trim().parse().ok()?, total.trim().parse().ok()?);
+    let Some(destinations) = line.attribute("missing-branches") else {
+        return Some(counts);
+    };
+    let missed_ways = destinations
+        .split(',')
+        .map(|destination| Way::new("destinations", destination.as_bytes()));
+    Some(counts.with_missed_ways(missed_ways))
 }

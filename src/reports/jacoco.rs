@@ -72,8 +72,5 @@ fn read_source_file(xml: &mut XmlReader) -> Result<LineRecords> {
 fn branches_of(line: &Element) -> Branches {
     let taken: u16 = line.attribute_or_empty("cb").parse().unwrap_or(0);
     let missed: u16 = line.attribute_or_empty("mb").parse().unwrap_or(0);
-    Branches {
-        taken,
-        total: taken.saturating_add(missed),
-    }
+    Branches::counted(taken, taken.saturating_add(missed))
 }

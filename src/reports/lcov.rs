@@ -1,12 +1,13 @@
 //! Reads LCOV tracefiles.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 
 use super::content::LineReport;
 use super::kind::KNOWN_KINDS_HINT;
 use super::line_records::{LineRecords, is_positive_count};
 use crate::domain::text::clipped;
-use crate::domain::{Context, Error, Job, Result};
+use crate::domain::{Branches, Context, Error, Job, Result, Way};
 
 const MAX_LINE_MEGABYTES: usize = 1;
 const MAX_LINE_BYTES: usize = MAX_LINE_MEGABYTES << 20;
@@ -17,6 +18,8 @@ const QUOTED_COLUMNS: usize = 80;
 struct FileSection {
     path: String,
     records: LineRecords,
+    /// For each line, the names of its ways out, each with whether it was taken.
+    ways: BTreeMap<u32, BTreeMap<String, bool>>,
 }
 
 /// Returns `None` if the text is something other than LCOV.
@@ -35,7 +38,7 @@ pub(super) fn read(mut text: impl BufRead, job: &Job) -> Result<Option<LineRepor
                 job.check_cancelled()?;
                 is_lcov = true;
                 if let Some(section) = open_section.take() {
-                    section.records.add_to(&mut report, &section.path, "");
+                    section.add_to(&mut report);
                 }
                 if key == "SF" {
                     open_section = Some(FileSection::new(value));
@@ -70,6 +73,7 @@ impl FileSection {
         Self {
             path: path.to_owned(),
             records: LineRecords::default(),
+            ways: BTreeMap::new(),
         }
     }
 
@@ -84,15 +88,34 @@ impl FileSection {
     /// Adds `line,block,branch,hits` and returns the line, or `None` if the text has none. The hits
     /// are `-` if the line never ran.
     fn add_branch(&mut self, text: &str) -> Option<u32> {
-        let mut fields = text.split(',');
-        let line = fields.next()?.trim().parse().ok()?;
-        let branches = self.records.branches.entry(line).or_default();
-        branches.total = branches.total.saturating_add(1);
-        if fields.next_back().and_then(is_positive_count) == Some(true) {
-            branches.taken = branches.taken.saturating_add(1);
-        }
+        let (line, rest) = text.split_once(',')?;
+        let line = line.trim().parse().ok()?;
+        let (name, hits) = rest.rsplit_once(',').unwrap_or(("", rest));
+        let is_taken = self.ways.entry(line).or_default().entry(name.into());
+        *is_taken.or_default() |= is_positive_count(hits) == Some(true);
         Some(line)
     }
+
+    fn add_to(mut self, report: &mut LineReport) {
+        for (line, ways) in &self.ways {
+            self.records.branches.insert(*line, branches_of(ways));
+        }
+        self.records.add_to(report, &self.path, "");
+    }
+}
+
+/// Some tools number only the ways that they saw, so a name means the same in two reports only if
+/// the line has all the same names in both.
+fn branches_of(ways: &BTreeMap<String, bool>) -> Branches {
+    let to_count = |count: usize| u16::try_from(count).unwrap_or(u16::MAX);
+    let taken = ways.values().filter(|is_taken| **is_taken).count();
+    let all_names: Vec<_> = ways.keys().map(String::as_str).collect();
+    let naming = all_names.join("\n");
+    let missed_ways = ways
+        .iter()
+        .filter(|(_, is_taken)| !**is_taken)
+        .map(|(name, _)| Way::new(&naming, name.as_bytes()));
+    Branches::counted(to_count(taken), to_count(ways.len())).with_missed_ways(missed_ways)
 }
 
 /// The next line without the space around it, or `None` at the end of the text.

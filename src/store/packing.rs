@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{
     Branches, Context, Coverage, ExecutedLines, FileCoverage, Footprint, LineSet, Observations,
-    Outcome, Result, TestId, TestResult,
+    Outcome, Result, TestId, TestResult, Way,
 };
 
 const PASSED: u8 = 0;
@@ -36,7 +36,8 @@ pub(super) struct PackedResult {
     microseconds: u64,
 }
 
-/// One file's total coverage. The blob in `coverage` is a list of these.
+/// One file's total coverage. The blob in `coverage` is a list of these, and then a list of
+/// [`PackedMissedWays`]. Version 0.1.0 wrote only the first list.
 #[derive(Serialize, Deserialize)]
 struct PackedFileCoverage {
     path: String,
@@ -51,6 +52,16 @@ struct PackedBranches {
     line: u32,
     taken: u16,
     total: u16,
+}
+
+/// The ways out of one line that were not taken.
+#[derive(Serialize, Deserialize)]
+struct PackedMissedWays {
+    /// The file's index in the list of [`PackedFileCoverage`].
+    file_index: usize,
+    line: u32,
+    /// The naming and the name of each way.
+    ways: Vec<(u32, u32)>,
 }
 
 /// The blob in `footprints`.
@@ -108,15 +119,48 @@ pub(super) fn pack_coverage(coverage: &Coverage) -> Option<Vec<u8>> {
     for (path, file) in coverage {
         bytes = append(bytes, &PackedFileCoverage::new(path, file));
     }
-    Some(compress(&bytes))
+    Some(compress(&append(bytes, &missed_ways_in(coverage))))
+}
+
+fn missed_ways_in(coverage: &Coverage) -> Vec<PackedMissedWays> {
+    let mut packed = Vec::new();
+    for (file_index, file) in coverage.values().enumerate() {
+        for (line, branches) in &file.branches {
+            if branches.missed_ways.is_empty() {
+                continue;
+            }
+            let ways = branches.missed_ways.iter();
+            packed.push(PackedMissedWays {
+                file_index,
+                line: *line,
+                ways: ways.map(|way| (way.naming, way.name)).collect(),
+            });
+        }
+    }
+    packed
 }
 
 pub(super) fn unpack_coverage(blob: &[u8]) -> Result<Coverage> {
-    let files: Vec<PackedFileCoverage> = unpack(blob)?;
-    Ok(files
+    let bytes = decompress(blob)?;
+    let (files, rest): (Vec<PackedFileCoverage>, _) =
+        postcard::take_from_bytes(&bytes).or_environment(DAMAGED)?;
+    let mut files: Vec<_> = files
         .into_iter()
         .map(PackedFileCoverage::into_entry)
-        .collect())
+        .collect();
+    let mut missed_ways: Vec<PackedMissedWays> = Vec::new();
+    if !rest.is_empty() {
+        missed_ways = postcard::from_bytes(rest).or_environment(DAMAGED)?;
+    }
+    for missed in missed_ways {
+        if let Some((_, file)) = files.get_mut(missed.file_index)
+            && let Some(branches) = file.branches.get_mut(&missed.line)
+        {
+            let ways = missed.ways.into_iter();
+            branches.missed_ways = ways.map(|(naming, name)| Way { naming, name }).collect();
+        }
+    }
+    Ok(files.into_iter().collect())
 }
 
 /// Packs what each test ran, and what ran outside tests. Gives `None` if no test has a footprint.
@@ -171,11 +215,15 @@ pub(super) fn compress(bytes: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn unpack<T: DeserializeOwned>(blob: &[u8]) -> Result<T> {
+    postcard::from_bytes(&decompress(blob)?).or_environment(DAMAGED)
+}
+
+fn decompress(blob: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     DeflateDecoder::new(blob)
         .read_to_end(&mut bytes)
         .or_environment(DAMAGED)?;
-    postcard::from_bytes(&bytes).or_environment(DAMAGED)
+    Ok(bytes)
 }
 
 impl PackedResult {
@@ -227,7 +275,7 @@ impl PackedFileCoverage {
         let branches = self
             .branches
             .into_iter()
-            .map(|PackedBranches { line, taken, total }| (line, Branches { taken, total }));
+            .map(|PackedBranches { line, taken, total }| (line, Branches::counted(taken, total)));
         let file = FileCoverage {
             executable: self.executable.into_lines(),
             covered: self.covered.into_lines(),

@@ -96,13 +96,8 @@ impl<'a> AgentMeasurement<'a> {
         }
         let mut branches = BTreeMap::new();
         for total in lines.iter().filter(|total| total.branch_count > 0) {
-            branches.insert(
-                total.line,
-                Branches {
-                    taken: total.branches_taken,
-                    total: total.branch_count,
-                },
-            );
+            let counts = Branches::counted(total.branches_taken, total.branch_count);
+            branches.insert(total.line, counts);
         }
         let run_lines = lines.iter().filter(|total| total.instructions_run > 0);
         let class = FileCoverage {
@@ -146,12 +141,30 @@ impl<'a> AgentMeasurement<'a> {
         if self.footprints_by_owner.is_empty() {
             return;
         }
+        self.name_missed_ways();
         let nobody = TestId(String::new());
         observations.outside_tests = self.footprints_by_owner.remove(&nobody).unwrap_or_default();
         if !self.heard_folders.is_empty() {
             self.give_tests_their_footprints(observations);
         }
         observations.coverage = self.coverage;
+    }
+
+    /// JaCoCo's totals only count a line's branches. The footprints say which ones were taken.
+    fn name_missed_ways(&mut self) {
+        let mut bits_by_line: HashMap<(&str, u32), u32> = HashMap::new();
+        let footprints = self.footprints_by_owner.values();
+        for (path, executed) in footprints.flat_map(|footprint| &footprint.files) {
+            for (line, bits) in &executed.branches {
+                *bits_by_line.entry((path, *line)).or_default() |= bits;
+            }
+        }
+        for ((path, line), bits) in bits_by_line {
+            let file = self.coverage.get_mut(path);
+            if let Some(branches) = file.and_then(|file| file.branches.get_mut(&line)) {
+                *branches = branches.clone().with_taken_bits("exits", bits);
+            }
+        }
     }
 
     /// A test gets what it ran itself, and what the set-up of its class ran.

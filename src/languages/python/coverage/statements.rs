@@ -106,11 +106,8 @@ impl TracedFile {
         let mut branches = BTreeMap::new();
         for line in self.statements.branches.keys() {
             let taken_bits = self.executed.branches.get(line).copied().unwrap_or(0);
-            let counts = Branches {
-                taken: taken_bits.count_ones() as u16,
-                total: BRANCHES_PER_CHOICE,
-            };
-            branches.insert(*line, counts);
+            let counts = Branches::counted(taken_bits.count_ones() as u16, BRANCHES_PER_CHOICE);
+            branches.insert(*line, counts.with_taken_bits("bodies", taken_bits));
         }
         branches
     }
