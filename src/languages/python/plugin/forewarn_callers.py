@@ -7,14 +7,13 @@ for its caller, so the search goes outwards through it.
 from __future__ import annotations
 
 import os
-import sysconfig
 from types import FrameType
 
 from forewarn_paths import project_path
 
 PLUGIN_FOLDER = os.path.dirname(__file__) + "/"
 STANDARD_FOLDER = os.path.dirname(os.__file__) + "/"
-STANDARD_FOLDERS = (STANDARD_FOLDER, sysconfig.get_path("stdlib") + "/")
+STANDARD_FOLDERS = (STANDARD_FOLDER, os.path.realpath(STANDARD_FOLDER) + "/")
 
 # The kinds of code that a frame can run.
 PROJECT = "project"
@@ -56,12 +55,15 @@ def kind_of(filename: str, package: str) -> str:
         return RUNNER
     if filename.startswith("<frozen ") or is_standard(filename):
         return STANDARD
+    # A module of the project may have the name of one of the runner's.
+    if project_path(filename):
+        return PROJECT
     if package in RUNNER_PACKAGES:
         return RUNNER
     if package in PYTEST_PACKAGES:
         return PYTEST
     # Code that was compiled from a string, such as a doctest's, has no file.
-    if filename.startswith("<") or project_path(filename):
+    if filename.startswith("<"):
         return PROJECT
     return LIBRARY
 

@@ -1,13 +1,11 @@
-"""Sees which files of the checkout are opened, which folders listed, and which paths probed.
+"""Sees which files are opened, which folders listed, and which paths probed.
 
 Python announces opening and listing to audit hooks. It announces nothing for `os.stat` and its
-like, so those are replaced. Tests may patch anything in `os`, so the work here is done with the
-functions of `posix`.
+like, so those are replaced.
 """
 
 from __future__ import annotations
 
-import fcntl
 import functools
 import glob
 import linecache
@@ -15,23 +13,18 @@ import os
 import pathlib
 import sys
 from collections.abc import Callable
-from posix import getcwd, readlink
+from posix import access
 from types import FrameType
 from typing import Any
 from urllib.parse import unquote
 
 import forewarn_callers as callers
 import forewarn_libraries as libraries
-from forewarn_events import ROOT
-from forewarn_usage import current
+from forewarn_places import MADE_BY_THIS_RUN, absolute, checkout_path, is_outside_input, resolve
+from forewarn_usage import UNDER_WAY, Usage, current
 
-fspath = os.fspath
 get_frame = sys._getframe
-FILE_SYSTEM_ENCODING = sys.getfilesystemencoding()
 
-MAX_LINKS_FOLLOWED = 40
-# Tools keep these folders for themselves, and change them in every run.
-CACHE_FOLDERS = {"__pycache__", ".pytest_cache", ".hypothesis", "site-packages"}
 # These list every folder on the import path to find installed packages.
 PACKAGE_FINDERS = ("importlib.metadata", "importlib_metadata", "pkg_resources")
 # These functions of the standard library look only at whether a path exists, and at its type.
@@ -39,92 +32,47 @@ EXISTENCE_CHECKS = {
     *("exists", "lexists", "isfile", "isdir", "islink", "ismount", "samefile"),
     *("is_file", "is_dir", "is_symlink", "realpath", "_joinrealpath", "resolve"),
 }
-# Python itself and this plugin may lie in the checkout.
-TOOL_FOLDERS = tuple(
-    os.path.realpath(folder) + "/"
-    for folder in (sys.prefix, sys.base_prefix, callers.PLUGIN_FOLDER)
-    if os.path.realpath(folder).startswith(ROOT + "/")
-)
 
-
-@functools.lru_cache(maxsize=4096)
-def resolve(path: str, links_left: int = MAX_LINKS_FOLLOWED) -> tuple[str, tuple[str, ...]]:
-    """Gives the real form of an absolute path, and the symbolic links that lead there."""
-    folder, _, name = path.rpartition("/")
-    if not path:
-        return "", ()
-    real_folder, links = resolve(folder, links_left)
-    if name in ("", "."):
-        return real_folder, links
-    if name == "..":
-        return real_folder.rpartition("/")[0], links
-    place = f"{real_folder}/{name}"
-    try:
-        target = readlink(place)
-    except (OSError, ValueError):
-        return place, links
-    if links_left == 0:
-        return place, links
-    if not target.startswith("/"):
-        target = f"{real_folder}/{target}"
-    real_path, later_links = resolve(target, links_left - 1)
-    return real_path, (*links, place, *later_links)
-
-
-def checkout_path(real_path: str) -> str | None:
-    """Gives the path from the root, or None if it is no part of the project."""
-    if real_path == ROOT:
-        return ""
-    if not real_path.startswith(ROOT + "/") or (real_path + "/").startswith(TOOL_FOLDERS):
-        return None
-    path = real_path[len(ROOT) + 1 :]
-    return path if CACHE_FOLDERS.isdisjoint(path.split("/")) else None
-
-
-def path_of_descriptor(descriptor: int) -> str:
-    if sys.platform == "darwin":
-        # The command is F_GETPATH, which Python 3.8 has no name for.
-        return fcntl.fcntl(descriptor, 50, bytes(1024)).rstrip(b"\0").decode()
-    return readlink(f"/proc/self/fd/{descriptor}")
-
-
-def absolute(path: Any, folder_descriptor: int | None) -> str | None:
-    """Gives None for an argument on which the call itself is about to fail."""
-    try:
-        if type(path) is int:
-            return path_of_descriptor(path)
-        text = "." if path is None else fspath(path)
-        if isinstance(text, bytes):
-            text = text.decode(FILE_SYSTEM_ENCODING, "surrogateescape")
-        if text.startswith("/"):
-            return str(text)
-        if folder_descriptor is None or folder_descriptor == -1:
-            return f"{getcwd()}/{text}"
-        return f"{path_of_descriptor(folder_descriptor)}/{text}"
-    except (OSError, TypeError, ValueError, OverflowError):
-        return None
+# The work that last wrote each file from scratch, by the file's real path.
+WRITERS: dict[str, Usage] = {}
 
 
 def note(field: str, path: Any, caller: FrameType, folder_descriptor: int | None = None) -> None:
-    """Adds the path to a field of the current usage, if it lies in the checkout."""
+    """Adds the path to a field of the current usage, if a test can depend on it."""
     asker = callers.asker_of(caller)
     absolute_path = absolute(path, folder_descriptor) if asker else None
     if asker is None or absolute_path is None:
         return
     real_path, links = resolve(absolute_path)
-    for place in (real_path, *links):
-        inner_path = checkout_path(place)
-        if inner_path is None or inner_path in current().written:
-            continue
-        if is_looking_for_packages(caller, asker) and ".egg-info" not in inner_path:
+    writer = WRITERS.get(real_path)
+    if writer is not None:
+        depend_on_writer(writer, real_path)
+    for place in links if writer is current() else (real_path, *links):
+        name = checkout_path(place)
+        if name is None and is_outside_input(place):
+            # Libraries look all over the system, and keep their own caches there.
+            is_own_question = callers.origin_of(asker)[0] == callers.PROJECT
+            name = place if is_own_question or field == "opened" else None
+        if name is None or (is_looking_for_packages(caller, asker) and ".egg-info" not in name):
             continue
         # A link's content is its target, on which the answer to any question depends.
         place_field = field if place == real_path else "opened"
-        if inner_path.endswith(".py"):
+        if name.endswith(".py"):
             # Libraries read sources to explain failures, and keep nothing that others rely on.
-            getattr(current(), place_field).add(inner_path)
+            getattr(current(), place_field).add(name)
         else:
-            libraries.note(place_field, inner_path, asker)
+            libraries.note(place_field, name, asker)
+
+
+def depend_on_writer(writer: Usage, real_path: str) -> None:
+    """Whoever reads a file that an earlier test or a fixture wrote depends on all that went in."""
+    if writer.kind == "shared":
+        current().uses.add(writer.name)
+    elif writer.kind == "test" and writer not in UNDER_WAY:
+        description = f"the file {real_path.rpartition('/')[2]} that {writer.name} wrote"
+        if description not in current().uses:
+            current().uses.add(description)
+            writer.report_as("shared", description, writer.lines)
 
 
 def is_looking_for_packages(caller: FrameType, asker: FrameType) -> bool:
@@ -135,11 +83,15 @@ def is_looking_for_packages(caller: FrameType, asker: FrameType) -> bool:
     )
 
 
-def note_written(path: Any, folder_descriptor: int | None = None) -> None:
+def note_written(path: Any, folder_descriptor: int | None) -> None:
     absolute_path = absolute(path, folder_descriptor)
-    inner_path = checkout_path(resolve(absolute_path)[0]) if absolute_path else None
-    if inner_path:
-        current().written.add(inner_path)
+    if absolute_path is None:
+        return
+    real_path = resolve(absolute_path)[0]
+    if not real_path.startswith("/dev/"):
+        MADE_BY_THIS_RUN.add(real_path)
+        WRITERS[real_path] = current()
+        current().written.add(checkout_path(real_path) or real_path)
 
 
 def note_open(path: Any, flags: int, caller: FrameType, folder_descriptor: int | None) -> None:
@@ -178,6 +130,13 @@ def audit_move(arguments: tuple[Any, ...], caller: FrameType) -> None:
     """Whoever moves or links a file may read it under its new name."""
     note("opened", arguments[0], caller, arguments[2])
     resolve.cache_clear()
+    note_written(arguments[1], arguments[3])
+
+
+def audit_new_folder(arguments: tuple[Any, ...], _caller: FrameType) -> None:
+    absolute_path = absolute(arguments[0], arguments[2])
+    if absolute_path is not None and not access(absolute_path, os.F_OK):
+        MADE_BY_THIS_RUN.add(resolve(absolute_path)[0])
 
 
 def audit_new_link(_arguments: tuple[Any, ...], _caller: FrameType) -> None:
@@ -190,6 +149,7 @@ AUDITORS: dict[str, Callable[[tuple[Any, ...], FrameType], None]] = {
     "os.scandir": audit_listing,
     "ctypes.dlopen": audit_native_library,
     "sqlite3.connect": audit_database,
+    "os.mkdir": audit_new_folder,
     "os.rename": audit_move,
     "os.link": audit_move,
     "os.symlink": audit_new_link,

@@ -44,7 +44,7 @@ def pytest_fixture_setup(fixturedef: Any, request: Any) -> HookWrapper:
     work.end(set_up)
     SET_UP_TRACES[description] = set_up.scope.all_traces()
     if outcome.excinfo is None:
-        LAZY_VALUES.add_fixture(description, outcome.get_result())
+        work.look_at_state(LAZY_VALUES.add_fixture, description, outcome.get_result())
 
 
 def watch_requests() -> None:

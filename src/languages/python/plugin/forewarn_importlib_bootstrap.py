@@ -7,6 +7,7 @@ So, thanks to this file's name, a module's warning still points at the line that
 
 from __future__ import annotations
 
+import _imp
 import builtins
 import importlib.util
 import sys
@@ -16,17 +17,18 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import forewarn_callers as callers
-import forewarn_files as files
 import forewarn_libraries as libraries
 import forewarn_mentions as mentions
+import forewarn_places as places
 import forewarn_work as work
 from forewarn_events import emit, valid_text
-from forewarn_lazy import LAZY_VALUES
-from forewarn_paths import project_path
+from forewarn_paths import TOOL_FOLDERS, project_path
 from forewarn_usage import current
 
 IMPORT_STATEMENT = opmap["IMPORT_NAME"]
 BOOTSTRAP: Any = sys.modules["_frozen_importlib"]
+# A module that names one of these has functions compiled to machine code, which run unseen.
+COMPILER_NAMES = {"numba", "jit", "njit", "guvectorize", "jitclass"}
 
 get_frame = sys._getframe
 original_import = builtins.__import__
@@ -99,10 +101,10 @@ def watched_find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | 
 def note_places_searched(name: str, folders: Any, is_missing: bool) -> None:
     last_name = name.rpartition(".")[2]
     for folder in folders:
-        absolute_folder = files.absolute(folder or ".", None)
+        absolute_folder = places.absolute(folder or ".", None)
         if absolute_folder is None:
             continue
-        inner_folder = files.checkout_path(files.resolve(absolute_folder)[0])
+        inner_folder = places.checkout_path(places.resolve(absolute_folder)[0])
         if inner_folder is not None:
             stem = f"{inner_folder}/{last_name}".lstrip("/")
             current().probed.update([f"{stem}.py", f"{stem}/__init__.py"])
@@ -124,7 +126,7 @@ def watched_load(spec: ModuleSpec) -> Any:
     if importer.kind == "import" and importer.name == path:
         # pytest is collecting this module, which is one piece of work with its import.
         module = original_load(spec)
-        LAZY_VALUES.add_module(spec.name, path)
+        work.watch_module(spec.name, path)
         return module
     if importer.kind in ("test", "shared"):
         importer.inspected.add(path)
@@ -137,7 +139,7 @@ def watched_load(spec: ModuleSpec) -> Any:
     try:
         return original_load(spec)
     finally:
-        LAZY_VALUES.add_module(spec.name, path)
+        work.watch_module(spec.name, path)
         work.end(module_work)
 
 
@@ -147,7 +149,7 @@ def note_if_loose(filename: str) -> None:
     if is_installed and "/" in inner_path:
         return
     if not callers.is_standard(filename) and not filename.startswith(callers.PLUGIN_FOLDER):
-        emit("library", path=valid_text(files.absolute(filename, None)))
+        emit("library", path=valid_text(places.absolute(filename, None)))
 
 
 def audit_execution(arguments: tuple[Any, ...], caller: FrameType) -> None:
@@ -155,6 +157,8 @@ def audit_execution(arguments: tuple[Any, ...], caller: FrameType) -> None:
     code = arguments[0]
     if type(code) is not CodeType or code.co_name != "<module>":
         return
+    if caller.f_globals.get("__name__") == "_pytest.assertion.rewrite":
+        correct_filename(code, caller.f_locals.get("module"))
     path = project_path(code.co_filename)
     if not path.endswith(".py"):
         return
@@ -163,6 +167,19 @@ def audit_execution(arguments: tuple[Any, ...], caller: FrameType) -> None:
     is_its_import = usage.kind == "import" and usage.name == path
     if not is_its_import and path not in usage.written and importer_of(caller):
         usage.inspected.add(path)
+    if any(name.partition(".")[0] in COMPILER_NAMES for name in code.co_names):
+        usage.opened.add(path)
+
+
+def correct_filename(code: CodeType, module: object) -> None:
+    """Does for pytest's cache of compiled tests what Python does for its own.
+
+    After a checkout was moved or copied, the cached code still names the old place, and so would
+    not be traced.
+    """
+    filename = file_of(module)
+    if filename and filename != code.co_filename:
+        vars(_imp)["_fix_co_filename"](code, filename)
 
 
 def project_modules() -> list[tuple[str, str]]:
@@ -174,15 +191,14 @@ def project_modules() -> list[tuple[str, str]]:
 
 def is_ours(filename: str) -> bool:
     """Rules out most modules without asking the file system."""
-    is_foreign = callers.is_standard(filename) or filename.startswith(callers.PLUGIN_FOLDER)
-    return bool(filename) and not is_foreign and "/site-packages/" not in filename
+    return bool(filename) and not filename.startswith(TOOL_FOLDERS)
 
 
 def install() -> None:
     # These modules ran before tracing began.
     for name, path in project_modules():
         current().opened.add(path)
-        LAZY_VALUES.add_module(name, path)
+        work.watch_module(name, path)
     for module in sys.modules.copy().values():
         filename = file_of(module)
         if is_ours(filename) and not project_path(filename):

@@ -1,16 +1,19 @@
 """Shares the work that built a lazy value with all who may use the value later.
 
-Which part of a test built the value is not known, so all that the test did counts, apart from its
-own lines. The users are those who later run a function that mentions one of the names through
-which the value is reached, or who use the fixture that holds it.
+Which part of a test built the value is not known, so all that the test did counts. The users are
+those who later run a function that mentions one of the names through which the value is reached,
+or who are given a fixture or a parameter that holds it.
 """
 
 from __future__ import annotations
 
+import functools
 import sys
-from types import ModuleType
+from collections.abc import Iterable
+from gc import get_referents
+from types import MethodType, ModuleType
 
-from forewarn_mentions import USED_BY_MENTIONING, names_mentioned_in
+import forewarn_mentions as mentions
 from forewarn_scopes import Trace
 from forewarn_state import Node, StateWatch, module_name_of
 from forewarn_usage import Usage
@@ -18,6 +21,9 @@ from forewarn_usage import Usage
 # Objects that the state has dropped stay in a watch. It starts afresh when it has grown this much.
 GROWTH_BEFORE_RENEWAL = 2
 SMALL_WATCH_NODES = 2000
+# A parameter of a test is looked into through this many levels of these types.
+PARAMETER_DEPTH = 3
+WRAPPING_TYPES = (tuple, list, dict, functools.partial, MethodType)
 
 
 class LazyValues:
@@ -28,6 +34,11 @@ class LazyValues:
         self.nodes_at_renewal = 0
         # The state of each shared fixture that is set up, by the fixture's description.
         self.fixture_watches: dict[str, StateWatch] = {}
+        self.fixture_values: dict[str, object] = {}
+        # The lazy values that can be reached from each object, by the object's `id`.
+        self.used_by_holding: dict[int, set[str]] = {}
+        # The paths of the modules that hold tests.
+        self.test_files: set[str] = set()
 
     def is_project_class(self, kind: type) -> bool:
         return module_name_of(kind) in self.modules
@@ -39,12 +50,14 @@ class LazyValues:
             self.module_watch.add_module(module, path)
 
     def add_fixture(self, description: str, value: object) -> None:
+        self.fixture_values[description] = value
         watch = self.fixture_watches[description] = StateWatch(lambda _kind: False)
         watch.add_value(value, description)
         watch.take_fills()
 
     def remove_fixture(self, description: str) -> None:
         self.fixture_watches.pop(description, None)
+        self.fixture_values.pop(description, None)
 
     def renew_if_grown(self) -> None:
         """Call this only right after a check, since it forgets the readings."""
@@ -52,11 +65,26 @@ class LazyValues:
         if len(self.module_watch.nodes) <= limit:
             return
         if self.nodes_at_renewal:
-            self.module_watch = StateWatch(self.is_project_class)
-            for module, path in self.modules.values():
-                self.module_watch.add_module(module, path)
-            self.module_watch.take_fills()
+            self.renew()
         self.nodes_at_renewal = len(self.module_watch.nodes)
+
+    def release_objects(self) -> None:
+        """Lets go of all that is watched, until `renew` is called."""
+        self.module_watch = StateWatch(self.is_project_class)
+        self.fixture_watches = {}
+
+    def renew(self) -> None:
+        self.release_objects()
+        for module, path in self.modules.values():
+            self.module_watch.add_module(module, path)
+        self.module_watch.take_fills()
+        for description, value in [*self.fixture_values.items()]:
+            self.add_fixture(description, value)
+
+    def could_delay_a_death(self) -> bool:
+        """Says whether the program could notice that a watched object is being kept alive."""
+        watches = [self.module_watch, *self.fixture_watches.values()]
+        return any(watch.holds_observed_object() for watch in watches)
 
     def skip_fills(self) -> None:
         """Passes over what was filled since the last check, by work that counts for all tests."""
@@ -69,12 +97,11 @@ class LazyValues:
         fills = self.module_watch.take_fills()
         mentioned: set[str] = set()
         if fills:
-            mentioned.update(*map(names_mentioned_in, traces))
+            mentioned.update(*map(mentions.names_mentioned_in, traces))
         for node, name in fills:
             description = f"the lazy value `{label_of(node, name)}` in {node.root}"
             built.add(description)
-            for way_in in names_leading_to(node, name, mentioned):
-                USED_BY_MENTIONING.setdefault(way_in, set()).add(description)
+            self.find_later_users(description, node, name, mentioned)
         for fixture, watch in self.fixture_watches.items():
             if watch.take_fills():
                 description = f"what was built later in {fixture}"
@@ -84,6 +111,42 @@ class LazyValues:
                 link.report()
         return built
 
+    def find_later_users(
+        self, description: str, node: Node, name: str | None, mentioned: set[str]
+    ) -> None:
+        names = names_leading_to(node, name, mentioned)
+        holders = holders_of(node)
+        for holder in holders:
+            self.used_by_holding.setdefault(id(holder.value), set()).add(description)
+        # Names such as `app` are everywhere, but only its own module reaches a test's `app`.
+        paths = {holder.root for holder in holders if holder.depth == 0}
+        tables = [mentions.USED_BY_MENTIONING]
+        if paths and all(map(self.is_private, paths)):
+            tables = [mentions.USED_BY_MENTIONING_IN.setdefault(path, {}) for path in paths]
+        for table in tables:
+            for way_in in names:
+                table.setdefault(way_in, set()).add(description)
+
+    def is_private(self, path: str) -> bool:
+        """Says whether the file is a module of tests that no other imports."""
+        module_name = path.rpartition("/")[2].rpartition(".")[0]
+        return path in self.test_files and module_name not in self.imported_names
+
+    @functools.cached_property
+    def imported_names(self) -> set[str]:
+        return mentions.names_of_imported_modules()
+
+    def held_by(self, parameters: Iterable[object]) -> set[str]:
+        """Describes the lazy values that a test can reach from its parameters, with no name."""
+        descriptions: set[str] = set()
+        values = [*parameters] if self.used_by_holding else []
+        for _ in range(PARAMETER_DEPTH):
+            for value in values:
+                descriptions.update(self.used_by_holding.get(id(value), ()))
+            wrappers = [value for value in values if issubclass(type(value), WRAPPING_TYPES)]
+            values = get_referents(*wrappers)
+        return descriptions
+
 
 def label_of(node: Node, name: str | None) -> str:
     """Names a place by the path on which it was first reached, such as `Settings._values`."""
@@ -92,6 +155,18 @@ def label_of(node: Node, name: str | None) -> str:
         node, name = node.holders[0]
         names.append(name)
     return ".".join(filter(None, reversed(names)))
+
+
+def holders_of(node: Node) -> set[Node]:
+    """Gives the node, and all that hold it, however indirectly."""
+    holders = {node}
+    unvisited = [node]
+    while unvisited:
+        for holder, _name in unvisited.pop().holders:
+            if holder not in holders:
+                holders.add(holder)
+                unvisited.append(holder)
+    return holders
 
 
 def names_leading_to(node: Node, name: str | None, mentioned: set[str]) -> set[str]:

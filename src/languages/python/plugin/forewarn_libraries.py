@@ -31,8 +31,13 @@ def note(field: str, value: str, asker: FrameType) -> None:
     may_keep = kind == callers.LIBRARY or package in callers.CACHING_STANDARD_MODULES
     if not may_keep or usage.kind == "outside":
         return
-    name = f"what {package} read and may have kept"
-    find_later_users(name, callers.library_frames_from(asker))
+    if field == "variables":
+        # Variables seldom change, so it does not pay to watch a library's calls for their sake.
+        name = "the variables that libraries read"
+        USED_BY_ALL.add(name)
+    else:
+        name = f"what {package} read and may have kept"
+        find_later_users(name, callers.library_frames_from(asker))
     if (name, field, value) not in REPORTED_READS:
         REPORTED_READS.add((name, field, value))
         kept = Usage("shared", name)

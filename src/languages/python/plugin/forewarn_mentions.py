@@ -14,6 +14,8 @@ from forewarn_scopes import Trace
 
 # The shared work that a function may use if it mentions the name.
 USED_BY_MENTIONING: dict[str, set[str]] = {}
+# The same, by path, for the names that lead to shared work only when that file mentions them.
+USED_BY_MENTIONING_IN: dict[str, dict[str, set[str]]] = {}
 
 # The compiled code of each module that has run, by its path from the root.
 MODULE_CODE: dict[str, CodeType] = {}
@@ -40,11 +42,28 @@ def names_mentioned_in(trace: Trace) -> frozenset[str]:
 
 def shared_work_mentioned_in(traces: Iterable[Trace]) -> set[str]:
     descriptions: set[str] = set()
-    if USED_BY_MENTIONING:
+    if USED_BY_MENTIONING or USED_BY_MENTIONING_IN:
         for trace in traces:
-            for name in USED_BY_MENTIONING.keys() & names_mentioned_in(trace):
-                descriptions.update(USED_BY_MENTIONING[name])
+            for used_by_name in (USED_BY_MENTIONING, USED_BY_MENTIONING_IN.get(trace.path)):
+                if used_by_name:
+                    for name in used_by_name.keys() & names_mentioned_in(trace):
+                        descriptions.update(used_by_name[name])
     return descriptions
+
+
+def all_mentionable_work() -> set[str]:
+    """Gives what code may use if its names cannot be read, as those of a doctest cannot."""
+    tables = [USED_BY_MENTIONING, *USED_BY_MENTIONING_IN.values()]
+    return {description for table in tables for used in table.values() for description in used}
+
+
+def names_of_imported_modules() -> set[str]:
+    """Gives, among other names, the last part of that of each module that the project imports."""
+    names: set[str] = set()
+    for module in [*MODULE_CODE.values()]:
+        for code in code_within(module):
+            names.update(code.co_names)
+    return {name.rpartition(".")[2] for name in names}
 
 
 def index_names(module: CodeType) -> dict[int, frozenset[str]]:

@@ -113,6 +113,7 @@ class MonitoringCollector:
         self.code_that_ran: dict[WatchedCode, None] = {}
         self.call_watchers: dict[str, Callable[[], None]] = {}
         self.has_missed_code = False
+        self.is_watching_exceptions = False
         self.callbacks: dict[int, Callable[..., object]] = {
             EVENTS.PY_START: self.on_start,
             EVENTS.PY_RESUME: self.on_resume,
@@ -124,7 +125,6 @@ class MonitoringCollector:
             self.callbacks[EVENTS.BRANCH_RIGHT] = self.on_one_way
         else:
             self.callbacks[EVENTS.BRANCH] = self.on_either_way
-            self.callbacks[EVENTS.RAISE] = self.on_raise
         self.tool_id = TOOL_IDS[0]
         self.start()
         monitoring.use_tool_id = self.make_way
@@ -204,6 +204,8 @@ class MonitoringCollector:
 
     def on_line(self, code: CodeType, line: int | None) -> object:
         watched = self.watched_code[identity_of(code)]
+        if watched.async_loops:
+            self.watch_exceptions(True)
         watched.lines[line] = None
         self.code_that_ran[watched] = None
         return DISABLE
@@ -211,6 +213,8 @@ class MonitoringCollector:
     def on_resume(self, code: CodeType, offset: int) -> object:
         """A generator goes on in the middle of a line, for which there is no other event."""
         watched = self.watched_code[identity_of(code)]
+        if watched.async_loops:
+            self.watch_exceptions(True)
         line = watched.bytecode.line_at(offset)
         watched.lines[line] = None
         self.code_that_ran[watched] = None
@@ -237,6 +241,13 @@ class MonitoringCollector:
         self.code_that_ran[watched] = None
         return None if first_destination is None else DISABLE
 
+    def watch_exceptions(self, is_wanted: bool) -> None:
+        """Libraries raise hundreds in a test, and they matter only while an `async for` runs."""
+        if is_wanted != self.is_watching_exceptions and self.has_id():
+            self.is_watching_exceptions = is_wanted
+            callback = self.on_raise if is_wanted else None
+            monitoring.register_callback(self.tool_id, EVENTS.RAISE, callback)
+
     def on_raise(self, code: CodeType, offset: int, error: BaseException) -> None:
         """Sees an `async for` run out of items."""
         if not isinstance(error, StopAsyncIteration) or identity_of(code) not in self.watched_code:
@@ -260,6 +271,8 @@ class MonitoringCollector:
         self.has_missed_code = False
         if has_missed_code:
             self.start()
+        if is_end_of_test:
+            self.watch_exceptions(False)
         return has_missed_code
 
     def is_intact(self) -> bool:
@@ -273,6 +286,7 @@ class MonitoringCollector:
         )
 
     def stop(self) -> None:
+        self.watch_exceptions(False)
         if self.has_id():
             monitoring.set_events(self.tool_id, 0)
             for event in self.callbacks:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import site
 from typing import Any
 
 from forewarn_events import ROOT, valid_text
@@ -11,6 +12,19 @@ from forewarn_events import ROOT, valid_text
 ROOT_PREFIX = ROOT + os.sep
 # Relative file names start here, even after a test has changed the working folder.
 START_FOLDER = os.getcwd()
+# These hold the standard library, the installed packages and this plugin. Any of them may lie in
+# the checkout. Each is listed as Python names it and with its links followed, and ends in a slash.
+TOOL_FOLDERS = tuple(
+    spelling + os.sep
+    for folder in (
+        os.path.dirname(os.__file__),
+        os.path.dirname(__file__),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+    )
+    for spelling in (folder, os.path.realpath(folder))
+    if not ROOT_PREFIX.startswith(spelling + os.sep)
+)
 
 # Tests may patch these functions, and the tracer runs while they do.
 realpath = os.path.realpath
@@ -43,7 +57,7 @@ def project_path(filename: str) -> str:
     if filename.startswith("<"):
         return ""
     path = resolved(filename if filename.startswith(os.sep) else START_FOLDER + os.sep + filename)
-    if not path.startswith(ROOT_PREFIX) or "/site-packages/" in path:
+    if not path.startswith(ROOT_PREFIX) or path.startswith(TOOL_FOLDERS):
         return ""
     return path[len(ROOT_PREFIX) :]
 

@@ -1,29 +1,39 @@
 """Notices other processes, in which nothing is seen.
 
 Work that starts one has a blind spot. So has a test that runs while one is alive, since it may
-hand work to a pool or a server that an earlier test or a fixture started.
+hand work to a pool or a server that an earlier test or a fixture started. A server that something
+else started on this machine may run the project's code too.
 """
 
 from __future__ import annotations
 
 import os
 import sys
+import weakref
 from collections.abc import Callable
 from resource import RUSAGE_CHILDREN, getrusage
 from types import FrameType
 from typing import Any
 
 import forewarn_callers as callers
+from forewarn_tracing import TRACER
 from forewarn_usage import Usage, current
 
 RAN_A_PROCESS = "ran another process"
 RAN_BESIDE_A_PROCESS = "ran while a child process was alive"
+TALKED_TO_A_PROCESS = "connected to a server in another process"
+RAN_AN_INTERPRETER = "ran another interpreter"
+# The hosts of this machine start like this.
+LOCAL_HOSTS = ("localhost", "127.", "0.0.0.0", "::")
 # These parts of the standard library run programs only to learn about the system.
 SYSTEM_INSPECTORS = {"platform", "ctypes", "uuid", "sysconfig", "_osx_support"}
 # More than the size of `siginfo_t` on any system.
 SIGNAL_INFO_BYTES = 256
 
 waitid = getattr(os, "waitid", None)
+
+# The sockets on which this process may be serving.
+BOUND_SOCKETS: weakref.WeakSet[Any] = weakref.WeakSet()
 
 
 class ChildWatch:
@@ -123,10 +133,44 @@ def audit_start(_arguments: tuple[Any, ...], caller: FrameType) -> None:
         current().miss(RAN_A_PROCESS)
 
 
-def audit_connection(_arguments: tuple[Any, ...], caller: FrameType) -> None:
-    """The workers that a fork server starts on request are not children of this process."""
+def audit_binding(arguments: tuple[Any, ...], _caller: FrameType) -> None:
+    # Only the `socket` module's own kind of socket can have a weak reference.
+    if hasattr(arguments[0], "__weakref__"):
+        BOUND_SOCKETS.add(arguments[0])
+
+
+def audit_connection(arguments: tuple[Any, ...], caller: FrameType) -> None:
+    # The workers that a fork server starts on request are not children of this process.
     if caller.f_globals.get("__name__") == "multiprocessing.forkserver":
         current().miss(RAN_A_PROCESS)
+    elif current().kind in ("test", "shared") and is_served_by_neighbour(arguments[1]):
+        current().miss(TALKED_TO_A_PROCESS)
+
+
+def is_served_by_neighbour(address: Any) -> bool:
+    """Says whether the address is on this machine, and none of this process's own."""
+    if isinstance(address, tuple) and not str(address[0] or "localhost").startswith(LOCAL_HOSTS):
+        return False
+    open_sockets = [bound for bound in BOUND_SOCKETS if bound.fileno() != -1]
+    return all(port_of(bound.getsockname()) != port_of(address) for bound in open_sockets)
+
+
+def port_of(address: Any) -> object:
+    """A Unix socket has a path in place of a port."""
+    return address[1] if isinstance(address, tuple) else address
+
+
+def install() -> None:
+    """Since Python 3.14, a process can hold other interpreters. No audit event tells of those."""
+    if sys.version_info >= (3, 14):
+        TRACER.collector.watch_calls(
+            callers.STANDARD_FOLDER + "concurrent/interpreters/__init__.py", note_interpreter
+        )
+
+
+def note_interpreter() -> None:
+    if current().kind in ("test", "shared"):
+        current().miss(RAN_AN_INTERPRETER)
 
 
 AUDITORS: dict[str, Callable[[tuple[Any, ...], FrameType], None]] = {
@@ -135,5 +179,6 @@ AUDITORS: dict[str, Callable[[tuple[Any, ...], FrameType], None]] = {
     "os.fork": audit_start,
     "os.forkpty": audit_start,
     "os.posix_spawn": audit_start,
+    "socket.bind": audit_binding,
     "socket.connect": audit_connection,
 }

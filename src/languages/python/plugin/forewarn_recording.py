@@ -6,9 +6,9 @@ pytest loads them only in a run that measures coverage. Loading them starts all 
 from __future__ import annotations
 
 import atexit
+import os
 import sys
 from collections.abc import Generator
-from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
 import forewarn_files as files
@@ -20,7 +20,9 @@ import forewarn_work as work
 import pytest
 from forewarn_events import PROCESS_ID, emit, is_forked_child
 from forewarn_lazy import LAZY_VALUES
-from forewarn_paths import project_path, test_id
+from forewarn_mentions import all_mentionable_work
+from forewarn_paths import START_FOLDER, project_path, test_id
+from forewarn_places import checkout_path
 from forewarn_tracing import TRACER
 from forewarn_usage import current
 
@@ -33,6 +35,9 @@ if TYPE_CHECKING:
 pytest_plugins = ["forewarn_fixtures"]
 
 AUDITORS = {**files.AUDITORS, **imports.AUDITORS, **processes.AUDITORS}
+
+# These files hold the settings of many tools, and forewarn compares pytest's part of them itself.
+SHARED_SETTINGS_FILES = ("pyproject.toml", "tox.ini", "setup.cfg")
 
 get_frame = sys._getframe
 
@@ -55,6 +60,8 @@ def start_watching() -> None:
         variables.install()
         imports.install()
         fixtures.install()
+        processes.install()
+        work.release_state_for_collections()
     # Some of what is wrapped is private to Python or pytest, and a later version may lack it.
     except AttributeError as error:
         current().miss("could not be watched in this version of Python or pytest")
@@ -124,31 +131,42 @@ def pytest_make_collect_report(collector: pytest.Collector) -> HookWrapper:
     work.end(collection)
 
 
-def pytest_collection_finish() -> None:
+def pytest_configure(config: pytest.Config) -> None:
+    """pytest read these files before the watching began, and they may have any name."""
+    arguments = config.invocation_params.args
+    names = [argument[1:] for argument in map(str, arguments) if argument.startswith("@")]
+    settings_file = config.getoption("inifilename")
+    if settings_file and not str(settings_file).endswith(SHARED_SETTINGS_FILES):
+        names.append(str(settings_file))
+    for name in names:
+        real_path = os.path.realpath(os.path.join(START_FOLDER, name))
+        current().opened.add(checkout_path(real_path) or real_path)
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
     # With `--import-mode=importlib`, pytest loads modules past the import system.
     for name, path in imports.project_modules():
-        LAZY_VALUES.add_module(name, path)
+        work.watch_module(name, path)
     work.settle(current(), needs_fresh_readings=True)
-
-
-def code_of(item: pytest.Item) -> CodeType | None:
-    function = getattr(item, "function", None) if isinstance(item, pytest.Function) else None
-    return function.__code__ if type(function) is FunctionType else None
+    functions = [item for item in session.items if isinstance(item, pytest.Function)]
+    LAZY_VALUES.test_files.update(map(file_of, functions))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> HookWrapper:
     report_work_outside_tests()
     test = work.Work("test", test_id(item))
-    test.own_code = code_of(item)
     path = file_of(item)
     if not path:
         test.miss("lies outside the repository")
     elif not isinstance(item, pytest.Function):
         # A doctest is made of its file's text, and so is any test that a plugin finds there.
         test.opened.add(path)
+        test.uses.update(all_mentionable_work())
         if not path.endswith(".py"):
             test.uses.add(collection_of(path))
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    test.uses.update(LAZY_VALUES.held_by(parameters.values()))
     work.begin(test)
     yield
     test.uses.update(fixtures.packages_around(item))

@@ -20,6 +20,7 @@ from collections.abc import Callable, Iterable
 from itertools import compress, count, islice
 from operator import is_not, ne
 from typing import Any
+from weakref import getweakrefcount
 
 from forewarn_callers import is_standard
 
@@ -95,6 +96,15 @@ class StateWatch:
     def add_value(self, value: Any, description: str) -> None:
         self.reach(value, Node(None, 0, description), None)
 
+    def holds_observed_object(self) -> bool:
+        """Says whether a weak reference or a finalizer would tell of some object's death."""
+        values = [node.value for node in self.nodes.values()]
+        # Python itself keeps weak references to every class and module.
+        return any(
+            not issubclass(type(value), (type, types.ModuleType))
+            for value in compress(values, map(getweakrefcount, values))
+        ) or any(hasattr(kind, "__del__") for kind in set(map(type, values)))
+
     def take_fills(self) -> list[tuple[Node, str | None]]:
         """Lists what was filled since the last call: an object, with the name of the attribute."""
         fills = [*self.filled_slots(), *self.filled_containers(), *self.filled_caches()]
@@ -134,7 +144,7 @@ class StateWatch:
                 self.reach_cached_values(node)
 
     def reach(self, value: Any, holder: Node, name: str | None) -> None:
-        if type(value) in PLAIN_TYPES or holder.depth >= MAX_DEPTH or is_ignored(type(value)):
+        if is_plain(type(value)) or holder.depth >= MAX_DEPTH or is_ignored(type(value)):
             return
         node = self.nodes.get(id(value))
         if node is None:
@@ -256,6 +266,11 @@ class StateWatch:
             self.slot_readers.append(read)
             self.slot_values.append(value)
         self.reach(value, node, name)
+
+
+def is_plain(kind: type) -> bool:
+    """A metaclass may forbid hashing, so only the classes that have none are looked up."""
+    return type(kind) is type and kind in PLAIN_TYPES
 
 
 def is_placeholder(value: Any) -> bool:

@@ -38,7 +38,6 @@ class CoveragePyCollector:
             config_file=False,
             branch=True,
             source=[ROOT],
-            omit=["*/site-packages/*"],
             concurrency=sorted({*concurrency, "thread"} - {"multiprocessing"}),
         )
         self.coverage.set_option(

@@ -59,8 +59,8 @@ def start_collector(concurrency: list[str]) -> Collector:
     try:
         return forewarn_trace_functions.CoveragePyCollector(concurrency)
     except ImportError:
-        install = f"{sys.executable} -m pip install coverage"
-        emit("note", text=f"coverage.py is missing, so a slower tracer ran: {install}")
+        # The tracer below sees the same. `forewarn doctor` says that coverage.py would be faster.
+        pass
     except Exception as error:  # noqa: BLE001
         emit("note", text=f"coverage.py did not start, so a slower tracer ran: {error}")
     return forewarn_trace_functions.PurePythonCollector()

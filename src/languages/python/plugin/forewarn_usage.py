@@ -26,7 +26,7 @@ class Usage:
         self.blind_spot: str | None = None
         # The descriptions of the shared work whose results it may have used.
         self.uses: set[str] = set()
-        # The files that it wrote from scratch. Reading one of them back is no dependency.
+        # The files that it wrote from scratch.
         self.written: set[str] = set()
 
     def miss(self, reason: str) -> None:

@@ -41,7 +41,7 @@ def note(name: str, caller: FrameType) -> None:
         return
     reader = reader_of(caller)
     kind, package = callers.origin_of(reader)
-    if kind == callers.PYTEST or package in COPYING_PACKAGES:
+    if kind == callers.PYTEST or (kind != callers.PROJECT and package in COPYING_PACKAGES):
         return
     asker = callers.asker_of(reader)
     if asker is None:

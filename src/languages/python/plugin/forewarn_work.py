@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+import gc
 import sys
 import threading
-from types import CodeType, FrameType
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
+import forewarn_callers as callers
 import forewarn_libraries as libraries
 from forewarn_events import is_forked_child
 from forewarn_lazy import LAZY_VALUES
-from forewarn_mentions import code_within, lines_of_code, shared_work_mentioned_in
+from forewarn_mentions import shared_work_mentioned_in
 from forewarn_paths import project_path
 from forewarn_processes import CHILDREN
 from forewarn_scopes import Scope
@@ -35,8 +40,6 @@ class Work(Usage):
         self.serves_all = serves_all
         # It may hand a job to a child process that was started before it.
         self.may_use_children = kind == "test"
-        # A test's own function, which builds nothing for other tests.
-        self.own_code: CodeType | None = None
         # The descriptions of the lazy values and the threads that it leaves behind.
         self.leaves_behind: set[str] = set()
         self.scope = Scope()
@@ -45,11 +48,6 @@ class Work(Usage):
         lines = self.scope.own_lines()
         if self.kind == "import":
             lines.pop(self.name, None)
-        if self.own_code is not None:
-            path = project_path(self.own_code.co_filename)
-            own_lines = set().union(*map(lines_of_code, code_within(self.own_code)))
-            if path in lines:
-                lines[path] = [line for line in lines[path] if line not in own_lines]
         return lines
 
 
@@ -84,13 +82,16 @@ def end(work: Work) -> None:
             note_background_threads(work)
         if work.kind == "test":
             work.uses.update(libraries.USED_BY_ALL)
-            LAZY_VALUES.renew_if_grown()
+            look_at_state(LAZY_VALUES.renew_if_grown)
         for description in work.leaves_behind:
             work.report_as("shared", description, work.lines_for_others())
         # The lines of a test are reported with its arcs.
         if work.kind != "test":
             work.lines = work.scope.own_lines()
         work.report()
+        if work.kind == "test" and work.written:
+            # A later test may read what this one wrote.
+            work.lines = work.scope.own_lines()
 
 
 def settle(usage: Usage, needs_fresh_readings: bool) -> None:
@@ -99,14 +100,47 @@ def settle(usage: Usage, needs_fresh_readings: bool) -> None:
         CHILDREN.check(usage, usage.may_use_children)
     else:
         CHILDREN.skip()
+    if isinstance(usage, Work) and not usage.serves_all:
+        built = look_at_state(LAZY_VALUES.take_built_values, usage.scope.own_traces)
+        usage.leaves_behind.update(built or ())
+    elif needs_fresh_readings:
+        look_at_state(LAZY_VALUES.skip_fills)
+
+
+def look_at_state(look: Callable[..., Any], *arguments: object) -> Any:
+    """The project's objects can be anything, and the tests must run whatever they are."""
     try:
-        if isinstance(usage, Work) and not usage.serves_all:
-            usage.leaves_behind.update(LAZY_VALUES.take_built_values(usage.scope.own_traces))
-        elif needs_fresh_readings:
-            LAZY_VALUES.skip_fills()
-    # The project's objects can be anything, and the tests must run whatever they are.
+        with LOCK:
+            return look(*arguments)
     except Exception as error:  # noqa: BLE001
         UNDER_WAY[0].miss(f"had state that could not be watched ({type(error).__name__})")
+        return None
+
+
+def watch_module(name: str, path: str) -> None:
+    if not is_forked_child():
+        look_at_state(LAZY_VALUES.add_module, name, path)
+
+
+def release_state_for_collections() -> None:
+    """Watching an object keeps it alive, which a test of weak references would notice."""
+    collect = gc.collect
+
+    @functools.wraps(collect)
+    def collect_unwatched(*arguments: Any, **keywords: Any) -> int:
+        caller = sys._getframe().f_back
+        is_for_tests = caller is not None and callers.asker_of(caller) and not is_forked_child()
+        if not is_for_tests or not look_at_state(LAZY_VALUES.could_delay_a_death):
+            return collect(*arguments, **keywords)
+        with LOCK:
+            settle(UNDER_WAY[-1], needs_fresh_readings=False)
+            LAZY_VALUES.release_objects()
+        try:
+            return collect(*arguments, **keywords)
+        finally:
+            look_at_state(LAZY_VALUES.renew)
+
+    gc.collect = collect_unwatched
 
 
 def note_background_threads(work: Work) -> None:

@@ -41,6 +41,7 @@ const PLUGIN: &[(&str, &str)] = &[
     plugin_file!("forewarn_monitoring.py"),
     plugin_file!("forewarn_ordering.py"),
     plugin_file!("forewarn_paths.py"),
+    plugin_file!("forewarn_places.py"),
     plugin_file!("forewarn_plan.py"),
     plugin_file!("forewarn_processes.py"),
     plugin_file!("forewarn_pytest.py"),
