@@ -1,0 +1,1 @@
+"""The parts of `affected.py`, the benchmark of test selection."""
