@@ -34,6 +34,8 @@ pub struct Config {
 pub struct Diff {
     /// The branch that changes are measured against, in place of the one that we would guess.
     pub base: Option<String>,
+    /// Patterns, as in `.gitignore`, of the files that need no coverage.
+    pub exclude: Vec<String>,
 }
 
 /// The `[history]` table.

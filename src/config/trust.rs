@@ -10,7 +10,7 @@ const REPOSITORY_KEYS: [(&str, &[&str]); 7] = [
     ("risk", &["model", "selector", "test_share", "waiting_days"]),
     ("hook", &["gate", "wait", "stop_on_failure"]),
     ("tui", &["theme", "colors", "keys"]),
-    ("diff", &["base"]),
+    ("diff", &["base", "exclude"]),
     (
         "test",
         &[

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::changed_statements::has_new_code;
 use super::delta::CoverageDelta;
 use crate::change::{FileDiff, FileStatus};
 use crate::domain::text::extension;
-use crate::domain::{Coverage, FileCoverage, Result, Role};
+use crate::domain::{Coverage, FileCoverage, Result};
 use crate::languages;
 
 /// The extensions of source files that have coverage tools, in languages that we do not parse.
@@ -42,18 +43,27 @@ impl From<FileDiff> for ChangedFile {
     }
 }
 
+/// What is known of the files at the end of a change, by their paths.
+pub trait CoveredTree {
+    fn read(&self, path: &str) -> Result<Vec<u8>>;
+
+    /// Whether the user wants the file left out of the coverage.
+    fn is_excluded(&self, path: &str) -> bool;
+
+    fn is_production_code(&self, path: &str) -> Result<bool>;
+}
+
 /// Gives each changed file its coverage, and appends the unchanged files whose coverage moved.
-/// `read_file` returns the text of such a file.
 pub fn lay_over_change(
     mut files: Vec<ChangedFile>,
     before: &Coverage,
     after: &Coverage,
-    read_file: impl Fn(&str) -> Result<Vec<u8>>,
+    tree: &dyn CoveredTree,
 ) -> Result<Vec<ChangedFile>> {
     let measurable_extensions = measurable_extensions(after);
     for file in &mut files {
         let diff = &file.diff;
-        if diff.status == FileStatus::Deleted {
+        if diff.status == FileStatus::Deleted || tree.is_excluded(&diff.path) {
             continue;
         }
         match after.get(&diff.path) {
@@ -61,20 +71,24 @@ pub fn lay_over_change(
                 file.delta = CoverageDelta::of(Some(diff), before.get(diff.old_path()), coverage);
                 file.coverage = Some(coverage.clone());
             }
-            None => file.is_unmeasured = needs_coverage(diff, &measurable_extensions),
+            None => {
+                file.is_unmeasured = measurable_extensions.contains(&extension(&diff.path))
+                    && may_have_new_code(diff)
+                    && tree.is_production_code(&diff.path)?;
+            }
         }
     }
 
     let changed_paths: BTreeSet<_> = files.iter().map(|file| file.diff.path.as_str()).collect();
     let mut unchanged_files = Vec::new();
     for (path, coverage) in after {
-        if changed_paths.contains(path.as_str()) {
+        if changed_paths.contains(path.as_str()) || tree.is_excluded(path) {
             continue;
         }
         let delta = CoverageDelta::of(None, before.get(path), coverage);
         if delta.has_moved() {
             unchanged_files.push(ChangedFile {
-                diff: unchanged_diff(path, read_file(path)?),
+                diff: unchanged_diff(path, tree.read(path)?),
                 coverage: Some(coverage.clone()),
                 delta,
                 is_unmeasured: false,
@@ -95,12 +109,9 @@ fn measurable_extensions(coverage: &Coverage) -> BTreeSet<String> {
     extensions
 }
 
-fn needs_coverage(diff: &FileDiff, measurable_extensions: &BTreeSet<String>) -> bool {
-    // A file with a note may have changed although it has no hunks, as when it is too large.
-    let has_changed_lines = !diff.hunks.is_empty() || diff.note.is_some();
-    has_changed_lines
-        && languages::role_of(&diff.path) == Role::Code
-        && measurable_extensions.contains(&extension(&diff.path))
+/// A file with a note may have changed although it has no hunks, as when it is too large.
+fn may_have_new_code(diff: &FileDiff) -> bool {
+    has_new_code(diff) || (diff.hunks.is_empty() && diff.note.is_some())
 }
 
 fn unchanged_diff(path: &str, text: Vec<u8>) -> FileDiff {
@@ -133,7 +144,23 @@ mod tests {
     }
 
     fn lay_over(files: Vec<ChangedFile>, before: &Coverage, after: &Coverage) -> Vec<ChangedFile> {
-        lay_over_change(files, before, after, |_| Ok(b"same\n".into())).unwrap()
+        lay_over_change(files, before, after, &PlainTree).unwrap()
+    }
+
+    struct PlainTree;
+
+    impl CoveredTree for PlainTree {
+        fn read(&self, _path: &str) -> Result<Vec<u8>> {
+            Ok(b"same\n".into())
+        }
+
+        fn is_excluded(&self, _path: &str) -> bool {
+            false
+        }
+
+        fn is_production_code(&self, path: &str) -> Result<bool> {
+            Ok(languages::role_of(path) == crate::domain::Role::Code)
+        }
     }
 
     #[test]

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::changed_statements::changed_statements;
 use crate::change::FileDiff;
 use crate::domain::{Branches, FileCoverage, LineSet};
 
 /// What a change means for the coverage of one file. All lines are those of the new version.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct CoverageDelta {
-    /// The changed lines that a test ran.
+    /// The changed lines that a test ran. One line stands for all those of a statement.
     pub covered: LineSet,
     /// The changed lines that can run and that no test ran.
     pub uncovered: LineSet,
@@ -58,14 +59,22 @@ impl CoverageDelta {
     }
 
     fn add_changed_lines(&mut self, diff: &FileDiff, after: &FileCoverage) {
-        let executable = diff.changed_lines().intersection(&after.executable);
-        self.covered = executable.intersection(&after.covered);
-        self.uncovered = executable.difference(&self.covered);
-        for (line, branches) in &after.branches {
-            if branches.taken < branches.total && self.covered.contains(*line) {
-                self.missed_branches.insert(*line, branches.clone());
+        let mut covered = Vec::new();
+        let mut uncovered = Vec::new();
+        for (measured_line, changed_line) in changed_statements(diff, &after.executable) {
+            if !after.covered.contains(measured_line) {
+                uncovered.push(changed_line);
+                continue;
+            }
+            covered.push(changed_line);
+            if let Some(branches) = after.branches.get(&measured_line)
+                && branches.taken < branches.total
+            {
+                self.missed_branches.insert(changed_line, branches.clone());
             }
         }
+        self.covered = covered.into_iter().collect();
+        self.uncovered = uncovered.into_iter().collect();
     }
 
     fn add_unchanged_lines(

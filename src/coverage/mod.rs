@@ -2,11 +2,12 @@
 //! Runs nothing and stores nothing.
 
 mod changed_file;
+mod changed_statements;
 mod delta;
 mod patch_totals;
 mod run_selection;
 
-pub use changed_file::{ChangedFile, is_source_file, lay_over_change};
+pub use changed_file::{ChangedFile, CoveredTree, is_source_file, lay_over_change};
 pub use delta::CoverageDelta;
 pub use patch_totals::PatchTotals;
 pub use run_selection::select_runs;

@@ -1,7 +1,6 @@
 //! Patch coverage: the share of a change's lines that the tests ran.
 
 use super::changed_file::ChangedFile;
-use crate::domain::text::pluralize;
 
 /// The coverage of all the changed lines together.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -48,23 +47,6 @@ impl PatchTotals {
             None => "no coverage of the changed code".into(),
         }
     }
-
-    /// Says why the change does not reach `required_percent`, or returns `None` if it does.
-    pub fn shortfall(self, required_percent: f64) -> Option<String> {
-        match self.percent() {
-            Some(percent) if percent < required_percent => {
-                Some(format!("{} is under {required_percent}%", self.summary()))
-            }
-            // Knowing nothing is no reason to pass.
-            None if self.unmeasured_files > 0 && required_percent > 0.0 => {
-                let files = pluralize(self.unmeasured_files, "changed file");
-                Some(format!(
-                    "--fail-under is not met: there is no coverage of {files}"
-                ))
-            }
-            _ => None,
-        }
-    }
 }
 
 #[cfg(test)]
@@ -105,21 +87,6 @@ mod tests {
         ];
         for (totals, expected) in cases {
             assert_eq!(totals.summary(), expected);
-        }
-    }
-
-    #[test]
-    fn a_change_that_was_not_measured_does_not_pass() {
-        let cases = [
-            (measured(3, 4), 75.0, true),
-            (measured(3, 4), 75.1, false),
-            (NOTHING_TO_COVER, 100.0, true),
-            (ONLY_UNMEASURED, 1.0, false),
-            (ONLY_UNMEASURED, 0.0, true),
-        ];
-        for (totals, required_percent, passes) in cases {
-            let shortfall = totals.shortfall(required_percent);
-            assert_eq!(shortfall.is_none(), passes, "{totals:?} {required_percent}");
         }
     }
 }

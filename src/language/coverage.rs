@@ -1,5 +1,6 @@
 //! How a language's tools name files, tests and lines in the reports that they write.
 
+use super::runner::ProjectFiles;
 use crate::domain::{Frame, Observations, TestId};
 use crate::git::Sources;
 use crate::reports::{CaseName, Jump, ReportKind};
@@ -30,6 +31,17 @@ pub trait CoverageRules: Sync {
     /// Whether the path lies where this language's build tools keep production code. Such a file
     /// is preferred when a reported path fits several.
     fn is_in_production_folder(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Whether a source file of this name can hold code that runs.
+    fn can_hold_code(&self, _path: &str) -> bool {
+        true
+    }
+
+    /// Whether a source file is production code, though its path reads like that of a test, of
+    /// documentation or of a copied library.
+    fn is_misnamed_production_code(&self, _path: &str, _files: ProjectFiles) -> bool {
         false
     }
 

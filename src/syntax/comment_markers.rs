@@ -68,6 +68,11 @@ pub(super) fn markers_for(extension: &str) -> CommentMarkers {
     }
 }
 
+/// Whether files of this extension mark their blocks by indentation, and never by braces.
+pub(super) fn has_indented_blocks(extension: &str) -> bool {
+    matches!(extension, "py" | "pyi" | "pyx" | "pyw")
+}
+
 fn markers(
     line_openers: &'static [&'static str],
     blocks: &'static [BlockMarkers],

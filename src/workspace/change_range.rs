@@ -43,15 +43,31 @@ impl ChangeRange {
     /// The commit where `tip` left the configured branch, or else the main one. If there is
     /// neither, `tip` is its own base.
     pub fn branch_base(workspace: &Workspace, tip: CommitId) -> Result<CommitId> {
+        Ok(Self::find_branch_base(workspace, tip)?.unwrap_or(tip))
+    }
+
+    fn find_branch_base(workspace: &Workspace, tip: CommitId) -> Result<Option<CommitId>> {
         let repository = &workspace.repository;
-        let base = match &workspace.config.diff.base {
+        match &workspace.config.diff.base {
             Some(branch) => {
                 let branch_tip = repository.resolve(branch)?;
-                repository.merge_base(tip, &[branch_tip.to_string()])?
+                repository.merge_base(tip, &[branch_tip.to_string()])
             }
-            None => repository.fork_point(tip)?,
-        };
-        Ok(base.unwrap_or(tip))
+            None => repository.fork_point(tip),
+        }
+    }
+
+    /// Whether the start of this range is a stand-in, because a shallow clone lacks the real one.
+    /// `range` is the text that it was resolved from.
+    pub fn lacks_base(&self, workspace: &Workspace, range: Option<&str>) -> Result<bool> {
+        let repository = &workspace.repository;
+        if repository.objects.shallow_edges().is_empty() {
+            return Ok(false);
+        }
+        match (range, repository.head) {
+            (None, Some(head)) => Ok(Self::find_branch_base(workspace, head)?.is_none()),
+            _ => Ok(self.base.is_none()),
+        }
     }
 
     /// The change that one commit made. A merge is compared with its first parent.

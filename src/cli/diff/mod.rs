@@ -28,9 +28,21 @@ pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) 
     }
     print(&changes, console)?;
 
-    if let Some(required_percent) = arguments.fail_under
-        && let Some(shortfall) = changes.totals().shortfall(required_percent)
-    {
+    let lacks_base = changes.range.lacks_base(workspace, arguments.range.as_deref())?;
+    if lacks_base {
+        warn(
+            "this shallow clone lacks the commit that the change starts from, so the diff is not \
+             that of the change; fetch it with `git fetch --unshallow`, and the base branch too",
+        );
+    }
+    let Some(required_percent) = arguments.fail_under else {
+        return Ok(status::DONE);
+    };
+    if lacks_base && required_percent > 0.0 {
+        warn("--fail-under is not met, since the change is not known");
+        return Ok(status::FINDING);
+    }
+    if let Some(shortfall) = changes.shortfall(required_percent) {
         warn(&shortfall);
         return Ok(status::FINDING);
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use crate::domain::Frame;
-use crate::domain::text::folder;
+use crate::domain::text::{file_name, folder};
 use crate::git::Sources;
 use crate::language::coverage::CoverageRules;
 use crate::reports::ReportKind;
@@ -47,6 +47,10 @@ impl CoverageRules for JavaCoverage {
 
     fn is_in_production_folder(&self, path: &str) -> bool {
         path.contains("src/main/")
+    }
+
+    fn can_hold_code(&self, path: &str) -> bool {
+        !matches!(file_name(path), "package-info.java" | "module-info.java")
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod from_record;
 mod from_reports;
+mod new_tree;
 mod tree_coverage;
 
 pub use crate::coverage::ChangedFile;
@@ -10,12 +11,16 @@ pub use crate::workspace::ChangeRange;
 
 use std::path::{Path, PathBuf};
 
+use new_tree::NewTree;
 use tree_coverage::TreeCoverage;
 
 use crate::change;
 use crate::coverage::{PatchTotals, lay_over_change};
+use crate::domain::text::pluralize;
 use crate::domain::{Job, Result};
 use crate::workspace::Workspace;
+
+const UNMEASURED_FILES_NAMED: usize = 3;
 
 /// A change, file by file.
 #[derive(Clone)]
@@ -85,10 +90,10 @@ impl Changes {
             from_reports::load(&reports.before, root, range, range.old_tree, job)?
         };
 
-        let objects = range.objects.open()?;
-        let read_file = |path: &str| Ok(objects.file_in(range.new_tree, path)?.unwrap_or_default());
+        let new_tree = NewTree::of(workspace, range);
+        let files = lay_over_change(self.files, &before.files, &after.files, &new_tree)?;
         Ok(Self {
-            files: lay_over_change(self.files, &before.files, &after.files, read_file)?,
+            files,
             has_coverage: !after.files.is_empty() || after.stale_reason.is_some(),
             has_base_coverage: !before.files.is_empty(),
             stale_reason: after.stale_reason.or(before.stale_reason),
@@ -105,6 +110,26 @@ impl Changes {
     pub fn unmeasured_paths(&self) -> Vec<&str> {
         let files = self.files.iter().filter(|file| file.is_unmeasured);
         files.map(|file| file.diff.path.as_str()).collect()
+    }
+
+    /// Says why the change does not pass `--fail-under`, or returns `None` if it does.
+    pub fn shortfall(&self, required_percent: f64) -> Option<String> {
+        let totals = self.totals();
+        if totals.percent().is_some_and(|percent| percent < required_percent) {
+            return Some(format!("{} is under {required_percent}%", totals.summary()));
+        }
+        // Knowing nothing of a file is no reason to pass it.
+        let unmeasured = self.unmeasured_paths();
+        if unmeasured.is_empty() || required_percent <= 0.0 {
+            return None;
+        }
+        let named = &unmeasured[..unmeasured.len().min(UNMEASURED_FILES_NAMED)];
+        Some(format!(
+            "--fail-under is not met: there is no coverage of {}, such as {}; \
+             list any that need none under diff.exclude",
+            pluralize(unmeasured.len(), "changed file"),
+            named.join(", ")
+        ))
     }
 
     /// The patch coverage in a phrase.

@@ -1,10 +1,12 @@
 //! Reads what pytest and coverage.py report: names of tests, tracebacks and traced jumps.
 
 mod data_file;
+mod production;
 mod statements;
 mod test_names;
 mod traceback;
 
+pub use production::is_misnamed;
 pub use statements::PythonTraces;
 
 use data_file::DataFileReader;
@@ -12,6 +14,7 @@ use data_file::DataFileReader;
 use crate::domain::{Frame, TestId};
 use crate::git::Sources;
 use crate::language::coverage::{CoverageRules, TraceReader};
+use crate::language::runner::ProjectFiles;
 use crate::reports::{CaseName, ReportKind};
 
 pub struct PythonCoverage;
@@ -23,6 +26,10 @@ impl CoverageRules for PythonCoverage {
 
     fn frames_in_trace(&self, trace: &str, sources: &Sources) -> Vec<Frame> {
         traceback::frames(trace, sources)
+    }
+
+    fn is_misnamed_production_code(&self, path: &str, files: ProjectFiles) -> bool {
+        is_misnamed(path, files)
     }
 
     fn trace_reader<'a>(

@@ -3,21 +3,25 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use bstr::ByteSlice;
+use fancy_regex::Regex;
 
 use crate::domain::{Branches, Coverage, ExecutedLines, FileCoverage, LineSet};
 use crate::git::Sources;
 use crate::languages::python::grammar::PythonGrammar;
 use crate::reports::Jump;
-use crate::syntax::{Parsed, Statements};
+use crate::syntax::lexer::Lexer;
+use crate::syntax::{Grammar, Parsed, Statements};
 
 /// The lines that coverage.py leaves out unless it is told otherwise.
 static DEFAULT_EXCLUSIONS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    compile_patterns(&[
+    let patterns = [
         r"#\s*(pragma|PRAGMA)[:\s]?\s*(no|NO)\s*(cover|COVER)",
         r"^\s*(((async )?def .*?)?[\])]+(\s*->.*?)?:\s*)?\.\.\.\s*(#|$)",
         r"^\s*if (typing\.)?TYPE_CHECKING:",
-    ])
+    ];
+    let compiled = patterns.map(|pattern| compile(pattern).expect("the pattern is valid"));
+    compiled.into()
 });
 
 /// The bit of [`ExecutedLines::branches`] for a choice that went into its body.
@@ -35,6 +39,8 @@ pub struct PythonTraces<'a> {
 
 struct TracedFile {
     statements: Statements,
+    /// If the file could not be parsed, some of its statements are not known.
+    is_parsed: bool,
     /// What all the jumps so far ran.
     executed: ExecutedLines,
 }
@@ -48,9 +54,20 @@ impl<'a> PythonTraces<'a> {
         }
     }
 
-    /// Leaves out the lines that match the project's own patterns, in place of the defaults.
-    pub fn exclude(&mut self, patterns: &[String]) {
-        self.exclusions = compile_patterns(patterns);
+    /// Leaves out the lines that match the project's own patterns, in place of the defaults. Gives
+    /// a warning for each pattern that cannot be used.
+    pub fn exclude(&mut self, patterns: &[String]) -> Vec<String> {
+        self.exclusions.clear();
+        let mut warnings = Vec::new();
+        for pattern in patterns {
+            match compile(pattern) {
+                Ok(regex) => self.exclusions.push(regex),
+                Err(error) => warnings.push(format!(
+                    "the coverage exclusion `{pattern}` excludes nothing here: {error}"
+                )),
+            }
+        }
+        warnings
     }
 
     /// Adds the jumps to the totals and returns what they ran, or `None` if the tree has no such
@@ -66,7 +83,7 @@ impl<'a> PythonTraces<'a> {
         Some(executed)
     }
 
-    /// The coverage of every file that was added.
+    /// The coverage of every file that was added and could be parsed.
     pub fn totals(self) -> Coverage {
         // If no choice was traced in any file, the tracer recorded lines alone.
         let has_traced_branches = self
@@ -75,6 +92,9 @@ impl<'a> PythonTraces<'a> {
             .any(|file| !file.executed.branches.is_empty());
         let mut coverage = Coverage::new();
         for (path, file) in self.files {
+            if !file.is_parsed {
+                continue;
+            }
             let branches = if has_traced_branches {
                 file.branches()
             } else {
@@ -94,8 +114,15 @@ impl<'a> PythonTraces<'a> {
     fn parse(&self, path: &str) -> Option<TracedFile> {
         let source = self.sources.read(path)?;
         let excluded = matching_lines(&self.exclusions, &source);
+        let mut parsed = Parsed::new(&PythonGrammar, &source);
+        let indented;
+        if parsed.has_errors() {
+            indented = with_continuations_indented(&source);
+            parsed = Parsed::new(&PythonGrammar, &indented);
+        }
         Some(TracedFile {
-            statements: Statements::of(&Parsed::new(&PythonGrammar, &source), &excluded),
+            statements: Statements::of(&parsed, &excluded),
+            is_parsed: !parsed.has_errors(),
             executed: ExecutedLines::default(),
         })
     }
@@ -156,27 +183,40 @@ impl TakenBranch {
     }
 }
 
+/// The grammar takes a line inside brackets for the end of a block if it is indented less than its
+/// statement. This moves such lines far to the right, and keeps their numbers.
+fn with_continuations_indented(source: &[u8]) -> Vec<u8> {
+    const INDENTATION: [u8; 120] = [b' '; 120];
+    let mut indented = Vec::new();
+    let mut copied = 0;
+    let mut last_line = 0;
+    for lexeme in Lexer::new(PythonGrammar.comment_syntax(), source) {
+        if lexeme.depth > 0 && lexeme.line != last_line {
+            indented.extend_from_slice(&source[copied..lexeme.start]);
+            indented.extend_from_slice(&INDENTATION);
+            copied = lexeme.start;
+        }
+        last_line = lexeme.line;
+    }
+    indented.extend_from_slice(&source[copied..]);
+    indented
+}
+
 /// The lines that any match of the patterns touches.
 fn matching_lines(patterns: &[Regex], source: &[u8]) -> LineSet {
-    let line_ends: Vec<_> = memchr::memchr_iter(b'\n', source).collect();
+    let text = source.to_str_lossy().replace("\r\n", "\n");
+    let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) as u32 + 1;
     patterns
         .iter()
-        .flat_map(|pattern| pattern.find_iter(source))
+        .flat_map(|pattern| pattern.find_iter(&text).map_while(Result::ok))
         .flat_map(|found| line_at(found.start())..=line_at(found.end()))
         .collect()
 }
 
-/// A pattern with look-around, which only Python can run, is dropped and so excludes nothing.
-fn compile_patterns(patterns: &[impl AsRef<str>]) -> Vec<Regex> {
-    let mut compiled = Vec::new();
-    for pattern in patterns {
-        let mut builder = RegexBuilder::new(pattern.as_ref());
-        if let Ok(regex) = builder.multi_line(true).crlf(true).build() {
-            compiled.push(regex);
-        }
-    }
-    compiled
+/// coverage.py lets `^` and `$` match at each line. Python's `\Z` is the very end of the text.
+fn compile(pattern: &str) -> Result<Regex, Box<fancy_regex::Error>> {
+    Regex::new(&format!("(?m){}", pattern.replace(r"\Z", r"\z"))).map_err(Box::new)
 }
 
 #[cfg(test)]

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::installation;
 use super::usage::{UsageReport, UsageReports};
-use crate::domain::{ExecutedLines, Footprint, Installation, Observations, Role, RunUsage, TestId};
-use crate::language::runner::{Measurement, RunRequest};
-use crate::languages::python::coverage::PythonTraces;
+use crate::domain::{ExecutedLines, FileCoverage, Footprint, Installation, Observations, Role, RunUsage, TestId};
+use crate::language::runner::{Measurement, ProjectFiles, RunRequest};
+use crate::languages::python::coverage::{PythonTraces, is_misnamed};
 use crate::reports::Jump;
 
 /// What the plugin says about coverage.
@@ -72,6 +72,8 @@ pub struct PluginMeasurement<'a> {
     outside_tests: Footprint,
     usage: UsageReports,
     loose_modules: Installation,
+    /// Warnings for the user.
+    pub notes: Vec<String>,
 }
 
 impl Measurement for PluginMeasurement<'_> {
@@ -80,7 +82,7 @@ impl Measurement for PluginMeasurement<'_> {
     fn record(&mut self, event: PluginEvent) {
         match event {
             PluginEvent::Settings { exclude, omit } => {
-                self.traces.exclude(&exclude);
+                self.notes = self.traces.exclude(&exclude);
                 self.omitted_files = omitted_files(&omit);
             }
             PluginEvent::Usage(report) => self.usage.add(report),
@@ -103,6 +105,7 @@ impl<'a> PluginMeasurement<'a> {
             outside_tests: Footprint::default(),
             usage: UsageReports::default(),
             loose_modules: Installation::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -145,11 +148,15 @@ impl<'a> PluginMeasurement<'a> {
         if ran_all_tests {
             self.count_unimported_modules_as_not_run();
         }
-        let roles = self.request.roles;
-        observations.coverage = self.traces.totals();
-        observations.coverage.retain(|path, _| {
-            roles.role_of(path) != Role::Test && !is_omitted(&self.omitted_files, path)
-        });
+        let mut coverage = self.traces.totals();
+        coverage.retain(|path, _| !is_test_code(path, self.request));
+        // A file with no executable line is measured, and needs nothing.
+        for path in self.request.sources.paths() {
+            if path.ends_with(".py") && is_omitted(&self.omitted_files, path) {
+                coverage.insert(path.into(), FileCoverage::default());
+            }
+        }
+        observations.coverage = coverage;
         observations.footprints = self.footprints;
         observations.outside_tests = self.outside_tests;
     }
@@ -169,11 +176,22 @@ impl<'a> PluginMeasurement<'a> {
         for path in self.request.sources.paths() {
             if path.ends_with(".py")
                 && measured_folders.contains(top_folder(path))
-                && roles.role_of(path) == Role::Code
+                && (roles.role_of(path) == Role::Code || is_misnamed(path, files_of(self.request)))
             {
                 self.traces.add(path, &[]);
             }
         }
+    }
+}
+
+fn is_test_code(path: &str, request: &RunRequest) -> bool {
+    request.roles.role_of(path) == Role::Test && !is_misnamed(path, files_of(request))
+}
+
+fn files_of<'a>(request: &RunRequest<'a>) -> ProjectFiles<'a> {
+    ProjectFiles {
+        sources: request.sources,
+        roles: request.roles,
     }
 }
 

@@ -38,6 +38,7 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
     let uncollectable = tally.uncollectable.clone();
     let mut finished = tally.close(&end, &dumped_stack(session), request);
     if request.measures_coverage {
+        finished.notes.append(&mut measurement.notes);
         finished.usage = measurement.take_usage(packages);
     }
     if request.measures_coverage && !finished.observations.results.is_empty() {
