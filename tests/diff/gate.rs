@@ -27,7 +27,10 @@ fn an_edit_in_the_middle_of_a_statement_is_as_untested_as_the_statement() {
     "};
     let settings = "[report]\nexclude_also =\n    except KeyError:(?=\\n\\s*unreachable)\n";
     let repo = Repo::python();
-    repo.commit("Refund", &[("src/shop/refunds.py", refund), (".coveragerc", settings)]);
+    repo.commit(
+        "Refund",
+        &[("src/shop/refunds.py", refund), (".coveragerc", settings)],
+    );
     repo.replace("src/shop/refunds.py", "- 5", "- 7");
     repo.replace("src/shop/refunds.py", "100)", "50)");
     repo.replace("src/shop/refunds.py", "unreachable()", "unreachable(1)");
@@ -38,8 +41,16 @@ fn an_edit_in_the_middle_of_a_statement_is_as_untested_as_the_statement() {
 
 #[test]
 fn production_code_counts_whatever_its_name_and_the_helpers_of_tests_do_not() {
-    let production = ["src/shop/ab_test.py", "src/shop/spec/rules.py", "src/shop/vendor/pay.py"];
-    let other = ["tests/helpers.py", "src/shop/tests/helpers.py", "src/shop/legacy.py"];
+    let production = [
+        "src/shop/ab_test.py",
+        "src/shop/spec/rules.py",
+        "src/shop/vendor/pay.py",
+    ];
+    let other = [
+        "tests/helpers.py",
+        "src/shop/tests/helpers.py",
+        "src/shop/legacy.py",
+    ];
     let repo = Repo::python();
     repo.write("src/shop/__init__.py", "");
     repo.write("src/shop/tests/test_inner.py", "def test_inner(): pass\n");
@@ -47,7 +58,10 @@ fn production_code_counts_whatever_its_name_and_the_helpers_of_tests_do_not() {
     for path in production.iter().chain(&other) {
         repo.write(path, UNTESTED_FUNCTION);
     }
-    repo.append(PRICE_TESTS, "import shop.ab_test, shop.spec.rules, shop.tests.helpers\n");
+    repo.append(
+        PRICE_TESTS,
+        "import shop.ab_test, shop.spec.rules, shop.tests.helpers\n",
+    );
     let unmeasured = repo.json("diff")["unmeasured"].take();
     for path in production {
         assert_has(&unmeasured, path);

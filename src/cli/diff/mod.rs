@@ -28,7 +28,9 @@ pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) 
     }
     print(&changes, console)?;
 
-    let lacks_base = changes.range.lacks_base(workspace, arguments.range.as_deref())?;
+    let lacks_base = changes
+        .range
+        .lacks_base(workspace, arguments.range.as_deref())?;
     if lacks_base {
         warn(
             "this shallow clone lacks the commit that the change starts from, so the diff is not \

@@ -13,6 +13,7 @@ mod request;
 mod session;
 mod setup;
 mod tally;
+mod usage_graph;
 mod witnesses;
 
 pub use command::CommandRunner;
@@ -27,4 +28,5 @@ pub use request::{ReportReaders, RunRequest};
 pub use session::{ProcessEnd, Session};
 pub use setup::{ProjectFiles, ProjectPlace, RunnerSetup};
 pub use tally::Tally;
+pub use usage_graph::{UsageGraph, Work};
 pub use witnesses::{RunnerVerdict, Witnesses};

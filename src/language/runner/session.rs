@@ -229,8 +229,13 @@ impl<'a> Session<'a> {
             }
             ProcessEnd::OutOfTime => format!("{what} ran out of time"),
         };
+        self.complaint(&headline)
+    }
+
+    /// An error with this first line, which quotes the output that most likely says why.
+    pub fn complaint(&self, headline: &str) -> Error {
         let output = self.output();
-        let mut lines = vec![headline.as_str()];
+        let mut lines = vec![headline];
         lines.extend(excerpt(&output, &self.setup.error_markers));
         self.pointing_to_log(Error::environment(lines.join("\n")))
     }

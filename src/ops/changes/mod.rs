@@ -115,7 +115,10 @@ impl Changes {
     /// Says why the change does not pass `--fail-under`, or returns `None` if it does.
     pub fn shortfall(&self, required_percent: f64) -> Option<String> {
         let totals = self.totals();
-        if totals.percent().is_some_and(|percent| percent < required_percent) {
+        if totals
+            .percent()
+            .is_some_and(|percent| percent < required_percent)
+        {
             return Some(format!("{} is under {required_percent}%", totals.summary()));
         }
         // Knowing nothing of a file is no reason to pass it.

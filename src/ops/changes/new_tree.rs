@@ -51,7 +51,11 @@ impl CoveredTree for NewTree<'_> {
         let root = self.workspace.repository.root();
         let list = || Sources::of(&self.range.objects, self.range.new_tree, root);
         let files = ProjectFiles {
-            sources: self.sources.get_or_init(list).as_ref().map_err(Clone::clone)?,
+            sources: self
+                .sources
+                .get_or_init(list)
+                .as_ref()
+                .map_err(Clone::clone)?,
             roles: languages::roles(),
         };
         Ok(rules.is_misnamed_production_code(path, files))

@@ -5,10 +5,11 @@ import java.lang.instrument.Instrumentation;
 /**
  * The agent that starts in each test JVM. It runs in the project's JVM, so it keeps to Java 8.
  *
- * <p>{@link Weaver} makes JUnit and Surefire call {@link Hooks}, which has {@link Order} arrange
- * the tests and {@link Recorder} report them. {@link Jacoco} measures what each test runs, and that
- * goes into a {@link ProbeLog}. After the build, {@link Lines} turns those logs into lines of
- * source.
+ * <p>{@link Weaver} makes the test frameworks call {@link Hooks}. The classes in `frameworks`
+ * arrange the tests by their {@link Ranks}, and have {@link Recorder} report them. {@link Jacoco}
+ * measures what each test runs, and that goes into a {@link ProbeLog}. After the build,
+ * {@link Lines} turns those logs into lines of source. The classes in `usage` see what else each
+ * test depends on, starting from {@link UsageLog}.
  */
 public final class Agent {
     private Agent() {}
@@ -17,9 +18,9 @@ public final class Agent {
     public static void premain(String folder, Instrumentation jvm) throws Exception {
         Plan plan = new Plan(folder);
         Events events = new Events(plan);
-        Watcher.open(plan, jvm, events);
+        Ranks.load(plan);
         Recorder.open(events);
-        Order.load(plan);
+        Watcher.open(plan, jvm, events);
         jvm.addTransformer(new Weaver());
     }
 }

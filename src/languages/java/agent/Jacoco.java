@@ -1,6 +1,5 @@
 package forewarn;
 
-import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.IllegalClassFormatException;
@@ -9,27 +8,14 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.security.CodeSource;
 import java.security.ProtectionDomain;
-import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.jar.JarFile;
 
 /** Has JaCoCo measure the project's own classes, and reads its probes. */
 final class Jacoco {
     private static final String AGENT_OPTION = "(?i)-javaagent:[^=]*jacoco[^/=]*\\.jar(=.*)?";
-    /** The jars that Maven and Gradle build. */
-    private static final String BUILT_JAR = ".*/(target|build/libs)/[^/]*";
 
-    private final String root;
-    /** Whether each place that classes were loaded from is the project's, by its URL. */
-    private final Map<String, Boolean> isProjectLocation = new ConcurrentHashMap<>();
-    /** This is filled while a class loads, when waiting for a lock could end in a deadlock. */
-    private final Queue<String> newClassFolders = new ConcurrentLinkedQueue<>();
+    private final ProjectLocations project;
 
     /** The class, and its static method, that return the running JaCoCo agent. */
     private String agentClass = "org.jacoco.agent.rt.RT";
@@ -38,13 +24,13 @@ final class Jacoco {
     private Object agent;
     private Method getExecutionData;
 
-    private Jacoco(String root) {
-        this.root = root;
+    private Jacoco(ProjectLocations project) {
+        this.project = project;
     }
 
-    static Jacoco start(Plan plan, Instrumentation jvm)
+    static Jacoco start(Plan plan, ProjectLocations project, Instrumentation jvm)
             throws IOException, ReflectiveOperationException {
-        Jacoco jacoco = new Jacoco(plan.root);
+        Jacoco jacoco = new Jacoco(project);
         // Two JaCoCo agents would instrument each other's probes, so the build's own comes first.
         if (!buildHasItsOwnAgent()) {
             jacoco.startAgent(plan.jacocoAgentJar(), jvm);
@@ -61,11 +47,6 @@ final class Jacoco {
         }
         boolean reset = true;
         return (byte[]) getExecutionData.invoke(agent, reset);
-    }
-
-    /** Returns a folder of the project's classes that has not been returned yet, or else null. */
-    String takeNewClassFolder() {
-        return newClassFolders.poll();
     }
 
     private static boolean buildHasItsOwnAgent() {
@@ -121,41 +102,10 @@ final class Jacoco {
         public byte[] transform(
                 ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] code)
                 throws IllegalClassFormatException {
-            return isProjectClass(domain) ? inner.transform(loader, name, old, domain, code) : null;
+            if (!project.isProjectClass(domain)) {
+                return null;
+            }
+            return inner.transform(loader, name, old, domain, code);
         }
-    }
-
-    private boolean isProjectClass(ProtectionDomain domain) {
-        CodeSource source = domain == null ? null : domain.getCodeSource();
-        if (source == null || source.getLocation() == null) {
-            return false;
-        }
-        // `computeIfAbsent` will not do: examining a location can load a class, and so come here.
-        String url = source.getLocation().toString();
-        Boolean isInProject = isProjectLocation.get(url);
-        if (isInProject == null) {
-            isInProject = examineLocation(source.getLocation());
-            isProjectLocation.put(url, isInProject);
-        }
-        return isInProject;
-    }
-
-    /** Says whether the project built this folder or jar, and notes it if it is such a folder. */
-    private boolean examineLocation(URL location) {
-        File file;
-        try {
-            file = new File(location.toURI());
-        } catch (URISyntaxException | IllegalArgumentException notAFile) {
-            return false;
-        }
-        String path = file.getPath();
-        if (!path.startsWith(root + "/")) {
-            return false;
-        }
-        if (file.isDirectory()) {
-            newClassFolders.add(path);
-            return true;
-        }
-        return path.matches(BUILT_JAR);
     }
 }

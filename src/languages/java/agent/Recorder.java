@@ -2,16 +2,22 @@ package forewarn;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
  * Reports tests as they start and end, and tells the {@link Watcher} of each.
  *
- * <p>A test has an id, which is `package.Class#method`, and a key, which is unique within JUnit.
+ * <p>A test has an id, which is `package.Class#method`, and a key, which is unique within its
+ * framework and comes again only if the test is retried.
  */
 final class Recorder {
+    /** Stands for the method in the id of a class that failed as a whole. */
+    static final String WHOLE_CLASS = "initializationError";
+
     private static final int MAX_TRACE_LENGTH = 32_000;
     /** A huge message must not crowd the frames out of the trace. */
     private static final int MAX_MESSAGE_LENGTH = MAX_TRACE_LENGTH / 2;
@@ -20,18 +26,32 @@ final class Recorder {
 
     /** The tests that are running, by key. There are several if JUnit runs them in parallel. */
     private static final Map<String, RunningTest> RUNNING = new LinkedHashMap<>();
+    /** The classes that have started and not finished, the outermost first. */
+    private static final List<OpenClass> OPEN_CLASSES = new ArrayList<>();
     private static Events events;
-    private static boolean hasReportedModule;
+
+    private static final class OpenClass {
+        final String name;
+        final Thread thread = Thread.currentThread();
+
+        OpenClass(String name) {
+            this.name = name;
+        }
+    }
 
     private static final class RunningTest {
+        final String key;
         final String id;
         final Thread thread = Thread.currentThread();
         final long startNanos = System.nanoTime();
         String outcome = "pass";
+        /** Whether it would have been skipped in any order. */
+        boolean isDisabled;
         /** The message and trace of its first failure, or null. */
         Map<String, String> failure;
 
-        RunningTest(String id) {
+        RunningTest(String key, String id) {
+            this.key = key;
             this.id = id;
         }
     }
@@ -43,25 +63,42 @@ final class Recorder {
         Runtime.getRuntime().addShutdownHook(new Thread(Recorder::close));
     }
 
-    static synchronized void start(String key, String id) {
+    static synchronized void startClass(String className) {
+        if (!isInsideTest()) {
+            OPEN_CLASSES.add(new OpenClass(className));
+            Watcher.classStarted(className);
+        }
+    }
+
+    static synchronized void finishClass(String className) {
         if (isInsideTest()) {
             return;
         }
-        if (!hasReportedModule) {
-            hasReportedModule = true;
-            events.named("module").with("folder", System.getProperty("user.dir")).send();
+        for (int index = OPEN_CLASSES.size() - 1; index >= 0; index--) {
+            if (OPEN_CLASSES.get(index).name.equals(className)) {
+                OPEN_CLASSES.remove(index);
+                Watcher.classFinished(className);
+                return;
+            }
+        }
+    }
+
+    static synchronized void start(String key, String id) {
+        if (RUNNING.containsKey(key) || isRunByAnotherTest(key)) {
+            return;
         }
         Watcher.testStarted(id);
         events.named("start").with("id", id).send();
-        RUNNING.put(key, new RunningTest(id));
+        RUNNING.put(key, new RunningTest(key, id));
     }
 
     static void fail(String key, String id, Throwable thrown) {
-        setOutcome(key, id, "fail", thrown);
+        boolean isDisabled = false;
+        setOutcome(key, id, "fail", thrown, isDisabled);
     }
 
-    static void skip(String key, String id) {
-        setOutcome(key, id, "skip", null);
+    static void skip(String key, String id, boolean isDisabled) {
+        setOutcome(key, id, "skip", null, isDisabled);
     }
 
     static synchronized void finish(String key) {
@@ -76,6 +113,7 @@ final class Recorder {
                 .with("id", test.id)
                 .with("outcome", test.outcome)
                 .with("seconds", seconds)
+                .with("unconditional", test.isDisabled)
                 .with("failure", test.failure)
                 // The attempts of a test that the build retries have this in common.
                 .with("attempt_of", JVM_NAME + key)
@@ -95,16 +133,26 @@ final class Recorder {
         return false;
     }
 
+    /** The rows of a Spock feature run within it, and their keys start with its own. */
+    private static boolean isRunByAnotherTest(String key) {
+        for (RunningTest test : RUNNING.values()) {
+            if (test.thread == Thread.currentThread() && !key.startsWith(test.key + "/")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static void reportError(Exception error) {
         events.note("a test could not be recorded: " + error);
     }
 
     private static synchronized void setOutcome(
-            String key, String id, String outcome, Throwable thrown) {
+            String key, String id, String outcome, Throwable thrown, boolean isDisabled) {
         // JUnit never starts a test that is disabled, or a class that failed to set up.
         boolean wasNeverStarted = !RUNNING.containsKey(key);
         if (wasNeverStarted) {
-            if (isInsideTest()) {
+            if (isRunByAnotherTest(key)) {
                 return;
             }
             start(key, id);
@@ -112,6 +160,7 @@ final class Recorder {
         RunningTest test = RUNNING.get(key);
         if (test.failure == null) {
             test.outcome = outcome;
+            test.isDisabled = isDisabled;
             test.failure = outcome.equals("fail") ? describeFailure(thrown) : null;
         }
         if (wasNeverStarted) {
@@ -151,11 +200,36 @@ final class Recorder {
     private static synchronized void close() {
         Watcher.jvmEnds();
         for (RunningTest test : RUNNING.values()) {
-            StringBuilder stack = new StringBuilder();
-            for (StackTraceElement frame : test.thread.getStackTrace()) {
-                stack.append("\tat ").append(frame).append('\n');
-            }
-            events.named("stack").with("id", test.id).with("trace", stack.toString()).send();
+            sendStack(test.id, test.thread);
         }
+        if (RUNNING.isEmpty() && !OPEN_CLASSES.isEmpty()) {
+            OpenClass innermost = OPEN_CLASSES.get(OPEN_CLASSES.size() - 1);
+            if (isExiting(innermost.thread)) {
+                String id = innermost.name + "#" + WHOLE_CLASS;
+                events.named("start").with("id", id).send();
+                sendStack(id, innermost.thread);
+            }
+        }
+    }
+
+    /** A runner that was told to stop leaves its class open, and then exits from its own code. */
+    private static boolean isExiting(Thread thread) {
+        boolean isInExit = false;
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            isInExit |= frame.getClassName().equals("java.lang.Shutdown");
+            boolean isInFramework = frame.getClassName().matches("org\\.(junit|testng)\\..*");
+            if (isInExit && isInFramework) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void sendStack(String id, Thread thread) {
+        StringBuilder stack = new StringBuilder();
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            stack.append("\tat ").append(frame).append('\n');
+        }
+        events.named("stack").with("id", id).with("trace", stack.toString()).send();
     }
 }

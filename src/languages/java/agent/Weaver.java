@@ -2,9 +2,7 @@ package forewarn;
 
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jacoco.cli.internal.asm.ClassReader;
 import org.jacoco.cli.internal.asm.ClassVisitor;
@@ -14,53 +12,60 @@ import org.jacoco.cli.internal.asm.Opcodes;
 import org.jacoco.cli.internal.asm.Type;
 
 /**
- * Adds a call to {@link Hooks} at the start of some methods of JUnit and Surefire. So the build's
- * settings need no listener.
+ * Adds a call to {@link Hooks} to some methods of the test frameworks and of Surefire. So the
+ * build's settings need no listener.
  */
 final class Weaver implements ClassFileTransformer {
+    static final String SUREFIRE_CLASSES = "Surefire has its classes";
+    static final String JUNIT4_RUNNER_STARTS = "a JUnit 4 runner starts";
+    static final String JUNIT4_RUNNER_ENDS = "a JUnit 4 runner ends";
+    static final String JUNIT3_RUNNER_STARTS = "a JUnit 3 runner starts";
+    static final String TESTNG_RUNNER_STARTS = "a TestNG runner starts";
+
     private static final String CONSTRUCTOR = "<init>";
-    /** The names of the methods to weave, by the name of their class. */
-    private static final Map<String, List<String>> WOVEN_METHODS = new HashMap<>();
+    /** The event that the start of each woven method stands for, by its class and its name. */
+    private static final Map<String, Map<String, String>> EVENTS = new HashMap<>();
 
     static {
-        weave("org/junit/runner/notification/RunNotifier",
-                "fireTestStarted",
-                "fireTestFinished",
-                "fireTestFailure",
-                "fireTestAssumptionFailed",
-                "fireTestIgnored");
-        weave("org/junit/platform/launcher/core/ExecutionListenerAdapter",
-                "executionStarted",
-                "executionFinished",
-                "executionSkipped");
-        weave("org/junit/runners/ParentRunner", "run");
-        weave("org/apache/maven/surefire/util/TestsToRun", CONSTRUCTOR);
-        weave("org/apache/maven/surefire/api/util/TestsToRun", CONSTRUCTOR);
+        for (String event : "Started Finished Failure AssumptionFailed Ignored".split(" ")) {
+            String method = "fireTest" + event;
+            weave("org/junit/runner/notification/RunNotifier", method, method);
+        }
+        for (String event : "Started Finished Skipped".split(" ")) {
+            String method = "execution" + event;
+            weave("org/junit/platform/launcher/core/ExecutionListenerAdapter", method, method);
+        }
+        weave("org/junit/runners/ParentRunner", "run", JUNIT4_RUNNER_STARTS);
+        weave("org/junit/internal/runners/JUnit38ClassRunner", "run", JUNIT3_RUNNER_STARTS);
+        weave("org/testng/TestRunner", "run", TESTNG_RUNNER_STARTS);
+        weave("org/apache/maven/surefire/util/TestsToRun", CONSTRUCTOR, SUREFIRE_CLASSES);
+        weave("org/apache/maven/surefire/api/util/TestsToRun", CONSTRUCTOR, SUREFIRE_CLASSES);
     }
 
-    private static void weave(String className, String... methods) {
-        WOVEN_METHODS.put(className, Arrays.asList(methods));
+    private static void weave(String className, String method, String event) {
+        EVENTS.putIfAbsent(className, new HashMap<>());
+        EVENTS.get(className).put(method, event);
     }
 
     @Override
     public byte[] transform(
             ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] code) {
-        List<String> methods = WOVEN_METHODS.get(name);
-        if (methods == null) {
+        Map<String, String> events = EVENTS.get(name);
+        if (events == null) {
             return null;
         }
         ClassReader reader = new ClassReader(code);
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-        reader.accept(new ClassWeaver(writer, methods), 0);
+        reader.accept(new ClassWeaver(writer, events), 0);
         return writer.toByteArray();
     }
 
     private static final class ClassWeaver extends ClassVisitor {
-        private final List<String> methods;
+        private final Map<String, String> events;
 
-        ClassWeaver(ClassVisitor output, List<String> methods) {
+        ClassWeaver(ClassVisitor output, Map<String, String> events) {
             super(Opcodes.ASM9, output);
-            this.methods = methods;
+            this.events = events;
         }
 
         @Override
@@ -68,32 +73,47 @@ final class Weaver implements ClassFileTransformer {
                 int access, String name, String descriptor, String signature, String[] exceptions) {
             MethodVisitor output =
                     super.visitMethod(access, name, descriptor, signature, exceptions);
-            if (!methods.contains(name)) {
+            if (!events.containsKey(name)) {
                 return output;
             }
-            return new MethodWeaver(output, name, Type.getArgumentTypes(descriptor).length);
+            int parameterCount = Type.getArgumentTypes(descriptor).length;
+            return new MethodWeaver(output, name, events.get(name), parameterCount);
         }
     }
 
-    /** Starts a method with {@code new Hooks().accept(name, new Object[] {this, arguments...})}. */
+    /** Gives a method a {@code new Hooks().accept(event, new Object[] {this, arguments...})}. */
     private static final class MethodWeaver extends MethodVisitor {
         private static final String CLASS_LOADER = "java/lang/ClassLoader";
         private static final String BI_CONSUMER = "java/util/function/BiConsumer";
 
         private final String name;
+        private final String event;
         private final int parameterCount;
 
-        MethodWeaver(MethodVisitor output, String name, int parameterCount) {
+        MethodWeaver(MethodVisitor output, String name, String event, int parameterCount) {
             super(Opcodes.ASM9, output);
             this.name = name;
+            this.event = event;
             this.parameterCount = parameterCount;
         }
 
         @Override
         public void visitCode() {
             super.visitCode();
+            callHooks(event);
+        }
+
+        @Override
+        public void visitInsn(int opcode) {
+            if (opcode == Opcodes.RETURN && event.equals(JUNIT4_RUNNER_STARTS)) {
+                callHooks(JUNIT4_RUNNER_ENDS);
+            }
+            super.visitInsn(opcode);
+        }
+
+        private void callHooks(String reportedEvent) {
             pushHooks();
-            visitLdcInsn(name);
+            visitLdcInsn(reportedEvent);
             pushThisAndArguments();
             call(Opcodes.INVOKEINTERFACE, BI_CONSUMER, "accept",
                     "(Ljava/lang/Object;Ljava/lang/Object;)V");

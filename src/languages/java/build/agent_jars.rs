@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::agent_sources::AGENT_SOURCES;
 use super::build_tool::{Artifact, BuildTool};
 use super::jars::{JarCache, fetch_jar};
 use crate::domain::Result;
+use crate::domain::text::file_name;
 use crate::language::runner::Session;
 use crate::languages::java::jdk::jdk_tool;
 use crate::store::digest;
@@ -28,22 +30,8 @@ const JACOCO_LIBRARY: Artifact = Artifact {
     classifier: Some("nodeps"),
 };
 
-/// The agent's source files, by name.
-const AGENT_SOURCES: &[(&str, &str)] = &[
-    ("Agent.java", include_str!("../agent/Agent.java")),
-    ("Events.java", include_str!("../agent/Events.java")),
-    ("Hooks.java", include_str!("../agent/Hooks.java")),
-    ("Jacoco.java", include_str!("../agent/Jacoco.java")),
-    ("Junit.java", include_str!("../agent/Junit.java")),
-    ("Lines.java", include_str!("../agent/Lines.java")),
-    ("Order.java", include_str!("../agent/Order.java")),
-    ("Plan.java", include_str!("../agent/Plan.java")),
-    ("ProbeLog.java", include_str!("../agent/ProbeLog.java")),
-    ("ProbeMap.java", include_str!("../agent/ProbeMap.java")),
-    ("Recorder.java", include_str!("../agent/Recorder.java")),
-    ("Watcher.java", include_str!("../agent/Watcher.java")),
-    ("Weaver.java", include_str!("../agent/Weaver.java")),
-];
+/// The agent weaves classes of the JDK that are loaded before it starts.
+const AGENT_MANIFEST: &str = "Premain-Class: forewarn.Agent\nCan-Retransform-Classes: true\n";
 
 /// The two agents that a test JVM loads.
 pub struct AgentJars {
@@ -80,9 +68,10 @@ fn build_agent(session: &Session, library: &Path, folder: &Path) -> Result<PathB
     compile.args(["-nowarn", "-proc:none", "-source", "8", "-target", "8"]);
     compile.arg("-cp").arg(library);
     compile.arg("-d").arg(&classes);
-    for (name, source) in AGENT_SOURCES {
-        fs::write(folder.join(name), source)?;
-        compile.arg(folder.join(name));
+    for (path, source) in AGENT_SOURCES {
+        let file = folder.join(file_name(path));
+        fs::write(&file, source)?;
+        compile.arg(file);
     }
     session.untimed().require(&mut compile, WHAT)?;
 
@@ -90,7 +79,7 @@ fn build_agent(session: &Session, library: &Path, folder: &Path) -> Result<PathB
     let library_name = JACOCO_LIBRARY.file_name();
     fs::write(
         &manifest,
-        format!("Premain-Class: forewarn.Agent\nClass-Path: {library_name}\n"),
+        format!("{AGENT_MANIFEST}Class-Path: {library_name}\n"),
     )?;
     let jar = folder.join("agent.jar");
     let mut pack = session.command(jdk_tool("jar")?);

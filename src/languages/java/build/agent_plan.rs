@@ -45,10 +45,11 @@ fn class_folder_lines(tool: &dyn BuildTool, session: &Session) -> Vec<String> {
     lines
 }
 
-/// The chosen tests, as patterns for Gradle's test filter.
+/// The chosen classes for the agent, and the chosen tests as patterns for Gradle's test filter.
 fn filter_lines(request: &RunRequest) -> Vec<String> {
     let mut lines = Vec::new();
     for (class, choice) in chosen_classes(request) {
+        lines.push(format!("suite {class}"));
         if choice.is_whole_class {
             lines.push(format!("only {class}"));
         } else {

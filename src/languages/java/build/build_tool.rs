@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::build_log::LoggedOutcome;
 use crate::domain::{Result, TestId};
-use crate::language::runner::{ProjectFiles, RunRequest, Session};
+use crate::language::runner::{ProjectFiles, ProjectPlace, RunRequest, Session};
 
 /// The extensions of the languages that these tools build for the JVM.
 const JVM_SOURCE_ENDINGS: [&str; 4] = [".java", ".kt", ".groovy", ".scala"];
@@ -17,6 +18,17 @@ pub const CLASS_PATH_FILE: &str = "forewarn-class-path";
 pub trait BuildTool {
     /// The command that runs the tests, with `agent_option` given to each test JVM.
     fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command>;
+
+    /// The command that runs the tests as the user would, with nothing of ours.
+    fn plain_test_command(&self, session: &Session) -> Command;
+
+    fn outcome_in_log(&self, session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome;
+
+    /// Whether [`BuildTool::test_command`] fails if a test does.
+    fn status_tells_of_failures(&self) -> bool;
+
+    /// Whether the log shows that we kept the build from checking its rules for coverage.
+    fn skipped_coverage_check(&self, log: &str) -> bool;
 
     /// The folders, from a module's own, in which the build leaves classes.
     fn class_folders(&self) -> &'static [&'static str];
@@ -116,18 +128,36 @@ pub fn has_jvm_code(files: ProjectFiles, directory: &str) -> bool {
     })
 }
 
+/// Finds the project's wrapper script, in its own folder or in one above it. A build is written
+/// for one version of its tool, which only the wrapper knows. It is useless without `needed_file`.
+pub fn find_wrapper(place: &ProjectPlace, name: &str, needed_file: &str) -> Option<PathBuf> {
+    let ancestors = place.directory.ancestors();
+    let mut folders = ancestors.take_while(|folder| folder.starts_with(place.checkout));
+    let has_wrapper =
+        |folder: &&Path| folder.join(name).is_file() && folder.join(needed_file).is_file();
+    Some(folders.find(has_wrapper)?.join(name))
+}
+
 /// Starts the session's program. If that is the project's wrapper script, the one in the checkout
-/// under test is run, and by a shell, since it often lacks its executable bit.
+/// under test is run.
 pub fn start_program(session: &Session, wrapper_name: &str) -> Command {
     let setup = session.setup;
-    match setup.program.strip_prefix(&setup.user_checkout) {
-        Ok(wrapper) if wrapper.ends_with(wrapper_name) => {
-            let mut shell = session.command("sh");
-            shell.arg(session.request.root.join(wrapper));
-            shell
-        }
-        _ => session.command(&setup.program),
+    let wrapper = match setup.program.strip_prefix(&setup.user_checkout) {
+        Ok(wrapper) if wrapper.ends_with(wrapper_name) => session.request.root.join(wrapper),
+        _ => return session.command(&setup.program),
+    };
+    // A wrapper that was committed on Windows lacks its executable bit.
+    if which::which(&wrapper).is_ok() {
+        return session.command(wrapper);
     }
+    let mut shell = session.command("sh");
+    shell.arg(wrapper);
+    shell
+}
+
+/// Whether the run may leave out tests that the build would run.
+pub fn leaves_tests_out(request: &RunRequest) -> bool {
+    request.only.is_some() || request.plan.selects()
 }
 
 /// Reads the [`CLASS_PATH_FILE`] in a module's output folder, and keeps the entries that exist.

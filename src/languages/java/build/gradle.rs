@@ -4,12 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::build_log::{self, LoggedOutcome};
 use super::build_tool::{self, Artifact, BuildTool};
 use super::inputs::BuildInputs;
+use super::installation;
 use super::run::run_tests;
-use crate::domain::{Error, Result, TestId};
+use crate::domain::{Error, Installation, Result, TestId};
 use crate::language::runner::{
-    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, Session,
+    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
 };
 use crate::languages::java::files::GRADLE_FILES;
 
@@ -32,15 +34,9 @@ impl Runner for Gradle {
         build_tool::has_jvm_code(files, directory)
     }
 
-    /// A build is written for one version of Gradle, which its wrapper knows.
     fn find_program(&self, place: &ProjectPlace) -> Result<PathBuf> {
-        let wrapper = place.directory.join("gradlew");
-        if wrapper.is_file()
-            && place
-                .directory
-                .join("gradle/wrapper/gradle-wrapper.jar")
-                .is_file()
-        {
+        let wrapper_jar = "gradle/wrapper/gradle-wrapper.jar";
+        if let Some(wrapper) = build_tool::find_wrapper(place, "gradlew", wrapper_jar) {
             return Ok(wrapper);
         }
         which::which("gradle").map_err(|_| {
@@ -55,6 +51,10 @@ impl Runner for Gradle {
 
     fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
         Some(&BuildInputs)
+    }
+
+    fn current_installation(&self, _setup: &RunnerSetup, recorded: &Installation) -> Installation {
+        installation::current(recorded)
     }
 
     fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {
@@ -72,6 +72,26 @@ impl BuildTool for Gradle {
         command.args(["--continue", "test"]);
         command.args(session.arguments());
         Ok(command)
+    }
+
+    fn plain_test_command(&self, session: &Session) -> Command {
+        let mut command = build_tool::start_program(session, "gradlew");
+        command.args(["--no-daemon", "--console=plain", "test"]);
+        command.args(session.arguments());
+        command
+    }
+
+    fn outcome_in_log(&self, _session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome {
+        build_log::of_gradle(log, has_succeeded)
+    }
+
+    fn status_tells_of_failures(&self) -> bool {
+        true
+    }
+
+    /// `init.gradle` prints this.
+    fn skipped_coverage_check(&self, log: &str) -> bool {
+        log.contains("forewarn skips the coverage rules of")
     }
 
     fn class_folders(&self) -> &'static [&'static str] {

@@ -4,12 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use bstr::ByteSlice;
+
+use super::build_log::{self, LoggedOutcome};
 use super::build_tool::{self, Artifact, BuildTool, CLASS_PATH_FILE};
 use super::inputs::BuildInputs;
+use super::installation;
 use super::run::run_tests;
-use crate::domain::{Result, TestId};
+use crate::domain::{Installation, Result, TestId};
 use crate::language::runner::{
-    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, Session,
+    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
 };
 use crate::language::tools::SystemPackage;
 
@@ -27,6 +31,17 @@ const SKIPPED_IN_SCRATCH: [&str; 11] = [
     "formatter",
     "impsort",
     "spring-javaformat",
+];
+/// Unless these are off, a choice of tests fails in every module that has none of them.
+const EMPTY_MODULE_SETTINGS: [&str; 2] = ["surefire.failIfNoSpecifiedTests", "failIfNoTests"];
+/// The phases that run Surefire, and those that run Failsafe as well.
+const UNIT_TEST_PHASES: [&str; 4] = ["test", "prepare-package", "package", "pre-integration-test"];
+const INTEGRATION_PHASES: [&str; 5] = [
+    "integration-test",
+    "post-integration-test",
+    "verify",
+    "install",
+    "deploy",
 ];
 const DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1";
 const MAVEN_PACKAGE: SystemPackage = SystemPackage {
@@ -54,14 +69,12 @@ impl Runner for Maven {
         build_tool::has_jvm_code(files, directory)
     }
 
-    /// The project's wrapper is used only where no Maven is installed.
     fn find_program(&self, place: &ProjectPlace) -> Result<PathBuf> {
-        let installed = MAVEN_PACKAGE.find_program("mvn");
-        let wrapper = place.directory.join("mvnw");
-        if installed.is_err() && wrapper.is_file() {
-            return Ok(wrapper);
+        let wrapper_settings = ".mvn/wrapper/maven-wrapper.properties";
+        match build_tool::find_wrapper(place, "mvnw", wrapper_settings) {
+            Some(wrapper) => Ok(wrapper),
+            None => MAVEN_PACKAGE.find_program("mvn"),
         }
-        installed
     }
 
     fn run(&self, session: &Session) -> Result<FinishedRun> {
@@ -70,6 +83,10 @@ impl Runner for Maven {
 
     fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
         Some(&BuildInputs)
+    }
+
+    fn current_installation(&self, _setup: &RunnerSetup, recorded: &Installation) -> Installation {
+        installation::current(recorded)
     }
 
     fn selection_arguments(&self, tests: &[&TestId]) -> Option<Vec<String>> {
@@ -84,27 +101,43 @@ impl Runner for Maven {
 impl BuildTool for Maven {
     fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command> {
         let mut command = start(session);
-        // Unlike argLine, this property is never overridden by the build.
-        command.arg(format!("-Dmaven.surefire.debug=\"{agent_option}\""));
-        command.args([
-            "-Djacoco.skip=true",
-            "-Dmaven.test.failure.ignore=true",
-            "--fail-at-end",
-        ]);
-        // Without these, a choice of tests fails in every module that has none of them.
-        command.args([
-            "-Dsurefire.failIfNoSpecifiedTests=false",
-            "-DfailIfNoTests=false",
-        ]);
-        if session.is_in_scratch_checkout() {
-            skip_checks_and_formatters(&mut command);
+        // Unlike argLine, these properties are never overridden by the build.
+        for plugin in ["surefire", "failsafe"] {
+            command.arg(format!("-Dmaven.{plugin}.debug=\"{agent_option}\""));
         }
-        command.args(session.arguments());
-        if session.request.only.is_some() {
+        // Otherwise one failing test would keep the modules that depend on its own from running.
+        command.args(["-Djacoco.skip=true", "-Dmaven.test.failure.ignore=true"]);
+        command.arg(failure_policy(session));
+        if build_tool::leaves_tests_out(session.request) {
+            command.args(EMPTY_MODULE_SETTINGS.map(|setting| format!("-D{setting}=false")));
+        }
+        add_users_arguments(session, &mut command);
+        // With `-Dtest`, Surefire would run Failsafe's classes too. There the agent chooses alone.
+        if session.request.only.is_some() && !names_phase(session, &INTEGRATION_PHASES) {
             command.arg(format!("-Dtest={}", chosen_class_names(session).join(",")));
         }
-        command.arg("test");
         Ok(command)
+    }
+
+    fn plain_test_command(&self, session: &Session) -> Command {
+        let mut command = start(session);
+        add_users_arguments(session, &mut command);
+        command
+    }
+
+    fn outcome_in_log(&self, session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome {
+        let left_tests_out = build_tool::leaves_tests_out(session.request);
+        build_log::of_maven(log, has_succeeded, left_tests_out)
+    }
+
+    fn status_tells_of_failures(&self) -> bool {
+        false
+    }
+
+    /// The goal's heading reads `jacoco-maven-plugin:0.8.14:check`, or `jacoco:0.8.14:check`.
+    fn skipped_coverage_check(&self, log: &str) -> bool {
+        log.lines()
+            .any(|line| line.contains("--- jacoco") && line.contains(":check ("))
     }
 
     fn class_folders(&self) -> &'static [&'static str] {
@@ -155,6 +188,37 @@ fn start(session: &Session) -> Command {
     let mut command = build_tool::start_program(session, "mvnw");
     command.arg("--batch-mode");
     command
+}
+
+fn add_users_arguments(session: &Session, command: &mut Command) {
+    if session.is_in_scratch_checkout() {
+        skip_checks_and_formatters(command);
+    }
+    command.args(session.arguments());
+    if !names_phase(session, &UNIT_TEST_PHASES) && !names_phase(session, &INTEGRATION_PHASES) {
+        command.arg("test");
+    }
+}
+
+fn names_phase(session: &Session, phases: &[&str]) -> bool {
+    let mut arguments = session.arguments();
+    arguments.any(|argument| phases.contains(&argument.as_str()))
+}
+
+/// A build file can insist that its module has tests to run, whatever the command line says. The
+/// modules after one that we have emptied must still run, and the log then gives the verdict.
+fn failure_policy(session: &Session) -> &'static str {
+    let sources = session.request.sources;
+    let insists_on_tests = |pom: &str| {
+        let text = sources.read(pom).unwrap_or_default();
+        text.contains_str("<failIfNo")
+    };
+    let mut poms = sources.with_same_name("pom.xml");
+    if build_tool::leaves_tests_out(session.request) && poms.any(insists_on_tests) {
+        "--fail-never"
+    } else {
+        "--fail-at-end"
+    }
 }
 
 fn skip_checks_and_formatters(command: &mut Command) {

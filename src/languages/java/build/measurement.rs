@@ -1,25 +1,23 @@
 //! Gathers the agent's lines into what each test ran, and into totals, under the repository's
 //! paths.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
 
-use crate::domain::text::common_prefix_depth;
+use super::source_files::find_source;
+use super::usage::{JvmLogs, UsageEvent};
 use crate::domain::{
     Branches, Coverage, ExecutedLines, FileCoverage, Footprint, Observations, Outcome, Role, TestId,
 };
 use crate::language::runner::{Measurement, RunRequest};
-use crate::languages::java::coverage::files_in_package;
 
 /// What the agent says about coverage. It names a source file by the folder of its classes, a NUL,
 /// and its path by package.
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum AgentEvent {
-    /// The agent hears the tests of the JVM that runs in this folder.
-    Module { folder: String },
+    Usage(Box<UsageEvent>),
     /// What all tests together ran of one class.
     Total {
         source: String,
@@ -52,8 +50,7 @@ pub struct ExecutedLine {
 
 /// The coverage of one run of a build tool, so far.
 pub struct AgentMeasurement<'a> {
-    /// The folders in which the agent heard tests.
-    pub heard_folders: BTreeSet<String>,
+    pub jvm_logs: JvmLogs,
     request: &'a RunRequest<'a>,
     /// The repository's path for each source file that the agent has named.
     known_paths: HashMap<String, Option<&'a str>>,
@@ -66,9 +63,7 @@ impl Measurement for AgentMeasurement<'_> {
 
     fn record(&mut self, event: AgentEvent) {
         match event {
-            AgentEvent::Module { folder } => {
-                self.heard_folders.insert(folder);
-            }
+            AgentEvent::Usage(event) => self.jvm_logs.add(*event),
             AgentEvent::Total { source, lines } => self.record_total(source, &lines),
             AgentEvent::Lines { owners, files } => self.record_lines(owners, files),
         }
@@ -78,7 +73,7 @@ impl Measurement for AgentMeasurement<'_> {
 impl<'a> AgentMeasurement<'a> {
     pub fn new(request: &'a RunRequest<'a>) -> Self {
         Self {
-            heard_folders: BTreeSet::new(),
+            jvm_logs: JvmLogs::default(),
             request,
             known_paths: HashMap::new(),
             coverage: Coverage::new(),
@@ -130,21 +125,22 @@ impl<'a> AgentMeasurement<'a> {
 
     fn path_of(&mut self, source: String) -> Option<&'a str> {
         let request = self.request;
-        *self
-            .known_paths
-            .entry(source)
-            .or_insert_with_key(|source| find_source(source, request))
+        *self.known_paths.entry(source).or_insert_with_key(|source| {
+            let (location, path_by_package) = source.split_once('\0')?;
+            find_source(location, path_by_package, request)
+        })
     }
 
-    /// Moves all that was measured into the observations, whose results must be complete.
-    pub fn finish(mut self, observations: &mut Observations) {
+    /// Moves all that was measured into the observations, whose results must be complete. Of
+    /// those, `unheard_count` are known only from reports.
+    pub fn finish(mut self, unheard_count: usize, observations: &mut Observations) {
         if self.footprints_by_owner.is_empty() {
             return;
         }
         self.name_missed_ways();
         let nobody = TestId(String::new());
         observations.outside_tests = self.footprints_by_owner.remove(&nobody).unwrap_or_default();
-        if !self.heard_folders.is_empty() {
+        if unheard_count < observations.results.len() {
             self.give_tests_their_footprints(observations);
         }
         observations.coverage = self.coverage;
@@ -187,21 +183,4 @@ impl<'a> AgentMeasurement<'a> {
             footprint.incomplete = footprint.files.is_empty();
         }
     }
-}
-
-/// Of the files with the source's package and name, finds the one whose module holds the classes.
-fn find_source<'a>(source: &str, request: &RunRequest<'a>) -> Option<&'a str> {
-    let (class_folder, path_by_package) = source.split_once('\0')?;
-    let class_folder = Path::new(class_folder).strip_prefix(request.root).ok()?;
-    let holds_test_classes = class_folder.file_name()?.to_string_lossy().contains("test");
-    let class_folder = class_folder.to_string_lossy();
-    let candidates = files_in_package(path_by_package, request.sources);
-    // Reversing makes the first of several equally good files win.
-    candidates.into_iter().rev().max_by_key(|path| {
-        let is_test = request.roles.role_of(path) == Role::Test;
-        (
-            common_prefix_depth(path, &class_folder),
-            is_test == holds_test_classes,
-        )
-    })
 }

@@ -2,13 +2,19 @@
 
 mod agent_jars;
 mod agent_plan;
+mod agent_sources;
+mod build_log;
 mod build_tool;
 mod gradle;
 mod inputs;
+mod installation;
 mod jars;
 mod maven;
 mod measurement;
+mod reports;
 mod run;
+mod source_files;
+mod usage;
 
 pub use gradle::Gradle;
 pub use jars::fetch_jar;

@@ -1,23 +1,19 @@
 //! Follows one run of a build tool's tests, and judges how it ended.
 
-use std::collections::BTreeSet;
-use std::path::Path;
 use std::process::Command;
 
 use super::agent_jars::AgentJars;
 use super::agent_plan::write_plan;
+use super::build_log::LoggedOutcome;
 use super::build_tool::BuildTool;
 use super::measurement::AgentMeasurement;
-use crate::domain::text::{file_name, folder};
+use super::reports::BuildReports;
+use crate::domain::text::pluralize;
 use crate::domain::{Outcome, Result, TestResult};
 use crate::language::runner::{
-    EventReader, FinishedRun, ProcessEnd, Session, Tally, new_report_files,
+    EventReader, FinishedRun, ProcessEnd, RunnerVerdict, Session, Tally, Witnesses,
 };
 use crate::languages::java::jdk::jdk_tool;
-
-/// Where Maven and Gradle leave a module's JUnit XML reports.
-const REPORT_FOLDERS: [&str; 2] = ["target/surefire-reports/", "build/test-results/"];
-const OUTPUT_FOLDERS: [&str; 2] = ["target", "build"];
 
 pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun> {
     let request = session.request;
@@ -38,45 +34,50 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
     );
     let mut build = tool.test_command(session, &agent_option)?;
     let end = tally.follow(session, &mut build, &mut events, &mut measurement)?;
-    // This quotes the log, so it is made before any other command writes there.
-    let build_failure = session.failure(
-        &format!("the build is broken: {}", session.setup.name),
-        &end,
-    );
+    // These read the log, so they come before any other command writes there.
+    let log = session.output();
+    let logged = tool.outcome_in_log(session, &log, end.succeeded());
+    let verdict = verdict_of(session, &end, logged);
 
     let mut notes = Vec::new();
-    let unheard = results_that_the_agent_missed(session, &measurement.heard_folders)?;
-    if request.measures_coverage && !unheard.is_empty() {
-        let note = "some tests have no coverage of their own: \
-                    that needs JUnit 4 or later, in a forked JVM";
-        notes.push(note.to_owned());
+    let reports = BuildReports::read(session)?;
+    let unheard = reports.missing_from(&tally.results);
+    let unheard_count = unheard.len();
+    if unheard_count > 0 {
+        notes.push(format!(
+            "forewarn knows {} only from the build's reports, and can neither measure nor \
+             leave out those: that needs JUnit 4 or later or TestNG, in a forked JVM",
+            pluralize(unheard_count, "test")
+        ));
     }
     tally.results.extend(unheard);
     if request.measures_coverage && !tally.results.is_empty() {
         let mut analysis = coverage_analysis_command(session, &jars)?;
-        let analysis_end = tally.follow(
-            session.untimed(),
-            &mut analysis,
-            &mut events,
-            &mut measurement,
-        )?;
+        let untimed = session.untimed();
+        let analysis_end = tally.follow(untimed, &mut analysis, &mut events, &mut measurement)?;
         if !analysis_end.succeeded() {
-            notes.push(
-                session
-                    .failure("reading the coverage", &analysis_end)
-                    .one_line(),
-            );
+            let failure = session.failure("reading the coverage", &analysis_end);
+            notes.push(failure.one_line());
         }
     }
 
     let mut finished = tally.close(&end, "", request);
     finished.notes.extend(notes);
-    measurement.finish(&mut finished.observations);
-    if !end.succeeded() && !matches!(end, ProcessEnd::OutOfTime) {
-        if !was_stopped_by_failing_tests(session, &finished) {
-            finished.broken = Some(build_failure);
-        }
-        finished.cut_short = true;
+    finished.cut_short |= logged >= LoggedOutcome::JvmDied;
+    let mut reported = reports.into_results();
+    if tool.status_tells_of_failures() && logged == LoggedOutcome::Passed {
+        count_retries_once(&mut finished.observations.results);
+        count_retries_once(&mut reported);
+    }
+    finished.usage = std::mem::take(&mut measurement.jvm_logs).finish(request);
+    measurement.finish(unheard_count, &mut finished.observations);
+    let witnesses = Witnesses {
+        runner: verdict,
+        reported,
+    };
+    witnesses.settle(&mut finished, request);
+    if finished.is_green() && tool.skipped_coverage_check(&log) {
+        check_coverage_rules(tool, session, &mut finished)?;
     }
     Ok(finished)
 }
@@ -90,60 +91,63 @@ fn coverage_analysis_command(session: &Session, jars: &AgentJars) -> Result<Comm
     Ok(command)
 }
 
-/// A build can insist on stopping at failed tests, and then those are all that is wrong.
-fn was_stopped_by_failing_tests(session: &Session, finished: &FinishedRun) -> bool {
-    if finished.observations.count(Outcome::Fail) == 0 {
-        return false;
+fn verdict_of(session: &Session, end: &ProcessEnd, logged: LoggedOutcome) -> RunnerVerdict {
+    let name = session.setup.name;
+    let broken_build = || session.failure(&format!("the build is broken: {name}"), end);
+    let complaint = |text: &str| session.complaint(&format!("{name} says that {text}"));
+    match (end, logged) {
+        (ProcessEnd::OutOfTime, _) => RunnerVerdict::Unknown,
+        // The test that hung is a failure, and accounts for this.
+        (ProcessEnd::Hung(_), _) => RunnerVerdict::Failed(broken_build()),
+        (_, LoggedOutcome::Passed) => RunnerVerdict::Passed,
+        (_, LoggedOutcome::TestsFailed) => RunnerVerdict::Failed(complaint("tests failed")),
+        (_, LoggedOutcome::JvmDied) => RunnerVerdict::Failed(complaint("a test JVM died")),
+        (_, LoggedOutcome::Broken) if end.succeeded() => {
+            RunnerVerdict::Broken(complaint("the build is broken"))
+        }
+        (_, LoggedOutcome::Broken) => RunnerVerdict::Broken(broken_build()),
     }
-    if finished.cut_short {
-        return true;
-    }
-    let output = session.output();
-    output.contains("There are test failures") && !output.contains("COMPILATION ERROR")
 }
 
-/// Reads the reports of the modules in which the agent heard nothing: those that use TestNG, or
-/// that run their tests inside the build's own JVM.
-fn results_that_the_agent_missed(
-    session: &Session,
-    heard_folders: &BTreeSet<String>,
-) -> Result<Vec<TestResult>> {
-    let request = session.request;
-    let reports = new_report_files(session, |path| match module_of_report(path) {
-        Some(module) => !was_heard(&session.directory().join(module), heard_folders),
-        None => false,
-    });
-    let mut results = Vec::new();
-    for path in reports {
-        if let Ok(report) = (request.readers.read_report)(&path, request.sources, session.job) {
-            results.extend(report.results);
+/// A plugin of the build may try a failed test again in a new JVM. This is only for a build that
+/// has passed, where that is the one way in which a failure can have been forgiven.
+fn count_retries_once(results: &mut Vec<TestResult>) {
+    let mut index = 0;
+    while index < results.len() {
+        let (earlier, later) = results.split_at_mut(index + 1);
+        let attempt = &earlier[index];
+        let is_retry = |other: &&mut TestResult| {
+            attempt.is_failure() && other.id == attempt.id && other.outcome == Outcome::Pass
+        };
+        match later.iter_mut().find(is_retry) {
+            Some(retry) => {
+                retry.flaky = true;
+                results.remove(index);
+            }
+            None => index += 1,
         }
     }
-    session.job.check_cancelled()?;
-    Ok(results)
 }
 
-/// Gives `None` if the file is no report of a module's tests.
-fn module_of_report(path: &str) -> Option<&str> {
-    // TestNG writes a second copy of its results into `junitreports`.
-    let is_report = file_name(path).starts_with("TEST-")
-        && path.ends_with(".xml")
-        && !folder(path).ends_with("junitreports");
-    if !is_report {
-        return None;
+/// The build's own JaCoCo cannot measure beside ours, so its rules get a run of their own.
+fn check_coverage_rules(
+    tool: &dyn BuildTool,
+    session: &Session,
+    finished: &mut FinishedRun,
+) -> Result<()> {
+    let request = session.request;
+    if request.only.is_some() || !request.measures_coverage {
+        return Ok(());
     }
-    let (module, _) = REPORT_FOLDERS
-        .iter()
-        .find_map(|reports| path.split_once(reports))?;
-    Some(module)
-}
-
-/// A test JVM runs in its module's folder, or somewhere in that module's output.
-fn was_heard(module: &Path, heard_folders: &BTreeSet<String>) -> bool {
-    heard_folders.iter().map(Path::new).any(|heard| {
-        heard == module
-            || OUTPUT_FOLDERS
-                .iter()
-                .any(|name| heard.starts_with(module.join(name)))
-    })
+    if request.plan.selects() || finished.cut_short {
+        let note = "the build's coverage rules were not checked, since not all the tests ran";
+        finished.notes.push(note.into());
+        return Ok(());
+    }
+    let reason = "running the build again with its own JaCoCo, which has rules to check";
+    session.job.announce(reason);
+    let what = format!("with its own JaCoCo, {}", session.setup.name);
+    let mut plain_build = tool.plain_test_command(session);
+    finished.broken = session.untimed().attempt(&mut plain_build, &what)?;
+    Ok(())
 }

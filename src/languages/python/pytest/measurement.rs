@@ -6,9 +6,11 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
 use super::installation;
-use super::usage::{UsageReport, UsageReports};
-use crate::domain::{ExecutedLines, FileCoverage, Footprint, Installation, Observations, Role, RunUsage, TestId};
-use crate::language::runner::{Measurement, ProjectFiles, RunRequest};
+use super::usage::UsageReport;
+use crate::domain::{
+    ExecutedLines, FileCoverage, Footprint, Installation, Observations, Role, RunUsage, TestId,
+};
+use crate::language::runner::{Measurement, ProjectFiles, RunRequest, UsageGraph};
 use crate::languages::python::coverage::{PythonTraces, is_misnamed};
 use crate::reports::Jump;
 
@@ -70,7 +72,7 @@ pub struct PluginMeasurement<'a> {
     omitted_files: GlobSet,
     footprints: BTreeMap<TestId, Footprint>,
     outside_tests: Footprint,
-    usage: UsageReports,
+    usage: UsageGraph,
     loose_modules: Installation,
     /// Warnings for the user.
     pub notes: Vec<String>,
@@ -85,7 +87,7 @@ impl Measurement for PluginMeasurement<'_> {
                 self.notes = self.traces.exclude(&exclude);
                 self.omitted_files = omitted_files(&omit);
             }
-            PluginEvent::Usage(report) => self.usage.add(report),
+            PluginEvent::Usage(report) => report.add_to(&mut self.usage),
             PluginEvent::Library { path } => {
                 installation::add_module(&path, &mut self.loose_modules);
             }
@@ -103,7 +105,7 @@ impl<'a> PluginMeasurement<'a> {
             omitted_files: GlobSet::empty(),
             footprints: BTreeMap::new(),
             outside_tests: Footprint::default(),
-            usage: UsageReports::default(),
+            usage: UsageGraph::default(),
             loose_modules: Installation::new(),
             notes: Vec::new(),
         }
@@ -128,8 +130,11 @@ impl<'a> PluginMeasurement<'a> {
             if let Some(executed) = &code.executed {
                 let file = footprint.files.entry(code.path.clone()).or_default();
                 file.add(executed);
-            } else if let Some(test) = &report.id {
-                self.usage.add_untracked_code(test, &code.path);
+            } else if let Some(test) = &report.id
+                && let Some(work) = self.usage.tests.get_mut(test)
+            {
+                // A footprint has no room for a file that the tree lacks.
+                work.usage.opened.insert(code.path.clone());
             }
         }
     }

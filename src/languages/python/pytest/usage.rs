@@ -1,10 +1,11 @@
-//! Adds up the plugin's reports of what was used, and works out who uses each piece of shared work.
+//! The plugin's reports of what each test, fixture and import used.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use crate::domain::{RunUsage, SharedWork, TestId, Usage};
+use crate::domain::{TestId, Usage};
+use crate::language::runner::UsageGraph;
 
 /// The piece of work that a report is about.
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,131 +47,29 @@ pub struct UsageReport {
     uses: BTreeSet<String>,
 }
 
-/// All that was reported of one piece of work.
-#[derive(Default)]
-struct Work {
-    usage: Usage,
-    uses: BTreeSet<String>,
-}
-
-/// The reports of one run so far, from all of its processes.
-#[derive(Default)]
-pub struct UsageReports {
-    tests: BTreeMap<TestId, Work>,
-    shared: BTreeMap<String, Work>,
-    imports: BTreeMap<String, Work>,
-    outside_tests: Work,
-}
-
-impl UsageReports {
-    pub fn add(&mut self, report: UsageReport) {
-        let work = match report.owner {
-            Owner::Test { name } => self.tests.entry(name).or_default(),
-            Owner::Shared { name } => self.shared.entry(name).or_default(),
-            Owner::Import { name } => self.imports.entry(name).or_default(),
-            Owner::Outside {} => &mut self.outside_tests,
+impl UsageReport {
+    pub fn add_to(self, graph: &mut UsageGraph) {
+        let work = match self.owner {
+            Owner::Test { name } => graph.tests.entry(name).or_default(),
+            Owner::Shared { name } => graph.shared.entry(name).or_default(),
+            Owner::Import { name } => graph.imports.entry(name).or_default(),
+            Owner::Outside {} => &mut graph.outside_tests,
         };
-        let lines = report.lines.into_iter();
+        let lines = self.lines.into_iter();
         work.usage.add(&Usage {
             lines: lines
                 .filter(|(_, lines)| !lines.is_empty())
                 .map(|(path, lines)| (path, lines.into_iter().collect()))
                 .collect(),
-            opened: report.opened,
-            probed: report.probed,
-            listed: report.listed,
-            inspected: report.inspected,
-            variables: report.variables,
-            blind_spot: report.blind_spot,
+            opened: self.opened,
+            probed: self.probed,
+            listed: self.listed,
+            inspected: self.inspected,
+            variables: self.variables,
+            blind_spot: self.blind_spot,
         });
-        work.uses.extend(report.uses);
+        work.uses.extend(self.uses);
     }
-
-    /// A test's lines come with its footprint, which has no room for a file that the tree lacks.
-    pub fn add_untracked_code(&mut self, test: &TestId, path: &str) {
-        if let Some(work) = self.tests.get_mut(test) {
-            work.usage.opened.insert(path.into());
-        }
-    }
-
-    /// `is_tracked` says whether the tested tree holds a path.
-    pub fn finish(mut self, is_tracked: &dyn Fn(&str) -> bool) -> RunUsage {
-        let all_work = (self.tests.values_mut())
-            .chain(self.shared.values_mut())
-            .chain(self.imports.values_mut())
-            .chain([&mut self.outside_tests]);
-        for work in all_work {
-            count_untracked_code_as_opened(&mut work.usage, is_tracked);
-        }
-
-        let mut run = RunUsage::default();
-        let mut users: BTreeMap<&str, BTreeSet<TestId>> = BTreeMap::new();
-        for (test, work) in &self.tests {
-            let mut usage = work.usage.clone();
-            for name in self.shared_work_behind(work, &mut usage) {
-                users.entry(name).or_default().insert(test.clone());
-            }
-            run.tests.insert(test.clone(), usage);
-        }
-        for (name, users) in users {
-            let usage = &self.shared[name].usage;
-            if *usage != Usage::default() {
-                run.shared_work.push(SharedWork {
-                    name: name.to_owned(),
-                    usage: usage.clone(),
-                    users,
-                });
-            }
-        }
-        run.outside_tests = self.with_shared_work(&self.outside_tests);
-        for (path, work) in &self.imports {
-            let mut usage = self.with_shared_work(work);
-            if !is_tracked(path) {
-                // No diff will show what changed in it, so nobody can follow its names.
-                run.outside_tests.opened.insert(path.clone());
-                usage.opened.insert(path.clone());
-            }
-            run.imports.insert(path.clone(), usage);
-        }
-        run
-    }
-
-    /// The shared work that `work` uses, directly or through other shared work. If some of it was
-    /// never reported, as after a crash, `usage` gets a blind spot.
-    fn shared_work_behind<'a>(&'a self, work: &'a Work, usage: &mut Usage) -> BTreeSet<&'a str> {
-        let mut found = BTreeSet::new();
-        let mut to_visit: Vec<&String> = work.uses.iter().collect();
-        while let Some(name) = to_visit.pop() {
-            match self.shared.get(name) {
-                Some(shared) => {
-                    if found.insert(name.as_str()) {
-                        to_visit.extend(&shared.uses);
-                    }
-                }
-                None => usage.blind_spot = Some(format!("used {name}, which was not watched")),
-            }
-        }
-        found
-    }
-
-    /// Only tests can be the users of shared work, so anything else takes it in as its own.
-    fn with_shared_work(&self, work: &Work) -> Usage {
-        let mut usage = work.usage.clone();
-        for name in self.shared_work_behind(work, &mut usage) {
-            usage.add(&self.shared[name].usage);
-        }
-        usage
-    }
-}
-
-/// Changes to generated code that git ignores can be seen only by its digest.
-fn count_untracked_code_as_opened(usage: &mut Usage, is_tracked: &dyn Fn(&str) -> bool) {
-    let untracked = (usage.lines.keys())
-        .chain(&usage.inspected)
-        .filter(|path| !is_tracked(path));
-    usage.opened.extend(untracked.cloned());
-    usage.lines.retain(|path, _| is_tracked(path));
-    usage.inspected.retain(|path| is_tracked(path));
 }
 
 #[cfg(test)]
@@ -178,11 +77,12 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::domain::RunUsage;
 
     fn finished(reports: Value) -> RunUsage {
-        let mut all = UsageReports::default();
+        let mut all = UsageGraph::default();
         for report in serde_json::from_value::<Vec<UsageReport>>(reports).unwrap() {
-            all.add(report);
+            report.add_to(&mut all);
         }
         all.finish(&|path| path != "generated.py")
     }
