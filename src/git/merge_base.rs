@@ -15,11 +15,7 @@ impl Repository {
         // Each line starts with `*` if its branch is checked out, and with a space if not.
         let mut git = self.git();
         git.args(["for-each-ref", "--format=%(HEAD)%(refname)"]);
-        git.arg("refs/remotes/*/HEAD");
-        for name in MAIN_BRANCH_NAMES {
-            git.arg(format!("refs/heads/{name}"));
-            git.arg(format!("refs/remotes/*/{name}"));
-        }
+        git.arg("refs/remotes/*/HEAD").args(main_branch_patterns());
         let listed = git.stdout_text()?;
 
         let mut branches: Vec<_> = listed
@@ -34,6 +30,13 @@ impl Repository {
             branches.retain(|branch| branch.ends_with(ending));
         }
         self.merge_base(tip, &branches)
+    }
+
+    /// Whether any local or remote branch has one of the usual names of a main branch.
+    pub fn has_main_branch(&self) -> Result<bool> {
+        let mut git = self.git();
+        git.arg("for-each-ref").args(main_branch_patterns());
+        Ok(!git.stdout_text()?.is_empty())
     }
 
     /// The nearest commit that `tip` shares with any of `others`. Returns `None` if the histories
@@ -53,4 +56,14 @@ impl Repository {
             .run_unchecked()?;
         Ok(String::from_utf8_lossy(&output.stdout).trim().parse().ok())
     }
+}
+
+fn main_branch_patterns() -> impl Iterator<Item = String> {
+    let patterns_of = |name| {
+        [
+            format!("refs/heads/{name}"),
+            format!("refs/remotes/*/{name}"),
+        ]
+    };
+    MAIN_BRANCH_NAMES.into_iter().flat_map(patterns_of)
 }

@@ -64,10 +64,14 @@ impl ChangeRange {
         if repository.objects.shallow_edges().is_empty() {
             return Ok(false);
         }
-        match (range, repository.head) {
-            (None, Some(head)) => Ok(Self::find_branch_base(workspace, head)?.is_none()),
-            _ => Ok(self.base.is_none()),
-        }
+        let (None, Some(head)) = (range, repository.head) else {
+            return Ok(self.base.is_none());
+        };
+        // A clone of one branch can take that branch for the remote's main one.
+        let is_guess = self.old_tree == self.new_tree
+            && workspace.config.diff.base.is_none()
+            && !repository.has_main_branch()?;
+        Ok(is_guess || Self::find_branch_base(workspace, head)?.is_none())
     }
 
     /// The change that one commit made. A merge is compared with its first parent.

@@ -1,6 +1,7 @@
 //! Which tests `--affected` runs, and what it says of its choice.
 
 mod choice;
+mod java;
 
 use serde_json::Value;
 

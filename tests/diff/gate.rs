@@ -96,7 +96,6 @@ fn a_shallow_clone_without_the_base_does_not_pass() {
     repo.commit("Ship for free", &[]);
     let shallow = repo.cloned("shallow", "--no-local --depth 1");
     shallow.git("switch --detach");
-    shallow.git("remote remove origin");
     for range in ["", "HEAD^!"] {
         let gate = shallow.run(format!("diff {range} --fail-under 80"));
         gate.assert_fails(1, "this shallow clone lacks the commit");

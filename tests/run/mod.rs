@@ -4,6 +4,7 @@ mod changing_files;
 mod command;
 mod hangs;
 mod java;
+mod java_frameworks;
 mod python;
 mod scratch;
 mod tracing;

@@ -78,15 +78,27 @@ impl Repo {
 
     /// Makes a repository with the Java shop and the build files of that project, but no tool.
     pub fn java(build_project: &str) -> Self {
-        // Tests share what forewarn downloads. Maven's own downloads go to the real home folder,
-        // whatever `HOME` says.
-        let downloads = Path::new(env!("CARGO_TARGET_TMPDIR")).join(build_project);
-        let repo = Self::new()
-            .with_variable("JAVA_TOOL_OPTIONS", QUICK_JVM_OPTIONS)
-            .with_variable("XDG_CACHE_HOME", downloads.display());
+        let repo = Self::for_java(build_project);
         repo.copy_project("java-shop");
         repo.copy_project(build_project);
         repo.commit("Add the shop", &[]);
         repo
+    }
+
+    /// Makes a repository with a Java project that has its own build files, but no tool.
+    pub fn java_project(name: &str) -> Self {
+        let repo = Self::for_java("maven-build");
+        repo.copy_project(name);
+        repo.commit("Add the project", &[(".gitignore", "target/\n")]);
+        repo
+    }
+
+    /// Tests with one `cache_name` share what forewarn downloads. Maven's own downloads go to the
+    /// real home folder, whatever `HOME` says.
+    fn for_java(cache_name: &str) -> Self {
+        let downloads = Path::new(env!("CARGO_TARGET_TMPDIR")).join(cache_name);
+        Self::new()
+            .with_variable("JAVA_TOOL_OPTIONS", QUICK_JVM_OPTIONS)
+            .with_variable("XDG_CACHE_HOME", downloads.display())
     }
 }

@@ -1,8 +1,10 @@
 package forewarn;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Hands each call that {@link Weaver} added to the class that knows its framework. */
@@ -21,7 +23,7 @@ public final class Hooks implements BiConsumer<String, Object[]> {
         boolean wasHeard = OwnWork.start();
         try {
             dispatch(event, values);
-        } catch (ReflectiveOperationException | RuntimeException error) {
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError error) {
             Recorder.reportError(error);
         } finally {
             OwnWork.finish(wasHeard);
@@ -64,6 +66,9 @@ public final class Hooks implements BiConsumer<String, Object[]> {
         }
         @SuppressWarnings("unchecked")
         Collection<Object> classes = (Collection<Object>) collection;
+        Set<String> names = new HashSet<>();
+        classes.forEach(testClass -> names.add(((Class<?>) testClass).getName()));
+        Ranks.expectClasses(names);
         boolean mayReorder = true;
         List<Object> arranged = Ranks.arranged(
                 classes, mayReorder, testClass -> Ranks.ofClass(((Class<?>) testClass).getName()));

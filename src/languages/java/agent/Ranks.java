@@ -31,6 +31,11 @@ final class Ranks {
     private static boolean keepsRunnerOrder;
     private static int ownShard;
     private static int shardCount = 1;
+    /** Whether the build fails if a module runs no test. */
+    private static boolean buildInsistsOnTests;
+    /** Whether one test must run for the build's sake alone, and which, once that is settled. */
+    private static boolean needsFiller;
+    private static String filler;
 
     /** Gives the rank of a test or of a group, as some framework describes those. */
     interface Ranker {
@@ -41,6 +46,7 @@ final class Ranks {
 
     static void load(Plan plan) {
         keepsRunnerOrder = !plan.values("keep").isEmpty();
+        buildInsistsOnTests = !plan.values("insist").isEmpty();
         for (String test : plan.values("run")) {
             RANKS.putIfAbsent(test, RANKS.size());
             RANKS.putIfAbsent(topLevelClassOf(test), RANKS.size());
@@ -67,6 +73,17 @@ final class Ranks {
     static boolean apply() {
         boolean hasPlan = !RANKS.isEmpty() || !CHOSEN_CLASSES.isEmpty() || shardCount != 1;
         return hasPlan && !Recorder.isInsideTest();
+    }
+
+    /** Takes the names of all the test classes that this JVM was started for. */
+    static synchronized void expectClasses(Set<String> classNames) {
+        boolean hasTestToRun = classNames.stream().anyMatch(CHOSEN_CLASSES::contains);
+        for (String test : RANKS.keySet()) {
+            hasTestToRun |= test.contains("#")
+                    && classNames.contains(topLevelClassOf(test))
+                    && plannedRank(Collections.singleton(test)) != LEFT_OUT;
+        }
+        needsFiller = buildInsistsOnTests && !hasTestToRun;
     }
 
     static boolean keepRunnerOrder() {
@@ -109,7 +126,15 @@ final class Ranks {
     }
 
     /** Ranks tests that need each other. They all run if any does, and all in one shard. */
-    static int ofTiedTests(Collection<String> ids) {
+    static synchronized int ofTiedTests(Collection<String> ids) {
+        String first = withoutParameters(Collections.min(ids));
+        if (needsFiller && filler == null) {
+            filler = first;
+        }
+        return first.equals(filler) ? NEW : plannedRank(ids);
+    }
+
+    private static int plannedRank(Collection<String> ids) {
         if (shardOf(withoutParameters(Collections.min(ids))) != ownShard) {
             return LEFT_OUT;
         }

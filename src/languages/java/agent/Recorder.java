@@ -143,7 +143,7 @@ final class Recorder {
         return false;
     }
 
-    static void reportError(Exception error) {
+    static void reportError(Throwable error) {
         events.note("a test could not be recorded: " + error);
     }
 

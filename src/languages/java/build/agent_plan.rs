@@ -16,6 +16,9 @@ pub fn write_plan(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> 
         lines.push(format!("jacoco {}", jars.jacoco.display()));
     }
     lines.extend(class_folder_lines(tool, session));
+    if tool.insists_on_tests(session) {
+        lines.push("insist on tests".into());
+    }
     lines.extend(filter_lines(request));
     lines.extend(order_lines(request.plan));
     fs::write(session.file("plan"), lines.join("\n"))?;

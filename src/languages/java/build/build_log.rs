@@ -18,7 +18,7 @@ pub enum LoggedOutcome {
 /// Surefire only logs these once it is told to ignore failures, and old versions then succeed.
 static SUREFIRE_CRASH: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
-        r"(?m)^\S*\s?\[ERROR\].*(The forked VM terminated|Error occurred in starting fork",
+        r"(?m)^(\S*\s?\[ERROR\].*)?(The forked VM terminated|Error occurred in starting fork",
         r"|There was an error in the forked process|There was a timeout)",
     ))
 });
@@ -34,8 +34,7 @@ static FAILED_GOAL: LazyLock<Regex> =
 static GRADLE_CAUSE: LazyLock<Regex> =
     LazyLock::new(|| compile(r"(?ms)^\* What went wrong:$(.*?)(^\* |\z)"));
 
-/// If we `left_tests_out`, then a module that had none to run has not failed.
-pub fn of_maven(log: &str, has_succeeded: bool, left_tests_out: bool) -> LoggedOutcome {
+pub fn of_maven(log: &str, has_succeeded: bool) -> LoggedOutcome {
     let mut outcome = LoggedOutcome::Passed;
     if SUREFIRE_CRASH.is_match(log) {
         outcome = LoggedOutcome::JvmDied;
@@ -47,13 +46,7 @@ pub fn of_maven(log: &str, has_succeeded: bool, left_tests_out: bool) -> LoggedO
         has_failed_goal = true;
         let text = &failure[1];
         let runs_tests = text.contains("surefire-plugin") || text.contains("failsafe-plugin");
-        let had_no_tests = text.contains("No tests");
-        let is_explained = if had_no_tests {
-            left_tests_out
-        } else {
-            outcome != LoggedOutcome::Passed
-        };
-        if !runs_tests || !is_explained {
+        if !runs_tests || outcome == LoggedOutcome::Passed {
             return LoggedOutcome::Broken;
         }
     }
@@ -99,22 +92,17 @@ mod tests {
         let compiler = format!("{goal}-compiler-plugin:3:compile: Compilation failure");
         let summary = "Tests run: 2, Failures: 1, Errors: 0, Skipped: 0";
         let cases = [
-            ("[INFO] BUILD SUCCESS".to_owned(), false, Passed),
-            (format!("[ERROR] {summary}\n"), false, TestsFailed),
-            (
-                format!("[ERROR] {summary}, Time elapsed: 1 s"),
-                false,
-                Passed,
-            ),
-            ("[ERROR] The forked VM terminated".into(), false, JvmDied),
-            (no_tests.clone(), true, Passed),
-            (no_tests, false, Broken),
-            (format!("[ERROR] {summary}\n{compiler}"), true, Broken),
+            ("[INFO] BUILD SUCCESS".to_owned(), Passed),
+            (format!("[ERROR] {summary}\n"), TestsFailed),
+            (format!("[ERROR] {summary}, Time elapsed: 1 s"), Passed),
+            ("[ERROR] See\nThe forked VM terminated".into(), JvmDied),
+            (no_tests, Broken),
+            (format!("[ERROR] {summary}\n{compiler}"), Broken),
         ];
-        for (log, left_tests_out, expected) in cases {
-            assert_eq!(of_maven(&log, true, left_tests_out), expected, "{log}");
+        for (log, expected) in cases {
+            assert_eq!(of_maven(&log, true), expected, "{log}");
         }
-        assert_eq!(of_maven("", false, false), Broken);
+        assert_eq!(of_maven("", false), Broken);
     }
 
     #[test]

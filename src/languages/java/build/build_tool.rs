@@ -22,7 +22,10 @@ pub trait BuildTool {
     /// The command that runs the tests as the user would, with nothing of ours.
     fn plain_test_command(&self, session: &Session) -> Command;
 
-    fn outcome_in_log(&self, session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome;
+    /// Whether the build fails if a module runs no test, and cannot be told not to.
+    fn insists_on_tests(&self, session: &Session) -> bool;
+
+    fn outcome_in_log(&self, log: &str, has_succeeded: bool) -> LoggedOutcome;
 
     /// Whether [`BuildTool::test_command`] fails if a test does.
     fn status_tells_of_failures(&self) -> bool;

@@ -81,7 +81,11 @@ impl BuildTool for Gradle {
         command
     }
 
-    fn outcome_in_log(&self, _session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome {
+    fn insists_on_tests(&self, _session: &Session) -> bool {
+        false
+    }
+
+    fn outcome_in_log(&self, log: &str, has_succeeded: bool) -> LoggedOutcome {
         build_log::of_gradle(log, has_succeeded)
     }
 

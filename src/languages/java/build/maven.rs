@@ -107,13 +107,16 @@ impl BuildTool for Maven {
         }
         // Otherwise one failing test would keep the modules that depend on its own from running.
         command.args(["-Djacoco.skip=true", "-Dmaven.test.failure.ignore=true"]);
-        command.arg(failure_policy(session));
+        command.arg("--fail-at-end");
         if build_tool::leaves_tests_out(session.request) {
             command.args(EMPTY_MODULE_SETTINGS.map(|setting| format!("-D{setting}=false")));
         }
         add_users_arguments(session, &mut command);
-        // With `-Dtest`, Surefire would run Failsafe's classes too. There the agent chooses alone.
-        if session.request.only.is_some() && !names_phase(session, &INTEGRATION_PHASES) {
+        // With `-Dtest`, Surefire would run Failsafe's classes too, and find some modules empty.
+        // Where that does harm, the agent chooses the classes by itself.
+        let may_name_classes =
+            !names_phase(session, &INTEGRATION_PHASES) && !self.insists_on_tests(session);
+        if session.request.only.is_some() && may_name_classes {
             command.arg(format!("-Dtest={}", chosen_class_names(session).join(",")));
         }
         Ok(command)
@@ -125,9 +128,17 @@ impl BuildTool for Maven {
         command
     }
 
-    fn outcome_in_log(&self, session: &Session, log: &str, has_succeeded: bool) -> LoggedOutcome {
-        let left_tests_out = build_tool::leaves_tests_out(session.request);
-        build_log::of_maven(log, has_succeeded, left_tests_out)
+    /// A setting in a build file wins over the command line.
+    fn insists_on_tests(&self, session: &Session) -> bool {
+        let sources = session.request.sources;
+        sources.with_same_name("pom.xml").any(|pom| {
+            let text = sources.read(pom).unwrap_or_default();
+            text.contains_str("<failIfNoTests>true") || text.contains_str("SpecifiedTests>true")
+        })
+    }
+
+    fn outcome_in_log(&self, log: &str, has_succeeded: bool) -> LoggedOutcome {
+        build_log::of_maven(log, has_succeeded)
     }
 
     fn status_tells_of_failures(&self) -> bool {
@@ -203,22 +214,6 @@ fn add_users_arguments(session: &Session, command: &mut Command) {
 fn names_phase(session: &Session, phases: &[&str]) -> bool {
     let mut arguments = session.arguments();
     arguments.any(|argument| phases.contains(&argument.as_str()))
-}
-
-/// A build file can insist that its module has tests to run, whatever the command line says. The
-/// modules after one that we have emptied must still run, and the log then gives the verdict.
-fn failure_policy(session: &Session) -> &'static str {
-    let sources = session.request.sources;
-    let insists_on_tests = |pom: &str| {
-        let text = sources.read(pom).unwrap_or_default();
-        text.contains_str("<failIfNo")
-    };
-    let mut poms = sources.with_same_name("pom.xml");
-    if build_tool::leaves_tests_out(session.request) && poms.any(insists_on_tests) {
-        "--fail-never"
-    } else {
-        "--fail-at-end"
-    }
 }
 
 fn skip_checks_and_formatters(command: &mut Command) {

@@ -36,7 +36,7 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
     let end = tally.follow(session, &mut build, &mut events, &mut measurement)?;
     // These read the log, so they come before any other command writes there.
     let log = session.output();
-    let logged = tool.outcome_in_log(session, &log, end.succeeded());
+    let logged = tool.outcome_in_log(&log, end.succeeded());
     let verdict = verdict_of(session, &end, logged);
 
     let mut notes = Vec::new();

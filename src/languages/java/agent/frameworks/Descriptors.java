@@ -3,12 +3,14 @@ package forewarn;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names the `TestDescriptor`s of the JUnit Platform, on which JUnit 5 and Spock run. */
 final class Descriptors {
     /** Finds `(int)` in `method(int)[1]`, and captures what comes before it. */
     private static final Pattern PARAMETER_TYPES = Pattern.compile("^([^(\\[]*)\\([^)]*\\)");
+    private static final Pattern CLASS_ROW = Pattern.compile("class-template-invocation:#(\\d+)");
 
     private Descriptors() {}
 
@@ -51,8 +53,8 @@ final class Descriptors {
         for (Object node = descriptor; node != null; node = parentOf(node)) {
             String className = classNameOf(node);
             if (className != null) {
-                String method = PARAMETER_TYPES.matcher(name).replaceFirst("$1");
-                return className + "#" + (node == descriptor ? Recorder.WHOLE_CLASS : method);
+                String method = node == descriptor ? Recorder.WHOLE_CLASS : methodOf(name, node);
+                return className + "#" + method;
             }
         }
         // Some engines have tests that belong to no class.
@@ -60,6 +62,14 @@ final class Descriptors {
             return name + "#" + Recorder.WHOLE_CLASS;
         }
         return Reflection.get(parent, "getLegacyReportingName") + "#" + name;
+    }
+
+    /** Before JUnit 6, a test's name does not say for which row of its class it runs. */
+    private static String methodOf(String reportingName, Object holder)
+            throws ReflectiveOperationException {
+        String method = PARAMETER_TYPES.matcher(reportingName).replaceFirst("$1");
+        Matcher row = CLASS_ROW.matcher(keyOf(holder));
+        return !method.contains("[") && row.find() ? method + "[" + row.group(1) + "]" : method;
     }
 
     /** Returns the ids of the descriptors below this one that have no children so far. */

@@ -1,8 +1,15 @@
 package forewarn;
 
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -30,32 +37,60 @@ final class TestNgEvents implements InvocationHandler {
         if (Recorder.isInsideTest() || Boolean.getBoolean("testng.mode.dryrun")) {
             return;
         }
-        Class<?> type = Reflection.classSeenBy(runner, "org.testng.TestRunner");
-        // TestNG has one interceptor of its own.
-        Object interceptors = Reflection.field(type, "m_methodInterceptors").get(runner);
-        TestNgEvents handler = new TestNgEvents(((List<?>) interceptors).size() > 1);
-        handler.register(runner, "addTestListener", "ITestListener", "ITestListener");
-        handler.register(runner, "addConfigurationListener", "IConfigurationListener",
+        TestNgEvents handler = new TestNgEvents(hasOtherInterceptor(runner));
+        Object listener = handler.proxy(runner, "ITestListener", "IConfigurationListener",
                 "IConfigurationListener2");
+        add(runner, listener, "addListener", Object.class);
         if (Ranks.apply()) {
-            handler.register(
-                    runner, "addMethodInterceptor", "IMethodInterceptor", "IMethodInterceptor");
+            Object interceptor = handler.proxy(runner, "IMethodInterceptor");
+            add(runner, interceptor, "addMethodInterceptor",
+                    Reflection.classSeenBy(runner, "org.testng.IMethodInterceptor"));
         }
     }
 
-    private void register(Object runner, String adderName, String parameter, String implemented)
-            throws ReflectiveOperationException {
-        Class<?> type = Reflection.classSeenBy(runner, "org.testng.TestRunner");
-        Class<?> parameterType = Reflection.classSeenBy(runner, "org.testng." + parameter);
-        Class<?>[] interfaces = {parameterType};
+    private static boolean hasOtherInterceptor(Object runner) throws ReflectiveOperationException {
         try {
-            interfaces[0] = Reflection.classSeenBy(runner, "org.testng." + implemented);
-        } catch (ClassNotFoundException mergedInLaterVersions) {
-            // The parameter's own type has all the methods there.
+            Object all = Reflection.field(runner.getClass(), "m_methodInterceptors").get(runner);
+            // TestNG has one interceptor of its own.
+            return ((List<?>) all).size() > 1;
+        } catch (NoSuchFieldException | LinkageError unknown) {
+            return false;
         }
-        Method adder = type.getDeclaredMethod(adderName, parameterType);
-        adder.setAccessible(true);
-        adder.invoke(runner, Proxy.newProxyInstance(type.getClassLoader(), interfaces, this));
+    }
+
+    /** Implements those of TestNG's interfaces that its version has. */
+    private Object proxy(Object runner, String... interfaceNames) {
+        List<Class<?>> interfaces = new ArrayList<>();
+        for (String name : interfaceNames) {
+            try {
+                interfaces.add(Reflection.classSeenBy(runner, "org.testng." + name));
+            } catch (ClassNotFoundException mergedInLaterVersions) {
+                // Another of the interfaces has its methods there.
+            }
+        }
+        ClassLoader loader = interfaces.get(0).getClassLoader();
+        return Proxy.newProxyInstance(loader, interfaces.toArray(new Class<?>[0]), this);
+    }
+
+    /**
+     * Calls `addListener`, or the method that early versions have in its place. Reflection would
+     * load the types of all the runner's methods, and some are of libraries that may be absent.
+     */
+    private static void add(Object runner, Object listener, String oldName, Class<?> oldParameter)
+            throws ReflectiveOperationException {
+        Class<?> parameter = Reflection.classSeenBy(runner, "org.testng.ITestNGListener");
+        Lookup lookup = MethodHandles.publicLookup();
+        MethodHandle adder;
+        try {
+            adder = lookup.bind(runner, "addListener", methodType(void.class, parameter));
+        } catch (NoSuchMethodException earlyVersion) {
+            adder = lookup.bind(runner, oldName, methodType(void.class, oldParameter));
+        }
+        try {
+            adder.invokeWithArguments(listener);
+        } catch (Throwable thrown) {
+            throw new InvocationTargetException(thrown);
+        }
     }
 
     @Override
@@ -82,7 +117,7 @@ final class TestNgEvents implements InvocationHandler {
             if (arguments.length == 1) {
                 onEvent(method.getName(), arguments[0]);
             }
-        } catch (ReflectiveOperationException | RuntimeException error) {
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError error) {
             Recorder.reportError(error);
         } finally {
             OwnWork.finish(wasHeard);

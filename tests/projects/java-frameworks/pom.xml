@@ -1,0 +1,30 @@
+<!-- Each module has another test framework. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId>
+  <artifactId>frameworks</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <modules>
+    <module>junit4</module>
+    <module>jupiter</module>
+    <module>testng</module>
+  </modules>
+  <properties>
+    <maven.compiler.source>8</maven.compiler.source>
+    <maven.compiler.target>8</maven.compiler.target>
+    <surefire.version>3.5.2</surefire.version>
+  </properties>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>${surefire.version}</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,7 @@
+package shop;
+
+public class Form {
+    public String title() {
+        return "form";
+    }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+public class Jobs {
+    public static void start(Runnable job) {
+        job.run();
+    }
+}

@@ -1,0 +1,5 @@
+package shop;
+
+public class Limits {
+    public static final int LARGEST = Tariffs.base();
+}

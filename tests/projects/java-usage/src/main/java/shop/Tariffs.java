@@ -1,0 +1,15 @@
+package shop;
+
+public class Tariffs {
+    public static int lookUp(String name) {
+        return 7;
+    }
+
+    public static int base() {
+        return 20;
+    }
+
+    public static int opening() {
+        return 100;
+    }
+}
