@@ -1,7 +1,7 @@
 //! What the agent sees of the dependencies of Java tests.
 
 use super::affected_by;
-use crate::support::{Repo, Tool, assert_has, assert_lacks, assert_tests};
+use crate::support::{Repo, Tool, assert_lacks, assert_tests, name_set};
 
 const JOBS: &str = "src/main/java/shop/Jobs.java";
 const TARIFFS: &str = "src/main/java/shop/Tariffs.java";
@@ -53,8 +53,6 @@ fn each_change_selects_just_the_tests_that_used_it() {
     let closed = repo.with_variable("SHOP_STATE", "closed");
     assert_tests(&closed.json("order tests --affected"), "variable child");
     let other_jdk = repo.with_variable("JAVA_HOME", Tool::Jdk8.path("jdk8"));
-    assert_has(
-        &other_jdk.json("order tests --affected")["why_all"],
-        "changed",
-    );
+    let affected = other_jdk.json("order tests --affected");
+    assert_eq!(name_set(&affected), name_set(&recorded.json()));
 }
