@@ -167,10 +167,13 @@ def real_changes(project: Project, known: set[str]) -> Iterator[Change]:
         if name in known:
             continue
         parent = output("git", "rev-parse", f"{commit}^").strip()
-        if patch_of(parent, commit, "--", *TEST_FOLDERS):
-            undoing = patch_of(commit, parent, "--", *project.sources)
-            yield from baseline_at(commit).try_patch(Kind.UNDONE_COMMIT, name, undoing)
-        yield from baseline_at(parent).try_patch(Kind.COMMIT, name, patch_of(parent, commit))
+        try:
+            if patch_of(parent, commit, "--", *TEST_FOLDERS):
+                undoing = patch_of(commit, parent, "--", *project.sources)
+                yield from baseline_at(commit).try_patch(Kind.UNDONE_COMMIT, name, undoing)
+            yield from baseline_at(parent).try_patch(Kind.COMMIT, name, patch_of(parent, commit))
+        except UnfinishedRun as reason:
+            print(f"The tests do not finish around {name}, which is passed over. {reason}")
 
 
 def given_changes(project: Project, patch_files: list[Path]) -> Iterator[Change]:

@@ -2,6 +2,7 @@
 
 mod choice;
 mod java;
+mod python;
 
 use serde_json::Value;
 

@@ -17,7 +17,8 @@ const STANDARD_MODULES: &str = "__future__ abc argparse array ast asyncio atexit
 const PURE_CALLABLES: &str = "abc attr attrs collections contextlib contextvars dataclasses \
     datetime decimal.Decimal enum fractions functools itertools logging.getLogger math operator \
     os.environ.get os.getenv os.path pathlib re string struct textwrap threading.Lock \
-    threading.RLock threading.local types typing typing_extensions weakref pydantic.Field";
+    threading.RLock threading.local types typing typing_extensions weakref pydantic.Field \
+    click.argument click.command click.option click.Option click.pass_context click.pass_obj";
 
 const PURE_BUILTINS: &str = "abs all any bool bytearray bytes chr classmethod complex dict \
     enumerate float frozenset getattr hasattr int isinstance issubclass len list max min object \

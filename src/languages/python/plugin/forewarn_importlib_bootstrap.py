@@ -22,6 +22,7 @@ import forewarn_mentions as mentions
 import forewarn_places as places
 import forewarn_work as work
 from forewarn_events import emit, valid_text
+from forewarn_lazy import LAZY_VALUES
 from forewarn_paths import TOOL_FOLDERS, project_path
 from forewarn_usage import current
 
@@ -48,9 +49,16 @@ def file_of(module: object) -> str:
 def importer_of(start: FrameType) -> FrameType | None:
     """Finds who wants a module, starting from a frame that may be the import system's."""
     frame = start
-    while callers.origin_of(frame)[0] == callers.IMPORT_SYSTEM and frame.f_back:
+    while only_imports(frame) and frame.f_back:
         frame = frame.f_back
     return callers.asker_of(frame)
+
+
+def only_imports(frame: FrameType) -> bool:
+    """Many libraries have an `import_string`, which hands on what it finds and keeps nothing."""
+    kind = callers.origin_of(frame)[0]
+    is_helper = kind == callers.LIBRARY and frame.f_code.co_name == "import_string"
+    return kind == callers.IMPORT_SYSTEM or is_helper
 
 
 def note_loaded_by_name(name: str, caller: FrameType) -> None:
@@ -58,6 +66,8 @@ def note_loaded_by_name(name: str, caller: FrameType) -> None:
     asker = importer_of(caller) if path else None
     if asker is not None:
         libraries.note("inspected", path, asker)
+        if path in mentions.USED_BY_RUNNING:
+            libraries.note("uses", mentions.USED_BY_RUNNING[path], asker)
 
 
 def watched_import(
@@ -133,7 +143,7 @@ def watched_load(spec: ModuleSpec) -> Any:
     if path in importer.written:
         return original_load(spec)
 
-    module_work = work.begin(work.Work("import", path, serves_all=True))
+    module_work = work.begin(work_of_import(spec.name, path, get_frame(1)))
     if not path.endswith(".py"):
         module_work.opened.add(path)
     try:
@@ -141,6 +151,20 @@ def watched_load(spec: ModuleSpec) -> Any:
     finally:
         work.watch_module(spec.name, path)
         work.end(module_work)
+
+
+def work_of_import(module_name: str, path: str, caller: FrameType) -> work.Work:
+    """An import counts for all tests, unless a test imports a helper such as a sample project."""
+    asker = importer_of(caller)
+    is_asked_by_project = asker is not None and callers.origin_of(asker)[0] == callers.PROJECT
+    is_for_a_test = current().kind in ("test", "shared")
+    if not (is_for_a_test and is_asked_by_project and LAZY_VALUES.is_among_tests(path)):
+        return work.Work("import", path, serves_all=True)
+    description = f"the import of {path}"
+    current().uses.add(description)
+    mentions.share_with_mentioners(description, [module_name.rpartition(".")[2]])
+    mentions.USED_BY_RUNNING[path] = description
+    return work.Work("shared", description)
 
 
 def note_if_loose(filename: str) -> None:

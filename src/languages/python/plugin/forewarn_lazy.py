@@ -11,16 +11,17 @@ import functools
 import sys
 from collections.abc import Iterable
 from gc import get_referents
-from types import MethodType, ModuleType
+from types import CodeType, MethodType, ModuleType
 
 import forewarn_mentions as mentions
 from forewarn_scopes import Trace
-from forewarn_state import Node, StateWatch, module_name_of
+from forewarn_state import Cache, Node, StateWatch, module_name_of
 from forewarn_usage import Usage
 
 # Objects that the state has dropped stay in a watch. It starts afresh when it has grown this much.
 GROWTH_BEFORE_RENEWAL = 2
 SMALL_WATCH_NODES = 2000
+TEST_FOLDERS = {"test", "tests"}
 # A parameter of a test is looked into through this many levels of these types.
 PARAMETER_DEPTH = 3
 WRAPPING_TYPES = (tuple, list, dict, functools.partial, MethodType)
@@ -42,6 +43,22 @@ class LazyValues:
 
     def is_project_class(self, kind: type) -> bool:
         return module_name_of(kind) in self.modules
+
+    def has(self, value: object) -> bool:
+        """Says whether the object is part of the state that outlives a test."""
+        watches = [self.module_watch, *self.fixture_watches.values()]
+        return any(id(value) in watch.nodes for watch in watches)
+
+    def cache_around(self, code: CodeType) -> Cache | None:
+        return self.module_watch.caches_by_code.get(id(code))
+
+    def watch_miss(self, cache: Cache) -> str:
+        """Describes the work of a miss that is about to be watched, and says who may use it."""
+        cache.watched_misses += 1
+        cache.newly_watched_misses += 1
+        description = f"the cache of `{label_of(cache.node, None)}` in {cache.node.root}"
+        self.find_later_users(description, cache.node, None, set())
+        return description
 
     def add_module(self, name: str, path: str) -> None:
         module = sys.modules.get(name)
@@ -118,23 +135,25 @@ class LazyValues:
         holders = holders_of(node)
         for holder in holders:
             self.used_by_holding.setdefault(id(holder.value), set()).add(description)
-        # Names such as `app` are everywhere, but only its own module reaches a test's `app`.
-        paths = {holder.root for holder in holders if holder.depth == 0}
-        tables = [mentions.USED_BY_MENTIONING]
-        if paths and all(map(self.is_private, paths)):
-            tables = [mentions.USED_BY_MENTIONING_IN.setdefault(path, {}) for path in paths]
-        for table in tables:
-            for way_in in names:
-                table.setdefault(way_in, set()).add(description)
+        # Names such as `app` are everywhere. But what only the tests' own modules hold is reached
+        # in those, or by naming one of them.
+        modules = [holder for holder in holders if holder.depth == 0]
+        if not modules or not all(self.is_among_tests(module.root) for module in modules):
+            mentions.share_with_mentioners(description, names)
+            return
+        for module in modules:
+            mentions.share_with_mentioners(description, names, within=module.root)
+            mentions.share_with_mentioners(description, self.names_of_module(module.value))
 
-    def is_private(self, path: str) -> bool:
-        """Says whether the file is a module of tests that no other imports."""
-        module_name = path.rpartition("/")[2].rpartition(".")[0]
-        return path in self.test_files and module_name not in self.imported_names
+    def is_among_tests(self, path: str) -> bool:
+        return path in self.test_files or not TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
 
-    @functools.cached_property
-    def imported_names(self) -> set[str]:
-        return mentions.names_of_imported_modules()
+    def names_of_module(self, module: ModuleType) -> set[str]:
+        """Gives the module's own name, and any others under which the project has imported it."""
+        names = {str(vars(module).get("__name__")).rpartition(".")[2]}
+        for importer, _path in [*self.modules.values()]:
+            names.update(name for name, value in [*vars(importer).items()] if value is module)
+        return names
 
     def held_by(self, parameters: Iterable[object]) -> set[str]:
         """Describes the lazy values that a test can reach from its parameters, with no name."""

@@ -11,7 +11,7 @@ from __future__ import annotations
 from types import FrameType
 
 import forewarn_callers as callers
-from forewarn_mentions import USED_BY_MENTIONING
+from forewarn_mentions import share_with_mentioners
 from forewarn_tracing import TRACER
 from forewarn_usage import Usage, current
 
@@ -58,7 +58,7 @@ def find_later_users(name: str, frames: list[FrameType]) -> None:
             USED_BY_ALL.add(name)
     # A function under `functools.cache` is not entered again, but its callers name it.
     if len(frames) > 1 and not frames[-2].f_code.co_name.startswith("__"):
-        USED_BY_MENTIONING.setdefault(frames[-2].f_code.co_name, set()).add(name)
+        share_with_mentioners(name, [frames[-2].f_code.co_name])
 
 
 def watch_file(filename: str, name: str) -> bool:

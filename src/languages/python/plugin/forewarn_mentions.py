@@ -6,22 +6,34 @@ variable or the attribute that holds it, or one through which that is reached.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dis import findlinestarts
 from types import CodeType
 
 from forewarn_scopes import Trace
 
+DOTS = re.compile("[.:]")
+
 # The shared work that a function may use if it mentions the name.
 USED_BY_MENTIONING: dict[str, set[str]] = {}
 # The same, by path, for the names that lead to shared work only when that file mentions them.
 USED_BY_MENTIONING_IN: dict[str, dict[str, set[str]]] = {}
+# The shared work that all the code of a file may use, by the file's path.
+USED_BY_RUNNING: dict[str, str] = {}
 
 # The compiled code of each module that has run, by its path from the root.
 MODULE_CODE: dict[str, CodeType] = {}
 # For each line of a module, the names in the functions that have code on it. This is filled on
 # demand, since many projects have no lazy values.
 NAMES_BY_LINE: dict[str, dict[int, frozenset[str]]] = {}
+
+
+def share_with_mentioners(description: str, names: Iterable[str], within: str = "") -> None:
+    """Makes a user of each function that mentions one of the names, in one file or in any."""
+    table = USED_BY_MENTIONING_IN.setdefault(within, {}) if within else USED_BY_MENTIONING
+    for name in names:
+        table.setdefault(name, set()).add(description)
 
 
 def add_module(path: str, code: CodeType) -> None:
@@ -44,6 +56,8 @@ def shared_work_mentioned_in(traces: Iterable[Trace]) -> set[str]:
     descriptions: set[str] = set()
     if USED_BY_MENTIONING or USED_BY_MENTIONING_IN:
         for trace in traces:
+            if trace.path in USED_BY_RUNNING:
+                descriptions.add(USED_BY_RUNNING[trace.path])
             for used_by_name in (USED_BY_MENTIONING, USED_BY_MENTIONING_IN.get(trace.path)):
                 if used_by_name:
                     for name in used_by_name.keys() & names_mentioned_in(trace):
@@ -57,21 +71,15 @@ def all_mentionable_work() -> set[str]:
     return {description for table in tables for used in table.values() for description in used}
 
 
-def names_of_imported_modules() -> set[str]:
-    """Gives, among other names, the last part of that of each module that the project imports."""
-    names: set[str] = set()
-    for module in [*MODULE_CODE.values()]:
-        for code in code_within(module):
-            names.update(code.co_names)
-    return {name.rpartition(".")[2] for name in names}
-
-
 def index_names(module: CodeType) -> dict[int, frozenset[str]]:
     names_by_line: dict[int, frozenset[str]] = {}
     for code in code_within(module):
         # A string may be a name for `getattr`.
         strings = [constant for constant in code.co_consts if type(constant) is str]
-        names = frozenset([code.co_name, *code.co_names, *code.co_freevars, *strings])
+        words = [code.co_name, *code.co_names, *code.co_freevars, *strings]
+        # An import, or a string that stands for one, names each module on the way.
+        steps = [step for word in words if "." in word for step in DOTS.split(word)]
+        names = frozenset([*words, *steps])
         for line in lines_of_code(code):
             names_by_line[line] = names_by_line[line] | names if line in names_by_line else names
     return names_by_line

@@ -13,18 +13,22 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from types import CodeType
-from typing import Any
+from types import CodeType, FrameType
+from typing import TYPE_CHECKING, Any
 
 from forewarn_bytecode import INSTRUCTION_SIZE, Bytecode, async_loops_of
 from forewarn_paths import traced_path
 from forewarn_scopes import Trace
+
+if TYPE_CHECKING:
+    from forewarn_scopes import CallWatcher
 
 # The type checker reads this file as an older Python would.
 monitoring: Any = vars(sys)["monitoring"]
 EVENTS = monitoring.events
 DISABLE = monitoring.DISABLE
 use_tool_id = monitoring.use_tool_id
+get_frame = sys._getframe
 
 TOOL_NAME = "forewarn"
 # Python reserves the other ids for debuggers, coverage tools, profilers and optimizers.
@@ -51,6 +55,9 @@ class WatchedCode:
         self.code = code
         self.path = path
         self.bytecode = Bytecode(code)
+        self.reports_next_call = True
+        # What to do when each of some running calls returns, by the call's frame.
+        self.awaited_returns: dict[FrameType, Callable[[], None]] = {}
         # Since Python 3.13 no event reports a body that starts on the line of its `def` or `lambda`.
         start_line = self.bytecode.line_at(start_offset)
         body_line = self.bytecode.line_at(self.bytecode.offset_after(start_offset))
@@ -112,12 +119,15 @@ class MonitoringCollector:
         self.watched_code: dict[int, WatchedCode] = {}
         self.code_that_ran: dict[WatchedCode, None] = {}
         self.call_watchers: dict[str, Callable[[], None]] = {}
+        self.project_call_watcher: CallWatcher | None = None
+        self.awaiting_code: set[WatchedCode] = set()
         self.has_missed_code = False
         self.is_watching_exceptions = False
         self.callbacks: dict[int, Callable[..., object]] = {
             EVENTS.PY_START: self.on_start,
             EVENTS.PY_RESUME: self.on_resume,
             EVENTS.PY_THROW: self.on_throw,
+            EVENTS.PY_RETURN: self.on_return,
             EVENTS.LINE: self.on_line,
         }
         if HAS_EVENT_FOR_EACH_WAY:
@@ -140,7 +150,7 @@ class MonitoringCollector:
             monitoring.register_callback(self.tool_id, event, callback)
         monitoring.set_events(self.tool_id, GLOBAL_EVENTS)
         for watched in list(self.watched_code.values()):
-            self.switch_on(watched.code)
+            self.switch_on(watched)
 
     def make_way(self, tool_id: int, name: str) -> None:
         """Stands in for `use_tool_id`, which would fail for a test that asks for our id."""
@@ -160,7 +170,7 @@ class MonitoringCollector:
     def has_id(self) -> bool:
         return bool(monitoring.get_tool(self.tool_id) == TOOL_NAME)
 
-    def switch_on(self, code: CodeType) -> None:
+    def switch_on(self, watched: WatchedCode) -> None:
         """Makes every line of the code report again.
 
         `restart_events` would do so too, but would also make each function of pytest and of the
@@ -168,7 +178,9 @@ class MonitoringCollector:
         """
         # Within `map` no other thread can run between the two calls, while the code is unwatched.
         tool_ids = (self.tool_id, self.tool_id)
-        list(map(monitoring.set_local_events, tool_ids, (code, code), (0, LOCAL_EVENTS)))
+        code = watched.code
+        events = LOCAL_EVENTS | EVENTS.PY_RETURN if watched.awaited_returns else LOCAL_EVENTS
+        list(map(monitoring.set_local_events, tool_ids, (code, code), (0, events)))
 
     def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
         if filename not in self.call_watchers:
@@ -176,6 +188,27 @@ class MonitoringCollector:
             # The file's functions have already switched off the events for their starts.
             monitoring.restart_events()
         return True
+
+    def watch_project_calls(self, watcher: CallWatcher) -> None:
+        self.project_call_watcher = watcher
+
+    def report_call(self, watched: WatchedCode, frame: FrameType) -> None:
+        watched.reports_next_call = False
+        if self.project_call_watcher is None:
+            return
+        call = self.project_call_watcher(watched.code, frame)
+        watched.reports_next_call = call.wants_next_call
+        if call.on_return:
+            watched.awaited_returns[frame] = call.on_return
+            self.awaiting_code.add(watched)
+            self.switch_on(watched)
+
+    def on_return(self, code: CodeType, _offset: int, _value: object) -> object:
+        watched = self.watched_code[identity_of(code)]
+        on_return = watched.awaited_returns.pop(get_frame(1), None)
+        if on_return:
+            on_return()
+        return None if watched.awaited_returns else DISABLE
 
     def on_start(self, code: CodeType, offset: int) -> object:
         if code.co_filename in self.call_watchers:
@@ -195,8 +228,10 @@ class MonitoringCollector:
             # Another thread may have started the same code meanwhile.
             watched = self.watched_code.setdefault(identity_of(code), new)
             monitoring.set_local_events(self.tool_id, code, LOCAL_EVENTS)
+        if watched.reports_next_call:
+            self.report_call(watched, get_frame(1))
         if watched.unreported_line is None:
-            return DISABLE
+            return None if watched.reports_next_call else DISABLE
         # An event that is on for all code cannot be switched on again for some, so it stays on.
         watched.lines[watched.unreported_line] = None
         self.code_that_ran[watched] = None
@@ -263,7 +298,7 @@ class MonitoringCollector:
             self.code_that_ran.pop(watched, None)
             traces.append(watched.take_trace())
             if has_id:
-                self.switch_on(watched.code)
+                self.switch_on(watched)
         return traces
 
     def restore(self, is_end_of_test: bool) -> bool:
@@ -273,6 +308,9 @@ class MonitoringCollector:
             self.start()
         if is_end_of_test:
             self.watch_exceptions(False)
+            # A call that raised has not returned, and its frame must not be kept alive.
+            while self.awaiting_code:
+                self.awaiting_code.pop().awaited_returns.clear()
         return has_missed_code
 
     def is_intact(self) -> bool:

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
+import forewarn_builders as builders
 import forewarn_files as files
 import forewarn_fixtures as fixtures
 import forewarn_importlib_bootstrap as imports
@@ -60,6 +61,7 @@ def start_watching() -> None:
         variables.install()
         imports.install()
         fixtures.install()
+        builders.install()
         processes.install()
         work.release_state_for_collections()
     # Some of what is wrapped is private to Python or pytest, and a later version may lack it.

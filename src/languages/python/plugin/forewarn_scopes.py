@@ -9,11 +9,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol
+from types import CodeType, FrameType
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     # The arcs of each file, by its path from the project's root.
     Arcs = dict[str, set[tuple[int, int]]]
+    CallWatcher = Callable[[CodeType, FrameType], "WatchedCall"]
 
 TRACE_NUMBERS = itertools.count()
 
@@ -35,6 +37,13 @@ class Trace:
         self.mentioned_names: frozenset[str] | None = None
 
 
+class WatchedCall(NamedTuple):
+    """What a watcher wants, once it has been told that a function starts."""
+
+    on_return: Callable[[], None] | None
+    wants_next_call: bool
+
+
 class Collector(Protocol):
     """One way of learning from the interpreter which of the project's lines run, in any thread."""
 
@@ -46,6 +55,9 @@ class Collector(Protocol):
 
     def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
         """Calls `watcher` at the start of each function in a library's file, and says if it can."""
+
+    def watch_project_calls(self, watcher: CallWatcher) -> None:
+        """Calls `watcher` as each function of the project first starts, if it can."""
 
     def stop(self) -> None:
         """Stops collecting for good."""

@@ -71,6 +71,18 @@ class Slot:
         self.has_changed = False
 
 
+class Cache:
+    """A function under `functools.lru_cache` or `functools.cache`."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        # Its count of misses at the last check.
+        self.misses: int = CACHE_TYPE.cache_info(node.value).misses
+        # How many misses were watched on their own, in all and since the last check.
+        self.watched_misses = 0
+        self.newly_watched_misses = 0
+
+
 class StateWatch:
     """Keeps its readings in flat lists, so that a check which finds nothing runs at C's speed."""
 
@@ -86,7 +98,9 @@ class StateWatch:
         self.slots: list[Slot] = []
         self.slot_readers: list[Callable[[], Any]] = []
         self.slot_values: list[Any] = []
-        self.cache_misses: dict[Node, int] = {}
+        self.caches: list[Cache] = []
+        # The key is the `id` of the code of the function that is cached.
+        self.caches_by_code: dict[int, Cache] = {}
 
     def add_module(self, module: types.ModuleType, description: str) -> None:
         if id(module) not in self.nodes:
@@ -137,11 +151,14 @@ class StateWatch:
                 self.reach_entries(node, min(sizes[index] - old_sizes[index], MAX_ENTRIES))
 
     def filled_caches(self) -> Iterable[tuple[Node, str | None]]:
-        for node, old_misses in self.cache_misses.items():
-            misses = self.cache_misses[node] = CACHE_TYPE.cache_info(node.value).misses
-            if misses and misses != old_misses:
-                yield node, None
-                self.reach_cached_values(node)
+        for cache in self.caches:
+            old_misses = cache.misses
+            cache.misses = CACHE_TYPE.cache_info(cache.node.value).misses
+            if cache.misses and cache.misses != old_misses:
+                if cache.misses != old_misses + cache.newly_watched_misses:
+                    yield cache.node, None
+                self.reach_cached_values(cache.node)
+            cache.newly_watched_misses = 0
 
     def reach(self, value: Any, holder: Node, name: str | None) -> None:
         if is_plain(type(value)) or holder.depth >= MAX_DEPTH or is_ignored(type(value)):
@@ -166,8 +183,7 @@ class StateWatch:
             self.explore_function(node)
         elif kind is CACHE_TYPE:
             if not caches_standard_function(value):
-                self.cache_misses[node] = CACHE_TYPE.cache_info(value).misses
-                self.reach_cached_values(node)
+                self.watch_cache(node)
         elif kind in FORWARDING_TYPES or kind is types.MappingProxyType:
             for held in get_referents(value):
                 self.reach(held, node, None)
@@ -226,6 +242,14 @@ class StateWatch:
             for value in values:
                 if id(value) not in self.nodes:
                     self.reach(value, node, None)
+
+    def watch_cache(self, node: Node) -> None:
+        cache = Cache(node)
+        self.caches.append(cache)
+        function = vars(node.value).get("__wrapped__")
+        if type(function) is types.FunctionType:
+            self.caches_by_code[id(function.__code__)] = cache
+        self.reach_cached_values(node)
 
     def watch_size(self, node: Node, container: Any) -> None:
         self.containers.append(container)

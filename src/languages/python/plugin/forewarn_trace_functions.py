@@ -16,7 +16,7 @@ from forewarn_scopes import Trace, traces_of
 from forewarn_trace_slot import TraceSlots, gettrace, settrace
 
 if TYPE_CHECKING:
-    from forewarn_scopes import Arcs
+    from forewarn_scopes import Arcs, CallWatcher
     from forewarn_trace_slot import TraceReference
 
 RETURNS = {dis.opmap["RETURN_VALUE"], dis.opmap.get("RETURN_CONST")}
@@ -93,6 +93,9 @@ class CoveragePyCollector:
     def restore(self, is_end_of_test: bool) -> bool:
         return self.slots.restore(is_end_of_test)
 
+    def watch_project_calls(self, watcher: CallWatcher) -> None:
+        """A trace function that looked at each call for this would be too slow."""
+
     def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
         return False
 
@@ -154,6 +157,9 @@ class PurePythonCollector:
 
     def restore(self, is_end_of_test: bool) -> bool:
         return self.slots.restore(is_end_of_test)
+
+    def watch_project_calls(self, watcher: CallWatcher) -> None:
+        """A trace function that looked at each call for this would be too slow."""
 
     def watch_calls(self, filename: str, watcher: Callable[[], None]) -> bool:
         self.call_watchers[filename] = watcher

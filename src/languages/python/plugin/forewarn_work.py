@@ -42,6 +42,8 @@ class Work(Usage):
         self.may_use_children = kind == "test"
         # The descriptions of the lazy values and the threads that it leaves behind.
         self.leaves_behind: set[str] = set()
+        # Nothing tells of its end if it raises an exception.
+        self.ends_with_outer = False
         self.scope = Scope()
 
     def lines_for_others(self) -> dict[str, list[int]]:
@@ -70,6 +72,9 @@ def end(work: Work) -> None:
     if is_forked_child():
         return
     with LOCK:
+        for inner in UNDER_WAY[UNDER_WAY.index(work) + 1 :]:
+            if isinstance(inner, Work) and inner.ends_with_outer:
+                end(inner)
         TRACER.end_scope(work.scope, is_part_of_outer=work.kind != "test")
         outer = UNDER_WAY[UNDER_WAY.index(work) - 1]
         returns_to_own_work = isinstance(outer, Work) and not outer.serves_all

@@ -24,6 +24,7 @@ macro_rules! plugin_file {
 }
 
 const PLUGIN: &[(&str, &str)] = &[
+    plugin_file!("forewarn_builders.py"),
     plugin_file!("forewarn_bytecode.py"),
     plugin_file!("forewarn_callbacks.py"),
     plugin_file!("forewarn_callers.py"),

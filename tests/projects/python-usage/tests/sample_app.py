@@ -1,0 +1,3 @@
+from shop import rates
+
+COLOUR = rates.colour()
