@@ -29,7 +29,7 @@ fn assert_every_test_is_credited(shop: &Repo) {
     assert_eq!(prices["uncovered"], json!([14]));
     assert_eq!(prices["branches"][0]["taken"], 1);
 
-    shop.replace(PRICES, "return 3", "return 1 + 2");
+    shop.replace(PRICES, "weight > 5", "weight >= 6");
     let expected = [
         "tests/test_prices.py::test_checkout pass",
         "tests/test_prices.py::test_light pass",

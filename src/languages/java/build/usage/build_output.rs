@@ -96,7 +96,7 @@ impl<'a> BuildOutput<'a> {
         let module = built.module;
         if kind == ReadKind::Listed {
             self.add_listing(module, resource, usage);
-        } else if resource.is_empty() && kind == ReadKind::Opened {
+        } else if resource.is_empty() && kind == ReadKind::Opened && path.ends_with(".jar") {
             let inputs = format!("{module}src/main/");
             let packed = self
                 .sources
