@@ -171,7 +171,10 @@ class MavenSuite:
 
     def run_with_coverage(self) -> tuple[Outcomes, CoveredLines]:
         # An earlier run has copied the resources. Copying them again would count as reading them.
-        goals = [f"{JACOCO}:prepare-agent", "test", f"{JACOCO}:report"]
+        goals = ["test", f"{JACOCO}:report"]
+        # A JVM cannot have two JaCoCo agents, and the earlier run shows if the build has its own.
+        if not any(Path().glob("**/target/jacoco.exec")):
+            goals.insert(0, f"{JACOCO}:prepare-agent")
         outcomes = self.run_goals(Limits(), "-Dmaven.resources.skip", *goals)
         covered: CoveredLines = {}
         for report in Path().glob("**/target/site/jacoco/jacoco.xml"):

@@ -138,7 +138,7 @@ fn the_gate_fails_on_code_with_no_coverage() {
 fn the_gate_compares_the_share_of_measured_lines_that_ran() {
     let repo = with_partly_covered_code();
     let with_unmeasured_file = repo.run("diff --coverage report.txt --fail-under 66.6");
-    with_unmeasured_file.assert_fails(1, "no coverage of 1 changed file, such as other.c");
+    with_unmeasured_file.assert_fails(1, "no coverage of 1 changed file (other.c)");
 
     repo.write(".forewarn.toml", "diff.exclude = ['other.*']");
     let diff = repo.json("diff --coverage report.txt --fail-under 66.6");

@@ -81,7 +81,10 @@ fn outcomes_durations_and_what_each_test_covered_are_found() {
         let passing = entry_of(&order, "test_light[5]");
         assert_has(&passing["reasons"], "passed its last 2 runs");
         assert_has(&passing["reasons"], "covers changed shipping");
-        assert_eq!(entry_of(&order, "test_heading")["affected"], false);
+        // The release did not record what tests depend on, so its runs can clear none of them.
+        let unrelated = entry_of(&order, "test_heading");
+        assert_has(&unrelated["reasons"], "covers no changed method");
+        assert_eq!(unrelated["affected"], true);
         assert_eq!(repo.json("eval tests")["runs"], 4);
     }
 }

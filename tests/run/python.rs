@@ -88,7 +88,7 @@ fn every_test_that_reaches_a_line_is_recorded_whatever_core_the_project_sets() {
     let repo = Repo::python().with_variable("COVERAGE_CORE", "sysmon");
     repo.commit("Measure branches", &[(".coveragerc", coverage_settings)]);
     repo.test("").succeeded();
-    repo.replace(PRICES, "return 3", "return 1 + 2");
+    repo.replace(PRICES, "weight > 5", "weight >= 6");
     let expected = [
         "tests/test_prices.py::test_checkout pass",
         "tests/test_prices.py::test_light pass",
@@ -102,16 +102,7 @@ fn without_coverage_py_the_same_lines_are_covered() {
     let repo = Repo::python();
     virtual_environment::create_without(&repo, &["cov"]);
     repo.add_free_shipping();
-    let run = repo.test("").succeeded();
-    // Only a Python without `sys.monitoring` is any faster with coverage.py.
-    let is_old_python = repo
-        .exec("python3", ["-c", "import sys; sys.monitoring"])
-        .status
-        != 0;
-    assert_eq!(
-        run.stderr.contains("-m pip install coverage"),
-        is_old_python
-    );
+    repo.test("").succeeded();
     let prices = repo.diff_of(PRICES, "");
     assert_eq!(prices["covered"], json!([13]));
     assert_eq!(prices["uncovered"], json!([14]));

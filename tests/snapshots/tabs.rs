@@ -78,7 +78,7 @@ fn failures_and_tests() {
     assert_eq!(repo.run("test").status, 1);
     let steps = [
         press("", &["chance of a fix", "1 file"]),
-        press("4", &["7 affected"]),
+        press("4", &["6 affected"]),
         press("T", &["Suspects", "2 * RATE"]),
     ];
     screens(&repo, &steps).assert_matches("tui_failures_and_tests");

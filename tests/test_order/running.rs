@@ -116,7 +116,7 @@ fn assert_java_keeps_the_order_and_leaves_tests_out(repo: &Repo) {
     assert!(position("large") < position("idle"), "{order:?}");
 
     let affected = repo.test("--affected").succeeded().json();
-    assert_tests(&affected, "apart heavy light later large plain[1] plain[2]");
+    assert_tests(&affected, "heavy light later large plain[1] plain[2]");
     let for_maven = repo.ok("order tests --for maven");
     assert_has(&for_maven, "-Dtest=shop.ZebraTest#heavy,");
 }
@@ -172,7 +172,7 @@ fn the_tests_tab_runs_tests_and_leads_to_their_failures() {
     tui.press("4").shows("covers changed shipping");
     tui.shows("1 affected");
 
-    tui.press("a").shows("1 failed").shows("•✗");
+    tui.press("a").shows("1 failed; T ranks").shows("•✗");
     tui.press("r").shows("•✗✗");
     tui.press(keys::ENTER).shows("1 + shipping");
 }

@@ -127,8 +127,13 @@ impl Changes {
             return None;
         }
         let named = &unmeasured[..unmeasured.len().min(UNMEASURED_FILES_NAMED)];
+        let ellipsis = if named.len() < unmeasured.len() {
+            ", …"
+        } else {
+            ""
+        };
         Some(format!(
-            "--fail-under is not met: there is no coverage of {}, such as {}; \
+            "--fail-under is not met: there is no coverage of {} ({}{ellipsis}); \
              list any that need none under diff.exclude",
             pluralize(unmeasured.len(), "changed file"),
             named.join(", ")
