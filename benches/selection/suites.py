@@ -126,7 +126,9 @@ class PytestSuite:
                 Limits(), "coverage", "run", *options, "--source=.", "-m", "pytest"
             )
             report = json.loads(output(self.python, "-m", "coverage", "json", *options, "-o", "-"))
-        covered = {Path(path): set(each["executed_lines"]) for path, each in report["files"].items()}
+        covered = {
+            Path(path): set(each["executed_lines"]) for path, each in report["files"].items()
+        }
         return outcomes, covered
 
     def file_that_tests_read(self, path: Path) -> Path:

@@ -115,7 +115,9 @@ def run_and_watch(suite: Suite) -> tuple[Outcomes, CoveredLines, list[Path]]:
     for path in tracked:
         copy = suite.file_that_tests_read(path)
         # The tool reads its own settings too, and those are not data.
-        is_settings = len(path.parts) == 1 or path.parts[0].startswith(".") or path.name == "pom.xml"
+        is_settings = (
+            len(path.parts) == 1 or path.parts[0].startswith(".") or path.name == "pom.xml"
+        )
         if path.suffix != suite.source_suffix and not is_settings and copy.is_file():
             os.utime(copy, ns=(0, copy.stat().st_mtime_ns))
             candidates[path] = copy

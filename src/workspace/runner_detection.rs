@@ -92,7 +92,7 @@ fn choose_project<'a>(settings: &'a config::Test, files: ProjectFiles<'a>) -> Re
     )
 }
 
-fn configured_runner(settings: &config::Test) -> Option<&'static dyn Runner> {
+pub fn configured_runner(settings: &config::Test) -> Option<&'static dyn Runner> {
     match (&settings.runner, &settings.command) {
         (Some(name), _) => languages::runner_named(name),
         (None, Some(_)) => Some(&CommandRunner),

@@ -8,7 +8,7 @@ use crate::git::{PathPatterns, Sources};
 use crate::impact::{Impact, Inventory, ListedTest, ParsedTree, Reach, WatchedRun, follow_change};
 use crate::language::runner::DetectedRunner;
 use crate::store::Record;
-use crate::workspace::runner_detection::detect_runner;
+use crate::workspace::runner_detection::{configured_runner, detect_runner};
 use crate::workspace::surroundings::{measure_surroundings, runner_settings};
 use crate::workspace::{ChangeRange, Workspace};
 
@@ -23,7 +23,8 @@ pub fn assess(
     job: &Job,
 ) -> Result<Impact> {
     let mut impact = Impact::new(tests);
-    if workspace.config.test.command.is_some() {
+    let configured = configured_runner(&workspace.config.test);
+    if configured.is_some_and(|runner| runner.inputs().is_none()) {
         impact.add_doubt("test.command cannot be told which tests to run".into());
         return Ok(impact);
     }
