@@ -141,7 +141,7 @@ fn a_coverage_rule_that_the_build_fails_is_not_green() {
     let repo = Repo::maven();
     repo.replace("pom.xml", "-Xmx200m", "@{argLine}");
     repo.replace("pom.xml", "</executions>", rule);
-    let run = repo.test("-- -pl core");
+    let run = repo.test("-- -q -pl core");
     run.assert_fails(3, "Coverage checks have not been met");
 }
 

@@ -193,7 +193,8 @@ impl Recheck<'_, '_> {
             if outcomes.get(test) != Some(&Outcome::Fail) {
                 all_recur = false;
                 self.notes.push(format!(
-                    "{test} did not fail again in either order, so it may be flaky"
+                    "{test} did not fail again in either order, so it may be flaky, \
+                     or disturbed by being traced"
                 ));
             }
         }

@@ -20,13 +20,13 @@ public final class Hooks implements BiConsumer<String, Object[]> {
      */
     @Override
     public void accept(String event, Object[] values) {
-        boolean wasHeard = OwnWork.start();
+        boolean wasHeard = OwnWork.stopHearing();
         try {
             dispatch(event, values);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError error) {
             Recorder.reportError(error);
         } finally {
-            OwnWork.finish(wasHeard);
+            OwnWork.resumeHearing(wasHeard);
         }
     }
 
@@ -61,7 +61,7 @@ public final class Hooks implements BiConsumer<String, Object[]> {
     /** Arranges the classes that Surefire is about to hand to a framework. */
     private static void arrangeSurefireClasses(Collection<?> collection)
             throws ReflectiveOperationException {
-        if (!Ranks.apply() || !(collection instanceof LinkedHashSet)) {
+        if (!Ranks.shouldFollowPlan() || !(collection instanceof LinkedHashSet)) {
             return;
         }
         @SuppressWarnings("unchecked")

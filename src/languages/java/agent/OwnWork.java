@@ -7,7 +7,7 @@ final class OwnWork {
     private OwnWork() {}
 
     /** Stops hearing this thread's calls, and says whether they were being heard. */
-    static boolean start() {
+    static boolean stopHearing() {
         if (IS_BUSY.get() != null) {
             return false;
         }
@@ -15,8 +15,8 @@ final class OwnWork {
         return true;
     }
 
-    /** Takes what the matching call of {@link #start} returned. */
-    static void finish(boolean wasHeard) {
+    /** Takes what the matching call of {@link #stopHearing} returned. */
+    static void resumeHearing(boolean wasHeard) {
         if (wasHeard) {
             IS_BUSY.set(null);
         }

@@ -70,7 +70,7 @@ final class Ranks {
     }
 
     /** Whether there is a plan to follow. Tests that a test runs itself are left alone. */
-    static boolean apply() {
+    static boolean shouldFollowPlan() {
         boolean hasPlan = !RANKS.isEmpty() || !CHOSEN_CLASSES.isEmpty() || shardCount != 1;
         return hasPlan && !Recorder.isInsideTest();
     }
@@ -86,7 +86,7 @@ final class Ranks {
         needsFiller = buildInsistsOnTests && !hasTestToRun;
     }
 
-    static boolean keepRunnerOrder() {
+    static boolean keepsRunnerOrder() {
         return keepsRunnerOrder;
     }
 

@@ -76,6 +76,14 @@ pub fn of_gradle(log: &str, has_succeeded: bool) -> LoggedOutcome {
     outcomes.max().unwrap_or(LoggedOutcome::Broken)
 }
 
+/// A build that we end early has not summed up its failures yet, but has logged these.
+pub fn has_compiler_error(log: &str) -> bool {
+    log.lines().any(|line| {
+        let is_failed_task = line.starts_with("> Task ") && line.ends_with(" FAILED");
+        line.contains("[ERROR] COMPILATION ERROR") || (is_failed_task && line.contains(":compile"))
+    })
+}
+
 fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }

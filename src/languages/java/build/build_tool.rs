@@ -28,7 +28,7 @@ pub trait BuildTool {
     fn outcome_in_log(&self, log: &str, has_succeeded: bool) -> LoggedOutcome;
 
     /// Whether [`BuildTool::test_command`] fails if a test does.
-    fn status_tells_of_failures(&self) -> bool;
+    fn fails_when_a_test_fails(&self) -> bool;
 
     /// Whether the log shows that we kept the build from checking its rules for coverage.
     fn skipped_coverage_check(&self, log: &str) -> bool;

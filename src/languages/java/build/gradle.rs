@@ -89,7 +89,7 @@ impl BuildTool for Gradle {
         build_log::of_gradle(log, has_succeeded)
     }
 
-    fn status_tells_of_failures(&self) -> bool {
+    fn fails_when_a_test_fails(&self) -> bool {
         true
     }
 

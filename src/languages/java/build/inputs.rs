@@ -108,21 +108,20 @@ fn is_read_by_build(path: &str) -> bool {
         [source_set, folder, _, ..] if source_set != "site" => Some(folder),
         _ => None,
     };
-    if file_name(path) == "junit-platform.properties" {
+    let is_in_build_folder = Path::new(module)
+        .iter()
+        .any(|folder| BUILD_FOLDERS.iter().any(|name| folder == *name));
+    if is_in_build_folder || file_name(path) == "junit-platform.properties" {
         return true;
     }
     // A build file or a script among the resources is only data, which a test is seen to open.
     if source_folder == Some("resources") {
         return false;
     }
-    let is_in_build_folder = Path::new(module)
-        .iter()
-        .any(|folder| BUILD_FOLDERS.iter().any(|name| folder == *name));
     let may_generate_code = extension(path) != "java"
         && source_folder.is_some_and(|folder| !PLAIN_SOURCE_FOLDERS.contains(&folder));
     BUILD_FILES.contains(&file_name(path))
         || COMPILED_EXTENSIONS.contains(&extension(path).as_str())
-        || is_in_build_folder
         || may_generate_code
         || path.contains("/java-templates/")
 }
@@ -155,6 +154,7 @@ mod tests {
             (".mvn/jvm.config", true),
             ("gradle/libs.versions.toml", true),
             ("buildSrc/src/main/java/Rules.java", true),
+            ("buildSrc/src/main/resources/rules.txt", true),
             ("src/test/groovy/CartSpec.groovy", true),
             ("src/main/proto/cart.proto", true),
             ("api/shop.yaml", true),

@@ -105,9 +105,12 @@ impl BuildTool for Maven {
         for plugin in ["surefire", "failsafe"] {
             command.arg(format!("-Dmaven.{plugin}.debug=\"{agent_option}\""));
         }
-        // Otherwise one failing test would keep the modules that depend on its own from running.
-        command.args(["-Djacoco.skip=true", "-Dmaven.test.failure.ignore=true"]);
-        command.arg("--fail-at-end");
+        command.args(["-Djacoco.skip=true", "--fail-at-end"]);
+        // One failing test would keep the modules that depend on its own from running. But code
+        // that fails its tests must never be published.
+        if !names_phase(session, &["install", "deploy"]) {
+            command.arg("-Dmaven.test.failure.ignore=true");
+        }
         if build_tool::leaves_tests_out(session.request) {
             command.args(EMPTY_MODULE_SETTINGS.map(|setting| format!("-D{setting}=false")));
         }
@@ -141,7 +144,7 @@ impl BuildTool for Maven {
         build_log::of_maven(log, has_succeeded)
     }
 
-    fn status_tells_of_failures(&self) -> bool {
+    fn fails_when_a_test_fails(&self) -> bool {
         false
     }
 
@@ -205,7 +208,9 @@ fn add_users_arguments(session: &Session, command: &mut Command) {
     if session.is_in_scratch_checkout() {
         skip_checks_and_formatters(command);
     }
-    command.args(session.arguments());
+    // The log is one of our witnesses, and the user does not see it anyway.
+    let is_quiet_flag = |argument: &&String| matches!(argument.as_str(), "-q" | "--quiet");
+    command.args(session.arguments().filter(|argument| !is_quiet_flag(argument)));
     if !names_phase(session, &UNIT_TEST_PHASES) && !names_phase(session, &INTEGRATION_PHASES) {
         command.arg("test");
     }

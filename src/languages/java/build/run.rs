@@ -4,7 +4,7 @@ use std::process::Command;
 
 use super::agent_jars::AgentJars;
 use super::agent_plan::write_plan;
-use super::build_log::LoggedOutcome;
+use super::build_log::{LoggedOutcome, has_compiler_error};
 use super::build_tool::BuildTool;
 use super::measurement::AgentMeasurement;
 use super::reports::BuildReports;
@@ -65,7 +65,7 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
     finished.notes.extend(notes);
     finished.cut_short |= logged >= LoggedOutcome::JvmDied;
     let mut reported = reports.into_results();
-    if tool.status_tells_of_failures() && logged == LoggedOutcome::Passed {
+    if tool.fails_when_a_test_fails() && logged == LoggedOutcome::Passed {
         count_retries_once(&mut finished.observations.results);
         count_retries_once(&mut reported);
     }
@@ -96,6 +96,9 @@ fn verdict_of(session: &Session, end: &ProcessEnd, logged: LoggedOutcome) -> Run
     let broken_build = || session.failure(&format!("the build is broken: {name}"), end);
     let complaint = |text: &str| session.complaint(&format!("{name} says that {text}"));
     match (end, logged) {
+        (ProcessEnd::OutOfTime, _) if has_compiler_error(&session.output()) => {
+            RunnerVerdict::Broken(complaint("the build is broken"))
+        }
         (ProcessEnd::OutOfTime, _) => RunnerVerdict::Unknown,
         // The test that hung is a failure, and accounts for this.
         (ProcessEnd::Hung(_), _) => RunnerVerdict::Failed(broken_build()),

@@ -3,7 +3,8 @@
 Two kinds of call become shared work of their own, so that what they build does not depend on all
 that the calling test did. One is a miss of a `functools` cache, whose result follows from its key.
 The other is the first call of what may be the getter of a singleton: a function that stores
-something, and takes nothing from its caller. Only Python 3.12 and later can report such calls.
+something, and takes nothing from its caller except one long-lived object such as `self`. Only
+Python 3.12 and later can report such calls.
 """
 
 from __future__ import annotations

@@ -90,11 +90,12 @@ class StateWatch:
         self.is_watched_class = is_watched_class
         self.nodes: dict[int, Node] = {}
         self.unexplored: deque[Node] = deque()
-        # A container or a namespace, its node, and its size at the last check.
+        # These three lists run in parallel: each container or namespace, its node, and its size
+        # at the last check.
         self.containers: list[Any] = []
         self.container_nodes: list[Node] = []
         self.sizes: list[int] = []
-        # A slot, the function that reads it, and its value at the last check.
+        # So do these: each slot, the function that reads it, and its value at the last check.
         self.slots: list[Slot] = []
         self.slot_readers: list[Callable[[], Any]] = []
         self.slot_values: list[Any] = []

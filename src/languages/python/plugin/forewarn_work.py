@@ -42,7 +42,7 @@ class Work(Usage):
         self.may_use_children = kind == "test"
         # The descriptions of the lazy values and the threads that it leaves behind.
         self.leaves_behind: set[str] = set()
-        # Nothing tells of its end if it raises an exception.
+        # It is ended with the work around it, since nothing reports a call that raises.
         self.ends_with_outer = False
         self.scope = Scope()
 
@@ -72,7 +72,7 @@ def end(work: Work) -> None:
     if is_forked_child():
         return
     with LOCK:
-        for inner in UNDER_WAY[UNDER_WAY.index(work) + 1 :]:
+        for inner in reversed(UNDER_WAY[UNDER_WAY.index(work) + 1 :]):
             if isinstance(inner, Work) and inner.ends_with_outer:
                 end(inner)
         TRACER.end_scope(work.scope, is_part_of_outer=work.kind != "test")

@@ -23,6 +23,11 @@ def fee_for(_name):
     return fee()
 
 
+@functools.cache
+def checked(_name):
+    raise KeyError
+
+
 def opening():
     return 100
 

@@ -64,3 +64,9 @@ def test_variable():
 
 def test_cart():
     assert rates.Cart().size() == 0
+
+
+def test_cached_function_that_raises():
+    for name in ("tea", "milk"):
+        with pytest.raises(KeyError):
+            rates.checked(name)

@@ -10,7 +10,7 @@ final class Junit4Order {
 
     /** Arranges the children of a `ParentRunner`. */
     static void arrange(Object runner) throws ReflectiveOperationException {
-        if (!Ranks.apply()) {
+        if (!Ranks.shouldFollowPlan()) {
             return;
         }
         Class<?> parentRunner = Reflection.classSeenBy(runner, "org.junit.runners.ParentRunner");
@@ -39,7 +39,7 @@ final class Junit4Order {
 
     /** Takes a `JUnit38ClassRunner`. */
     static void arrangeJunit3(Object runner) throws ReflectiveOperationException {
-        if (Ranks.apply()) {
+        if (Ranks.shouldFollowPlan()) {
             Class<?> type =
                     Reflection.classSeenBy(runner, "org.junit.internal.runners.JUnit38ClassRunner");
             pruneJunit3(Reflection.field(type, "test", "fTest").get(runner));

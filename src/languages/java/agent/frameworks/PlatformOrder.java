@@ -14,7 +14,7 @@ final class PlatformOrder {
     static void arrange(Object descriptor) throws ReflectiveOperationException {
         List<Object> children = new ArrayList<>(Reflection.childrenOf(descriptor));
         // Tests that are tied together were kept or left out with the class that holds them.
-        if (children.isEmpty() || !Ranks.apply() || isWithinTiedClass(descriptor)) {
+        if (children.isEmpty() || !Ranks.shouldFollowPlan() || isWithinTiedClass(descriptor)) {
             return;
         }
         List<Object> arranged =

@@ -41,7 +41,7 @@ final class TestNgEvents implements InvocationHandler {
         Object listener = handler.proxy(runner, "ITestListener", "IConfigurationListener",
                 "IConfigurationListener2");
         add(runner, listener, "addListener", Object.class);
-        if (Ranks.apply()) {
+        if (Ranks.shouldFollowPlan()) {
             Object interceptor = handler.proxy(runner, "IMethodInterceptor");
             add(runner, interceptor, "addMethodInterceptor",
                     Reflection.classSeenBy(runner, "org.testng.IMethodInterceptor"));
@@ -108,7 +108,7 @@ final class TestNgEvents implements InvocationHandler {
                 break;
         }
         boolean isInterception = method.getName().equals("intercept");
-        boolean wasHeard = OwnWork.start();
+        boolean wasHeard = OwnWork.stopHearing();
         try {
             if (isInterception) {
                 return TestNgOrder.arranged((List<?>) arguments[0], !hasOtherInterceptor);
@@ -120,7 +120,7 @@ final class TestNgEvents implements InvocationHandler {
         } catch (ReflectiveOperationException | RuntimeException | LinkageError error) {
             Recorder.reportError(error);
         } finally {
-            OwnWork.finish(wasHeard);
+            OwnWork.resumeHearing(wasHeard);
         }
         return isInterception ? arguments[0] : null;
     }

@@ -117,7 +117,7 @@ final class TestNgOrder {
     /** Once there is an interceptor, TestNG leaves the priorities to it. */
     private void sortTests() {
         Comparator<Test> order = Comparator.comparing(test -> test.priority);
-        if (!Ranks.keepRunnerOrder()) {
+        if (!Ranks.keepsRunnerOrder()) {
             Map<String, Integer> classRanks = new HashMap<>();
             Map<String, Integer> classPositions = new HashMap<>();
             for (Test test : tests) {

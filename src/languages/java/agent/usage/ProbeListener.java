@@ -42,14 +42,14 @@ final class ProbeListener extends ForewarnProbes {
 
     @Override
     protected void onInitializerFinish(int probe) {
-        boolean wasHeard = OwnWork.start();
+        boolean wasHeard = OwnWork.stopHearing();
         try {
             initializers.finish(probe);
             sharedValues.onInitialized(Activities.probe(probe).owner);
         } catch (RuntimeException | LinkageError error) {
             Activities.reportLoss(error);
         } finally {
-            OwnWork.finish(wasHeard);
+            OwnWork.resumeHearing(wasHeard);
         }
     }
 
@@ -60,7 +60,7 @@ final class ProbeListener extends ForewarnProbes {
         if (call == Call.REFLECT && !project.has(((Class<?>) first).getName())) {
             return;
         }
-        boolean wasHeard = OwnWork.start();
+        boolean wasHeard = OwnWork.stopHearing();
         if (!wasHeard) {
             return;
         }
@@ -69,7 +69,7 @@ final class ProbeListener extends ForewarnProbes {
         } catch (ReflectiveOperationException | RuntimeException | LinkageError error) {
             Activities.addBlindSpot("made a call that could not be recorded (" + error + ")");
         } finally {
-            OwnWork.finish(wasHeard);
+            OwnWork.resumeHearing(wasHeard);
         }
     }
 

@@ -95,7 +95,8 @@ final class Reads {
     }
 
     private void open(String path) {
-        if (path == null || Activities.hasRead(OPENED, path)) {
+        // A file that is known already may now be read by a library that keeps it.
+        if (path == null) {
             return;
         }
         Caller caller = new Caller(project);

@@ -85,7 +85,7 @@ final class UsageLog {
      * @param isParallel whether those have ever been on different threads
      */
     void endPeriod(List<String> tests, List<String> classes, boolean isParallel) {
-        boolean wasHeard = OwnWork.start();
+        boolean wasHeard = OwnWork.stopHearing();
         try {
             Activity ended = period;
             period = Activities.open();
@@ -106,7 +106,7 @@ final class UsageLog {
         } catch (RuntimeException | LinkageError error) {
             Activities.reportLoss(error);
         } finally {
-            OwnWork.finish(wasHeard);
+            OwnWork.resumeHearing(wasHeard);
         }
         if (Activities.loss() != null) {
             event("loss").with("error", Activities.loss().toString()).send();

@@ -34,6 +34,8 @@ pub(super) struct Execution<'a> {
     pub usage: Usage,
     /// The names of the classes that it entered, examined or named, those of libraries included.
     pub types: BTreeSet<&'a str>,
+    /// Whether any of the project's among those has no source, since the build generated it.
+    pub uses_generated_code: bool,
 }
 
 impl<'a> JvmClasses<'a> {
@@ -115,6 +117,7 @@ impl<'a> JvmClasses<'a> {
             for &index in self.indices_by_name.get(name).into_iter().flatten() {
                 let PlacedClass { loaded, source } = self.classes[index];
                 execution.usage.inspected.extend(source.map(String::from));
+                execution.uses_generated_code |= source.is_none();
                 for supertype in &loaded.supertypes {
                     if execution.types.insert(supertype) {
                         pending.push(supertype);

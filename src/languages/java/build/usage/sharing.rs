@@ -16,6 +16,7 @@ use crate::language::runner::{RunRequest, UsageGraph, Work};
 /// the JDK's cache of resource bundles.
 const EVERYONE: &str = "*";
 const BUNDLES: &str = "java.util.ResourceBundle";
+const GENERATED_CODE: &str = "the code that the build generated";
 /// The agent tells libraries apart by this many parts of their packages' names.
 const PACKAGE_PARTS: usize = 3;
 
@@ -46,6 +47,7 @@ pub(super) fn add_jvm(
         written_files: written.map(|read| &read.subject).collect(),
     };
     jvm.add_what_all_tests_use(log);
+    jvm.add_inputs_of_generators();
     for initializer in &log.initializers {
         let work = jvm.work_of(&initializer.activity, false);
         jvm.shared(initializer_of(&initializer.class)).add(&work);
@@ -95,6 +97,14 @@ impl Jvm<'_> {
         self.shared(self.whole_jvm()).usage.add(&usage);
     }
 
+    /// A generator may be given a whole folder, such as one of schemas among the resources.
+    fn add_inputs_of_generators(&mut self) {
+        let sources = self.request.sources;
+        let is_input = |path: &&str| path.contains("src/main/") && !path.ends_with(".java");
+        let inputs = sources.paths().filter(is_input).map(String::from);
+        self.shared(GENERATED_CODE.into()).usage.opened.extend(inputs);
+    }
+
     fn add_period(&mut self, period: &Period) {
         let activity = &period.activity;
         let is_outside_classes = period.tests.is_empty() && period.classes.is_empty();
@@ -135,7 +145,7 @@ impl Jvm<'_> {
             .chain([suite]);
         let mut uses = BTreeSet::from([self.whole_jvm()]);
         for class in classes {
-            self.shared(set_up_of(class));
+            self.declare_shared(set_up_of(class));
             uses.insert(set_up_of(class));
         }
         let own_work = self.graph.tests.entry(test.clone()).or_default();
@@ -154,6 +164,9 @@ impl Jvm<'_> {
         if activity.blind_spot.is_some() {
             work.usage.blind_spot.clone_from(&activity.blind_spot);
         }
+        if execution.uses_generated_code {
+            work.uses.insert(GENERATED_CODE.into());
+        }
         for name in execution.types {
             if self.initialized_classes.contains(name) {
                 work.uses.insert(initializer_of(name));
@@ -171,9 +184,8 @@ impl Jvm<'_> {
         for context in &activity.contexts {
             work.uses.insert(self.context(*context));
         }
-        // Shared work that is never made would count as a blind spot.
         for name in &work.uses {
-            self.shared(name.clone());
+            self.declare_shared(name.clone());
         }
         for read in &activity.reads {
             self.add_read(read, activity, &mut work);
@@ -186,13 +198,16 @@ impl Jvm<'_> {
         let mut usage = Usage::default();
         if read.kind == ReadKind::Variable {
             usage.variables.insert(path.clone());
-        } else if self.written_files.contains(path) && !self.request.sources.has(path) {
-            if read.kind != ReadKind::Written {
-                self.shared(written_file(path));
+        } else if read.kind != ReadKind::Written {
+            let is_written = self.written_files.contains(path);
+            if is_written {
+                self.declare_shared(written_file(path));
                 work.uses.insert(written_file(path));
             }
-        } else {
-            self.output.add_read(read.kind, path, &mut usage);
+            // A file that only the tests make is new in each run, and has nothing to compare.
+            if !is_written || self.request.sources.has(path) || self.output.has(path) {
+                self.output.add_read(read.kind, path, &mut usage);
+            }
         }
         work.usage.add(&usage);
 
@@ -213,6 +228,11 @@ impl Jvm<'_> {
 
     fn shared(&mut self, name: String) -> &mut Work {
         self.graph.shared.entry(name).or_default()
+    }
+
+    /// Shared work that is used and never declared would count as a blind spot.
+    fn declare_shared(&mut self, name: String) {
+        self.shared(name);
     }
 
     fn whole_jvm(&self) -> String {
