@@ -28,6 +28,8 @@ class RecordedCommit:
         recording = self.forewarn("test")
         if recording.returncode > FAILING_TESTS_STATUS:
             raise RuntimeError(recording.stderr)
+        if recording.returncode == FAILING_TESTS_STATUS:
+            print(f"Tests fail under forewarn on {commit}: {recording.stderr[-500:]}")
         shutil.copytree(self.state, self.saved_state)
 
     def forewarn(self, *arguments: str) -> subprocess.CompletedProcess[str]:

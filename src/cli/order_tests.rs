@@ -37,6 +37,7 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
     };
     let order = console.with_progress(|job| order::tests(workspace, &request, job))?;
     let mut tests = order.tests;
+    let has_tests = !tests.is_empty();
     if arguments.affected {
         tests.retain(|test| test.affected);
     }
@@ -61,6 +62,9 @@ pub fn run(workspace: &Workspace, arguments: OrderTests, console: &mut Console) 
     let json = OrderJson {
         tests: tests.iter().map(TestJson::new).collect(),
     };
+    if has_tests && total == 0 {
+        return console.result(&json, || vec!["The change affects no test.".into()]);
+    }
     console.result(&json, || text_lines(&tests[..shown], total))
 }
 

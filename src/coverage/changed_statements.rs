@@ -76,12 +76,12 @@ mod tests {
             )
             pay(total)
         "};
-        let cases: [(&str, &str, &[(u32, u32)]); 5] = [
-            ("- 5", "- 7", &[(1, 2)]),
-            ("max(\n    price - 5", "min(\n    price - 7", &[(1, 1)]),
-            ("    0,\n", "", &[(1, 1)]),
-            ("nothing", "zero", &[]),
-            ("    # At least nothing.\n", "", &[]),
+        let cases = [
+            ("- 5", "- 7", vec![(1, 2)]),
+            ("max(\n    price - 5", "min(\n    price - 7", vec![(1, 1)]),
+            ("    0,\n", "", vec![(1, 1)]),
+            ("nothing", "zero", vec![]),
+            ("    # At least nothing.\n", "", vec![]),
         ];
         for (from, to, expected) in cases {
             let diff = FileDiff::between("a.py", old.into(), old.replace(from, to).into());

@@ -22,6 +22,7 @@ fn each_change_selects_just_the_tests_that_used_it() {
         (TARIFFS, "return 7", "return 8", "cacheOne cacheTwo"),
         (TARIFFS, "return 20", "return 21", "staticOne staticTwo"),
         (TARIFFS, "return 100", "return 101", "nested"),
+        (TARIFFS, "north", "south", "propertyOne propertyTwo"),
         (LABELS, "=Cart", "=Bag", "bundleOne bundleTwo"),
         (ORDER, "tea", "milk", "resource"),
         (FORM, "\"form\"", "\"sheet\"", "bytecode"),

@@ -38,6 +38,7 @@ fn assert_each_change_selects_its_users(repo: Repo) -> Repo {
             "\"blue\"",
             "test_helper_one test_helper_two",
         ),
+        (RATES, "north", "south", "test_region_one test_region_two"),
         (RATES, "def size", new_method, "test_cart"),
         (
             RATES,

@@ -132,6 +132,7 @@ impl Tally {
         if let Some(&index) = earlier_failure {
             // The first failure stands unless a later attempt passes.
             if result.outcome == Outcome::Pass {
+                self.failure_count = self.failure_count.saturating_sub(1);
                 self.results[index] = TestResult {
                     flaky: true,
                     ..result

@@ -210,7 +210,11 @@ fn add_users_arguments(session: &Session, command: &mut Command) {
     }
     // The log is one of our witnesses, and the user does not see it anyway.
     let is_quiet_flag = |argument: &&String| matches!(argument.as_str(), "-q" | "--quiet");
-    command.args(session.arguments().filter(|argument| !is_quiet_flag(argument)));
+    command.args(
+        session
+            .arguments()
+            .filter(|argument| !is_quiet_flag(argument)),
+    );
     if !names_phase(session, &UNIT_TEST_PHASES) && !names_phase(session, &INTEGRATION_PHASES) {
         command.arg("test");
     }

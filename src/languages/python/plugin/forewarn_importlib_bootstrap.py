@@ -11,7 +11,6 @@ import _imp
 import builtins
 import importlib.util
 import sys
-from dis import opmap
 from importlib.machinery import ModuleSpec
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -24,9 +23,9 @@ import forewarn_work as work
 from forewarn_events import emit, valid_text
 from forewarn_lazy import LAZY_VALUES
 from forewarn_paths import TOOL_FOLDERS, project_path
+from forewarn_tracebacks import drop_own_frame
 from forewarn_usage import current
 
-IMPORT_STATEMENT = opmap["IMPORT_NAME"]
 BOOTSTRAP: Any = sys.modules["_frozen_importlib"]
 # A module that names one of these has functions compiled to machine code, which run unseen.
 COMPILER_NAMES = {"numba", "jit", "njit", "guvectorize", "jitclass"}
@@ -74,9 +73,13 @@ def watched_import(
     name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
 ) -> ModuleType:
     __tracebackhide__ = True
-    module = original_import(name, globals, locals, fromlist, level)
+    try:
+        module = original_import(name, globals, locals, fromlist, level)
+    except BaseException as error:
+        drop_own_frame(error)
+        raise
     caller = get_frame().f_back
-    if caller is not None and caller.f_code.co_code[caller.f_lasti] != IMPORT_STATEMENT:
+    if caller is not None and caller.f_code.co_code[caller.f_lasti] != mentions.IMPORT_STATEMENT:
         full_name = getattr(module, "__name__", name) if level else name
         note_loaded_by_name(full_name, caller)
         for member in fromlist or ():
@@ -87,7 +90,11 @@ def watched_import(
 def watched_find_and_load(name: str, importer: Any) -> Any:
     """`import_module` comes here even for a module that is loaded already."""
     __tracebackhide__ = True
-    module = original_find_and_load(name, importer)
+    try:
+        module = original_find_and_load(name, importer)
+    except BaseException as error:
+        drop_own_frame(error)
+        raise
     caller = get_frame().f_back
     if caller is not None and caller.f_code.co_name == "_gcd_import":
         note_loaded_by_name(name, caller)
@@ -127,30 +134,34 @@ def watched_load(spec: ModuleSpec) -> Any:
     __tracebackhide__ = True
     origin = spec.origin if spec.has_location else None
     path = project_path(origin) if origin else ""
-    if not path:
-        if origin:
-            note_if_loose(origin)
+    if origin and not path:
+        note_if_loose(origin)
+    # A module that the running test has written is no part of the project.
+    is_watched = bool(path) and path not in current().written
+    module_work = begin_import(spec.name, path, get_frame(1)) if is_watched else None
+    try:
         return original_load(spec)
+    except BaseException as error:
+        drop_own_frame(error)
+        raise
+    finally:
+        if is_watched:
+            work.watch_module(spec.name, path)
+        if module_work is not None:
+            work.end(module_work)
 
+
+def begin_import(module_name: str, path: str, caller: FrameType) -> work.Work | None:
     importer = current()
     if importer.kind == "import" and importer.name == path:
         # pytest is collecting this module, which is one piece of work with its import.
-        module = original_load(spec)
-        work.watch_module(spec.name, path)
-        return module
+        return None
     if importer.kind in ("test", "shared"):
         importer.inspected.add(path)
-    if path in importer.written:
-        return original_load(spec)
-
-    module_work = work.begin(work_of_import(spec.name, path, get_frame(1)))
+    module_work = work.begin(work_of_import(module_name, path, caller))
     if not path.endswith(".py"):
         module_work.opened.add(path)
-    try:
-        return original_load(spec)
-    finally:
-        work.watch_module(spec.name, path)
-        work.end(module_work)
+    return module_work
 
 
 def work_of_import(module_name: str, path: str, caller: FrameType) -> work.Work:
@@ -162,7 +173,7 @@ def work_of_import(module_name: str, path: str, caller: FrameType) -> work.Work:
         return work.Work("import", path, serves_all=True)
     description = f"the import of {path}"
     current().uses.add(description)
-    mentions.share_with_mentioners(description, [module_name.rpartition(".")[2]])
+    mentions.share_with_mentioners(description, [mentions.import_of(module_name)])
     mentions.USED_BY_RUNNING[path] = description
     return work.Work("shared", description)
 
@@ -173,7 +184,9 @@ def note_if_loose(filename: str) -> None:
     if is_installed and "/" in inner_path:
         return
     if not callers.is_standard(filename) and not filename.startswith(callers.PLUGIN_FOLDER):
-        emit("library", path=valid_text(places.absolute(filename, None)))
+        path = places.absolute(filename, None)
+        if path and not places.is_made_by_this_run(places.resolve(path)[0]):
+            emit("library", path=valid_text(path))
 
 
 def audit_execution(arguments: tuple[Any, ...], caller: FrameType) -> None:

@@ -143,17 +143,23 @@ class LazyValues:
             return
         for module in modules:
             mentions.share_with_mentioners(description, names, within=module.root)
-            mentions.share_with_mentioners(description, self.names_of_module(module.value))
+            self.share_with_importers(description, module.value)
 
     def is_among_tests(self, path: str) -> bool:
         return path in self.test_files or not TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
 
-    def names_of_module(self, module: ModuleType) -> set[str]:
-        """Gives the module's own name, and any others under which the project has imported it."""
-        names = {str(vars(module).get("__name__")).rpartition(".")[2]}
-        for importer, _path in [*self.modules.values()]:
-            names.update(name for name, value in [*vars(importer).items()] if value is module)
-        return names
+    def share_with_importers(self, description: str, module: ModuleType) -> None:
+        """A module is reached by importing it, or by a name that holds it or a package around it."""
+        module_name = str(vars(module).get("__name__"))
+        mentions.share_with_mentioners(description, [mentions.import_of(module_name)])
+        outermost = sys.modules.get(module_name.partition(".")[0], module)
+        for importer, path in [*self.modules.values()]:
+            for name, value in [*vars(importer).items()]:
+                if value is module:
+                    mentions.share_with_mentioners(description, [name], within=path)
+                elif value is outermost:
+                    last_name = module_name.rpartition(".")[2]
+                    mentions.share_with_mentioners(description, [last_name], within=path)
 
     def held_by(self, parameters: Iterable[object]) -> set[str]:
         """Describes the lazy values that a test can reach from its parameters, with no name."""

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dis import findlinestarts
+from dis import findlinestarts, opmap
 from types import CodeType
 
 from forewarn_scopes import Trace
 
 DOTS = re.compile("[.:]")
+IMPORT_STATEMENT = opmap["IMPORT_NAME"]
+# A longer string is prose or data, and not the name of a module.
+MAX_NAME = 200
 
 # The shared work that a function may use if it mentions the name.
 USED_BY_MENTIONING: dict[str, set[str]] = {}
@@ -34,6 +37,11 @@ def share_with_mentioners(description: str, names: Iterable[str], within: str = 
     table = USED_BY_MENTIONING_IN.setdefault(within, {}) if within else USED_BY_MENTIONING
     for name in names:
         table.setdefault(name, set()).add(description)
+
+
+def import_of(module_name: str) -> str:
+    """Gives the name that a function mentions if it may import the module, or one within it."""
+    return f"import {module_name.rpartition('.')[2]}"
 
 
 def add_module(path: str, code: CodeType) -> None:
@@ -77,9 +85,11 @@ def index_names(module: CodeType) -> dict[int, frozenset[str]]:
         # A string may be a name for `getattr`.
         strings = [constant for constant in code.co_consts if type(constant) is str]
         words = [code.co_name, *code.co_names, *code.co_freevars, *strings]
-        # An import, or a string that stands for one, names each module on the way.
-        steps = [step for word in words if "." in word for step in DOTS.split(word)]
-        names = frozenset([*words, *steps])
+        # Each instruction is one byte for its kind and one for its argument.
+        has_import = IMPORT_STATEMENT in code.co_code[::2]
+        imported = [*strings, *code.co_names] if has_import else strings
+        steps = [step for text in imported if len(text) < MAX_NAME for step in DOTS.split(text)]
+        names = frozenset([*words, *map(import_of, steps)])
         for line in lines_of_code(code):
             names_by_line[line] = names_by_line[line] | names if line in names_by_line else names
     return names_by_line

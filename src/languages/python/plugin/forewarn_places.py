@@ -67,13 +67,15 @@ def is_outside_input(real_path: str) -> bool:
     """Says whether the path lies outside the checkout, and can differ the next time a test runs."""
     if (real_path + "/").startswith(NO_INPUT_FOLDERS) or "-packages/" in real_path:
         return False
+    is_in_cache = not CACHE_FOLDERS.isdisjoint(real_path.split("/"))
+    return bool(real_path) and not is_in_cache and not is_made_by_this_run(real_path)
+
+
+def is_made_by_this_run(real_path: str) -> bool:
     place = real_path
-    while place:
-        folder, _, name = place.rpartition("/")
-        if place in MADE_BY_THIS_RUN or name in CACHE_FOLDERS:
-            return False
-        place = folder
-    return bool(real_path)
+    while place and place not in MADE_BY_THIS_RUN:
+        place = place.rpartition("/")[0]
+    return bool(place)
 
 
 def path_of_descriptor(descriptor: int) -> str:

@@ -15,12 +15,12 @@ import functools
 import gc
 import threading
 import types
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from itertools import compress, count, islice
 from operator import is_not, ne
 from typing import Any
-from weakref import getweakrefcount
+from weakref import ReferenceType, getweakrefcount
 
 from forewarn_callers import is_standard
 
@@ -148,8 +148,10 @@ class StateWatch:
                 for name in self.watch_new_names(node, watches_all=True):
                     yield node, name
             elif sizes[index] > old_sizes[index]:
-                yield node, None
-                self.reach_entries(node, min(sizes[index] - old_sizes[index], MAX_ENTRIES))
+                growth = sizes[index] - old_sizes[index]
+                if not has_only_blank_entries(node.value, growth):
+                    yield node, None
+                self.reach_entries(node, min(growth, MAX_ENTRIES))
 
     def filled_caches(self) -> Iterable[tuple[Node, str | None]]:
         for cache in self.caches:
@@ -329,6 +331,17 @@ def is_filling(old: Any, new: Any, has_changed_before: bool) -> bool:
     # A slot that goes from one real value to the next is a counter or a scratch pad. Its first
     # value may have been a placeholder of the project's own making.
     return not has_changed_before and type(old) not in NUMBER_TYPES
+
+
+def has_only_blank_entries(container: Any, count: int) -> bool:
+    """Says whether the newest entries hold nothing, as when a `defaultdict` was only asked."""
+    if not issubclass(type(container), dict):
+        return False
+    for value in [*islice(reversed(dict.values(container)), count)]:
+        is_default = type(container) is defaultdict and type(value) in SIZED_TYPES and not value
+        if not is_default and type(value) is not ReferenceType:
+            return False
+    return True
 
 
 def caches_standard_function(cache: Any) -> bool:

@@ -25,7 +25,30 @@ PROXY_VARIABLES = [
     for spelling in (f"{scheme}_proxy", f"{scheme}_proxy".upper())
 ]
 
+# The description of the shared work that left each variable set, by the variable's name.
+LEFT_SET: dict[str, str] = {}
+# The environment as it was at the last check, in the form in which `os` keeps it.
+LAST_SEEN: dict[bytes, bytes] = dict(vars(os.environ)["_data"])
+ENVIRONMENT: dict[bytes, bytes] = vars(os.environ)["_data"]
+
 get_frame = sys._getframe
+
+
+def take_variables_left_set() -> list[str]:
+    """Gives the names of the variables that got a lasting value since the last call."""
+    if ENVIRONMENT == LAST_SEEN:
+        return []
+    changed = ENVIRONMENT.items() - LAST_SEEN.items()
+    names = {key.decode(errors="replace") for key, _value in changed} - OWN_VARIABLES
+    LAST_SEEN.clear()
+    LAST_SEEN.update(ENVIRONMENT)
+    return sorted(names)
+
+
+def share_setting_of(name: str) -> str:
+    """Describes the work that set a variable, and makes its later readers users of that."""
+    LEFT_SET[name] = f"the setting of the variable {name}"
+    return LEFT_SET[name]
 
 
 def reader_of(caller: FrameType) -> FrameType:
@@ -39,6 +62,8 @@ def reader_of(caller: FrameType) -> FrameType:
 def note(name: str, caller: FrameType) -> None:
     if name in OWN_VARIABLES or name.startswith(OWN_PREFIXES):
         return
+    if name in LEFT_SET:
+        current().uses.add(LEFT_SET[name])
     reader = reader_of(caller)
     kind, package = callers.origin_of(reader)
     if kind == callers.PYTEST or (kind != callers.PROJECT and package in COPYING_PACKAGES):

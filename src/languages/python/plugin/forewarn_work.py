@@ -12,6 +12,7 @@ from typing import Any
 
 import forewarn_callers as callers
 import forewarn_libraries as libraries
+import forewarn_variables as variables
 from forewarn_events import is_forked_child
 from forewarn_lazy import LAZY_VALUES
 from forewarn_mentions import shared_work_mentioned_in
@@ -105,7 +106,9 @@ def settle(usage: Usage, needs_fresh_readings: bool) -> None:
         CHILDREN.check(usage, usage.may_use_children)
     else:
         CHILDREN.skip()
+    left_set = variables.take_variables_left_set()
     if isinstance(usage, Work) and not usage.serves_all:
+        usage.leaves_behind.update(map(variables.share_setting_of, left_set))
         built = look_at_state(LAZY_VALUES.take_built_values, usage.scope.own_traces)
         usage.leaves_behind.update(built or ())
     elif needs_fresh_readings:

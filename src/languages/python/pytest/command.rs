@@ -54,6 +54,7 @@ const PLUGIN: &[(&str, &str)] = &[
     plugin_file!("forewarn_ties.py"),
     plugin_file!("forewarn_trace_functions.py"),
     plugin_file!("forewarn_trace_slot.py"),
+    plugin_file!("forewarn_tracebacks.py"),
     plugin_file!("forewarn_tracing.py"),
     plugin_file!("forewarn_usage.py"),
     plugin_file!("forewarn_variables.py"),

@@ -32,6 +32,10 @@ def opening():
     return 100
 
 
+def region():
+    return "north"
+
+
 def greeting():
     return "hello"
 

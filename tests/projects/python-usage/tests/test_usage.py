@@ -1,6 +1,7 @@
 """Each test depends on something that its own coverage does not show."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,24 @@ def test_cached_function_that_raises():
     for name in ("tea", "milk"):
         with pytest.raises(KeyError):
             rates.checked(name)
+
+
+def region():
+    if "SHOP_REGION" not in os.environ:
+        os.environ["SHOP_REGION"] = rates.region()
+    return os.environ["SHOP_REGION"]
+
+
+def test_region_one():
+    assert region() == "north"
+
+
+def test_region_two():
+    assert region() == "north"
+
+
+def test_a_failed_import_has_no_frame_of_ours():
+    try:
+        __import__("no_such_module")
+    except ImportError:
+        assert sys.exc_info()[2].tb_next is None

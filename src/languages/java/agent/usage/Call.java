@@ -21,6 +21,9 @@ enum Call {
     LIST_ENTRIES,
     /** The environment variable with a name is read, or all of them if there is no name. */
     READ_VARIABLE,
+    /** The system property with a name is set, or read. */
+    SET_PROPERTY,
+    READ_PROPERTY,
     /** A class is examined by reflection. */
     REFLECT,
     /** A class is sought by its name. */

@@ -78,6 +78,11 @@ final class Caller {
         return hasFrameIn("java.util.zip.ZipFile");
     }
 
+    /** Whether the project's own code made the call, with no library in between. */
+    boolean isProject() {
+        return isCalledByProject && frames.stream().allMatch(frame -> isIn(frame, JDK));
+    }
+
     /** Whether the build tool itself made the call, and not some code that it runs. */
     boolean isBuildTool() {
         for (StackTraceElement frame : frames) {

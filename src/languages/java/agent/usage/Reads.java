@@ -3,8 +3,9 @@ package forewarn;
 import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Records the use of environment variables and of the checkout's files. */
+/** Records the use of environment variables, of system properties and of the checkout's files. */
 final class Reads {
     static final String OPENED = "opened";
     static final String PROBED = "probed";
@@ -13,12 +14,16 @@ final class Reads {
     private static final String WRITTEN = "written";
     /** A class file was read for what it declares. */
     private static final String SCANNED = "scanned";
+    private static final String PROPERTY_SET = "property_set";
+    private static final String PROPERTY_READ = "property_read";
     private static final String CLASS_EXTENSION = ".class";
     private static final String JAR_EXTENSION = ".jar";
     private static final Set<String> NO_LIBRARIES = Collections.emptySet();
 
     private final CheckoutPaths paths;
     private final ProjectClasses project;
+    /** The system properties that the project's own code has set. */
+    private final Set<Object> ownProperties = ConcurrentHashMap.newKeySet();
 
     Reads(CheckoutPaths paths, ProjectClasses project) {
         this.paths = paths;
@@ -66,6 +71,17 @@ final class Reads {
                 break;
             case READ_VARIABLE:
                 add(VARIABLE, first == null ? "*" : (String) first);
+                break;
+            case SET_PROPERTY:
+                if (first != null && new Caller(project).isProject()) {
+                    ownProperties.add(first);
+                    Activities.addRead(PROPERTY_SET, (String) first, NO_LIBRARIES);
+                }
+                break;
+            case READ_PROPERTY:
+                if (first != null && ownProperties.contains(first)) {
+                    Activities.addRead(PROPERTY_READ, (String) first, NO_LIBRARIES);
+                }
                 break;
             default:
                 throw new IllegalArgumentException(call + " is no read");

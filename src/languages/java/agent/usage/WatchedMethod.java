@@ -45,6 +45,8 @@ final class WatchedMethod {
         watchFrameworks();
         watch(Call.READ_VARIABLE, "java/lang/System", "getenv(" + STRING, 0, NOTHING);
         watch(Call.READ_VARIABLE, "java/lang/System", "getenv()", NOTHING, NOTHING);
+        watch(Call.SET_PROPERTY, "java/lang/System", "setProperty(", 0, NOTHING);
+        watch(Call.READ_PROPERTY, "java/lang/System", "getProperty(", 0, NOTHING);
         watch(Call.GET_BUNDLE, "java/util/ResourceBundle", "getBundle(", NOTHING, NOTHING);
     }
 

@@ -79,6 +79,19 @@ impl<'a> BuildOutput<'a> {
         self.locate(path).is_some()
     }
 
+    /// Whether this is a resource that is no plain copy of a tracked file.
+    pub fn is_generated_resource(&self, path: &str) -> bool {
+        let Some(BuiltPath {
+            module,
+            resource: Some(resource),
+        }) = self.locate(path)
+        else {
+            return false;
+        };
+        let is_file = file_name(resource).contains('.') && !resource.ends_with(".class");
+        is_file && self.originals_of(resource, module).is_empty()
+    }
+
     /// Adds a read of `path` to the usage, as reads of the files that it comes from.
     pub fn add_read(&self, kind: ReadKind, path: &str, usage: &mut Usage) {
         let Some(built) = self.locate(path) else {
@@ -205,7 +218,7 @@ fn add_path(kind: ReadKind, path: &str, usage: &mut Usage) {
         ReadKind::Opened | ReadKind::Scanned => &mut usage.opened,
         ReadKind::Probed => &mut usage.probed,
         ReadKind::Listed => &mut usage.listed,
-        ReadKind::Written | ReadKind::Variable => return,
+        _ => return,
     };
     paths.insert(path.into());
 }

@@ -78,14 +78,14 @@ pub(super) struct Activity {
 #[derive(Deserialize)]
 pub(super) struct Read {
     pub kind: ReadKind,
-    /// A path from the root of the checkout, or the name of a variable.
+    /// A path from the root of the checkout, or the name of a variable or a property.
     pub subject: String,
     /// The packages of the libraries that made the read, any of which may have kept the result.
     pub libraries: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub(super) enum ReadKind {
     Opened,
     /// A class file was read for what it declares, and not for its code.
@@ -94,6 +94,9 @@ pub(super) enum ReadKind {
     Listed,
     Written,
     Variable,
+    PropertySet,
+    /// A system property was read after the project had set it.
+    PropertyRead,
 }
 
 /// The time between one start or end of a test or a test class and the next.

@@ -1,8 +1,8 @@
 //! Gives the work of one JVM to those who may have used its results.
 //!
 //! Each way in which a result can outlive its test becomes a piece of shared work: the set-up of a
-//! class, a static initializer, a static field or a bean, a Spring context, a file, and whatever a
-//! library has read.
+//! class, a static initializer, a static field or a bean, a Spring context, a file, a system
+//! property, and whatever a library has read.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -16,7 +16,7 @@ use crate::language::runner::{RunRequest, UsageGraph, Work};
 /// the JDK's cache of resource bundles.
 const EVERYONE: &str = "*";
 const BUNDLES: &str = "java.util.ResourceBundle";
-const GENERATED_CODE: &str = "the code that the build generated";
+const GENERATED: &str = "what the build generated";
 /// The agent tells libraries apart by this many parts of their packages' names.
 const PACKAGE_PARTS: usize = 3;
 
@@ -100,9 +100,9 @@ impl Jvm<'_> {
     /// A generator may be given a whole folder, such as one of schemas among the resources.
     fn add_inputs_of_generators(&mut self) {
         let sources = self.request.sources;
-        let is_input = |path: &&str| path.contains("src/main/") && !path.ends_with(".java");
+        let is_input = |path: &&str| !path.ends_with(".java") && !path.ends_with(".md");
         let inputs = sources.paths().filter(is_input).map(String::from);
-        self.shared(GENERATED_CODE.into()).usage.opened.extend(inputs);
+        self.shared(GENERATED.into()).usage.opened.extend(inputs);
     }
 
     fn add_period(&mut self, period: &Period) {
@@ -118,8 +118,10 @@ impl Jvm<'_> {
             }
         }
         for read in &activity.reads {
-            if read.kind == ReadKind::Written {
-                self.shared(written_file(&read.subject)).add(&work);
+            match read.kind {
+                ReadKind::Written => self.shared(written_file(&read.subject)).add(&work),
+                ReadKind::PropertySet => self.shared(setting_of(&read.subject)).add(&work),
+                _ => {}
             }
         }
 
@@ -165,7 +167,7 @@ impl Jvm<'_> {
             work.usage.blind_spot.clone_from(&activity.blind_spot);
         }
         if execution.uses_generated_code {
-            work.uses.insert(GENERATED_CODE.into());
+            work.uses.insert(GENERATED.into());
         }
         for name in execution.types {
             if self.initialized_classes.contains(name) {
@@ -194,36 +196,53 @@ impl Jvm<'_> {
     }
 
     fn add_read(&mut self, read: &Read, activity: &Activity, work: &mut Work) {
-        let path = &read.subject;
-        let mut usage = Usage::default();
-        if read.kind == ReadKind::Variable {
-            usage.variables.insert(path.clone());
-        } else if read.kind != ReadKind::Written {
-            let is_written = self.written_files.contains(path);
-            if is_written {
-                self.declare_shared(written_file(path));
-                work.uses.insert(written_file(path));
-            }
-            // A file that only the tests make is new in each run, and has nothing to compare.
-            if !is_written || self.request.sources.has(path) || self.output.has(path) {
-                self.output.add_read(read.kind, path, &mut usage);
-            }
+        let dependency = self.dependency_of(read);
+        for name in &dependency.uses {
+            self.declare_shared(name.clone());
         }
-        work.usage.add(&usage);
+        work.add(&dependency);
 
         for library in &read.libraries {
             let keeper = match library.as_str() {
                 EVERYONE => self.whole_jvm(),
                 library => self.reads_of(library),
             };
-            self.shared(keeper).usage.add(&usage);
+            self.shared(keeper).add(&dependency);
         }
         // Any bean of a library may keep what it read, such as a template.
         if !read.libraries.is_empty() {
             for context in &activity.contexts {
-                self.shared(self.context(*context)).usage.add(&usage);
+                self.shared(self.context(*context)).add(&dependency);
             }
         }
+    }
+
+    fn dependency_of(&self, read: &Read) -> Work {
+        let subject = &read.subject;
+        let mut work = Work::default();
+        match read.kind {
+            ReadKind::Written | ReadKind::PropertySet => {}
+            ReadKind::Variable => {
+                work.usage.variables.insert(subject.clone());
+            }
+            ReadKind::PropertyRead => {
+                work.uses.insert(setting_of(subject));
+            }
+            _ if self.written_files.contains(subject) => {
+                work.uses.insert(written_file(subject));
+                // A file that only the tests make is new in each run, and has nothing to compare.
+                if self.request.sources.has(subject) || self.output.has(subject) {
+                    self.output.add_read(read.kind, subject, &mut work.usage);
+                }
+            }
+            kind => {
+                self.output.add_read(kind, subject, &mut work.usage);
+                if kind == ReadKind::Opened && self.output.is_generated_resource(subject) {
+                    work.uses.insert(GENERATED.into());
+                }
+            }
+        }
+        work
     }
 
     fn shared(&mut self, name: String) -> &mut Work {
@@ -258,6 +277,10 @@ fn initializer_of(class: &str) -> String {
 
 fn written_file(path: &str) -> String {
     format!("the writing of {path}")
+}
+
+fn setting_of(property: &str) -> String {
+    format!("the setting of the system property {property}")
 }
 
 fn outer_package_of(class: &str) -> &str {

@@ -9,6 +9,10 @@ public class Tariffs {
         return 20;
     }
 
+    public static String region() {
+        return "north";
+    }
+
     public static int opening() {
         return 100;
     }

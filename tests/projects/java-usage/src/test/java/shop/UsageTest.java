@@ -39,6 +39,23 @@ class UsageTest {
         assertEquals(20, Limits.LARGEST);
     }
 
+    private static String region() {
+        if (System.getProperty("region") == null) {
+            System.setProperty("region", Tariffs.region());
+        }
+        return System.getProperty("region");
+    }
+
+    @Test
+    void propertyOne() {
+        assertEquals("north", region());
+    }
+
+    @Test
+    void propertyTwo() {
+        assertEquals("north", region());
+    }
+
     @Test
     void bundleOne() {
         assertEquals("Cart", ResourceBundle.getBundle("labels").getString("cart"));
