@@ -17,6 +17,8 @@ const EXCERPT_LINES: usize = 14;
 /// The least time that a command of our own gets, however short `test.timeout` is.
 const OWN_COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+/// A long command is looked at less often, since each look costs CPU time.
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 /// How long a hung process gets to write down its stack before it is ended.
 const STACK_DUMP_TIME: Duration = Duration::from_millis(100);
 
@@ -182,6 +184,7 @@ impl<'a> Session<'a> {
             timeout = timeout.max(OWN_COMMAND_TIMEOUT);
             deadline = None;
         }
+        let started = Instant::now();
         let mut last_news = Instant::now();
         let mut last_progress = Instant::now();
         loop {
@@ -207,7 +210,8 @@ impl<'a> Session<'a> {
                 }
                 return Ok(ProcessEnd::Hung(timeout));
             }
-            std::thread::sleep(POLL_INTERVAL);
+            let patience = (started.elapsed() / 50).min(LONGEST_PAUSE);
+            std::thread::sleep(patience.max(POLL_INTERVAL));
         }
     }
 

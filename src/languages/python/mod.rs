@@ -11,6 +11,7 @@ mod grammar;
 mod imports;
 mod interpreter;
 mod layout;
+mod own_modules;
 mod pytest;
 mod test_ids;
 

@@ -6,6 +6,7 @@ pytest loads them only in a run that measures coverage. Loading them starts all 
 from __future__ import annotations
 
 import atexit
+import gc
 import os
 import sys
 from collections.abc import Generator
@@ -69,6 +70,9 @@ def start_watching() -> None:
         current().miss("could not be watched in this version of Python or pytest")
         emit("note", text=f"what the tests depend on cannot be seen, so all are affected: {error}")
     sys.addaudithook(audit)
+    # All that exists now is pytest's or ours, and lives to the end. Sparing the collector these
+    # objects makes up for some of those that the watching adds.
+    gc.freeze()
 
 
 start_watching()
@@ -182,3 +186,5 @@ def pytest_runtest_protocol(item: pytest.Item) -> HookWrapper:
 
 def pytest_sessionfinish() -> None:
     report_work_outside_tests()
+    # pytest is about to collect garbage several times, to find what the tests left unclosed.
+    LAZY_VALUES.release_objects()

@@ -8,6 +8,7 @@ use std::process::Command;
 use crate::domain::{Context, Result, TestId};
 use crate::language::runner::{RunRequest, Session};
 use crate::languages::python::layout;
+use crate::languages::python::own_modules::unpack;
 
 /// In the session's folder, the file to which the plugin appends its events.
 pub const EVENTS_FILE: &str = "events";
@@ -65,7 +66,7 @@ const PLUGIN: &[(&str, &str)] = &[
 pub fn prepare(session: &Session) -> Result<Option<Command>> {
     let request = session.request;
     let mut import_path = layout::import_path(session);
-    import_path.push(write_plugin(session)?);
+    import_path.push(unpack("plugin", PLUGIN, session)?);
     let import_path = std::env::join_paths(import_path).or_environment("cannot set PYTHONPATH")?;
 
     let mut command = session.command(&session.setup.program);
@@ -102,16 +103,6 @@ fn test_files<'a>(only: &'a [TestId], request: &'a RunRequest) -> BTreeSet<&'a s
         .map(TestId::suite)
         .filter(|file| request.sources.has(file))
         .collect()
-}
-
-/// Gives the folder to import the plugin from.
-fn write_plugin(session: &Session) -> Result<PathBuf> {
-    let folder = session.file("plugin");
-    fs::create_dir(&folder)?;
-    for (name, source) in PLUGIN {
-        fs::write(folder.join(name), source)?;
-    }
-    Ok(folder)
 }
 
 /// Writes the file that tells the plugin what to do, and gives its path.
