@@ -50,7 +50,11 @@ class RecordedCommit:
             # Only a run shows whether a broken build is noticed.
             if runs_tests or change.breaks_build:
                 return self.tests_run(change)
-            return self.tests_listed_as_affected(change)
+            listed = self.tests_listed_as_affected(change)
+            if change.failing <= listed:
+                return listed
+            # A run loads every file of tests, and so meets a broken import that no listing shows.
+            return self.tests_run(change)
         finally:
             reset_to(self.commit)
 
@@ -61,7 +65,9 @@ class RecordedCommit:
             raise RuntimeError(listing.stderr)
         listed = json.loads(listing.stdout)["tests"]
         counted_as = self.project.suite.counted_as
-        return change.tests - {counted_as(test["id"]) for test in listed if not test["affected"]}
+        affected = {counted_as(test["id"]) for test in listed if test["affected"]}
+        # The rows of a parameterized test count as one, which runs if any of them does.
+        return change.tests - ({counted_as(test["id"]) for test in listed} - affected)
 
     def tests_run(self, change: Change) -> set[str]:
         run = self.forewarn("test", "--affected")
