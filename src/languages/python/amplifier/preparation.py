@@ -1,0 +1,110 @@
+"""Reads all that a search starts from."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import Counter
+
+from .changes import find_change
+from .pools import Pools
+from .project import module_name, read_project
+from .request import Request
+from .script import Outcome, Run, Script
+from .seeds import SeedReader, doctest_scripts
+from .suites import Suite, suite_of_module, suite_of_tests, suite_path
+from .syntax import parse_file, words_in
+
+# Each file of tests costs time to read and to import, so only the likeliest are used.
+MAX_TEST_FILES = 40
+
+
+class Preparation:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.change = find_change(request)
+        self.changed_probes = self.change.changed_probes()
+        self.suites: dict[str, Suite] = {}
+        self.seeds: list[Script] = []
+        self.getters: set[str] = set()
+        # The suite in which each changed module's own names are at hand, by the module's path.
+        self.module_suites: dict[str, Suite] = {}
+        for path in self.likeliest_test_files():
+            module = parse_file(request.read(path))
+            suite = suite_of_tests(path, module, request.tag)
+            reader = SeedReader(suite, module)
+            self.add_suite(suite, [*reader.scripts()])
+            self.getters.update(reader.getters)
+        for path in request.old_sources:
+            module = parse_file(request.read(path))
+            name = module_name(request, path)
+            new_path = suite_path(request.test_folder, name.replace(".", "_"), f"api_{request.tag}")
+            suite = self.module_suites[path] = suite_of_module(new_path, name, module)
+            self.seeds += doctest_scripts(suite, module)
+            self.suites[suite.path] = suite
+
+    def add_suite(self, suite: Suite, scripts: list[Script]) -> None:
+        if scripts:
+            self.suites[suite.path] = suite
+            self.seeds += [script for script in scripts if script.statements]
+
+    def finish(self) -> None:
+        """Does the part that the servers do not need, and so can be done while they start."""
+        self.seeds = [*dict.fromkeys(self.seeds)]
+        self.new_seeds = self.find_new_seeds()
+        self.pools = Pools(read_project(self.request), self.seeds)
+        scores = self.relevance_of(["\n".join(seed.statements) for seed in self.seeds])
+        order = sorted(range(len(self.seeds)), key=lambda index: -scores[index])
+        self.seeds = [self.seeds[index] for index in order]
+
+    def find_new_seeds(self) -> set[tuple[str, ...]]:
+        """Gives the statements of the tests and doctests that the change adds or edits."""
+        request = self.request
+        new_seeds: set[tuple[str, ...]] = set()
+        for path, old_text in request.old_tests.items():
+            new_seeds |= seeds_of_tests(path, request.read(path)) - seeds_of_tests(
+                path, old_text.encode()
+            )
+        for path, old_text in request.old_sources.items():
+            new_seeds |= seeds_of_doctests(request.read(path)) - seeds_of_doctests(
+                old_text.encode()
+            )
+        return new_seeds
+
+    def likeliest_test_files(self) -> list[str]:
+        paths = self.request.test_files
+        if len(paths) <= MAX_TEST_FILES:
+            return paths
+        texts = [path + self.request.read(path).decode(errors="replace") for path in paths]
+        scores = dict(zip(paths, self.relevance_of(texts)))
+        stems = [os.path.basename(path)[: -len(".py")] for path in self.request.old_sources]
+        named_alike = {path for path in paths if any(stem in path for stem in stems)}
+        ranked = sorted(paths, key=lambda path: (path not in named_alike, -scores[path]))
+        return ranked[:MAX_TEST_FILES]
+
+    def relevance_of(self, texts: list[str]) -> list[float]:
+        """A text is relevant if it shares rare words with the change."""
+        shared = [words_in(text) & self.change.words for text in texts]
+        counts = Counter(word for words in shared for word in words)
+        return [sum(math.log(len(texts) / counts[word]) for word in words) for words in shared]
+
+    def method_behind(self, run: Run, outcome: Outcome) -> dict[str, object] | None:
+        """Gives the changed method that a run went through, and that raised its error if any did."""
+        reached = [self.change.probes[each] for each in sorted(run.probes() & self.changed_probes)]
+        raising = [probe for probe in reached if probe.function.endswith(outcome.function or "?")]
+        if not reached:
+            return None
+        probe = (raising or reached)[0]
+        return {"path": probe.path, "name": probe.function, "line": probe.line}
+
+
+def seeds_of_tests(path: str, source: bytes) -> set[tuple[str, ...]]:
+    module = parse_file(source)
+    reader = SeedReader(suite_of_tests(path, module, tag=""), module)
+    return {script.statements for script in reader.scripts()}
+
+
+def seeds_of_doctests(source: bytes) -> set[tuple[str, ...]]:
+    module = parse_file(source)
+    suite = suite_of_module("", "unnamed", module)
+    return {script.statements for script in doctest_scripts(suite, module)}

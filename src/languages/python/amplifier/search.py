@@ -1,0 +1,159 @@
+"""One lane of the search. Each core runs one, on its own connections to the two servers."""
+
+from __future__ import annotations
+
+import time
+from random import Random
+from typing import NamedTuple
+
+from .corpus import Corpus
+from .differences import Difference, differences_between
+from .edits import Editor
+from .findings import Findings
+from .first_calls import first_calls
+from .preparation import Preparation
+from .script import VALUE, Run, Script
+from .sides import Side
+
+# These are shares of the time: for confirming findings along the way, and at the end.
+CONFIRMING_SHARE = 0.25
+CLOSING_SHARE = 0.1
+# A longer script is also cut into the parts that lead to each statement which reaches the change.
+LONG_SCRIPT = 5
+PARTS_PER_SCRIPT = 4
+SECONDS_BETWEEN_REPORTS = 0.5
+
+
+class SeedResult(NamedTuple):
+    """What came of a script that was not varied."""
+
+    script: Script
+    # This is without its outcomes, which take much room.
+    run: Run
+    differences: list[Difference]
+    # Whether it is from a test that the change brings, and that would fail on the old code.
+    pins_differences: bool
+
+
+class Lane:
+    def __init__(self, preparation: Preparation, number: int, old: Side | None, new: Side) -> None:
+        self.preparation = preparation
+        self.number = number
+        self.old = old
+        self.new = new
+        self.random = Random(f"{preparation.request.seed} {number}")
+        self.corpus = Corpus(self.random, preparation.changed_probes)
+        self.tried: set[int] = set()
+        self.reaching_count = 0
+        self.last_report = 0.0
+
+    def try_seeds(self, deadline: float) -> list[SeedResult]:
+        """Runs this lane's share of the seeds, and gives those that come near the change."""
+        preparation = self.preparation
+        results = []
+        for script in preparation.seeds[self.number :: preparation.request.lane_count]:
+            if time.monotonic() > deadline:
+                break
+            is_new = script.statements in preparation.new_seeds
+            result = self.try_seed(script, is_new)
+            if result is None:
+                continue
+            results.append(result)
+            reaching = result.run.reaching_statements
+            if len(script.statements) > LONG_SCRIPT:
+                indices = self.random.sample(reaching, min(len(reaching), PARTS_PER_SCRIPT))
+                parts = {script.leading_to(index): None for index in indices}
+                results += filter(
+                    None, (self.try_seed(part, is_new) for part in parts if part != script)
+                )
+        return results
+
+    def try_seed(self, script: Script, is_new: bool) -> SeedResult | None:
+        run, old_run = self.run_on_both(script)
+        if run is None or not (run.states or self.preparation.change.has_unprobed_part):
+            return None
+        differences = []
+        pins_differences = False
+        if old_run is not None:
+            differences = [*differences_between(script, old_run, run)]
+            pins_differences = is_new and any(
+                looked_at == VALUE
+                and not outcome.is_same_as(run.outcomes.get((index, VALUE), outcome))
+                for (index, looked_at), outcome in old_run.outcomes.items()
+            )
+        return SeedResult(script, run._replace(outcomes={}), differences, pins_differences)
+
+    def run_on_both(self, script: Script) -> tuple[Run | None, Run | None]:
+        """Gives the new run first. There is no old one if nothing can differ."""
+        self.tried.add(hash(script.statements))
+        self.report_progress()
+        always_compares = self.preparation.change.has_unprobed_part and self.old is not None
+        run = self.new.run(script, "always" if always_compares else "if it reaches the change")
+        if run is not None and run.reaching_statements:
+            self.reaching_count += 1
+        if run is None or self.old is None or not (run.reaching_statements or always_compares):
+            return run, None
+        return run, self.old.run(script, "always")
+
+    def start_from(self, results: list[SeedResult]) -> Editor:
+        preparation = self.preparation
+        hints = set().union(*(result.run.hints for result in results))
+        editor = Editor(
+            self.random, preparation.change, preparation.pools, preparation.suites, hints
+        )
+        for result in results:
+            is_near = bool(result.run.reaching_statements or result.differences)
+            is_blind = not self.corpus.by_state and not result.run.states
+            self.corpus.add(result.script, result.run, is_wanted=is_near or is_blind)
+        for script in first_calls(preparation, editor, reached=set(self.corpus.by_state)):
+            run = self.new.run(script, "if it reaches the change")
+            if run is not None:
+                self.note_first_call(script, run)
+        return editor
+
+    def note_first_call(self, script: Script, run: Run) -> None:
+        self.corpus.add(script, run, is_wanted=False)
+
+    def next_variant(self, editor: Editor) -> Script | None:
+        """Gives None for a script that has been tried already."""
+        entry = self.corpus.choose()
+        script = editor.vary(entry.script, entry.classes)
+        return None if hash(script.statements) in self.tried else script
+
+    def report_progress(self, is_last: bool = False) -> None:
+        if is_last or time.monotonic() > self.last_report + SECONDS_BETWEEN_REPORTS:
+            self.last_report = time.monotonic()
+            self.preparation.request.emit(
+                "progress", lane=self.number, scripts=len(self.tried), reached=self.reaching_count
+            )
+
+    def search(self, results: list[SeedResult], deadline: float) -> None:
+        assert self.old is not None
+        findings = Findings(self.preparation, self.old, self.new)
+        for result in results:
+            for difference in result.differences:
+                if result.pins_differences:
+                    findings.pinned.add((difference.family, difference.pattern))
+                # The lanes share out the differences of the seeds, which all of them know.
+                if hash(difference.family) % self.preparation.request.lane_count == self.number:
+                    findings.add(difference)
+        editor = self.start_from(results)
+        started = time.monotonic()
+        closing_time = deadline - (deadline - started) * CLOSING_SHARE
+        while (now := time.monotonic()) < deadline and (self.corpus.entries or findings.waiting):
+            is_due = findings.seconds_spent < (now - started) * CONFIRMING_SHARE
+            if findings.waiting and (is_due or now > closing_time or not self.corpus.entries):
+                findings.settle_one()
+            elif (script := self.next_variant(editor)) is not None:
+                self.try_variant(script, findings)
+        self.report_progress(is_last=True)
+
+    def try_variant(self, script: Script, findings: Findings) -> None:
+        run, old_run = self.run_on_both(script)
+        if run is None:
+            return
+        is_new = False
+        if old_run is not None:
+            for difference in differences_between(script, old_run, run):
+                is_new |= findings.add(difference)
+        self.corpus.add(script, run, is_wanted=is_new)
