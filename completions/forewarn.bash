@@ -1060,14 +1060,14 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__generate)
-            opts="-h --generator --budget --seed --cached --save --for-hook --runner --timeout --format --device --sentence-model --help"
+            opts="-h --worktree --cover --generator --budget --seed --cached --save --for-hook --runner --timeout --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --generator)
-                    COMPREPLY=($(compgen -W "pynguin evosuite llm command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "amplify pynguin evosuite llm command" -- "${cur}"))
                     return 0
                     ;;
                 --budget)

@@ -37,7 +37,7 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Prin
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "test" -d 'Run the tests, and record what each one did and covered'
-complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "generate" -d 'Generate tests on a commit\'s parent, and see whether the commit breaks them'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "generate" -d 'Generate tests that show what behaviour a commit changed, or that cover new code'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "culprit" -d 'Find the commits that made tests fail'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
@@ -112,11 +112,12 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cached -d 'Us
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l affected -d 'Leave out the tests that the change does not reach'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l no-order -d 'Keep the runner\'s own order'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l generator -d '[default: pynguin for Python and evosuite for Java, or as configured]' -r -f -a "pynguin\t'Search, for Python'
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l generator -d '[default: amplify for Python and evosuite for Java, or as configured]' -r -f -a "amplify\t'Variants of the project\'s own tests, for Python'
+pynguin\t'Search, for Python'
 evosuite\t'Search, for Java'
 llm\t'A language model at `generate.endpoint`'
 command\t'The configured `generate.command`'"
-complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l budget -d 'How long the whole job may take [default: 3m, or as configured]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l budget -d 'How long the whole job may take [default: 60s for amplify, else 3m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l seed -d 'Where the search starts' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l for-hook -d 'The hook\'s background job: these commits in turn, without the repository\'s config' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
@@ -130,6 +131,8 @@ markdown\t'For a pull request; `diff` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l worktree -d 'Take the uncommitted work instead'
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cover -d 'Write tests for the changed lines that no test runs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cached -d 'Use the tests on record for this commit, if there are any'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l save -d 'Add the kept tests to the project, as new files'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -467,7 +470,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l h
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests on a commit\'s parent, and see whether the commit breaks them'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests that show what behaviour a commit changed, or that cover new code'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'

@@ -1,13 +1,16 @@
-//! `generate` writes tests for a commit's parent, and reports those that fail on the commit.
+//! `generate` writes tests for a change, and reports those that fail after it.
 
 use serde::Serialize;
 
 use super::console::{BAD, Console, DOUBTFUL, FAINT, GOOD, painted, print_error};
 use super::{args, status};
 use crate::domain::text::{pluralize, printable};
-use crate::domain::{CommitId, ErrorKind, GeneratedFile, GeneratedTest, GenerationVerdict, Result};
+use crate::domain::{
+    BehaviourDifference, CommitId, ErrorKind, GeneratedFile, GeneratedTest, GenerationVerdict,
+    ReachedMethod, Result, Severity,
+};
 use crate::ops::Workspace;
-use crate::ops::generate::{self, GenerationReport};
+use crate::ops::generate::{self, Aim, GenerationReport};
 
 const FAILURES_SHOWN: usize = 5;
 
@@ -28,8 +31,7 @@ pub fn run(
         return Ok(status::DONE);
     }
     apply_flags(&arguments, &mut workspace);
-    let commit = workspace.repository.resolve(&arguments.revision)?;
-    let report = recall_or_generate(&workspace, commit, &arguments, console)?;
+    let report = get_report(&workspace, &arguments, console)?;
     let saved = if arguments.save {
         generate::save(&workspace, &report)?
     } else {
@@ -51,8 +53,44 @@ fn apply_flags(arguments: &args::Generate, workspace: &mut Workspace) {
         settings.generator = Some(generator.clone());
     }
     if let Some(budget) = arguments.budget {
-        settings.budget = budget;
+        settings.budget = Some(budget);
     }
+}
+
+fn get_report(
+    workspace: &Workspace,
+    arguments: &args::Generate,
+    console: &mut Console,
+) -> Result<GenerationReport> {
+    // This is written as `diff` reads it, where a lone commit is compared with the working tree.
+    let range = match arguments.revision.as_deref() {
+        None if arguments.worktree => Some("HEAD".to_owned()),
+        None if arguments.cover => None,
+        Some(range) if range.contains("..") => Some(range.to_owned()),
+        revision => {
+            let commit = workspace.repository.resolve(revision.unwrap_or("HEAD"))?;
+            if !arguments.cover {
+                return recall_or_generate(workspace, commit, arguments, console);
+            }
+            Some(format!("{commit}^!"))
+        }
+    };
+    let aim = if arguments.cover {
+        Aim::CoverNewCode
+    } else {
+        Aim::FindDifferences
+    };
+    let runner_arguments = &arguments.running.arguments;
+    console.with_children(|job| {
+        generate::run_unrecorded(
+            workspace,
+            range.as_deref(),
+            aim,
+            arguments.seed,
+            runner_arguments,
+            job,
+        )
+    })
 }
 
 fn recall_or_generate(
@@ -124,17 +162,12 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
     let mut lines = Vec::new();
     for listed in tests.iter().take(FAILURES_SHOWN) {
         if let Some(difference) = &listed.test.difference {
-            lines.extend([
-                format!("{} {}", painted(BAD, "FAIL"), printable(&listed.test.id.0)),
-                format!("     old: {}", printable(&difference.old)),
-                format!("     new: {}", printable(&difference.new)),
-                format!("     {}", painted(FAINT, printable(&listed.readable_path))),
-            ]);
+            lines.extend(difference_lines(listed, difference));
         }
     }
     let style = match report.generated.verdict() {
-        GenerationVerdict::Defect if report.is_intended => DOUBTFUL,
-        GenerationVerdict::Defect => BAD,
+        GenerationVerdict::Defect if is_crash(report) && !report.is_intended => BAD,
+        GenerationVerdict::Defect => DOUBTFUL,
         GenerationVerdict::NoDefectFound => GOOD,
         GenerationVerdict::Inconclusive => DOUBTFUL,
     };
@@ -145,24 +178,55 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
     lines
 }
 
+fn difference_lines(listed: &KeptTest, difference: &BehaviourDifference) -> Vec<String> {
+    let severity = match difference.severity {
+        Severity::Crash => painted(BAD, "crash "),
+        Severity::Change => painted(DOUBTFUL, "change"),
+    };
+    let mut details = Vec::new();
+    for line in difference.steps.iter().flat_map(|step| step.lines()) {
+        details.push(format!("  {}", printable(line)));
+    }
+    details.push(format!("old: {}", printable(&difference.old)));
+    details.push(format!("new: {}", printable(&difference.new)));
+    if let Some(method) = &difference.method {
+        let place = format!("through {}, {}:{}", method.name, method.path, method.line);
+        details.push(printable(&place));
+    }
+    details.push(painted(FAINT, printable(&listed.readable_path)));
+
+    let mut lines = vec![format!("{severity}  {}", printable(&listed.test.id.0))];
+    lines.extend(details.iter().map(|detail| format!("        {detail}")));
+    lines
+}
+
+fn is_crash(report: &GenerationReport) -> bool {
+    report.generated.severity() == Some(Severity::Crash)
+}
+
 /// The notes of the search, and then what the user can do next.
 fn remarks(report: &GenerationReport, saved: &[String]) -> Vec<String> {
     let id = report.commit.short();
     let mut remarks = report.generated.notes.clone();
-    if report.generated.verdict() == GenerationVerdict::Defect {
+    if report.is_recorded && report.generated.verdict() == GenerationVerdict::Defect {
         remarks.push(if report.is_intended {
             format!("{id} is labelled clean, so this counts as intended")
-        } else {
+        } else if is_crash(report) {
             format!("if the change is intended, say so with `forewarn label {id} clean`")
+        } else {
+            format!("was this meant? `forewarn label {id} clean` says yes, and `defective` says no")
         });
     }
     if !saved.is_empty() {
         let files = pluralize(saved.len(), "file");
         remarks.push(format!("saved {files}: {}", saved.join(", ")));
     } else if !report.generated.files.is_empty() {
-        remarks.push(format!(
-            "`forewarn generate {id} --cached --save` adds the kept tests to the project"
-        ));
+        let command = if report.is_recorded {
+            format!("forewarn generate {id} --cached --save")
+        } else {
+            "--save".into()
+        };
+        remarks.push(format!("`{command}` adds the kept tests to the project"));
     }
     remarks
 }
@@ -172,6 +236,7 @@ struct GenerationJson<'a> {
     commit: String,
     notes: &'a [String],
     saved: &'a [String],
+    severity: Option<Severity>,
     tests: Vec<TestJson<'a>>,
     verdict: &'static str,
 }
@@ -181,10 +246,12 @@ struct TestJson<'a> {
     fails: bool,
     generator: &'a str,
     id: &'a str,
+    method: Option<&'a ReachedMethod>,
     new: Option<&'a str>,
     old: Option<&'a str>,
     path: &'a str,
     reaches_change: bool,
+    severity: Option<Severity>,
 }
 
 impl<'a> GenerationJson<'a> {
@@ -193,6 +260,7 @@ impl<'a> GenerationJson<'a> {
             commit: report.commit.to_string(),
             notes: &report.generated.notes,
             saved,
+            severity: report.generated.severity(),
             tests: tests.iter().map(TestJson::new).collect(),
             verdict: report.generated.verdict().into_str(),
         }
@@ -206,10 +274,12 @@ impl<'a> TestJson<'a> {
             fails: difference.is_some(),
             generator: &listed.file.generator,
             id: &listed.test.id.0,
+            method: difference.and_then(|difference| difference.method.as_ref()),
             new: difference.map(|difference| difference.new.as_str()),
             old: difference.map(|difference| difference.old.as_str()),
             path: &listed.readable_path,
             reaches_change: listed.test.reaches_change,
+            severity: difference.map(|difference| difference.severity),
         }
     }
 }

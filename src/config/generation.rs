@@ -13,9 +13,9 @@ use super::values;
 pub struct Generate {
     /// The name of a generator. Without it, each language uses its own.
     pub generator: Option<String>,
-    /// How long the whole job may take.
-    #[serde(deserialize_with = "values::duration")]
-    pub budget: Duration,
+    /// How long the whole job may take. Without it, that depends on the generators.
+    #[serde(deserialize_with = "values::optional_duration")]
+    pub budget: Option<Duration>,
     /// The shell command of the `command` generator.
     pub command: Option<String>,
     /// The address of an OpenAI-compatible API, for the `llm` generator.
@@ -35,7 +35,7 @@ impl Default for Generate {
     fn default() -> Self {
         Self {
             generator: None,
-            budget: Duration::from_secs(180),
+            budget: None,
             command: None,
             endpoint: None,
             model: None,

@@ -18,6 +18,12 @@ pub fn checked_share(share: f64) -> Result<f64, String> {
     Ok(share)
 }
 
+pub(super) fn optional_duration<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<Duration>, D::Error> {
+    duration(input).map(Some)
+}
+
 pub(super) fn optional_share<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f64>, D::Error> {
     let share = checked_share(f64::deserialize(input)?).map_err(D::Error::custom)?;
     Ok(Some(share))

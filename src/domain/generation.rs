@@ -1,5 +1,7 @@
 //! What came of generating tests for a commit.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
@@ -13,10 +15,34 @@ use super::text::pluralize;
 pub enum GenerationVerdict {
     /// A kept test passes on the parent and fails on the commit.
     Defect,
-    /// Kept tests ran changed lines, and none of them fails.
+    /// Kept tests or varied ones ran changed lines, and none of them fails.
     NoDefectFound,
     /// No kept test reached a changed line.
     Inconclusive,
+}
+
+/// How sure it is that a difference in behaviour is a defect. The graver one is the greater.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", const_into_str)]
+pub enum Severity {
+    /// Only a person can say whether it was meant.
+    #[default]
+    Change,
+    /// Code that worked now hangs, or ends in an error that nobody raised on purpose.
+    Crash,
 }
 
 /// The tests that were kept for one commit.
@@ -26,6 +52,9 @@ pub enum GenerationVerdict {
 pub struct GenerationResult {
     pub files: Vec<GeneratedFile>,
     pub notes: Vec<String>,
+    /// How many variants of the project's tests ran the change. Few of those are kept.
+    #[serde(default)]
+    pub variants_reaching_change: usize,
 }
 
 /// A file of tests that pass reliably on the parent, and still build on the commit.
@@ -36,6 +65,9 @@ pub struct GeneratedFile {
     pub generator: String,
     pub source: String,
     pub tests: Vec<GeneratedTest>,
+    /// The same tests as they should be if the change was meant, where the generator can say.
+    #[serde(default)]
+    pub source_expecting_new: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -48,30 +80,61 @@ pub struct GeneratedTest {
 }
 
 /// How a commit changed what a generated test sees.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct BehaviourDifference {
     /// The statement that held on the parent.
     pub old: String,
     /// How that statement fails on the commit.
     pub new: String,
+    #[serde(default)]
+    pub severity: Severity,
+    /// The statements that show the difference, where the generator gives them.
+    #[serde(default)]
+    pub steps: Vec<String>,
+    #[serde(default)]
+    pub method: Option<ReachedMethod>,
+    /// The lowest is the most surprising. Generators that do not rank their finds leave it zero.
+    #[serde(default)]
+    pub rank: usize,
+}
+
+/// The changed method that a test went through.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ReachedMethod {
+    pub path: String,
+    pub name: String,
+    pub line: u32,
 }
 
 impl GenerationResult {
-    /// Lists every test with its file: first those that fail, then those that reach the change.
+    /// Lists every test with its file: first those that fail, with crashes leading, and then those
+    /// that reach the change.
     pub fn tests(&self) -> Vec<(&GeneratedFile, &GeneratedTest)> {
         let mut tests: Vec<_> = self
             .files
             .iter()
             .flat_map(|file| file.tests.iter().map(move |test| (file, test)))
             .collect();
-        tests.sort_by_key(|(_, test)| (test.difference.is_none(), !test.reaches_change));
+        tests.sort_by_key(|(_, test)| {
+            let difference = test.difference.as_ref();
+            let severity = difference.map(|difference| difference.severity);
+            let rank = difference.map(|difference| difference.rank);
+            (Reverse(severity), rank, !test.reaches_change)
+        });
         tests
+    }
+
+    /// The severity of the gravest difference, if there is any.
+    pub fn severity(&self) -> Option<Severity> {
+        let (_, first) = *self.tests().first()?;
+        Some(first.difference.as_ref()?.severity)
     }
 
     pub fn verdict(&self) -> GenerationVerdict {
         match self.tests().first() {
             Some((_, test)) if test.difference.is_some() => GenerationVerdict::Defect,
             Some((_, test)) if test.reaches_change => GenerationVerdict::NoDefectFound,
+            _ if self.variants_reaching_change > 0 => GenerationVerdict::NoDefectFound,
             _ => GenerationVerdict::Inconclusive,
         }
     }
@@ -86,8 +149,13 @@ impl GenerationResult {
             .count();
         let reaching = tests.iter().filter(|(_, test)| test.reaches_change).count();
         match self.verdict() {
-            GenerationVerdict::Defect => {
-                format!("defect: behaviour changed for {failing} of {kept}")
+            GenerationVerdict::Defect if self.severity() == Some(Severity::Crash) => {
+                format!("defect: a crash, with {failing} of {kept} failing")
+            }
+            GenerationVerdict::Defect => format!("behaviour changed for {failing} of {kept}"),
+            GenerationVerdict::NoDefectFound if reaching == 0 => {
+                let variants = pluralize(self.variants_reaching_change, "varied test");
+                format!("no defect found: {variants} ran the change")
             }
             GenerationVerdict::NoDefectFound => {
                 format!("no defect found: {reaching} of {kept} ran the change, and none fails")

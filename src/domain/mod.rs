@@ -25,6 +25,7 @@ pub use coverage::{Coverage, ExecutedLines, FileCoverage, Footprint, merge_cover
 pub use error::{Context, Error, ErrorKind, Result};
 pub use generation::{
     BehaviourDifference, GeneratedFile, GeneratedTest, GenerationResult, GenerationVerdict,
+    ReachedMethod, Severity,
 };
 pub use ids::{CommitId, ObjectId, PatchId};
 pub use job::{Job, Progress};

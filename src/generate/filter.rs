@@ -8,7 +8,9 @@ use super::difference::describe_difference;
 use super::lines_to_reach::{ChangeToReach, LinesToReach};
 use super::run_results::RunResults;
 use crate::domain::text::pluralize;
-use crate::domain::{Failure, Footprint, GeneratedFile, GeneratedTest, Result, Role, TestId};
+use crate::domain::{
+    Failure, Footprint, GeneratedFile, GeneratedTest, Result, Role, Severity, TestId,
+};
 use crate::language::generation::{GenerationRules, TestFile};
 use crate::language::runner::FinishedRun;
 use crate::languages;
@@ -29,6 +31,9 @@ pub trait VersionRunner {
         file: &TestFile,
         with_coverage: bool,
     ) -> Result<FinishedRun>;
+
+    /// The content of a file as the commit has it.
+    fn read_on_commit(&self, path: &str) -> Option<Vec<u8>>;
 }
 
 /// Filters the files that one generator wrote for one target.
@@ -81,6 +86,7 @@ impl TestFilter<'_> {
             generator: self.generator.into(),
             source: file.source,
             tests,
+            source_expecting_new: None,
         }))
     }
 
@@ -188,12 +194,30 @@ impl TestFilter<'_> {
         candidate.test_count = test_count;
     }
 
+    /// Gives `None` if the failure did not arise in production code.
+    fn is_crash(&self, failure: &Failure) -> Option<bool> {
+        let innermost = failure.frames.first()?;
+        if languages::role_of(&innermost.path) != Role::Code {
+            return None;
+        }
+        let source = self.runner.read_on_commit(&innermost.path)?;
+        let source = String::from_utf8_lossy(&source);
+        let line = source
+            .lines()
+            .nth((innermost.line as usize).checked_sub(1)?)?;
+        Some(self.rules.is_crash(failure, line))
+    }
+
     fn judge(&self, id: TestId, on_parent: &RunResults, on_commit: &CommitRun) -> GeneratedTest {
         if let Some(failure) = on_commit.results.failure(&id) {
+            let mut difference = describe_difference(self.rules, &on_commit.file, failure);
+            if self.is_crash(failure) == Some(true) {
+                difference.severity = Severity::Crash;
+            }
             return GeneratedTest {
                 id,
                 reaches_change: true,
-                difference: Some(describe_difference(self.rules, &on_commit.file, failure)),
+                difference: Some(difference),
             };
         }
         // A test that the commit skipped says nothing of the change, whatever it ran before.

@@ -72,6 +72,10 @@ impl VersionRunner for ScriptedRunner {
         }
         Ok(play(step, file))
     }
+
+    fn read_on_commit(&self, _path: &str) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 fn play(step: Step, file: &TestFile) -> FinishedRun {

@@ -11,14 +11,18 @@ mod filter;
 mod filter_tests;
 mod lines_to_reach;
 mod location;
+mod ranking;
 mod run_results;
 mod schedule;
 mod targets;
 mod test_files;
 
+pub use difference::describe_finding;
 pub use filter::{TestFilter, TestedVersion, VersionRunner};
 pub use lines_to_reach::ChangeToReach;
 pub use location::locate_tests;
+pub use ranking::{fewest_covering, shortlist};
+pub use run_results::RunResults;
 pub use schedule::{round_tag, search_time};
 pub use targets::{ChosenTarget, TargetChoice, choose_targets};
 pub use test_files::{as_test_file, tests_worth_saving};

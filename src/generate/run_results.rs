@@ -7,13 +7,13 @@ use crate::language::generation::TestFile;
 
 /// The results of one run, by test function. A test that did not run has none.
 #[derive(Default)]
-pub(super) struct RunResults {
+pub struct RunResults {
     by_test: BTreeMap<TestId, FunctionResult>,
 }
 
 /// The result of one test function, with all its parameter sets taken together.
 #[derive(Default)]
-pub(super) struct FunctionResult {
+pub struct FunctionResult {
     /// Whether some parameter set passed at the first try.
     pub has_pass: bool,
     /// The first failure of any parameter set.

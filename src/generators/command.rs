@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use crate::config;
 use crate::domain::{Error, Result};
 use crate::language::generation::{
-    GenerationRequest, Generator, GeneratorEntry, TestFile, package_folder,
+    Approach, GenerationRequest, Generator, GeneratorEntry, TestFile, package_folder,
 };
 use crate::language::runner::Session;
 use crate::languages;
@@ -16,7 +16,7 @@ use crate::languages;
 pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "command",
     description: "The configured `generate.command`",
-    open,
+    approach: Approach::EachTarget(open),
 };
 
 struct CommandGenerator {

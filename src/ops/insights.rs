@@ -15,7 +15,7 @@ pub struct Insights {
     pub points: Vec<TrendPoint>,
     /// The number of commits for which tests were generated.
     pub commits_tested: usize,
-    /// The number of those with a found defect that nobody has called an intended change.
+    /// The number of those with a find for which the commit is labelled defective.
     pub defects_found: usize,
     /// The files that have been fixed, with the most fixed first.
     pub most_fixed: Vec<FixedFile>,

@@ -73,7 +73,7 @@ impl ScoredCommit {
         self.label.unwrap_or(self.prediction())
     }
 
-    /// Whether generated tests found a defect, and nobody has since withdrawn its label.
+    /// Whether generated tests found a difference, and the commit is labelled defective.
     pub fn has_standing_find(&self) -> bool {
         self.generation_verdict == Some(GenerationVerdict::Defect)
             && self.label == Some(CommitLabel::Defective)
@@ -89,6 +89,9 @@ impl ScoredCommit {
         let tests = match self.generation_verdict {
             None => "not generated",
             Some(GenerationVerdict::Defect) if is_labelled_clean => "found an intended change",
+            Some(GenerationVerdict::Defect) if self.label.is_none() => {
+                "found a change of behaviour"
+            }
             Some(GenerationVerdict::Defect) => "found a defect",
             Some(GenerationVerdict::NoDefectFound) => "found no defect",
             Some(GenerationVerdict::Inconclusive) => "inconclusive",

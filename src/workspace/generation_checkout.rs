@@ -26,7 +26,10 @@ pub struct GenerationCheckout<'a> {
     /// The range from the commit's parent to the commit.
     range: &'a ChangeRange,
     runner_arguments: &'a [String],
-    deadline: Instant,
+    /// No command runs past this.
+    pub deadline: Instant,
+    /// These are laid over the parent whenever it is checked out.
+    pub parent_edits: Edits,
     scratch: ScratchCheckout,
     log: PathBuf,
 }
@@ -51,6 +54,7 @@ impl<'a> GenerationCheckout<'a> {
             range,
             runner_arguments,
             deadline,
+            parent_edits: Edits::new(),
             scratch: ScratchCheckout::new(&workspace.repository, &range.objects, settings)?,
             log: workspace.state_dir.join(LOG_FILE),
         })
@@ -61,15 +65,16 @@ impl<'a> GenerationCheckout<'a> {
         self.runner_with_timeout(rules, self.workspace.config.test.timeout)
     }
 
-    /// Checks out the parent, runs the configured set-up command, and then does the work there.
-    pub fn on_parent<T>(
+    /// Checks out a version, runs the configured set-up command, and then does the work there.
+    pub fn on_version<T>(
         &mut self,
+        version: TestedVersion,
         rules: &dyn GenerationRules,
         job: &Job,
         work: impl FnOnce(&Session) -> Result<T>,
     ) -> Result<T> {
         let runner = self.runner(rules)?;
-        self.with_checked_out(TestedVersion::Parent, &Edits::new(), |request| {
+        self.with_checked_out(version, Edits::new(), |request| {
             let session = Session::new(&runner.setup, &request, job)?;
             if let Some(failure) = session.run_setup_command()? {
                 return Err(failure);
@@ -104,18 +109,21 @@ impl<'a> GenerationCheckout<'a> {
     fn with_checked_out<T>(
         &mut self,
         version: TestedVersion,
-        edits: &Edits,
+        mut edits: Edits,
         work: impl FnOnce(RunRequest) -> Result<T>,
     ) -> Result<T> {
         let (tree, head) = match version {
             TestedVersion::Parent => (self.range.old_tree, self.range.base),
             TestedVersion::Commit => (self.range.new_tree, self.range.tip),
         };
-        self.scratch.switch(tree, head, edits)?;
+        if version == TestedVersion::Parent {
+            edits = self.parent_edits.clone().into_iter().chain(edits).collect();
+        }
+        self.scratch.switch(tree, head, &edits)?;
         let root = self.scratch.root();
         work(RunRequest {
             root,
-            sources: &Sources::with_edits(&self.range.objects, tree, root, edits)?,
+            sources: &Sources::with_edits(&self.range.objects, tree, root, &edits)?,
             arguments: self.runner_arguments,
             only: None,
             neighbours: None,
@@ -131,11 +139,31 @@ impl<'a> GenerationCheckout<'a> {
 }
 
 impl VersionRunner for CheckoutRunner<'_, '_> {
-    /// Running out of time is an error, since it says nothing of the tests.
     fn run(
         &mut self,
         version: TestedVersion,
         file: &TestFile,
+        with_coverage: bool,
+    ) -> Result<FinishedRun> {
+        self.run_all(version, std::slice::from_ref(file), with_coverage)
+    }
+
+    fn read_on_commit(&self, path: &str) -> Option<Vec<u8>> {
+        let range = self.checkout.range;
+        let root = self.checkout.workspace.repository.root();
+        Sources::of(&range.objects, range.new_tree, root)
+            .ok()?
+            .read(path)
+    }
+}
+
+impl CheckoutRunner<'_, '_> {
+    /// Runs the tests of these files and no others. Running out of time is an error, since it says
+    /// nothing of the tests.
+    pub fn run_all(
+        &mut self,
+        version: TestedVersion,
+        files: &[TestFile],
         with_coverage: bool,
     ) -> Result<FinishedRun> {
         let mut timeout = self.checkout.workspace.config.test.timeout;
@@ -143,13 +171,16 @@ impl VersionRunner for CheckoutRunner<'_, '_> {
             timeout = timeout.min(language_limit);
         }
         let runner = self.checkout.runner_with_timeout(self.rules, timeout)?;
-        let edits = Edits::from([(file.path.clone(), Some(file.source.clone().into_bytes()))]);
-        let only = [file.suite_id()];
+        let mut edits = Edits::new();
+        for file in files {
+            edits.insert(file.path.clone(), Some(file.source.clone().into_bytes()));
+        }
+        let only: Vec<_> = files.iter().map(TestFile::suite_id).collect();
         let job = self.job.prefixed(match version {
             TestedVersion::Parent => "on the parent, ".into(),
             TestedVersion::Commit => "on the commit, ".into(),
         });
-        let finished = self.checkout.with_checked_out(version, &edits, |request| {
+        let finished = self.checkout.with_checked_out(version, edits, |request| {
             let request = RunRequest {
                 only: Some(&only),
                 measures_coverage: with_coverage,

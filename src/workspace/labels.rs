@@ -90,11 +90,15 @@ impl CommitFeedback {
     ) {
         let label = self.labels.latest_before(time, commit, patch);
         example.recorded_label = label.and_then(|label| label.value);
-        // A find whose label was withdrawn was an intended change, and earns the selector nothing.
-        let find_stands = example.recorded_label == Some(CommitLabel::Defective);
         let generation = self.generations.latest_before(time, commit, patch);
-        example.tests_found_defect = generation
-            .map(|generation| generation.value.verdict == GenerationVerdict::Defect && find_stands);
+        example.tests_found_defect = match generation.map(|generation| generation.value.verdict) {
+            // A find teaches nothing until it has a label, which says whether it was intended.
+            Some(GenerationVerdict::Defect) => example
+                .recorded_label
+                .map(|label| label == CommitLabel::Defective),
+            Some(GenerationVerdict::NoDefectFound) => Some(false),
+            Some(GenerationVerdict::Inconclusive) | None => None,
+        };
     }
 }
 

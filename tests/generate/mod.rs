@@ -1,5 +1,6 @@
-//! `generate`, which writes tests on a commit's parent and runs them on the commit.
+//! `generate`, which writes tests for a change and runs them on both of its sides.
 
+mod amplify;
 mod llm;
 mod oracle;
 mod search;

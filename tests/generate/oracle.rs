@@ -42,7 +42,7 @@ fn break_the_discount(repo: &Repo) -> String {
 }
 
 #[test]
-fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intended() {
+fn a_change_shows_both_behaviours_and_is_left_to_the_user_to_label() {
     let repo = shop_that_generates(&formatdoc! {"
         {LARGE_ORDER_TEST}
         def test_small():
@@ -57,8 +57,12 @@ fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intende
     assert_has(&repo.read(test["path"].text()), "def test_large");
     assert_eq!(repo.git("status --short"), "");
 
+    assert_eq!(test["severity"], "change");
+    assert_has(&repo.ok("risk HEAD"), "tests: found a change of behaviour");
+    assert_eq!(repo.score("HEAD")["label"], json!(null));
+
+    repo.ok("label HEAD defective");
     let score = repo.score("HEAD");
-    assert_eq!(score["label"], "defective");
     assert_eq!(score["result"], "defective");
     assert_eq!(score["prediction"], "clean");
     assert_eq!(score["advice"], "skip");
@@ -75,6 +79,18 @@ fn a_find_shows_both_behaviours_and_labels_the_commit_until_it_is_called_intende
     assert_eq!(repo.score("HEAD")["label"], "clean");
 
     assert_only_the_passing_test_is_saved_and_only_once(&repo);
+}
+
+#[test]
+fn an_error_is_a_crash_and_labels_the_commit_unless_it_is_raised_on_purpose() {
+    let repo = shop_that_generates(LARGE_ORDER_TEST);
+    repo.commit_edit(PRICES, "return total - RATE", "raise TypeError('too much')");
+    assert_eq!(repo.generate("").json()["severity"], "change");
+
+    repo.git("reset --hard HEAD~");
+    repo.commit_edit(PRICES, "total - RATE", "total - None");
+    assert_eq!(repo.generate("").json()["severity"], "crash");
+    assert_eq!(repo.score("HEAD")["label"], "defective");
 }
 
 fn assert_only_the_passing_test_is_saved_and_only_once(repo: &Repo) {
@@ -210,6 +226,7 @@ fn a_find_teaches_only_later_commits_and_survives_a_rebuild() {
     let untaught = taught.cloned("untaught", "");
     let before_find = probability(&taught, "HEAD");
     assert_eq!(taught.generate("").status, 1);
+    taught.ok("label HEAD defective");
 
     // A find is dated by the real clock, and the next commits must come after it.
     taught.wait_days((jiff::Timestamp::now().as_second() - START_TIME) / DAY);
@@ -278,11 +295,11 @@ fn the_tuis_keys_generate_cancel_save_and_withdraw() {
     tui.press("x").shows("Stopped.");
 
     repo.write("../go", "");
-    tui.press("r").shows("defect: behaviour changed");
+    tui.press("r").shows("behaviour changed");
     tui.shows("new  assert 210 == 190").shows("def test_large");
 
     tui.press("6");
-    tui.shows("generated for 1 commit, 1 defect found");
+    tui.shows("generated for 1 commit, 0 defects found");
     tui.shows("G-mean over time");
 
     tui.press("1").press("S").shows("Saved 1 file");

@@ -31,7 +31,7 @@ fn pynguin_finds_no_defect_in_a_refactoring() {
     repo.commit_edit(PRICES, "(total):", "(total: int):");
     repo.commit_edit(PRICES, original, refactored);
 
-    let output = repo.generate("");
+    let output = repo.generate("--generator pynguin");
     assert_verdict(&output, "no-defect-found");
     assert_has(&output.stderr, "calls your code with random input");
 }
@@ -45,7 +45,7 @@ fn the_projects_own_pynguin_catches_a_change_to_a_private_function_through_its_c
     repo.commit_edit(PRICES, "shipping", "_shipping");
     repo.commit_edit(PRICES, "return 9", "return 8");
 
-    let output = repo.generate("");
+    let output = repo.generate("--generator pynguin");
     assert_verdict(&output, "defect");
     assert_has(&output.json()["tests"][0]["old"], "checkout(");
 }

@@ -79,7 +79,7 @@ pub enum Command {
     Diff(Diff),
     /// Run the tests, and record what each one did and covered
     Test(Test),
-    /// Generate tests on a commit's parent, and see whether the commit breaks them
+    /// Generate tests that show what behaviour a commit changed, or that cover new code
     Generate(Generate),
     /// Rank the methods most likely to be behind the failing tests
     Triage(Triage),

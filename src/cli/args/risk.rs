@@ -73,8 +73,15 @@ impl PredictorFlags {
 
 #[derive(Args)]
 pub struct Generate {
-    #[arg(value_name = "REV", default_value = "HEAD")]
-    pub revision: String,
+    /// A commit, or a range such as main..HEAD [default: HEAD, or with --cover the whole branch]
+    #[arg(value_name = "REV")]
+    pub revision: Option<String>,
+    /// Take the uncommitted work instead
+    #[arg(long, conflicts_with_all = ["revision", "cached"])]
+    pub worktree: bool,
+    /// Write tests for the changed lines that no test runs
+    #[arg(long, conflicts_with = "cached")]
+    pub cover: bool,
     #[arg(
         long,
         value_parser = names::generator(),
@@ -82,7 +89,7 @@ pub struct Generate {
         help = names::generator_help()
     )]
     pub generator: Option<String>,
-    /// How long the whole job may take [default: 3m, or as configured]
+    /// How long the whole job may take [default: 60s for amplify, else 3m, or as configured]
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     pub budget: Option<Duration>,
     /// Where the search starts

@@ -8,13 +8,15 @@ use super::reply::with_tests_from_reply;
 use crate::config;
 use crate::domain::text::folder;
 use crate::domain::{Error, Result};
-use crate::language::generation::{GenerationRequest, Generator, GeneratorEntry, TestFile};
+use crate::language::generation::{
+    Approach, GenerationRequest, Generator, GeneratorEntry, TestFile,
+};
 use crate::language::runner::Session;
 
 pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "llm",
     description: "A language model at `generate.endpoint`",
-    open,
+    approach: Approach::EachTarget(open),
 };
 
 /// How many bytes of source a prompt may quote. Each limit is tried when the one before did not fit

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::amplifier::Amplifier;
 use super::location::{TestLocation, join_path};
 use super::target::Target;
 use super::test_file::{TestFile, TestSyntax};
@@ -12,7 +13,7 @@ use crate::language::runner::Session;
 
 /// Makes a generator ready from the settings and the project's interpreter or build tool. It fails
 /// at once if something that the generator needs is missing.
-type OpenGenerator = fn(&config::Generate, &Path) -> Result<Box<dyn Generator>>;
+pub type OpenGenerator = fn(&config::Generate, &Path) -> Result<Box<dyn Generator>>;
 
 /// A generator in the list that users choose from.
 pub struct GeneratorEntry {
@@ -20,7 +21,16 @@ pub struct GeneratorEntry {
     pub name: &'static str,
     /// Its line in the help.
     pub description: &'static str,
-    pub open: OpenGenerator,
+    pub approach: Approach,
+}
+
+/// How a generator goes about a change.
+#[derive(Clone, Copy)]
+pub enum Approach {
+    /// It writes tests for one target at a time, and sees only the parent.
+    EachTarget(OpenGenerator),
+    /// It varies the project's own tests, and compares both versions itself.
+    WholeChange(&'static dyn Amplifier),
 }
 
 /// Something that writes tests. They need not be any good, since they are filtered afterwards.

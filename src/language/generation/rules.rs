@@ -100,6 +100,10 @@ pub trait GenerationRules: Sync {
         false
     }
 
+    /// Whether the failure is an error that nobody meant. `line` is the text of the line of
+    /// production code at which it arose.
+    fn is_crash(&self, failure: &Failure, line: &str) -> bool;
+
     /// Quotes what the statement expected. Gives `None` if it expected only to run to its end.
     fn quote_expectation(&self, statement: &FailedStatement) -> Option<String>;
 }

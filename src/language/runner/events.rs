@@ -91,16 +91,23 @@ impl EventReader {
 
     /// Gives `None` until another whole line is there. A line that cannot be read becomes a note.
     pub(super) fn next<M: DeserializeOwned>(&mut self) -> Result<Option<Event<M>>> {
+        let Some(line) = self.next_line()? else {
+            return Ok(None);
+        };
+        let event = parse(&line).unwrap_or_else(|error| {
+            let text = format!("a test could not be recorded: {error}");
+            Event::Result(ResultEvent::Note { text })
+        });
+        Ok(Some(event))
+    }
+
+    /// Gives `None` until another whole line is there.
+    pub(super) fn next_line(&mut self) -> Result<Option<Vec<u8>>> {
         self.file.read_until(b'\n', &mut self.line)?;
         if !self.line.ends_with(b"\n") {
             return Ok(None);
         }
-        let event = parse(&self.line).unwrap_or_else(|error| {
-            let text = format!("a test could not be recorded: {error}");
-            Event::Result(ResultEvent::Note { text })
-        });
-        self.line.clear();
-        Ok(Some(event))
+        Ok(Some(std::mem::take(&mut self.line)))
     }
 }
 

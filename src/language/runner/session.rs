@@ -3,13 +3,16 @@
 use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant, SystemTime};
 
+use serde::de::DeserializeOwned;
+
+use super::events::EventReader;
 use super::request::RunRequest;
 use super::setup::RunnerSetup;
-use crate::domain::{Error, Job, Result};
+use crate::domain::{Context, Error, Job, Result};
 use crate::process::{self, POLL_INTERVAL, ProcessGroup, WorkFolder};
 
 /// How many lines of output an error quotes.
@@ -150,6 +153,29 @@ impl<'a> Session<'a> {
             self.job.report(activity, 0, 0);
             Ok(false)
         })
+    }
+
+    /// Runs a command that appends one JSON object a line to the file `events`, and passes each on.
+    /// Only the deadline bounds it.
+    pub fn follow<Event: DeserializeOwned>(
+        &self,
+        command: &mut Command,
+        events: &Path,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<ProcessEnd> {
+        let mut reader = EventReader::create(events)?;
+        let mut pass_on_events = || -> Result<()> {
+            while let Some(line) = reader.next_line()? {
+                on_event(serde_json::from_slice(&line).or_environment("cannot read an event")?);
+            }
+            Ok(())
+        };
+        let end = self.watch(command, &mut |_| {
+            pass_on_events()?;
+            Ok(true)
+        })?;
+        pass_on_events()?;
+        Ok(end)
     }
 
     /// Runs a command as [`Session::wait`] does, and gives its failure, if it fails.

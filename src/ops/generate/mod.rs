@@ -1,11 +1,16 @@
-//! Generates tests for a commit's parent, runs them on the commit, and records what they find.
+//! Generates tests for a change, runs them on both of its sides, and records what they find.
 
+mod amplification;
 mod files;
 mod recording;
 mod report;
 mod search;
+mod search_log;
+mod settings;
 mod target_search;
+mod verification;
 
 pub use files::{save, test_lines, write_copy};
-pub use recording::{lock_for_hook, recall, run};
+pub use recording::{lock_for_hook, recall, run, run_unrecorded};
 pub use report::GenerationReport;
+pub use settings::Aim;

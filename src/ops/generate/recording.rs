@@ -1,16 +1,14 @@
 //! Records the tests that were generated for a commit, and reads them back.
 
 use std::fs::File;
-use std::time::Instant;
 
 use super::report::GenerationReport;
-use super::search::{SearchSettings, search};
-use crate::domain::{
-    CommitId, CommitLabel, Feedback, GenerationVerdict, Job, PatchId, Result, time,
-};
+use super::search::search;
+use super::settings::{Aim, SearchSettings};
+use crate::domain::{CommitId, CommitLabel, Error, Feedback, Job, PatchId, Result, Severity, time};
 use crate::store::Record;
-use crate::workspace::Workspace;
 use crate::workspace::labels::{self, CommitFeedback};
+use crate::workspace::{ChangeRange, Workspace};
 
 const HOOK_LOCK_FILE: &str = "generate.lock";
 
@@ -24,12 +22,13 @@ pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<Generati
     let record = Record::open(&workspace.state_dir)?;
     Ok(Some(GenerationReport {
         commit,
+        is_recorded: true,
         generated: record.generation_result(latest.value.id)?,
         is_intended: current_label(&feedback, commit, patch) == Some(CommitLabel::Clean),
     }))
 }
 
-/// Generates tests within the configured budget, and records them. If they find a defect, the
+/// Generates tests within the configured budget, and records them. If they find a crash, the
 /// commit is labelled defective, unless a person has labelled it already.
 pub fn run(
     workspace: &Workspace,
@@ -39,10 +38,10 @@ pub fn run(
     job: &Job,
 ) -> Result<GenerationReport> {
     let settings = SearchSettings {
-        commit,
+        range: &ChangeRange::of_commit(workspace, commit)?,
+        aim: Aim::FindDifferences,
         seed,
         runner_arguments,
-        deadline: Instant::now() + workspace.config.generate.budget,
     };
     // Both of these can fail, which should not wait until the budget is spent.
     let patch = labels::patch_id(workspace, commit)?;
@@ -51,7 +50,7 @@ pub fn run(
     let generated = search(workspace, &settings, job)?;
 
     let label = current_label(&CommitFeedback::load(workspace)?, commit, patch);
-    let labels_defective = generated.verdict() == GenerationVerdict::Defect && label.is_none();
+    let labels_defective = generated.severity() == Some(Severity::Crash) && label.is_none();
     let feedback = Feedback {
         commit,
         patch,
@@ -61,8 +60,36 @@ pub fn run(
     record.add_generation(&feedback, labels_defective)?;
     Ok(GenerationReport {
         commit,
+        is_recorded: true,
         generated,
         is_intended: label == Some(CommitLabel::Clean),
+    })
+}
+
+/// Generates tests for a range that is written as for `diff`. Nothing is recorded or labelled.
+pub fn run_unrecorded(
+    workspace: &Workspace,
+    range: Option<&str>,
+    aim: Aim,
+    seed: u32,
+    runner_arguments: &[String],
+    job: &Job,
+) -> Result<GenerationReport> {
+    let range = ChangeRange::resolve(workspace, range)?;
+    let Some(commit) = range.tip.or(workspace.repository.head) else {
+        return Err(Error::input("there is no commit yet").hint("commit the project first"));
+    };
+    let settings = SearchSettings {
+        range: &range,
+        aim,
+        seed,
+        runner_arguments,
+    };
+    Ok(GenerationReport {
+        commit,
+        is_recorded: false,
+        generated: search(workspace, &settings, job)?,
+        is_intended: false,
     })
 }
 

@@ -1,26 +1,26 @@
-//! Gives each target its rounds, until a test finds a defect or the rounds or the budget run out.
+//! Shares the budget among the generators of a change. An amplifier searches once. Any other gives
+//! each target its rounds, until a test finds a defect or the rounds or the budget run out.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::amplification::Amplification;
+use super::settings::{Aim, SearchSettings};
 use super::target_search::{Round, SearchContext, TargetSearch};
-use crate::change::{self, OutlineDetail};
+use crate::change::{self, FileDiff, OutlineDetail};
 use crate::config;
 use crate::domain::text::pluralize;
-use crate::domain::{CommitId, Error, ErrorKind, GenerationResult, GenerationVerdict, Job, Result};
+use crate::domain::{Error, ErrorKind, GenerationResult, GenerationVerdict, Job, Result};
 use crate::generate::{self, ChosenTarget, TargetChoice};
 use crate::generators;
 use crate::git::Sources;
+use crate::language::generation::Approach;
 use crate::languages;
 use crate::workspace::{ChangeRange, GenerationCheckout, Workspace, faults};
 
-/// What the user has asked of one search.
-pub(super) struct SearchSettings<'a> {
-    pub commit: CommitId,
-    /// The seed of each target's first round. Its later rounds count up from there.
-    pub seed: u32,
-    pub runner_arguments: &'a [String],
-    pub deadline: Instant,
-}
+/// The usual budget, if an amplifier does all the work.
+const AMPLIFIER_BUDGET: Duration = Duration::from_secs(60);
+/// The usual budget for the other generators.
+const ROUNDS_BUDGET: Duration = Duration::from_secs(180);
 
 /// A target whose generator fails gets a note, and the others go on. The first such failure is the
 /// search's error only if no test at all is kept.
@@ -29,27 +29,43 @@ pub(super) fn search(
     settings: &SearchSettings,
     job: &Job,
 ) -> Result<GenerationResult> {
-    let range = ChangeRange::of_commit(workspace, settings.commit)?;
+    let started = Instant::now();
+    let range = settings.range;
+    let generator_settings = &workspace.config.generate;
     let parent = Sources::of(&range.objects, range.old_tree, workspace.repository.root())?;
-    let choice = choose_targets(workspace, &range, &parent, job)?;
+    let mut diffs = change::compare(&range.objects.open()?, range.old_tree, range.new_tree, job)?;
+    let choice = choose_targets(workspace, range, &mut diffs, &parent, job)?;
+    let amplifications = Amplification::all_for(&diffs, generator_settings);
     let mut generated = GenerationResult::default();
-    if choice.targets.is_empty() {
-        generated.notes.push(format!(
-            "the commit edits no {} method that its parent has, so there is nothing to compare",
-            languages::names()
-        ));
+    let targets = match settings.aim {
+        Aim::FindDifferences => {
+            assign_generators(choice.targets, generator_settings, &mut generated.notes)
+        }
+        Aim::CoverNewCode => Vec::new(),
+    };
+    if targets.is_empty() && amplifications.is_empty() {
+        return with_nothing_to_do(settings.aim, generated);
+    }
+
+    let usual_budget = if targets.is_empty() {
+        AMPLIFIER_BUDGET
+    } else {
+        ROUNDS_BUDGET
+    };
+    let deadline = started + generator_settings.budget.unwrap_or(usual_budget);
+    for (index, amplification) in amplifications.iter().enumerate() {
+        let shares_left = amplifications.len() - index + usize::from(!targets.is_empty());
+        let time = deadline.saturating_duration_since(Instant::now()) / shares_left as u32;
+        amplification.run(workspace, settings, time, &mut generated, job)?;
+    }
+    if targets.is_empty() {
         return Ok(generated);
     }
-    let generator_settings = &workspace.config.generate;
-    let targets = assign_generators(choice.targets, generator_settings, &mut generated.notes)?;
-    let checkout = GenerationCheckout::new(
-        workspace,
-        &range,
-        settings.runner_arguments,
-        settings.deadline,
-    )?;
+
+    let checkout = GenerationCheckout::new(workspace, range, settings.runner_arguments, deadline)?;
     let mut search = CommitTestSearch {
         settings,
+        deadline,
         targets,
         shared: SearchContext {
             generator_settings,
@@ -74,44 +90,62 @@ pub(super) fn search(
 fn choose_targets(
     workspace: &Workspace,
     range: &ChangeRange,
+    diffs: &mut [FileDiff],
     parent: &Sources,
     job: &Job,
 ) -> Result<TargetChoice> {
-    let mut diffs = change::compare(&range.objects.open()?, range.old_tree, range.new_tree, job)?;
     let mut all_diffs: Vec<_> = diffs.iter_mut().collect();
     change::find_methods(&mut all_diffs, OutlineDetail::AllUnits, job)?;
     let proneness_by_path = faults::by_path(workspace, range.base, job)?;
     let fault_proneness = |path: &str| proneness_by_path.get(path).copied().unwrap_or_default();
-    Ok(generate::choose_targets(&diffs, parent, fault_proneness))
+    Ok(generate::choose_targets(diffs, parent, fault_proneness))
 }
 
-/// A target in a language that the chosen generator does not serve gets a note. It is an error if
-/// every target is such a one.
+/// A target in a language that the chosen generator does not serve gets a note.
 fn assign_generators(
     targets: Vec<ChosenTarget>,
     settings: &config::Generate,
     notes: &mut Vec<String>,
-) -> Result<Vec<TargetSearch>> {
+) -> Vec<TargetSearch> {
     let mut searches = Vec::new();
     for chosen in targets {
         let name = generators::chosen_name(chosen.rules, settings);
-        match generators::find(chosen.rules, name) {
-            Some(generator) => searches.push(TargetSearch::new(chosen, generator)),
-            None => notes.push(format!(
+        let Some(generator) = generators::find(chosen.rules, name) else {
+            notes.push(format!(
                 "{name} cannot write tests for {}",
                 chosen.target.path
-            )),
+            ));
+            continue;
+        };
+        if let Approach::EachTarget(open) = generator.approach {
+            searches.push(TargetSearch::new(chosen, generator.name, open));
         }
     }
-    if searches.is_empty() {
-        return Err(Error::input(&notes[0]).hint("leave out --generator, or choose llm"));
+    searches
+}
+
+/// It is an error if there were targets, and the chosen generator serves none of them.
+fn with_nothing_to_do(aim: Aim, mut generated: GenerationResult) -> Result<GenerationResult> {
+    if let Some(refusal) = generated.notes.first() {
+        return Err(Error::input(refusal).hint("leave out --generator, or choose llm"));
     }
-    Ok(searches)
+    generated.notes.push(match aim {
+        Aim::FindDifferences => format!(
+            "the commit edits no {} method that its parent has, so there is nothing to compare",
+            languages::names()
+        ),
+        Aim::CoverNewCode => {
+            "--cover needs the generator amplify, and changed code in a language that it serves"
+                .into()
+        }
+    });
+    Ok(generated)
 }
 
 /// The search for all targets of one commit.
 struct CommitTestSearch<'a> {
     settings: &'a SearchSettings<'a>,
+    deadline: Instant,
     /// The riskiest comes first.
     targets: Vec<TargetSearch>,
     shared: SearchContext<'a>,
@@ -147,12 +181,9 @@ impl CommitTestSearch<'_> {
 
     fn run_round(&mut self, target_index: usize, seed: u32, job: &Job) -> Result<AfterRound> {
         self.rounds_started += 1;
-        let time_left = self
-            .settings
-            .deadline
-            .saturating_duration_since(Instant::now());
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
         let round = Round {
-            tag: generate::round_tag(self.settings.commit, self.rounds_started),
+            tag: generate::round_tag(self.settings.tip_id(), self.rounds_started),
             seed,
             search_time: generate::search_time(time_left, self.rounds_left()),
         };
@@ -170,7 +201,7 @@ impl CommitTestSearch<'_> {
             return Err(error.clone());
         }
         // An error at the deadline most likely comes from the deadline, and so is not shown.
-        if Instant::now() >= self.settings.deadline {
+        if Instant::now() >= self.deadline {
             let note = self.note_on_spent_budget();
             self.shared.generated.notes.push(note);
             return Ok(AfterRound::Stop);

@@ -9,7 +9,7 @@ use crate::generate::{
 };
 use crate::git::Sources;
 use crate::language::generation::{
-    GenerationRequest, GenerationRules, Generator, GeneratorEntry, Target, TestFile, TestLocation,
+    GenerationRequest, GenerationRules, Generator, OpenGenerator, Target, TestFile, TestLocation,
 };
 use crate::workspace::{CheckoutRunner, GenerationCheckout};
 
@@ -36,7 +36,8 @@ pub(super) struct Round {
 pub(super) struct TargetSearch {
     target: Target,
     rules: &'static dyn GenerationRules,
-    generator_entry: &'static GeneratorEntry,
+    generator_name: &'static str,
+    open_generator: OpenGenerator,
     /// This is filled in at the first round, since the budget may never reach this target.
     prepared: Option<Prepared>,
     rounds_left: u32,
@@ -52,11 +53,16 @@ struct Prepared {
 }
 
 impl TargetSearch {
-    pub fn new(chosen: ChosenTarget, generator_entry: &'static GeneratorEntry) -> Self {
+    pub fn new(
+        chosen: ChosenTarget,
+        generator_name: &'static str,
+        open_generator: OpenGenerator,
+    ) -> Self {
         Self {
             target: chosen.target,
             rules: chosen.rules,
-            generator_entry,
+            generator_name,
+            open_generator,
             prepared: None,
             // The generator says how many rounds it wants only once it is open.
             rounds_left: 1,
@@ -105,7 +111,7 @@ impl TargetSearch {
     /// Opens the generator, and tells the user what is about to run.
     fn prepare(&self, shared: &mut SearchContext, job: &Job) -> Result<Prepared> {
         let runner = shared.checkout.runner(self.rules)?;
-        let open = self.generator_entry.open;
+        let open = self.open_generator;
         let generator = open(shared.generator_settings, &runner.setup.program)?;
         for command in runner.configured_commands(true) {
             shared.announce_once(format!("running `{command}`"), job);
@@ -172,9 +178,12 @@ impl TargetSearch {
             search_time: round.search_time,
             covered_lines: prepared.covered_lines_of(&self.target.path),
         };
-        let mut files = shared.checkout.on_parent(self.rules, job, |session| {
-            prepared.generator.generate(&request, session)
-        })?;
+        let mut files =
+            shared
+                .checkout
+                .on_version(TestedVersion::Parent, self.rules, job, |session| {
+                    prepared.generator.generate(&request, session)
+                })?;
         files.retain(TestFile::has_tests);
         Ok(files)
     }
@@ -186,7 +195,7 @@ impl TargetSearch {
         shared: &mut SearchContext,
         job: &Job,
     ) -> Result<Vec<String>> {
-        let generator = self.generator_entry.name;
+        let generator = self.generator_name;
         if files.is_empty() {
             return Ok(vec![format!("{generator} wrote no usable test")]);
         }

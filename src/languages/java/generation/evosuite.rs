@@ -10,7 +10,7 @@ use super::framework::{Framework, JUNIT_4};
 use crate::config;
 use crate::domain::{Context, Error, Result};
 use crate::language::generation::{
-    GenerationRequest, Generator, GeneratorEntry, Target, TestFile, random_input_warning,
+    Approach, GenerationRequest, Generator, GeneratorEntry, Target, TestFile, random_input_warning,
 };
 use crate::language::runner::Session;
 use crate::languages::java::build::{Artifact, build_tool_of, fetch_jar};
@@ -21,7 +21,7 @@ use crate::process;
 pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "evosuite",
     description: "Search, for Java",
-    open,
+    approach: Approach::EachTarget(open),
 };
 
 const TITLE: &str = "EvoSuite";

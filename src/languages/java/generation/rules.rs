@@ -8,7 +8,7 @@ use super::framework::Framework;
 use super::test_syntax::{JavaTestSyntax, qualified_name};
 use super::{evosuite, modules};
 use crate::domain::text::file_name;
-use crate::domain::{Error, LineSet, Result};
+use crate::domain::{Error, Failure, LineSet, Result};
 use crate::language::FileTree;
 use crate::language::generation::{
     FailedStatement, GenerationRules, GeneratorEntry, RequiredRuns, Target, TestFile,
@@ -18,6 +18,16 @@ use crate::language::runner::Runner;
 use crate::languages::java::build::{Gradle, Maven};
 use crate::languages::java::grammar::JavaGrammar;
 use crate::syntax::{Parsed, SourceSummary, Unit};
+
+/// The JVM throws these by itself, where code has gone wrong.
+const INTERNAL_ERRORS: [&str; 6] = [
+    "NullPointerException",
+    "IndexOutOfBoundsException",
+    "ClassCastException",
+    "ArithmeticException",
+    "NegativeArraySizeException",
+    "StackOverflowError",
+];
 
 pub struct JavaGeneration;
 
@@ -110,6 +120,15 @@ impl GenerationRules for JavaGeneration {
     fn remove_uncompilable(&self, file: &mut TestFile, output: &str) -> bool {
         let lines = lines_with_compile_errors(file_name(&file.path), output);
         file.remove_lines(&lines)
+    }
+
+    fn is_crash(&self, failure: &Failure, line: &str) -> bool {
+        let error_type = failure.message.split(':').next().unwrap_or_default();
+        let is_deliberate = line.contains("throw ") || line.contains("requireNonNull");
+        !is_deliberate
+            && INTERNAL_ERRORS
+                .iter()
+                .any(|name| error_type.ends_with(name))
     }
 
     fn quote_expectation(&self, statement: &FailedStatement) -> Option<String> {

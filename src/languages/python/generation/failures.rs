@@ -26,6 +26,11 @@ static API_MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
 static BUILT_IN_VALUE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"'(NoneType|bool|int|float|str|bytes|list|tuple|dict|set)' object"));
 
+/// Matches the errors that Python raises by itself, where code has gone wrong.
+static INTERNAL_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(Type|Index|Key|Attribute|Name|UnboundLocal|ZeroDivision|Recursion)Error\b")
+});
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
@@ -43,6 +48,11 @@ pub fn is_api_change(file: &TestFile, failure: &Failure) -> bool {
     arose_in_test
         && API_MISMATCH.is_match(&failure.message)
         && !BUILT_IN_VALUE.is_match(&failure.message)
+}
+
+pub fn is_crash(failure: &Failure, line: &str) -> bool {
+    let is_deliberate = line.split_whitespace().any(|word| word == "raise");
+    !is_deliberate && INTERNAL_ERROR.is_match(&failure.message)
 }
 
 pub fn missing_dependency(failure: &Failure) -> Option<Error> {

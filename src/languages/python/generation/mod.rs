@@ -1,5 +1,7 @@
-//! How tests are generated for Python: their syntax, what their failures mean, and Pynguin.
+//! How tests are generated for Python: their syntax, what their failures mean, and the two
+//! generators.
 
+mod amplify;
 mod failures;
 mod module_name;
 mod pynguin;

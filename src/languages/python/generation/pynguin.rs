@@ -9,7 +9,7 @@ use super::pynguin_cleanup::without_brittle_checks;
 use crate::config;
 use crate::domain::{Context, Error, Result};
 use crate::language::generation::{
-    GenerationRequest, Generator, GeneratorEntry, TestFile, random_input_warning,
+    Approach, GenerationRequest, Generator, GeneratorEntry, TestFile, random_input_warning,
 };
 use crate::language::runner::{ProcessEnd, Session};
 use crate::languages::python::{config_keys, layout};
@@ -18,7 +18,7 @@ use crate::process;
 pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "pynguin",
     description: "Search, for Python",
-    open,
+    approach: Approach::EachTarget(open),
 };
 
 const TITLE: &str = "Pynguin";

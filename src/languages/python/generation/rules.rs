@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::test_syntax::PythonTestSyntax;
-use super::{failures, module_name, pynguin};
+use super::{amplify, failures, module_name, pynguin};
 use crate::domain::{Error, Failure, Result};
 use crate::language::FileTree;
 use crate::language::generation::{
@@ -20,7 +20,7 @@ pub struct PythonGeneration;
 
 impl GenerationRules for PythonGeneration {
     fn generators(&self) -> &'static [GeneratorEntry] {
-        &[pynguin::ENTRY]
+        &[amplify::ENTRY, pynguin::ENTRY]
     }
 
     fn test_syntax(&self) -> &'static dyn TestSyntax {
@@ -93,6 +93,10 @@ impl GenerationRules for PythonGeneration {
 
     fn is_api_change(&self, file: &TestFile, failure: &Failure) -> bool {
         failures::is_api_change(file, failure)
+    }
+
+    fn is_crash(&self, failure: &Failure, line: &str) -> bool {
+        failures::is_crash(failure, line)
     }
 
     fn quote_expectation(&self, statement: &FailedStatement) -> Option<String> {

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::domain::text::printable;
-use crate::domain::{GeneratedTest, GenerationVerdict};
+use crate::domain::{GeneratedTest, GenerationVerdict, ReachedMethod, Severity};
 use crate::ops::generate::GenerationReport;
 use crate::ops::view::generation::{LocatedTest, tests_with_lines};
 use crate::ops::view::test_list::last_segment;
@@ -53,6 +53,12 @@ impl GeneratedTests {
         self.report.generated.verdict() == GenerationVerdict::Defect
     }
 
+    /// The changed method that the selected test went through, if the generator knows it.
+    pub fn selected_method(&self) -> Option<&ReachedMethod> {
+        let selected = self.tests.get(self.cursor.selected)?;
+        selected.test.difference.as_ref()?.method.as_ref()
+    }
+
     pub fn move_selection(&mut self, action: Action) {
         self.cursor.handle_action(action, self.tests.len());
     }
@@ -88,9 +94,10 @@ impl GeneratedTests {
         if is_intended_change {
             summary.push_str(", as intended");
         }
+        let is_crash = generated.severity() == Some(Severity::Crash);
         let style = match generated.verdict() {
-            GenerationVerdict::Defect if is_intended_change => theme.medium,
-            GenerationVerdict::Defect => theme.high,
+            GenerationVerdict::Defect if is_crash && !is_intended_change => theme.high,
+            GenerationVerdict::Defect => theme.medium,
             GenerationVerdict::NoDefectFound => theme.low,
             GenerationVerdict::Inconclusive => theme.medium,
         };
@@ -116,6 +123,10 @@ impl GeneratedTests {
                 width,
                 theme.deleted,
             ));
+            if let Some(method) = &difference.method {
+                let place = format!("{}, {}:{}", method.name, method.path, method.line);
+                lines.extend(wrapped_after("in   ", &place, width, theme.faint));
+            }
             lines.push(Line::default());
         }
         let colouring = &self.colourings[located.file];
@@ -137,8 +148,11 @@ impl GeneratedTests {
 }
 
 fn test_row(test: &GeneratedTest, theme: &Theme) -> Line<'static> {
-    let mark = if test.difference.is_some() {
-        Span::styled(" ✗ ", theme.error)
+    let mark = if let Some(difference) = &test.difference {
+        match difference.severity {
+            Severity::Crash => Span::styled(" ✗ ", theme.error),
+            Severity::Change => Span::styled(" ? ", theme.medium),
+        }
     } else if test.reaches_change {
         Span::styled(" ✓ ", theme.covered)
     } else {

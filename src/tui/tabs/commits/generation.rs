@@ -114,6 +114,9 @@ impl GenerationView {
             if tests.found_a_defect() && !tests.report.is_intended {
                 hints.push(INTENDED.hint("intended"));
             }
+            if tests.selected_method().is_some() {
+                hints.push(actions::EDIT.hint("edit"));
+            }
             if !tests.is_empty() {
                 hints.push(SAVE.hint("save"));
             }
@@ -136,6 +139,11 @@ impl GenerationView {
         } else if let Some(Ok(tests)) = &mut self.outcome {
             match action {
                 INTENDED if tests.found_a_defect() => mark_intended(self.commit, tests, shared),
+                actions::EDIT => {
+                    if let Some(method) = tests.selected_method() {
+                        shared.request_edit(&method.path, method.line);
+                    }
+                }
                 SAVE => save(&tests.report, shared),
                 _ => tests.move_selection(action),
             }
@@ -156,7 +164,7 @@ impl GenerationView {
         if let Some(Err(error)) = &self.outcome {
             error.one_line()
         } else if self.is_running() {
-            format!("Generating tests on the parent… {}", self.announcement)
+            format!("Generating tests… {}", self.announcement)
         } else {
             let key = shared.keymap.key_name(actions::RERUN);
             format!("Stopped. {key} starts again.")

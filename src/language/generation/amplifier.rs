@@ -1,0 +1,161 @@
+//! The trait for a generator that varies the project's own tests, and what such a one reports.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::domain::{ReachedMethod, Result};
+use crate::language::runner::Session;
+
+/// Runs variants of the project's tests on both versions, and reports how the two differ.
+pub trait Amplifier: Sync {
+    /// Searches until the time is up, and passes on each event as it comes.
+    fn search(&self, request: &SearchRequest, on_event: &mut dyn FnMut(SearchEvent)) -> Result<()>;
+
+    /// The text of a file that holds these tests, whose names all differ.
+    fn write_file(&self, tests: &[WrittenTest]) -> String;
+}
+
+/// One search. Paths are from the repository's root.
+pub struct SearchRequest<'a> {
+    /// The old code with the new tests. It is absent if the aim is to cover new code.
+    pub old: Option<&'a Session<'a>>,
+    pub new: &'a Session<'a>,
+    /// The old text of each changed file of production code, by its new path.
+    pub old_sources: &'a BTreeMap<String, String>,
+    /// The same for each changed file of tests.
+    pub old_tests: BTreeMap<String, String>,
+    pub production_files: Vec<&'a str>,
+    pub test_files: Vec<&'a str>,
+    /// The folder for tests that were made from no file of tests.
+    pub test_folder: String,
+    /// The part of a new file's name that tells it from all others.
+    pub tag: &'a str,
+    pub seed: u32,
+    pub search_time: Duration,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum SearchEvent {
+    /// This many statements differ, leaving aside comments and the like.
+    Change {
+        statements: usize,
+    },
+    /// The project's tests could not be loaded on this side, which is `old` or `new`.
+    NoServer {
+        side: String,
+    },
+    /// Of the project's tests, unvaried, this many run the change.
+    Seeds {
+        count: usize,
+        reaching: usize,
+    },
+    /// What one of the parallel searches has run so far.
+    Progress {
+        lane: usize,
+        scripts: usize,
+        reached: usize,
+    },
+    Finding(Box<Finding>),
+    /// These changed lines are run by none of the project's tests.
+    Targets {
+        lines: Vec<(String, u32)>,
+    },
+    Covering(CoveringTest),
+}
+
+/// A difference that has shown again in fresh processes.
+#[derive(Clone, Deserialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// Findings of one family are seen in the same way, and mostly have one cause.
+    pub family: String,
+    /// Within a family, this tells apart what the values gained and lost.
+    pub pattern: String,
+    /// How many of the edits that led here may have given a value of the wrong type.
+    pub odd_edits: u32,
+    /// No test asked for the value that differs; it was seen by looking into an object.
+    pub is_by_inspection: bool,
+    pub pinned: Pinned,
+    pub statements: Vec<String>,
+    /// This is absent for a crash in new code.
+    pub old: Option<Behaviour>,
+    pub new: Behaviour,
+    pub method: Option<ReachedMethod>,
+    /// The file in which the test belongs.
+    pub path: String,
+    /// A test that expects the old behaviour.
+    pub test: WrittenTest,
+    pub test_of_new: Option<WrittenTest>,
+}
+
+/// An error is *internal* unless the project raised it on purpose.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    /// A value became an internal error.
+    Crash,
+    Hang,
+    ErrorBecameInternal,
+    /// A value became a deliberate error.
+    NowRejects,
+    Value,
+    ApiGone,
+    OtherError,
+    OtherMessage,
+    NowAccepts,
+}
+
+/// Whether the change's own tests show the difference too, which means that it was intended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pinned {
+    No,
+    /// They show one of the same family.
+    Similar,
+    Same,
+}
+
+/// What the last statement of a variant came to.
+#[derive(Clone, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Behaviour {
+    /// A value that can be written down, as this text.
+    Literal {
+        text: String,
+    },
+    /// Any other value, with the name of its type.
+    Object {
+        text: String,
+    },
+    /// An error, with the name of its type.
+    Error {
+        text: String,
+        message: String,
+    },
+    Hang,
+    /// A value that differs from run to run, or that is too long to keep.
+    #[serde(other)]
+    Other,
+}
+
+/// A test that passes on the new code, and runs lines that no other test does.
+#[derive(Clone, Deserialize)]
+pub struct CoveringTest {
+    pub path: String,
+    pub test: WrittenTest,
+    pub lines: Vec<(String, u32)>,
+    pub odd_edits: u32,
+}
+
+/// A test in parts, so that several can share one file.
+#[derive(Clone, Default, Deserialize)]
+pub struct WrittenTest {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub body: String,
+    /// The imports, helpers and fixtures that it needs, each with its place in the file.
+    pub definitions: Vec<(usize, String)>,
+}

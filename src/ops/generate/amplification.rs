@@ -1,0 +1,220 @@
+//! Has an amplifier search the changed code of one language.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use super::search_log::SearchLog;
+use super::settings::{Aim, SearchSettings};
+use super::verification::Verification;
+use crate::change::{FileDiff, FileStatus};
+use crate::config;
+use crate::domain::text::{folder, pluralize};
+use crate::domain::{GenerationResult, Job, Result, Role};
+use crate::generate::{self, TestedVersion};
+use crate::generators;
+use crate::language::generation::amplifier::{Amplifier, SearchRequest};
+use crate::language::generation::{Approach, GenerationRules, join_path};
+use crate::language::runner::Session;
+use crate::languages;
+use crate::workspace::{CheckoutRunner, Edits, GenerationCheckout, Workspace};
+
+/// The share of the time that goes to the search. The rest is for trying the tests that it wrote.
+const SEARCH_SHARE: f64 = 0.8;
+/// A search may need this long to finish the finding that it is confirming.
+const SEARCH_GRACE: Duration = Duration::from_secs(2);
+/// The written tests get at least this long, even past the budget, or the search was for nothing.
+const LEAST_VERIFICATION_TIME: Duration = Duration::from_secs(20);
+
+/// The work of one amplifier on one change.
+pub(super) struct Amplification<'a> {
+    generator_name: &'static str,
+    amplifier: &'static dyn Amplifier,
+    rules: &'static dyn GenerationRules,
+    language_name: &'static str,
+    diffs: &'a [FileDiff],
+    /// See [`SearchRequest::old_sources`].
+    old_sources: BTreeMap<String, String>,
+}
+
+impl<'a> Amplification<'a> {
+    /// Gives one for each language that has changed code, and whose generator is an amplifier.
+    pub fn all_for(diffs: &'a [FileDiff], settings: &config::Generate) -> Vec<Self> {
+        let mut all = Vec::new();
+        for language in languages::ALL {
+            if let Some(rules) = language.generation()
+                && let Some(entry) =
+                    generators::find(rules, generators::chosen_name(rules, settings))
+                && let Approach::WholeChange(amplifier) = entry.approach
+            {
+                all.push(Self {
+                    generator_name: entry.name,
+                    amplifier,
+                    rules,
+                    language_name: language.name(),
+                    diffs,
+                    old_sources: old_texts(diffs, language.name(), Role::Code),
+                });
+            }
+        }
+        all.retain(|amplification| !amplification.old_sources.is_empty());
+        all
+    }
+
+    /// Adds the tests that are kept, and notes on the rest, to `generated`.
+    pub fn run(
+        &self,
+        workspace: &Workspace,
+        settings: &SearchSettings,
+        time: Duration,
+        generated: &mut GenerationResult,
+        job: &Job,
+    ) -> Result<()> {
+        let deadline = Instant::now() + time;
+        let search_end = Instant::now() + time.mul_f64(SEARCH_SHARE);
+        let new_checkout = || {
+            let arguments = settings.runner_arguments;
+            GenerationCheckout::new(
+                workspace,
+                settings.range,
+                arguments,
+                search_end + SEARCH_GRACE,
+            )
+        };
+        let mut checkout = new_checkout()?;
+        checkout.parent_edits = self.edits_of_tests();
+        for command in checkout.runner(self.rules)?.configured_commands(true) {
+            job.announce(&format!("running `{command}`"));
+        }
+        let mut log = SearchLog::default();
+        let mut search = |old: Option<&Session>, new: &Session| {
+            let tag = settings.tip_id().short();
+            let request = SearchRequest {
+                old,
+                new,
+                old_sources: &self.old_sources,
+                old_tests: old_texts(self.diffs, self.language_name, Role::Test),
+                production_files: self.files_in(new, Role::Code),
+                test_files: self.files_in(new, Role::Test),
+                test_folder: self.test_folder(new),
+                tag: &tag,
+                seed: settings.seed,
+                search_time: search_end.saturating_duration_since(Instant::now()),
+            };
+            self.amplifier
+                .search(&request, &mut |event| log.record(event, job))?;
+            log.check_tests_loaded(new)
+        };
+        new_checkout()?.on_version(
+            TestedVersion::Commit,
+            self.rules,
+            job,
+            |new| match settings.aim {
+                Aim::CoverNewCode => search(None, new),
+                Aim::FindDifferences => {
+                    checkout.on_version(TestedVersion::Parent, self.rules, job, |old| {
+                        search(Some(old), new)
+                    })
+                }
+            },
+        )?;
+
+        checkout.deadline = deadline.max(Instant::now() + LEAST_VERIFICATION_TIME);
+        let verification = Verification {
+            generator_name: self.generator_name,
+            amplifier: self.amplifier,
+            runner: CheckoutRunner {
+                checkout: &mut checkout,
+                rules: self.rules,
+                job,
+            },
+        };
+        keep_results(log, settings.aim, verification, generated)
+    }
+
+    /// Both versions get the newer tests, so that a variant has the same helpers on each.
+    fn edits_of_tests(&self) -> Edits {
+        let mut edits = Edits::new();
+        for diff in self.diffs {
+            if diff.status != FileStatus::Deleted && languages::role_of(&diff.path) == Role::Test {
+                edits.insert(diff.path.clone(), Some(diff.new.text.clone()));
+            }
+        }
+        edits
+    }
+
+    fn files_in<'s>(&self, session: &'s Session, role: Role) -> Vec<&'s str> {
+        let paths = session.request.sources.paths();
+        paths
+            .filter(|path| is_of(path, self.language_name, role))
+            .collect()
+    }
+
+    /// The topmost folder that has tests, or else the one in which they usually go.
+    fn test_folder(&self, session: &Session) -> String {
+        let test_files = self.files_in(session, Role::Test);
+        let folders = test_files
+            .into_iter()
+            .map(folder)
+            .filter(|folder| !folder.is_empty());
+        match folders.min_by_key(|folder| folder.split('/').count()) {
+            Some(topmost) => topmost.into(),
+            None => join_path(&session.setup.directory, self.rules.usual_test_root()),
+        }
+    }
+}
+
+fn keep_results(
+    log: SearchLog,
+    aim: Aim,
+    mut verification: Verification,
+    generated: &mut GenerationResult,
+) -> Result<()> {
+    generated.notes.extend(log.why_nothing_was_reached(aim));
+    let shortlist = generate::shortlist(log.findings.clone());
+    if shortlist.intended_count > 0 {
+        let differences = pluralize(shortlist.intended_count, "difference");
+        generated.notes.push(format!(
+            "left out {differences} that the change's own tests pin down"
+        ));
+    }
+    let covering = generate::fewest_covering(log.covering.clone());
+    let verified = verification.run(&shortlist.findings, &covering)?;
+    generated.files.extend(verified.files);
+    if verified.dropped_count > 0 {
+        let dropped = pluralize(verified.dropped_count, "test");
+        generated.notes.push(format!(
+            "dropped {dropped} that behaved otherwise under the test runner"
+        ));
+    }
+    match aim {
+        Aim::FindDifferences => {
+            generated.variants_reaching_change += log.variants_reaching_change()
+        }
+        Aim::CoverNewCode if log.untested_lines.is_empty() => {}
+        Aim::CoverNewCode => generated.notes.push(format!(
+            "the kept tests run {} of {} that no test ran",
+            verified.covered_lines.len(),
+            pluralize(log.untested_lines.len(), "changed statement")
+        )),
+    }
+    Ok(())
+}
+
+fn old_texts(diffs: &[FileDiff], language_name: &str, role: Role) -> BTreeMap<String, String> {
+    let mut sources = BTreeMap::new();
+    for diff in diffs {
+        if diff.status != FileStatus::Deleted && is_of(&diff.path, language_name, role) {
+            sources.insert(
+                diff.path.clone(),
+                String::from_utf8_lossy(&diff.old.text).into(),
+            );
+        }
+    }
+    sources
+}
+
+fn is_of(path: &str, language_name: &str, role: Role) -> bool {
+    let language = languages::of_path(path);
+    language.is_some_and(|language| language.name() == language_name)
+        && languages::role_of(path) == role
+}

@@ -1,0 +1,136 @@
+//! The generator that varies the project's own tests. Plain pytest judges the tests that it saves.
+
+use indoc::{formatdoc, indoc};
+use serde_json::Value;
+
+use crate::support::projects::PRICES;
+use crate::support::{JsonExt, Repo, assert_has};
+
+const BUDGET: &str = "--budget 8s";
+
+fn generate(repo: &Repo, arguments: &str) -> Value {
+    repo.generate(format!("{BUDGET} {arguments}").as_str())
+        .json()
+}
+
+fn pytest_passes(repo: &Repo, test: &Value) -> bool {
+    let repo = repo.with_variable("PYTHONPATH", "src");
+    let output = repo.exec("python3", ["-B", "-m", "pytest", test.text()]);
+    assert!(matches!(output.status, 0 | 1), "{}", output.stdout);
+    output.status == 0
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn a_crash_that_the_tests_miss_is_found_saved_and_labels_the_commit() {
+    let repo = Repo::python();
+    repo.commit_edit(PRICES, "    return 3", "    return 3 * weight // weight");
+    let report = generate(&repo, "--save");
+    assert_eq!(report["verdict"], "defect");
+    assert_eq!(report["severity"], "crash");
+    let test = &report["tests"][0];
+    assert_has(&test["new"], "raises ZeroDivisionError");
+    assert_eq!(test["method"]["name"], "shipping");
+    assert_eq!(repo.score("HEAD")["label"], "defective");
+
+    assert!(!pytest_passes(&repo, &test["id"]));
+    repo.git(format!("checkout HEAD~ -- {PRICES}"));
+    assert!(pytest_passes(&repo, &test["id"]));
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn a_change_labels_nothing_and_once_it_is_called_intended_the_saved_test_guards_it() {
+    let repo = Repo::python();
+    repo.commit_edit(PRICES, "total > 100", "total >= 100");
+    let report = generate(&repo, "");
+    assert_eq!(report["severity"], "change");
+    assert_eq!(repo.score("HEAD")["label"], Value::Null);
+
+    repo.ok("label HEAD clean");
+    let test = &generate(&repo, "--cached --save")["tests"][0]["id"];
+    assert!(pytest_passes(&repo, test));
+    repo.git(format!("checkout HEAD~ -- {PRICES}"));
+    assert!(!pytest_passes(&repo, test));
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn a_difference_is_folded_away_only_if_the_commits_own_test_pins_it_down() {
+    let repo = Repo::python();
+    repo.replace(PRICES, "return 3", "return 4");
+    assert_eq!(generate(&repo, "--worktree")["verdict"], "defect");
+
+    repo.replace(
+        "tests/test_prices.py",
+        "shipping(1) == 3",
+        "shipping(1) == 4",
+    );
+    let report = generate(&repo, "--worktree");
+    assert_has(&report["notes"][0], "that the change's own tests pin down");
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn a_refactoring_shows_no_defect_and_a_comment_is_inconclusive() {
+    let repo = Repo::python();
+    repo.replace(
+        PRICES,
+        "return total - RATE",
+        "lowered = total - RATE\n        return lowered",
+    );
+    assert_eq!(generate(&repo, "--worktree")["verdict"], "no-defect-found");
+
+    repo.commit("Name the lowered price", &[]);
+    repo.append(PRICES, "# A comment changes nothing.\n");
+    let report = generate(&repo, "--worktree");
+    assert_eq!(report["verdict"], "inconclusive");
+    assert_has(&report["notes"][0], "no statement of a function changed");
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn cover_writes_passing_tests_for_a_function_that_no_test_calls() {
+    let repo = Repo::python();
+    let new_function = indoc! {"
+        def packaging(count: int, is_gift: bool) -> int:
+            if is_gift:
+                return count + 2
+            return count
+    "};
+    repo.append(PRICES, new_function);
+    let report = generate(&repo, "--cover --worktree --save");
+    assert_eq!(report["verdict"], "no-defect-found");
+    assert_has(&report["notes"][0], "run 3 of 3 changed statements");
+    assert_eq!(report["tests"].items().len(), 2);
+    assert!(pytest_passes(&repo, &report["saved"][0]));
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn a_function_that_deletes_its_path_harms_nothing_outside() {
+    let repo = Repo::python();
+    repo.write("../precious/letter.txt", "keep me");
+    let precious = repo.home_path("precious");
+    let wipe = indoc! {"
+        def wipe(path, is_dry_run=False):
+            import shutil
+            if not is_dry_run:
+                shutil.rmtree(path)
+            return 'wiped'
+    "};
+    repo.append(PRICES, wipe);
+    let test = formatdoc! {"
+        from shop.prices import wipe
+
+        def test_dry_run():
+            assert wipe({precious:?}, is_dry_run=True)
+    "};
+    repo.write("tests/test_wipe.py", &test);
+    repo.commit("Add wipe", &[]);
+    repo.commit_edit(PRICES, "'wiped'", "'gone'");
+
+    assert_eq!(generate(&repo, "")["verdict"], "defect");
+    generate(&repo, "--cover HEAD~");
+    assert_eq!(repo.read("../precious/letter.txt"), "keep me");
+}
