@@ -20,6 +20,7 @@ def time_limit():
     signal.alarm(0)"""
 # These calls only wrap what a test is about.
 WRAPPERS = ("list", "str", "repr", "len", "type", "readouterr", "append")
+MAX_NAMED_ARGUMENTS = 2
 
 
 class Writer:
@@ -90,7 +91,7 @@ def indented(source: str) -> str:
 
 
 def name_for(script: Script) -> str:
-    """Names a test for the last call that it makes, and for what it asks of the result."""
+    """Names a test for its last call, what it asks of the result, and the call's arguments."""
     calls = [
         node
         for source in script.statements
@@ -104,8 +105,26 @@ def name_for(script: Script) -> str:
     asked = last_name(last.value) if isinstance(last, ast.Expr) else ""
     if asked not in (*words, "", "__name__"):
         words.append(asked)
+    for call in subject:
+        described = [word_for(argument) for argument in call.args]
+        if any(described):
+            words += ["of", *[word for word in described if word][:MAX_NAMED_ARGUMENTS]]
     keywords = [keyword.arg for call in calls for keyword in call.keywords if keyword.arg]
     if keywords:
         words += ["with", keywords[-1]]
     snake_case = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", "_".join(words) or "result").lower()
     return "test_" + re.sub("_+", "_", snake_case).strip("_")
+
+
+def word_for(argument: ast.expr) -> str:
+    """Gives an empty text for an argument that no short word describes."""
+    try:
+        value = ast.literal_eval(argument)
+    except (ValueError, TypeError):
+        return ""
+    if isinstance(value, (str, bytes, list, tuple, dict)) and not value:
+        return f"empty_{type(value).__name__}"
+    if type(value) is int and value < 0:
+        return f"minus_{-value}"
+    is_one_word = re.fullmatch("[A-Za-z0-9_]{1,12}", str(value))
+    return str(value) if is_one_word else ""
