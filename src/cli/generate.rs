@@ -162,7 +162,8 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
     let mut lines = Vec::new();
     for listed in tests.iter().take(FAILURES_SHOWN) {
         if let Some(difference) = &listed.test.difference {
-            lines.extend(difference_lines(listed, difference));
+            let was_meant = report.was_meant(difference);
+            lines.extend(difference_lines(listed, difference, was_meant));
         }
     }
     let style = match report.generated.verdict() {
@@ -178,8 +179,13 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
     lines
 }
 
-fn difference_lines(listed: &KeptTest, difference: &BehaviourDifference) -> Vec<String> {
+fn difference_lines(
+    listed: &KeptTest,
+    difference: &BehaviourDifference,
+    was_meant: bool,
+) -> Vec<String> {
     let severity = match difference.severity {
+        _ if was_meant => painted(FAINT, "meant "),
         Severity::Crash => painted(BAD, "crash "),
         Severity::Change => painted(DOUBTFUL, "change"),
     };

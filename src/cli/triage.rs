@@ -25,6 +25,7 @@ const INDENT: &str = "     ";
 pub fn run(mut workspace: Workspace, arguments: args::Triage, console: &mut Console) -> Result<()> {
     arguments.running.apply(&mut workspace);
     let mut request = TriageRequest {
+        failing_code: None,
         tests: triage::test_names(&workspace, &arguments.tests),
         good_revision: arguments.good,
         technique: arguments.technique,

@@ -65,9 +65,6 @@ pub struct GeneratedFile {
     pub generator: String,
     pub source: String,
     pub tests: Vec<GeneratedTest>,
-    /// The same tests as they should be if the change was meant, where the generator can say.
-    #[serde(default)]
-    pub source_expecting_new: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -77,6 +74,30 @@ pub struct GeneratedTest {
     pub reaches_change: bool,
     /// This is present if the test fails on the commit.
     pub difference: Option<BehaviourDifference>,
+    /// The test as it stands in its file, where the generator gives it in parts.
+    #[serde(default)]
+    pub written: Option<WrittenTest>,
+    /// The test as it should be if the difference was meant, where the generator can say.
+    #[serde(default)]
+    pub written_expecting_new: Option<WrittenTest>,
+}
+
+/// A test in parts, so that any choice of tests can share one file.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct WrittenTest {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub body: String,
+    /// The imports, helpers and fixtures that it needs, each with its place in the file.
+    pub definitions: Vec<(usize, String)>,
+}
+
+/// Which side of a difference a saved test guards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expectation {
+    /// The test is saved as it was generated.
+    OldBehaviour,
+    NewBehaviour,
 }
 
 /// How a commit changed what a generated test sees.
@@ -96,6 +117,13 @@ pub struct BehaviourDifference {
     /// The lowest is the most surprising. Generators that do not rank their finds leave it zero.
     #[serde(default)]
     pub rank: usize,
+}
+
+impl BehaviourDifference {
+    /// The text by which the difference is known again when tests are generated anew.
+    pub fn identity(&self) -> String {
+        format!("{}\n{}\n{}", self.steps.join("\n"), self.old, self.new)
+    }
 }
 
 /// The changed method that a test went through.

@@ -24,8 +24,8 @@ pub use changed_path::{ChangedPath, PathChange};
 pub use coverage::{Coverage, ExecutedLines, FileCoverage, Footprint, merge_coverage};
 pub use error::{Context, Error, ErrorKind, Result};
 pub use generation::{
-    BehaviourDifference, GeneratedFile, GeneratedTest, GenerationResult, GenerationVerdict,
-    ReachedMethod, Severity,
+    BehaviourDifference, Expectation, GeneratedFile, GeneratedTest, GenerationResult,
+    GenerationVerdict, ReachedMethod, Severity, WrittenTest,
 };
 pub use ids::{CommitId, ObjectId, PatchId};
 pub use job::{Job, Progress};

@@ -86,7 +86,6 @@ impl TestFilter<'_> {
             generator: self.generator.into(),
             source: file.source,
             tests,
-            source_expecting_new: None,
         }))
     }
 
@@ -218,6 +217,8 @@ impl TestFilter<'_> {
                 id,
                 reaches_change: true,
                 difference: Some(difference),
+                written: None,
+                written_expecting_new: None,
             };
         }
         // A test that the commit skipped says nothing of the change, whatever it ran before.
@@ -231,6 +232,8 @@ impl TestFilter<'_> {
             id,
             reaches_change: passed_on_commit && ran_changed_line,
             difference: None,
+            written: None,
+            written_expecting_new: None,
         }
     }
 }

@@ -25,4 +25,4 @@ pub use ranking::{fewest_covering, shortlist};
 pub use run_results::RunResults;
 pub use schedule::{round_tag, search_time};
 pub use targets::{ChosenTarget, TargetChoice, choose_targets};
-pub use test_files::{as_test_file, tests_worth_saving};
+pub use test_files::{TestChoices, as_test_file, choices_behind, with_chosen_tests};

@@ -37,6 +37,9 @@ pub fn shortlist(mut candidates: Vec<Finding>) -> Shortlist {
     candidates.sort_by_key(|finding| (Reverse(score(finding)), finding.test.body.len()));
     let mut seen = BTreeSet::new();
     candidates.retain(|finding| seen.insert((finding.family.clone(), finding.pattern.clone())));
+    // The same statements can show a difference to a call and to an inspection alike.
+    let mut seen_tests = BTreeSet::new();
+    candidates.retain(|finding| seen_tests.insert(finding.test.body.clone()));
     let count_with_intended = candidates.len();
     candidates.retain(|finding| !is_intended(finding));
     let intended_count = count_with_intended - candidates.len();
@@ -117,7 +120,8 @@ pub fn fewest_covering(mut candidates: Vec<CoveringTest>) -> Vec<CoveringTest> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::generation::amplifier::{Behaviour, WrittenTest};
+    use crate::domain::WrittenTest;
+    use crate::language::generation::amplifier::Behaviour;
 
     fn finding(kind: FindingKind, family: &str, pattern: &str, pinned: Pinned) -> Finding {
         Finding {
@@ -132,7 +136,10 @@ mod tests {
             new: Behaviour::Other,
             method: None,
             path: String::new(),
-            test: WrittenTest::default(),
+            test: WrittenTest {
+                body: pattern.into(),
+                ..WrittenTest::default()
+            },
             test_of_new: None,
         }
     }

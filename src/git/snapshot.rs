@@ -73,6 +73,29 @@ impl Repository {
         }
     }
 
+    /// Makes a tree that is the commit's with one file added. New objects go to `keep_in`.
+    pub fn tree_with_file(
+        &self,
+        commit: CommitId,
+        path: &str,
+        content: &[u8],
+        keep_in: &Path,
+    ) -> Result<ObjectId> {
+        let index = IndexCopy::new(self, Some(keep_in))?;
+        index.git().arg("read-tree").arg(commit.to_string()).run()?;
+        let blob = index
+            .git()
+            .args(["hash-object", "-w", "--stdin"])
+            .stdin(input_file(content)?)
+            .stdout_text()?;
+        index
+            .git()
+            .args(["update-index", "--add", "--cacheinfo"])
+            .arg(format!("100644,{},{path}", blob.trim()))
+            .run()?;
+        Ok(index.into_snapshot()?.tree)
+    }
+
     /// The commit that `git commit` would make of `tree` at this moment. Its id is all zeros.
     pub fn pending_commit(&self, tree: ObjectId) -> Commit {
         let author = self.configured_author();

@@ -1,12 +1,14 @@
 //! The record's feedback on commits: the labels that they were given, and the results of
 //! generating tests for them. The latter lie in the table `trials`.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
 use super::record::Record;
 use crate::domain::{
-    CommitLabel, Context, Feedback, GenerationResult, GenerationVerdict, PatchId, Result,
+    CommitId, CommitLabel, Context, Feedback, GenerationResult, GenerationVerdict, PatchId, Result,
 };
 
 /// One time that tests were generated for a commit, without the tests themselves.
@@ -80,6 +82,39 @@ impl Record {
             database.query_row(sql, [id], |row| row.get(0))
         })?;
         serde_json::from_str(&json).or_environment("cannot read the generated tests on record")
+    }
+
+    /// `identity` is that of a difference which generated tests found in the commit.
+    pub fn add_meant_difference(
+        &self,
+        commit: CommitId,
+        patch: Option<PatchId>,
+        identity: &str,
+    ) -> Result<()> {
+        self.with_database(|database| {
+            let sql =
+                "INSERT INTO meant_differences (commit_id, patch_id, difference) VALUES (?, ?, ?)";
+            database.execute(
+                sql,
+                params![commit.to_string(), patch_column(patch), identity],
+            )?;
+            Ok(())
+        })
+    }
+
+    /// The identities of what was called meant in this commit, or in another with the same change.
+    pub fn meant_differences(
+        &self,
+        commit: CommitId,
+        patch: Option<PatchId>,
+    ) -> Result<BTreeSet<String>> {
+        self.with_database(|database| {
+            let sql =
+                "SELECT difference FROM meant_differences WHERE commit_id = ? OR patch_id = ?";
+            let mut query = database.prepare(sql)?;
+            let keys = params![commit.to_string(), patch_column(patch)];
+            query.query_map(keys, |row| row.get(0))?.collect()
+        })
     }
 
     fn feedback_in<T>(

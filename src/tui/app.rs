@@ -204,7 +204,11 @@ impl App {
     }
 
     fn pass_to_tab(&mut self, action: Action) {
-        self.switch_to_tab_where(|tab| tab.actions_from_any_tab().contains(&action));
+        let hints = self.tabs[self.current_tab].key_hints();
+        let is_offered_here = hints.iter().any(|hint| hint.action == action);
+        if !is_offered_here {
+            self.switch_to_tab_where(|tab| tab.actions_from_any_tab().contains(&action));
+        }
         self.tabs[self.current_tab].handle_action(action, &mut self.shared);
         if let Some(title) = self.shared.tab_request.take() {
             self.switch_to_tab_where(|tab| tab.title() == title);

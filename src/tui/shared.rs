@@ -12,6 +12,7 @@ use crate::domain::{Error, Result};
 use crate::ops::Workspace;
 use crate::ops::test::TestRequest;
 use crate::ops::view::editor::EditTarget;
+use crate::ops::view::failures::GeneratedFailure;
 
 /// What every tab is handed when it acts or draws.
 pub struct SharedState {
@@ -26,6 +27,8 @@ pub struct SharedState {
     pub edit_request: Option<EditTarget>,
     /// The title of a tab that is to be shown once the current key has been handled.
     pub tab_request: Option<&'static str>,
+    /// A generated test whose suspects the Failures tab is to rank.
+    pub triage_request: Option<GeneratedFailure>,
 }
 
 impl SharedState {
@@ -40,6 +43,7 @@ impl SharedState {
             notice: None,
             edit_request: None,
             tab_request: None,
+            triage_request: None,
         })
     }
 

@@ -19,7 +19,8 @@ pub trait Tab {
     /// All tabs share one keymap, so an action that several respond to need be listed only once.
     fn actions(&self) -> &'static [Action];
 
-    /// The actions that work from any tab, by bringing this one to the front.
+    /// The actions that work from any tab, by bringing this one to the front. A tab whose key hints
+    /// offer one of them keeps it for itself.
     fn actions_from_any_tab(&self) -> &'static [Action] {
         &[]
     }

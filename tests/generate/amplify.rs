@@ -134,3 +134,33 @@ fn a_function_that_deletes_its_path_harms_nothing_outside() {
     generate(&repo, "--cover HEAD~");
     assert_eq!(repo.read("../precious/letter.txt"), "keep me");
 }
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn the_tui_answers_keeps_and_triages_one_finding_at_a_time() {
+    let repo = Repo::python();
+    repo.replace(PRICES, "total > 100", "total >= 100");
+    repo.commit_edit(PRICES, "    return 3", "    return 3 * weight // weight");
+    let report = generate(&repo, "");
+    let tests = report["tests"].as_array().unwrap();
+    let crash = &tests[0]["id"];
+
+    let mut tui = repo.tui();
+    tui.shows("found a defect").press("w").shows("Kept tests");
+    tui.press("T").shows("ZeroDivisionError").shows("Why");
+    tui.shows("shipping");
+    assert_eq!(repo.git("status --short"), "");
+
+    tui.press("1").press("<").shows("Saved tests/");
+    assert!(!pytest_passes(&repo, crash));
+    tui.press("G").press(">").shows(" = test_");
+    assert!(pytest_passes(&repo, &tests[tests.len() - 1]["id"]));
+    assert!(!pytest_passes(&repo, crash));
+
+    // The answer is about one difference, and follows the commit when that is rewritten.
+    repo.git("commit --amend --message Reworded");
+    assert_eq!(repo.score("HEAD")["label"], "defective");
+    let mut tui = repo.tui();
+    tui.shows("Reworded").shows("found a defect");
+    tui.press("w").shows(" = test_").shows(" ✗ test_");
+}

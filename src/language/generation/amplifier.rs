@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::domain::{ReachedMethod, Result};
+use crate::domain::{ReachedMethod, Result, WrittenTest};
 use crate::language::runner::Session;
 
 /// Runs variants of the project's tests on both versions, and reports how the two differ.
@@ -148,14 +148,4 @@ pub struct CoveringTest {
     pub test: WrittenTest,
     pub lines: Vec<(String, u32)>,
     pub odd_edits: u32,
-}
-
-/// A test in parts, so that several can share one file.
-#[derive(Clone, Default, Deserialize)]
-pub struct WrittenTest {
-    pub name: String,
-    pub parameters: Vec<String>,
-    pub body: String,
-    /// The imports, helpers and fixtures that it needs, each with its place in the file.
-    pub definitions: Vec<(usize, String)>,
 }

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::report::GenerationReport;
-use crate::domain::{Context, Error, GeneratedFile, Result};
-use crate::generate::{as_test_file, tests_worth_saving};
-use crate::language::generation::{TestDefinition, TestFile};
+use crate::domain::{Context, Error, Expectation, GeneratedFile, GeneratedTest, Result};
+use crate::generate::{TestChoices, as_test_file, choices_behind, with_chosen_tests};
+use crate::language::generation::TestDefinition;
 use crate::workspace::Workspace;
 
 /// The folder in the state folder that holds the copies.
@@ -30,17 +30,23 @@ pub fn write_copy(workspace: &Workspace, file: &GeneratedFile) -> Result<PathBuf
     Ok(from_root.unwrap_or(&copy).into())
 }
 
-/// Adds the kept tests to the project, and gives the paths that were written. No file is replaced,
-/// and tests of behaviour that was meant to change are left out.
+/// Adds the kept tests to the project, and gives the paths that were written. The test of a
+/// difference that was meant expects the new behaviour, or else is left out.
 pub fn save(workspace: &Workspace, report: &GenerationReport) -> Result<Vec<String>> {
     let root = workspace.repository.require_work_tree()?;
     // Every file is checked before any is written.
     let mut files = Vec::new();
     for generated in &report.generated.files {
-        if let Some(file) = tests_worth_saving(generated, report.is_intended) {
-            check_destination(root, &file)?;
-            files.push(file);
+        saved_so_far(root, generated)?;
+        let mut choices = TestChoices::new();
+        for test in &generated.tests {
+            let expectation = match &test.difference {
+                Some(difference) if report.was_meant(difference) => Expectation::NewBehaviour,
+                _ => Expectation::OldBehaviour,
+            };
+            choices.insert(test.id.clone(), expectation);
         }
+        files.extend(with_chosen_tests(generated, &choices));
     }
     let mut saved = Vec::new();
     for file in files {
@@ -52,8 +58,28 @@ pub fn save(workspace: &Workspace, report: &GenerationReport) -> Result<Vec<Stri
     Ok(saved)
 }
 
-/// A link could lead the write out of the project. A file with the same text may be there already.
-fn check_destination(root: &Path, file: &TestFile) -> Result<()> {
+/// Adds one test of the file to the project, beside those of that file that were saved before.
+pub fn save_one(
+    workspace: &Workspace,
+    generated: &GeneratedFile,
+    test: &GeneratedTest,
+    expectation: Expectation,
+) -> Result<()> {
+    if expectation == Expectation::NewBehaviour && test.written_expecting_new.is_none() {
+        return Err(Error::input("this test cannot expect the new behaviour"));
+    }
+    let root = workspace.repository.require_work_tree()?;
+    let mut choices = saved_so_far(root, generated)?;
+    choices.insert(test.id.clone(), expectation);
+    match with_chosen_tests(generated, &choices) {
+        Some(file) => write(&root.join(&file.path), &file.source),
+        None => Err(Error::input(format!("{} cannot be read", generated.path))),
+    }
+}
+
+/// It is an error if writing the file would lose somebody's work, or if a link could lead the write
+/// out of the project.
+fn saved_so_far(root: &Path, file: &GeneratedFile) -> Result<TestChoices> {
     let path = &file.path;
     let mut ancestors = Path::new(path).ancestors();
     if ancestors.any(|ancestor| ancestor != "" && root.join(ancestor).is_symlink()) {
@@ -62,11 +88,13 @@ fn check_destination(root: &Path, file: &TestFile) -> Result<()> {
         )));
     }
     let destination = root.join(path);
-    if destination.exists() && fs::read(&destination)? != file.source.as_bytes() {
-        let error = Error::input(format!("{path} exists, so no test was saved"));
-        return Err(error.hint("move it away first"));
+    if !destination.exists() {
+        return Ok(TestChoices::new());
     }
-    Ok(())
+    let choices = choices_behind(file, &String::from_utf8_lossy(&fs::read(&destination)?));
+    choices.ok_or_else(|| {
+        Error::input(format!("{path} exists, so no test was saved")).hint("move it away first")
+    })
 }
 
 fn write(path: &Path, source: &str) -> Result<()> {

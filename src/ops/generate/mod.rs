@@ -10,7 +10,7 @@ mod settings;
 mod target_search;
 mod verification;
 
-pub use files::{save, test_lines, write_copy};
-pub use recording::{lock_for_hook, recall, run, run_unrecorded};
+pub use files::{save, save_one, test_lines, write_copy};
+pub use recording::{lock_for_hook, mark_as_meant, recall, run, run_unrecorded};
 pub use report::GenerationReport;
 pub use settings::Aim;

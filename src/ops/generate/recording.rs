@@ -1,11 +1,15 @@
 //! Records the tests that were generated for a commit, and reads them back.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 
 use super::report::GenerationReport;
 use super::search::search;
 use super::settings::{Aim, SearchSettings};
-use crate::domain::{CommitId, CommitLabel, Error, Feedback, Job, PatchId, Result, Severity, time};
+use crate::domain::{
+    BehaviourDifference, CommitId, CommitLabel, Error, Feedback, Job, PatchId, Result, Severity,
+    time,
+};
 use crate::store::Record;
 use crate::workspace::labels::{self, CommitFeedback};
 use crate::workspace::{ChangeRange, Workspace};
@@ -25,6 +29,7 @@ pub fn recall(workspace: &Workspace, commit: CommitId) -> Result<Option<Generati
         is_recorded: true,
         generated: record.generation_result(latest.value.id)?,
         is_intended: current_label(&feedback, commit, patch) == Some(CommitLabel::Clean),
+        meant_differences: record.meant_differences(commit, patch)?,
     }))
 }
 
@@ -63,6 +68,7 @@ pub fn run(
         is_recorded: true,
         generated,
         is_intended: label == Some(CommitLabel::Clean),
+        meant_differences: record.meant_differences(commit, patch)?,
     })
 }
 
@@ -90,7 +96,25 @@ pub fn run_unrecorded(
         is_recorded: false,
         generated: search(workspace, &settings, job)?,
         is_intended: false,
+        meant_differences: BTreeSet::new(),
     })
+}
+
+/// Records that one difference was meant. Once all of them were, the commit is labelled clean.
+pub fn mark_as_meant(
+    workspace: &Workspace,
+    report: &mut GenerationReport,
+    difference: &BehaviourDifference,
+) -> Result<()> {
+    let patch = labels::patch_id(workspace, report.commit)?;
+    let record = Record::open(&workspace.state_dir)?;
+    record.add_meant_difference(report.commit, patch, &difference.identity())?;
+    report.meant_differences.insert(difference.identity());
+    if !report.is_intended && report.open_differences().is_empty() {
+        labels::record(workspace, report.commit, Some(CommitLabel::Clean))?;
+        report.is_intended = true;
+    }
+    Ok(())
 }
 
 /// Waits until no other push is generating tests. Pushes in quick succession thus take turns, and

@@ -1,6 +1,8 @@
 //! What the fronts show of the tests that were generated for a commit.
 
-use crate::domain::{CommitId, GenerationResult};
+use std::collections::BTreeSet;
+
+use crate::domain::{BehaviourDifference, CommitId, GenerationResult};
 
 /// The tests that were generated for a commit, and what a person has said about its change.
 pub struct GenerationReport {
@@ -11,4 +13,21 @@ pub struct GenerationReport {
     pub generated: GenerationResult,
     /// A person has labelled the commit clean, so any change of behaviour was intended.
     pub is_intended: bool,
+    /// The identities of the single differences that a person has called meant.
+    pub meant_differences: BTreeSet<String>,
+}
+
+impl GenerationReport {
+    pub fn was_meant(&self, difference: &BehaviourDifference) -> bool {
+        self.is_intended || self.meant_differences.contains(&difference.identity())
+    }
+
+    /// The differences that nobody has called meant, the gravest first.
+    pub fn open_differences(&self) -> Vec<&BehaviourDifference> {
+        let tests = self.generated.tests().into_iter();
+        tests
+            .filter_map(|(_, test)| test.difference.as_ref())
+            .filter(|difference| !self.was_meant(difference))
+            .collect()
+    }
 }

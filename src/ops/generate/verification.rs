@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::domain::{GeneratedFile, GeneratedTest, Result, TestId};
+use crate::domain::{GeneratedFile, GeneratedTest, Result, TestId, WrittenTest};
 use crate::generate::{RunResults, TestedVersion, describe_finding};
 use crate::language::generation::TestFile;
-use crate::language::generation::amplifier::{Amplifier, CoveringTest, Finding, WrittenTest};
+use crate::language::generation::amplifier::{Amplifier, CoveringTest, Finding};
 use crate::workspace::CheckoutRunner;
 
 pub(super) struct Verification<'a, 'checkout> {
@@ -30,8 +30,11 @@ struct Candidate<'a> {
     /// This tells it from the other tests of its file.
     name: String,
     origin: Origin<'a>,
+    /// The form of the test that expects the new behaviour has passed on the commit.
+    can_expect_new: bool,
 }
 
+#[derive(Clone, Copy)]
 enum Origin<'a> {
     Finding { finding: &'a Finding, rank: usize },
     Covering(&'a CoveringTest),
@@ -44,16 +47,10 @@ impl Verification<'_, '_> {
     pub fn run(&mut self, findings: &[Finding], covering: &[CoveringTest]) -> Result<Verified> {
         let mut candidates = Vec::new();
         for (rank, finding) in findings.iter().enumerate() {
-            let origin = Origin::Finding { finding, rank };
-            self.add_candidate(&mut candidates, &finding.path, &finding.test.name, origin);
+            candidates.push(self.candidate(&candidates, Origin::Finding { finding, rank }));
         }
         for test in covering {
-            self.add_candidate(
-                &mut candidates,
-                &test.path,
-                &test.test.name,
-                Origin::Covering(test),
-            );
+            candidates.push(self.candidate(&candidates, Origin::Covering(test)));
         }
         let candidate_count = candidates.len();
 
@@ -70,19 +67,24 @@ impl Verification<'_, '_> {
             dropped_count: candidate_count - candidates.len(),
             ..Verified::default()
         };
-        for file in self.files_of(&candidates, reported_test) {
-            let own = candidates.iter().filter(|each| each.path == file.path);
-            let guarding_new = own.clone().filter(|each| expecting_new.passed(&each.id));
-            let file_expecting_new = self.files_of(guarding_new, test_of_new).pop();
+        // The dropped tests have left gaps in the numbers that tell equal names apart.
+        let mut kept = Vec::new();
+        for candidate in candidates {
+            let can_expect_new = expecting_new.passed(&candidate.id);
+            let mut renamed = self.candidate(&kept, candidate.origin);
+            renamed.can_expect_new = can_expect_new;
+            kept.push(renamed);
+        }
+        for file in self.files_of(&kept, reported_test) {
+            let own = kept.iter().filter(|each| each.path == file.path);
             verified.files.push(GeneratedFile {
                 tests: own.map(Candidate::as_kept).collect(),
                 path: file.path,
                 generator: self.generator_name.into(),
                 source: file.source,
-                source_expecting_new: file_expecting_new.map(|file| file.source),
             });
         }
-        for candidate in &candidates {
+        for candidate in &kept {
             if let Origin::Covering(test) = candidate.origin {
                 verified.covered_lines.extend(test.lines.iter().cloned());
             }
@@ -90,16 +92,15 @@ impl Verification<'_, '_> {
         Ok(verified)
     }
 
-    fn add_candidate<'a>(
-        &self,
-        candidates: &mut Vec<Candidate<'a>>,
-        path: &'a str,
-        wanted_name: &str,
-        origin: Origin<'a>,
-    ) {
-        let mut name = wanted_name.to_owned();
+    /// Gives the test a name that none of the `earlier` ones in its file has.
+    fn candidate<'a>(&self, earlier: &[Candidate], origin: Origin<'a>) -> Candidate<'a> {
+        let (path, wanted_name) = match origin {
+            Origin::Finding { finding, .. } => (&finding.path, &finding.test.name),
+            Origin::Covering(covering) => (&covering.path, &covering.test.name),
+        };
+        let mut name = wanted_name.clone();
         let mut number = 1;
-        while candidates
+        while earlier
             .iter()
             .any(|other| other.path == path && other.name == name)
         {
@@ -107,13 +108,13 @@ impl Verification<'_, '_> {
             name = format!("{wanted_name}_{number}");
         }
         let prefix = self.runner.rules.test_syntax().test_id_prefix(path, "");
-        let id = TestId(format!("{prefix}{name}"));
-        candidates.push(Candidate {
-            id,
+        Candidate {
+            id: TestId(format!("{prefix}{name}")),
             path,
             name,
             origin,
-        });
+            can_expect_new: false,
+        }
     }
 
     fn try_on(
@@ -130,22 +131,11 @@ impl Verification<'_, '_> {
         Ok(RunResults::of(finished.observations))
     }
 
-    fn files_of<'a>(
-        &self,
-        candidates: impl IntoIterator<Item = &'a Candidate<'a>>,
-        pick: PickTest,
-    ) -> Vec<TestFile> {
+    fn files_of(&self, candidates: &[Candidate], pick: PickTest) -> Vec<TestFile> {
         let mut tests_by_path = BTreeMap::<&str, Vec<WrittenTest>>::new();
         for candidate in candidates {
-            if let Some(test) = pick(&candidate.origin) {
-                let renamed = WrittenTest {
-                    name: candidate.name.clone(),
-                    ..test.clone()
-                };
-                tests_by_path
-                    .entry(candidate.path)
-                    .or_default()
-                    .push(renamed);
+            if let Some(test) = candidate.written(pick) {
+                tests_by_path.entry(candidate.path).or_default().push(test);
             }
         }
         let syntax = self.runner.rules.test_syntax();
@@ -162,6 +152,13 @@ impl Verification<'_, '_> {
 }
 
 impl Candidate<'_> {
+    fn written(&self, pick: PickTest) -> Option<WrittenTest> {
+        Some(WrittenTest {
+            name: self.name.clone(),
+            ..pick(&self.origin)?.clone()
+        })
+    }
+
     fn as_kept(&self) -> GeneratedTest {
         GeneratedTest {
             id: self.id.clone(),
@@ -169,6 +166,12 @@ impl Candidate<'_> {
             difference: match self.origin {
                 Origin::Finding { finding, rank } => Some(describe_finding(finding, rank)),
                 Origin::Covering(_) => None,
+            },
+            written: self.written(reported_test),
+            written_expecting_new: if self.can_expect_new {
+                self.written(test_of_new)
+            } else {
+                None
             },
         }
     }

@@ -36,6 +36,8 @@ pub struct TriageRequest {
     pub technique: Technique,
     /// With `None`, the runner gets the arguments of the run that failed.
     pub runner_arguments: Option<Vec<String>>,
+    /// The code on which the tests fail, in place of the working tree.
+    pub failing_code: Option<TestedCode>,
 }
 
 /// Runs the failing tests with coverage, reruns them to find the flaky ones, and then runs them on
@@ -45,7 +47,10 @@ pub fn gather_evidence(
     request: &TriageRequest,
     job: &Job,
 ) -> Result<Investigation> {
-    let failing_code = TestedCode::resolve(workspace, None)?;
+    let failing_code = match request.failing_code {
+        Some(code) => code,
+        None => TestedCode::resolve(workspace, None)?,
+    };
     let named_good_code = match &request.good_revision {
         Some(revision) => Some(TestedCode::resolve(workspace, Some(revision))?),
         None => None,
@@ -56,6 +61,7 @@ pub fn gather_evidence(
     let mut experiments = Experiments {
         workspace,
         job,
+        runs_in_place: request.failing_code.is_none() && workspace.repository.work_tree.is_some(),
         runner: RecordingRunner::open(workspace, failing_code, &arguments)?,
         record,
         investigation: Investigation::new(failing_code, arguments),
@@ -83,16 +89,17 @@ fn runner_arguments(request: &TriageRequest, latest: Option<&RecordedFailures>) 
 struct Experiments<'a> {
     workspace: &'a Workspace,
     job: &'a Job,
+    /// The user's own checkout holds the failing code.
+    runs_in_place: bool,
     runner: RecordingRunner<'a>,
     record: Record,
     investigation: Investigation,
 }
 
 impl Experiments<'_> {
-    /// Asks for a run of the failing code, in the user's own checkout if there is one.
     fn on_failing_code(&self, origin: RunOrigin) -> RunSpec {
         RunSpec {
-            in_place: self.workspace.repository.work_tree.is_some(),
+            in_place: self.runs_in_place,
             ..RunSpec::on(self.investigation.failing_code, origin)
         }
     }

@@ -19,3 +19,10 @@ CREATE TABLE order_dependences (
     suite TEXT NOT NULL,
     PRIMARY KEY (test, suite)
 ) STRICT, WITHOUT ROWID;
+
+-- A difference that generated tests found in a commit, and that a person has called meant.
+CREATE TABLE meant_differences (
+    commit_id TEXT NOT NULL,
+    patch_id INTEGER,
+    difference TEXT NOT NULL
+) STRICT;

@@ -1,5 +1,5 @@
 //! The generator that varies the project's own tests. The search is the Python package in
-//! `../amplifier`; this starts it, and lays its tests out in files.
+//! `../amplifier`; this starts it.
 
 use std::fs;
 use std::num::NonZero;
@@ -7,8 +7,9 @@ use std::thread::available_parallelism;
 
 use serde_json::{Value, json};
 
-use crate::domain::Result;
-use crate::language::generation::amplifier::{Amplifier, SearchEvent, SearchRequest, WrittenTest};
+use super::test_layout::lay_out_tests;
+use crate::domain::{Result, WrittenTest};
+use crate::language::generation::amplifier::{Amplifier, SearchEvent, SearchRequest};
 use crate::language::generation::{Approach, GeneratorEntry};
 use crate::language::runner::{ProcessEnd, Session};
 use crate::languages::python::layout;
@@ -104,29 +105,7 @@ impl Amplifier for PythonAmplifier {
     }
 
     fn write_file(&self, tests: &[WrittenTest]) -> String {
-        let mut definitions: Vec<_> = tests.iter().flat_map(|test| &test.definitions).collect();
-        definitions.sort_by_key(|(place, text)| (!text.starts_with("from __future__ "), *place));
-        let mut parts: Vec<String> = Vec::new();
-        for (_, text) in definitions {
-            if !parts.contains(text) {
-                parts.push(text.clone());
-            }
-        }
-        for test in tests {
-            let parameters = test.parameters.join(", ");
-            parts.push(format!("def {}({parameters}):\n{}", test.name, test.body));
-        }
-        let mut source = String::new();
-        for (index, part) in parts.iter().enumerate() {
-            let follows_import = index > 0 && is_import(&parts[index - 1]);
-            let continues_imports = follows_import && is_import(part);
-            if index > 0 && !continues_imports {
-                source.push_str("\n\n");
-            }
-            source.push_str(part);
-            source.push('\n');
-        }
-        source
+        lay_out_tests(tests)
     }
 }
 
@@ -141,8 +120,4 @@ fn describe_checkout(session: &Session) -> Value {
         "directory": session.directory().to_string_lossy(),
         "import_path": import_path,
     })
-}
-
-fn is_import(statement: &str) -> bool {
-    statement.starts_with("import ") || statement.starts_with("from ")
 }

@@ -7,6 +7,7 @@ mod module_name;
 mod pynguin;
 mod pynguin_cleanup;
 mod rules;
+mod test_layout;
 mod test_syntax;
 
 pub use rules::PythonGeneration;

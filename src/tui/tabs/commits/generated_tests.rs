@@ -7,7 +7,9 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use crate::domain::text::printable;
-use crate::domain::{GeneratedTest, GenerationVerdict, ReachedMethod, Severity};
+use crate::domain::{
+    BehaviourDifference, GeneratedFile, GeneratedTest, GenerationVerdict, ReachedMethod, Severity,
+};
 use crate::ops::generate::GenerationReport;
 use crate::ops::view::generation::{LocatedTest, tests_with_lines};
 use crate::ops::view::test_list::last_segment;
@@ -53,10 +55,19 @@ impl GeneratedTests {
         self.report.generated.verdict() == GenerationVerdict::Defect
     }
 
+    pub fn selected(&self) -> Option<(&GeneratedFile, &GeneratedTest)> {
+        let selected = self.tests.get(self.cursor.selected)?;
+        Some((&self.report.generated.files[selected.file], &selected.test))
+    }
+
+    pub fn selected_difference(&self) -> Option<&BehaviourDifference> {
+        let (_, test) = self.selected()?;
+        test.difference.as_ref()
+    }
+
     /// The changed method that the selected test went through, if the generator knows it.
     pub fn selected_method(&self) -> Option<&ReachedMethod> {
-        let selected = self.tests.get(self.cursor.selected)?;
-        selected.test.difference.as_ref()?.method.as_ref()
+        self.selected_difference()?.method.as_ref()
     }
 
     pub fn move_selection(&mut self, action: Action) {
@@ -78,7 +89,7 @@ impl GeneratedTests {
         let [left, right] = side_by_side(bottom, [Length(list_width), Fill(1)]);
         let inside = draw_pane(frame, left, "Kept tests", "", theme);
         let tests = &self.tests;
-        let row = |index: usize| test_row(&tests[index].test, theme);
+        let row = |index: usize| test_row(&tests[index].test, &self.report, theme);
         self.cursor
             .draw_list(frame, inside, tests.len(), theme, row);
 
@@ -147,9 +158,10 @@ impl GeneratedTests {
     }
 }
 
-fn test_row(test: &GeneratedTest, theme: &Theme) -> Line<'static> {
+fn test_row(test: &GeneratedTest, report: &GenerationReport, theme: &Theme) -> Line<'static> {
     let mark = if let Some(difference) = &test.difference {
         match difference.severity {
+            _ if report.was_meant(difference) => Span::styled(" = ", theme.faint),
             Severity::Crash => Span::styled(" ✗ ", theme.error),
             Severity::Change => Span::styled(" ? ", theme.medium),
         }

@@ -1,24 +1,20 @@
-//! Generates tests for one commit in the background, and acts on what they find.
+//! Generates tests for one commit in the background.
 
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 
+use super::finding_actions;
 use super::generated_tests::GeneratedTests;
-use crate::domain::text::pluralize;
-use crate::domain::{CommitId, CommitLabel, Job, Progress, Result};
+use crate::domain::{CommitId, Job, Progress, Result};
 use crate::ops::Workspace;
-use crate::ops::generate::{self, GenerationReport};
-use crate::ops::view::commits::{self, LogEntry};
+use crate::ops::generate::GenerationReport;
+use crate::ops::view::commits::LogEntry;
 use crate::ops::view::generation::{generate_anew, recall_or_generate};
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::cleanup;
 use crate::tui::shared::SharedState;
 use crate::tui::task::Task;
 use crate::tui::widgets::pane::{draw_pane, draw_placeholder};
-
-/// Says that the difference which the tests found was meant, by labelling the commit clean.
-pub const INTENDED: Action = Action::new("intended", &["i"]);
-pub const SAVE: Action = Action::new("save", &["S"]);
 
 const FIRST_SEED: u32 = 1;
 /// Each round of an attempt takes a seed of its own, and the next attempt starts past them all.
@@ -111,15 +107,7 @@ impl GenerationView {
     pub fn key_hints(&self) -> Vec<KeyHint> {
         let mut hints = Vec::new();
         if let Some(Ok(tests)) = &self.outcome {
-            if tests.found_a_defect() && !tests.report.is_intended {
-                hints.push(INTENDED.hint("intended"));
-            }
-            if tests.selected_method().is_some() {
-                hints.push(actions::EDIT.hint("edit"));
-            }
-            if !tests.is_empty() {
-                hints.push(SAVE.hint("save"));
-            }
+            hints.extend(finding_actions::key_hints(tests));
             hints.push(actions::RERUN.hint("generate again"));
         } else if self.is_running() {
             hints.push(actions::CANCEL.hint("stop"));
@@ -137,16 +125,7 @@ impl GenerationView {
             self.seed += SEEDS_PER_ATTEMPT;
             self.start(generate_anew, shared);
         } else if let Some(Ok(tests)) = &mut self.outcome {
-            match action {
-                INTENDED if tests.found_a_defect() => mark_intended(self.commit, tests, shared),
-                actions::EDIT => {
-                    if let Some(method) = tests.selected_method() {
-                        shared.request_edit(&method.path, method.line);
-                    }
-                }
-                SAVE => save(&tests.report, shared),
-                _ => tests.move_selection(action),
-            }
+            finding_actions::handle(action, tests, shared);
         }
     }
 
@@ -169,25 +148,5 @@ impl GenerationView {
             let key = shared.keymap.key_name(actions::RERUN);
             format!("Stopped. {key} starts again.")
         }
-    }
-}
-
-fn mark_intended(commit: CommitId, tests: &mut GeneratedTests, shared: &mut SharedState) {
-    match commits::set_label(&shared.workspace, commit, Some(CommitLabel::Clean)) {
-        Ok(()) => {
-            tests.report.is_intended = true;
-            shared.show_notice(format!("Labelled {} clean", commit.short()));
-        }
-        Err(error) => shared.show_error(&error),
-    }
-}
-
-fn save(report: &GenerationReport, shared: &mut SharedState) {
-    match generate::save(&shared.workspace, report) {
-        Ok(paths) => {
-            let count = pluralize(paths.len(), "file");
-            shared.show_notice(format!("Saved {count}  {}", paths.join(", ")));
-        }
-        Err(error) => shared.show_error(&error),
     }
 }

@@ -7,7 +7,8 @@ use ratatui::layout::{Position, Rect};
 use ratatui::text::Line;
 
 use super::details::DetailsPane;
-use super::generation::{self, GenerationView};
+use super::finding_actions;
+use super::generation::GenerationView;
 use super::label_prompt::LabelPrompt;
 use super::list::{self, CommitList};
 use crate::domain::Progress;
@@ -48,8 +49,11 @@ impl Tab for CommitsTab {
             list::RISKY_ONLY,
             LABEL,
             GENERATE,
-            generation::INTENDED,
-            generation::SAVE,
+            finding_actions::INTENDED,
+            finding_actions::ALL_INTENDED,
+            finding_actions::KEEP_OLD,
+            finding_actions::KEEP_NEW,
+            finding_actions::SAVE,
         ]
     }
 

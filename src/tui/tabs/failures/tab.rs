@@ -13,6 +13,7 @@ use super::work::{TriageResult, TriageWork};
 use crate::domain::Progress;
 use crate::ops::culprit::CulpritReport;
 use crate::ops::test::TestRequest;
+use crate::ops::view::failures::{GeneratedFailure, Ranking};
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::shared::SharedState;
 use crate::tui::tab::Tab;
@@ -37,6 +38,8 @@ pub struct FailuresTab {
     work: TriageWork,
     /// The newest test run that the findings take into account.
     ranked_run: Option<i64>,
+    /// This is present if the findings are those of a generated test.
+    generated: Option<GeneratedFailure>,
     selection: Selection,
     culprits: Option<CulpritReport>,
     code_pane: CodePane,
@@ -69,6 +72,9 @@ impl Tab for FailuresTab {
     fn poll(&mut self, shared: &mut SharedState) -> bool {
         let was_busy = self.is_busy();
         let mut has_changed = false;
+        if let Some(failure) = shared.triage_request.take() {
+            self.work.triage_generated(failure, shared);
+        }
         if let Some(announcement) = self.work.take_announcement() {
             shared.show_notice(announcement);
             has_changed = true;
@@ -131,7 +137,7 @@ impl Tab for FailuresTab {
             }
             actions::RERUN => self.rerun_failures(shared),
             CONFIRM => self.work.confirm_suspect(&self.selection, shared),
-            CULPRIT => self.work.find_culprit(&self.selection, shared),
+            CULPRIT => self.find_culprit(shared),
             actions::EDIT | actions::OPEN => self.edit_suspect(shared),
             DISMISS => self.selection.dismiss_suspect(),
             _ => self.navigate(action),
@@ -169,11 +175,9 @@ impl Tab for FailuresTab {
 impl FailuresTab {
     fn take_in(&mut self, result: TriageResult, shared: &mut SharedState) {
         match result {
-            TriageResult::Ranked(ranking) => {
-                self.ranked_run = ranking.run;
-                self.selection.start_over(ranking.findings);
-                self.culprits = None;
-                self.code_pane.forget_source();
+            TriageResult::Ranked(ranking) => self.start_over(ranking, None),
+            TriageResult::RankedGenerated(ranking, failure) => {
+                self.start_over(ranking, Some(failure));
             }
             TriageResult::Confirmed(findings) => {
                 show_last_note(&findings.notes, shared);
@@ -183,6 +187,24 @@ impl FailuresTab {
                 show_last_note(&culprits.notes, shared);
                 self.culprits = Some(culprits);
             }
+        }
+    }
+
+    fn start_over(&mut self, ranking: Ranking, generated: Option<GeneratedFailure>) {
+        self.ranked_run = ranking.run;
+        self.generated = generated;
+        self.selection.start_over(ranking.findings);
+        self.culprits = None;
+        self.code_pane.forget_source();
+    }
+
+    fn find_culprit(&mut self, shared: &mut SharedState) {
+        match &self.generated {
+            Some(failure) => shared.show_notice(format!(
+                "This test passes on the parent of {}, so that commit is the culprit",
+                failure.commit.short()
+            )),
+            None => self.work.find_culprit(&self.selection, shared),
         }
     }
 
@@ -210,7 +232,11 @@ impl FailuresTab {
     }
 
     /// Runs the failing tests of all groups, and the flaky ones.
-    fn rerun_failures(&self, shared: &mut SharedState) {
+    fn rerun_failures(&mut self, shared: &mut SharedState) {
+        if let Some(failure) = &self.generated {
+            self.work.triage_generated(failure.clone(), shared);
+            return;
+        }
         let Some(findings) = self.selection.findings() else {
             return;
         };

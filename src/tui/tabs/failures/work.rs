@@ -7,7 +7,7 @@ use crate::domain::{Job, Progress, Result};
 use crate::ops::Workspace;
 use crate::ops::culprit::{self, CulpritReport};
 use crate::ops::triage::{self, Findings};
-use crate::ops::view::failures::{self, Ranking};
+use crate::ops::view::failures::{self, GeneratedFailure, Ranking};
 use crate::ops::view::repository;
 use crate::tui::cleanup;
 use crate::tui::shared::SharedState;
@@ -18,6 +18,7 @@ const CONFIRM_BUDGET: Duration = Duration::from_secs(600);
 /// What a piece of the tab's background work has found.
 pub enum TriageResult {
     Ranked(Ranking),
+    RankedGenerated(Ranking, GeneratedFailure),
     /// These are the same findings as before, after a suspect's change was undone and tested.
     Confirmed(Findings),
     Culprits(CulpritReport),
@@ -75,6 +76,13 @@ impl TriageWork {
     pub fn triage(&mut self, shared: &mut SharedState) {
         self.run_tests(shared, |workspace, job| {
             failures::rank_by_running(workspace, job).map(TriageResult::Ranked)
+        });
+    }
+
+    pub fn triage_generated(&mut self, failure: GeneratedFailure, shared: &mut SharedState) {
+        self.run_tests(shared, move |workspace, job| {
+            let ranking = failures::rank_generated(workspace, &failure, job)?;
+            Ok(TriageResult::RankedGenerated(ranking, failure))
         });
     }
 
