@@ -3,7 +3,7 @@
 use indoc::{formatdoc, indoc};
 use serde_json::Value;
 
-use crate::support::projects::PRICES;
+use crate::support::projects::{PRICE_TESTS, PRICES};
 use crate::support::{JsonExt, Repo, assert_has};
 
 const BUDGET: &str = "--budget 8s";
@@ -108,6 +108,27 @@ fn cover_writes_passing_tests_for_a_function_that_no_test_calls() {
 
 #[test]
 #[ignore = "is slow: it searches until its budget is spent"]
+fn cover_aims_at_what_diff_calls_untested_though_a_doctest_would_reach_it() {
+    let repo = Repo::python();
+    let function = indoc! {r#"
+
+        def doubled(price):
+            """
+            >>> doubled(2)
+            4
+            """
+            return price * 2
+    "#};
+    repo.append(PRICES, function);
+    repo.test("").succeeded();
+    assert_ne!(repo.json("diff")["patch_coverage"], 100.0);
+    generate(&repo, "--cover --save");
+    repo.test("").succeeded();
+    assert_eq!(repo.json("diff")["patch_coverage"], 100.0);
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
 fn a_function_that_deletes_its_path_harms_nothing_outside() {
     let repo = Repo::python();
     repo.write("../precious/letter.txt", "keep me");
@@ -163,4 +184,36 @@ fn the_tui_answers_keeps_and_triages_one_finding_at_a_time() {
     let mut tui = repo.tui();
     tui.shows("Reworded").shows("found a defect");
     tui.press("w").shows(" = test_").shows(" ✗ test_");
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn tests_that_work_through_an_inherited_asserting_helper_are_varied() {
+    let repo = Repo::python();
+    let base = indoc! {"
+        import unittest
+        from shop.prices import discount
+
+        class PriceCase(unittest.TestCase):
+            def assertCosts(self, total, expected):
+                self.assertEqual(discount(total), expected)
+    "};
+    let tests = indoc! {"
+        from shop.test_tools import PriceCase
+
+        class TestDiscount(PriceCase):
+            def test_limit(self):
+                self.assertCosts(99, 99)
+    "};
+    let files = [
+        ("src/shop/test_tools.py", base),
+        (PRICE_TESTS, tests),
+        ("tests/test_none.py", ""),
+    ];
+    repo.commit("Test through a helper", &files);
+    repo.commit_edit(PRICES, "total > 100", "total >= 100");
+    let test = &generate(&repo, "--save")["tests"][0];
+    assert!(test["path"].text().starts_with("tests/"), "{test}");
+    assert_has(&repo.read(test["path"].text()), "assertCosts(100");
+    assert!(!pytest_passes(&repo, &test["id"]));
 }

@@ -26,6 +26,8 @@ pub struct SearchRequest<'a> {
     pub old_sources: &'a BTreeMap<String, String>,
     /// The same for each changed file of tests.
     pub old_tests: BTreeMap<String, String>,
+    /// The changed lines that no test ran, by path, if those are the aim and the record knows them.
+    pub untested_lines: Option<&'a BTreeMap<String, Vec<u32>>>,
     pub production_files: Vec<&'a str>,
     pub test_files: Vec<&'a str>,
     /// The folder for tests that were made from no file of tests.

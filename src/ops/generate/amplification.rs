@@ -1,6 +1,7 @@
 //! Has an amplifier search the changed code of one language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::search_log::SearchLog;
@@ -16,7 +17,8 @@ use crate::language::generation::amplifier::{Amplifier, SearchRequest};
 use crate::language::generation::{Approach, GenerationRules, join_path};
 use crate::language::runner::Session;
 use crate::languages;
-use crate::workspace::{CheckoutRunner, Edits, GenerationCheckout, Workspace};
+use crate::ops::changes::{Changes, CoverageReports};
+use crate::workspace::{ChangeRange, CheckoutRunner, Edits, GenerationCheckout, Workspace};
 
 /// The share of the time that goes to the search. The rest is for trying the tests that it wrote.
 const SEARCH_SHARE: f64 = 0.8;
@@ -85,6 +87,10 @@ impl<'a> Amplification<'a> {
         for command in checkout.runner(self.rules)?.configured_commands(true) {
             job.announce(&format!("running `{command}`"));
         }
+        let untested_lines = match settings.aim {
+            Aim::CoverNewCode => recorded_untested_lines(workspace, settings.range, job)?,
+            Aim::FindDifferences => None,
+        };
         let mut log = SearchLog::default();
         let mut search = |old: Option<&Session>, new: &Session| {
             let tag = settings.tip_id().short();
@@ -93,6 +99,7 @@ impl<'a> Amplification<'a> {
                 new,
                 old_sources: &self.old_sources,
                 old_tests: old_texts(self.diffs, self.language_name, Role::Test),
+                untested_lines: untested_lines.as_ref(),
                 production_files: self.files_in(new, Role::Code),
                 test_files: self.files_in(new, Role::Test),
                 test_folder: self.test_folder(new),
@@ -149,18 +156,42 @@ impl<'a> Amplification<'a> {
             .collect()
     }
 
-    /// The topmost folder that has tests, or else the one in which they usually go.
+    /// The folder of tests that has most of them in and below it, or else the one in which they
+    /// usually go. A package may hold a file of test helpers, and is no place for new tests.
     fn test_folder(&self, session: &Session) -> String {
         let test_files = self.files_in(session, Role::Test);
-        let folders = test_files
-            .into_iter()
-            .map(folder)
-            .filter(|folder| !folder.is_empty());
-        match folders.min_by_key(|folder| folder.split('/').count()) {
-            Some(topmost) => topmost.into(),
+        let mut folders: BTreeSet<_> = test_files.iter().map(|path| folder(path)).collect();
+        folders.remove("");
+        let files_within = |folder: &&str| {
+            let paths = test_files.iter();
+            paths
+                .filter(|path| Path::new(path).starts_with(folder))
+                .count()
+        };
+        match folders.into_iter().max_by_key(files_within) {
+            Some(fullest) => fullest.into(),
             None => join_path(&session.setup.directory, self.rules.usual_test_root()),
         }
     }
+}
+
+/// The lines that `diff` calls untested, unless it lacks fresh coverage of some changed file.
+fn recorded_untested_lines(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    job: &Job,
+) -> Result<Option<BTreeMap<String, Vec<u32>>>> {
+    let changes = Changes::of_lines(range.clone(), job)?.with_methods(job)?;
+    let changes = changes.with_coverage(workspace, &CoverageReports::default(), job)?;
+    let is_fresh = changes.has_coverage && changes.stale_reason.is_none();
+    if !is_fresh || !changes.unmeasured_paths().is_empty() {
+        return Ok(None);
+    }
+    let mut untested = BTreeMap::new();
+    for file in changes.files {
+        untested.insert(file.diff.path, file.delta.uncovered.iter().collect());
+    }
+    Ok(Some(untested))
 }
 
 fn keep_results(

@@ -2,6 +2,7 @@
 
 1. `changes` finds the statements that changed, and `project` what the production code offers.
 2. `suites` and `seeds` turn each test into a script: its statements, without the assertions.
+   `helpers` does the same for the helpers that it calls.
 3. `server` runs scripts inside pytest, once for the old code and once for the new. There `probes`
    tells what they reach, `inspection` what they produce, and `guard` keeps them from doing harm.
 4. `search` has `edits` vary the scripts that reach the change, with values from `pools`.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from .syntax import (
     DEFINITIONS,
@@ -20,10 +20,13 @@ from .syntax import (
 # A `with` block for one of these only checks or labels what happens in it.
 CHECKING_CONTEXTS = ("raises", "warns", "deprecated_call", "subTest", "catch_warnings", "assert")
 EXPECTING_CALLS = ("raises", "assertRaises", "assertWarns", "warns")
+COMPARING_CALLS = ("assert_equal", "assert_equals", "assert_array_equal", "assert_allclose", "eq_")
 
 
 class AssertionStripper:
-    def __init__(self) -> None:
+    def __init__(self, helpers: Container[str] = ()) -> None:
+        """The calls of `helpers` stay, even if those are named like assertions."""
+        self.helpers = helpers
         self.value_numbers = itertools.count(1)
         # The variables that only a dropped check would have set, such as `excinfo`.
         self.lost_names: set[str] = set()
@@ -41,7 +44,7 @@ class AssertionStripper:
         return stripped
 
     def without_checks(self, node: ast.stmt, is_nested: bool) -> Iterator[ast.stmt]:
-        values = checked_values(node)
+        values = checked_values(node, self.helpers)
         if values is not None:
             for value in values:
                 self.note_getters(value)
@@ -70,7 +73,7 @@ def is_checking_context(item: ast.withitem) -> bool:
     return last_name(item.context_expr).startswith(CHECKING_CONTEXTS)
 
 
-def checked_values(node: ast.stmt) -> list[ast.expr] | None:
+def checked_values(node: ast.stmt, helpers: Container[str]) -> list[ast.expr] | None:
     """Gives None for a statement that is no assertion."""
     if isinstance(node, ast.Assert):
         return [value for value in operands_of(node.test) if not is_literal(value)]
@@ -78,6 +81,8 @@ def checked_values(node: ast.stmt) -> list[ast.expr] | None:
         return None
     call = node.value
     name = last_name(call)
+    if name in helpers:
+        return None
     if name.startswith(EXPECTING_CALLS):
         arguments = call.args[2:] if "Regex" in name else call.args[1:]
         if not arguments:
@@ -86,7 +91,7 @@ def checked_values(node: ast.stmt) -> list[ast.expr] | None:
             return [arguments[0].body]
         return [ast.Call(arguments[0], arguments[1:], call.keywords)]
     # unittest's assertions are in camel case. A helper such as `assert_parses` may do real work.
-    if name.startswith("assert") and name[6:7].isupper():
+    if (name.startswith("assert") and name[6:7].isupper()) or name in COMPARING_CALLS:
         arguments = call.args[:1] if name.endswith(("Instance", "True", "False")) else call.args[:2]
         values = [value for argument in arguments for value in operands_of(argument)]
         return [value for value in values if not is_literal(value)]

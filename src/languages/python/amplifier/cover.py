@@ -55,6 +55,11 @@ class CoveringLane(Lane):
         return probe.path, probe.line
 
     def find_targets(self, results: list[SeedResult]) -> set[int]:
+        """The record knows best, since the seeds are only a part of the project's tests."""
+        untested = self.preparation.request.untested_lines
+        if untested is not None:
+            places = {number: self.place_of(number) for number in self.preparation.changed_probes}
+            return {each for each, (path, line) in places.items() if line in untested.get(path, ())}
         reached = set().union(*(result.run.probes() for result in results))
         return self.preparation.changed_probes - reached
 

@@ -124,6 +124,17 @@ class Inspector:
             self.try_look(lambda: len(value), f"len({expression})", MAX_DEPTH)
         if defines(kind, "__repr__"):
             self.try_look(lambda: repr(value), f"repr({expression})", MAX_DEPTH)
+        if depth == 0:
+            self.look_at_protocols(value, expression)
+
+    def look_at_protocols(self, value: Any, expression: str) -> None:
+        """The language uses these unasked, so tests seldom check them."""
+        hashed = f"isinstance(hash({expression}), int)"
+        self.try_look(lambda: isinstance(hash(value), int), hashed, MAX_DEPTH)
+        self.try_look(lambda: bool(value), f"bool({expression})", MAX_DEPTH)
+        self.try_look(
+            lambda: value.__class__.__name__, f"{expression}.__class__.__name__", MAX_DEPTH
+        )
 
     def members_of(self, kind: type) -> tuple[list[str], list[str]]:
         """Gives the names of the class's public properties, and of its getters."""

@@ -7,6 +7,8 @@ import os
 from collections import Counter
 
 from .changes import find_change
+from .helpers import BaseClassFinder
+from .new_seeds import find_new_seeds
 from .pools import Pools
 from .project import module_name, read_project
 from .request import Request
@@ -27,13 +29,18 @@ class Preparation:
         self.suites: dict[str, Suite] = {}
         self.seeds: list[Script] = []
         self.getters: set[str] = set()
+        self.bases = BaseClassFinder(request)
+        # How many of the seeds reach each probe, once they have run.
+        self.seeds_by_probe: Counter[int] = Counter()
         # The suite in which each changed module's own names are at hand, by the module's path.
         self.module_suites: dict[str, Suite] = {}
         for path in self.likeliest_test_files():
             module = parse_file(request.read(path))
             suite = suite_of_tests(path, module, request.tag)
-            reader = SeedReader(suite, module)
+            reader = SeedReader(suite, module, self.bases)
             self.add_suite(suite, [*reader.scripts()])
+            for base in reader.foreign_classes.values():
+                suite.borrow_from(suite_of_module("", module_name(request, base.path), base.module))
             self.getters.update(reader.getters)
         for path in request.old_sources:
             module = parse_file(request.read(path))
@@ -51,25 +58,11 @@ class Preparation:
     def finish(self) -> None:
         """Does the part that the servers do not need, and so can be done while they start."""
         self.seeds = [*dict.fromkeys(self.seeds)]
-        self.new_seeds = self.find_new_seeds()
+        self.new_seeds = find_new_seeds(self.request, self.bases)
         self.pools = Pools(read_project(self.request), self.seeds)
         scores = self.relevance_of(["\n".join(seed.statements) for seed in self.seeds])
         order = sorted(range(len(self.seeds)), key=lambda index: -scores[index])
         self.seeds = [self.seeds[index] for index in order]
-
-    def find_new_seeds(self) -> set[tuple[str, ...]]:
-        """Gives the statements of the tests and doctests that the change adds or edits."""
-        request = self.request
-        new_seeds: set[tuple[str, ...]] = set()
-        for path, old_text in request.old_tests.items():
-            new_seeds |= seeds_of_tests(path, request.read(path)) - seeds_of_tests(
-                path, old_text.encode()
-            )
-        for path, old_text in request.old_sources.items():
-            new_seeds |= seeds_of_doctests(request.read(path)) - seeds_of_doctests(
-                old_text.encode()
-            )
-        return new_seeds
 
     def likeliest_test_files(self) -> list[str]:
         paths = self.request.test_files
@@ -89,22 +82,14 @@ class Preparation:
         return [sum(math.log(len(texts) / counts[word]) for word in words) for words in shared]
 
     def method_behind(self, run: Run, outcome: Outcome) -> dict[str, object] | None:
-        """Gives the changed method that a run went through, and that raised its error if any did."""
-        reached = [self.change.probes[each] for each in sorted(run.probes() & self.changed_probes)]
+        """Gives the changed method that raised the run's error, or else the one that sets it apart
+        from most seeds.
+        """
+        numbers = sorted(run.probes() & self.changed_probes)
+        numbers.sort(key=self.seeds_by_probe.__getitem__)
+        reached = [self.change.probes[number] for number in numbers]
         raising = [probe for probe in reached if probe.function.endswith(outcome.function or "?")]
         if not reached:
             return None
         probe = (raising or reached)[0]
         return {"path": probe.path, "name": probe.function, "line": probe.line}
-
-
-def seeds_of_tests(path: str, source: bytes) -> set[tuple[str, ...]]:
-    module = parse_file(source)
-    reader = SeedReader(suite_of_tests(path, module, tag=""), module)
-    return {script.statements for script in reader.scripts()}
-
-
-def seeds_of_doctests(source: bytes) -> set[tuple[str, ...]]:
-    module = parse_file(source)
-    suite = suite_of_module("", "unnamed", module)
-    return {script.statements for script in doctest_scripts(suite, module)}

@@ -26,6 +26,8 @@ class Request:
     old_sources: dict[str, str]
     # The same for each changed file of tests.
     old_tests: dict[str, str]
+    # The changed lines that no test ran, by path, if the record has fresh coverage.
+    untested_lines: dict[str, list[int]] | None
     production_files: list[str]
     test_files: list[str]
     # The folder for tests that are made from no file of tests.

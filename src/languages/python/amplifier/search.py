@@ -102,6 +102,7 @@ class Lane:
             self.random, preparation.change, preparation.pools, preparation.suites, hints
         )
         for result in results:
+            preparation.seeds_by_probe.update(result.run.probes())
             is_near = bool(result.run.reaching_statements or result.differences)
             is_blind = not self.corpus.by_state and not result.run.states
             self.corpus.add(result.script, result.run, is_wanted=is_near or is_blind)

@@ -9,6 +9,7 @@ import functools
 from collections.abc import Iterator
 
 from .assertions import AssertionStripper
+from .helpers import BaseClassFinder, ForeignClass, return_what_it_checks
 from .rows import rows_of, tables_in, thinned, unrolled
 from .script import Script
 from .suites import Suite, fixture_decorator_of, is_test
@@ -27,6 +28,7 @@ from .syntax import (
 )
 
 SET_UP_METHODS = ("setUpClass", "setup_class", "setUp", "setup_method", "setup")
+MAX_INHERITANCE_DEPTH = 5
 OWN_OBJECTS = ("self", "cls")
 # The runner of scripts has its own stand-in for this fixture.
 OUTPUT_FIXTURE = "capsys"
@@ -48,29 +50,40 @@ class SelfRemover(ast.NodeTransformer):
 class SeedReader:
     """Reads one file of tests."""
 
-    def __init__(self, suite: Suite, module: ast.Module) -> None:
+    def __init__(self, suite: Suite, module: ast.Module, bases: BaseClassFinder) -> None:
         self.suite = suite
+        self.bases = bases
+        # The classes of other files whose members the scripts use, by their paths.
+        self.foreign_classes: dict[str, ForeignClass] = {}
         self.module = module
         self.tables = tables_in(module.body)
-        self.classes = {node.name: node for node in module.body if isinstance(node, ast.ClassDef)}
         self.getters: set[str] = set()
 
     def scripts(self) -> Iterator[Script]:
         for node in self.module.body:
             if isinstance(node, ast.ClassDef):
-                members = self.members_of(node)
+                members = self.members_of(node, self.module)
                 for member in members.values():
                     if isinstance(member, ast.FunctionDef) and is_test(member):
                         yield from self.scripts_of(member, members, node.decorator_list)
             elif isinstance(node, ast.FunctionDef) and is_test(node):
                 yield from self.scripts_of(node, {}, [])
 
-    def members_of(self, owner: ast.ClassDef) -> dict[str, ast.stmt]:
+    def members_of(
+        self, owner: ast.ClassDef, module: ast.Module, depth: int = 0
+    ) -> dict[str, ast.stmt]:
         members: dict[str, ast.stmt] = {}
-        for base in reversed(owner.bases):
-            inherited = self.classes.get(last_name(base))
-            if inherited is not None and inherited.lineno < owner.lineno:
-                members.update(self.members_of(inherited))
+        earlier = [node for node in module.body if node.lineno < owner.lineno]
+        classes = {node.name: node for node in earlier if isinstance(node, ast.ClassDef)}
+        for base in reversed(owner.bases) if depth < MAX_INHERITANCE_DEPTH else ():
+            if isinstance(base, ast.Name) and base.id in classes:
+                members.update(self.members_of(classes[base.id], module, depth + 1))
+            elif (foreign := self.bases.find(base, module)) is not None:
+                self.foreign_classes[foreign.path] = foreign
+                inherited = self.members_of(foreign.node, foreign.module, depth + 1)
+                members.update(
+                    {name: node for name, node in inherited.items() if not is_test(node)}
+                )
         for node in owner.body:
             members.update(dict.fromkeys(names_bound_by(node), node))
         return members
@@ -92,7 +105,7 @@ class SeedReader:
         scripts = []
         row_sources = [[ast.unparse(node) for node in row] for row in rows]
         for body in unrolled(test, self.tables):
-            stripper = AssertionStripper()
+            stripper = AssertionStripper(members)
             stripped = stripper.strip([*copy.deepcopy(prologue), *body])
             self.getters.update(stripper.getters)
             if members:
@@ -171,9 +184,11 @@ def needed_members(statements: list[ast.stmt], members: dict[str, ast.stmt]) -> 
             if isinstance(member, ast.FunctionDef):
                 if fixture_decorator_of(member):
                     continue
+                if any(last_name(each) == "contextmanager" for each in member.decorator_list):
+                    continue
                 member.decorator_list = []
                 member.args.args = [arg for arg in member.args.args if arg.arg not in OWN_OBJECTS]
-                member.body = AssertionStripper().strip(member.body[:-1], True) + member.body[-1:]
+                return_what_it_checks(member, members)
             needed[name] = SelfRemover().visit(member)
             pending.append(needed[name])
     return [needed[name] for name in members if name in needed]

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from .helpers import return_what_it_checks
 from .syntax import (
     FUNCTIONS,
     Function,
@@ -33,6 +34,14 @@ class Suite:
     def __post_init__(self) -> None:
         self.names = set().union(*(names_in(source)[1] for source in self.definitions))
         self.has_wildcard = "*" in self.names
+
+    def borrow_from(self, other: Suite) -> None:
+        """Takes over the other's definitions of the names that this suite lacks."""
+        for source in other.definitions:
+            bound = names_in(source)[1]
+            if not bound & self.names and not source.startswith("from __future__ "):
+                self.definitions.append(source)
+                self.names |= bound
 
     def definitions_for(self, statements: Iterable[str], fixtures: Iterable[str]) -> list[int]:
         """Gives the indices of the definitions that these need, directly or through others."""
@@ -94,6 +103,8 @@ def suite_of_tests(path: str, module: ast.Module, tag: str) -> Suite:
                 single.names = [alias]
                 definitions.append(ast.unparse(single))
         elif not is_test(node) and not is_docstring(node) and not is_for_the_runner(node):
+            if isinstance(node, ast.FunctionDef) and not node.decorator_list:
+                return_what_it_checks(node, other_helpers=())
             definitions.append(ast.unparse(node))
     return Suite(suite_path(os.path.dirname(path), path, tag), definitions)
 
