@@ -54,6 +54,10 @@ pub struct RoleWords {
     pub docs_extensions: &'static str,
     /// Whole file names.
     pub docs_names: &'static str,
+    /// A file with one of these extensions can be code in a folder that is named like the docs.
+    pub package_extensions: &'static str,
+    /// The whole names of such files that set up a documentation tool.
+    pub docs_tool_names: &'static str,
     /// The first words of names with no extension, as in `LICENSE-MIT`.
     pub docs_titles: &'static str,
     /// A file with one of these extensions is config unless it lies among the docs.

@@ -26,6 +26,8 @@ const GENERAL_WORDS: RoleWords = RoleWords {
     docs_folders: "doc docs documentation changelog.d",
     docs_extensions: "md markdown mdx rst txt adoc asciidoc rdoc org tex pod po pot 1",
     docs_names: "",
+    package_extensions: "",
+    docs_tool_names: "",
     docs_titles: "readme license licence copying notice authors contributors changes changelog \
         news history todo install thanks credits maintainers unlicense",
     config_extensions: "json jsonc json5 yaml yml toml ini cfg conf properties xml xsd dtd iml \
@@ -33,6 +35,22 @@ const GENERAL_WORDS: RoleWords = RoleWords {
     config_names: "makefile dockerfile jenkinsfile codeowners gemfile rakefile procfile justfile \
         version cmakelists.txt",
 };
+
+/// These folders, within one of documentation, hold its examples and its tools.
+const DOCS_SUBFOLDERS: [&str; 12] = [
+    "code",
+    "example",
+    "examples",
+    "ext",
+    "extensions",
+    "includes",
+    "scripts",
+    "snippets",
+    "source",
+    "sphinxext",
+    "src",
+    "tutorial",
+];
 
 type WordSet = FxHashSet<&'static str>;
 
@@ -51,6 +69,8 @@ pub struct RoleTable {
     docs_folders: WordSet,
     docs_extensions: WordSet,
     docs_names: WordSet,
+    package_extensions: WordSet,
+    docs_tool_names: WordSet,
     docs_titles: WordSet,
     config_extensions: WordSet,
     config_names: WordSet,
@@ -96,6 +116,8 @@ impl RoleTable {
             docs_folders: words(|list| list.docs_folders).collect(),
             docs_extensions: words(|list| list.docs_extensions).collect(),
             docs_names: words(|list| list.docs_names).collect(),
+            package_extensions: words(|list| list.package_extensions).collect(),
+            docs_tool_names: words(|list| list.docs_tool_names).collect(),
             docs_titles: words(|list| list.docs_titles).collect(),
             config_extensions: words(|list| list.config_extensions).collect(),
             config_names: words(|list| list.config_names).collect(),
@@ -173,10 +195,20 @@ impl RoleTable {
 
     fn is_docs(&self, path: &PathParts) -> bool {
         let first_word = path.name.split('-').next().unwrap_or(path.name);
-        path.is_under(&self.docs_folders)
+        (path.is_under(&self.docs_folders) && !self.may_be_in_docs_package(path))
             || self.docs_extensions.contains(path.extension)
             || self.docs_names.contains(path.name)
             || (path.extension.is_empty() && self.docs_titles.contains(first_word))
+    }
+
+    /// A package can be named `docs` too. The source files that belong to real documentation are its
+    /// tool's settings, and examples and extensions in folders of their own.
+    fn may_be_in_docs_package(&self, path: &PathParts) -> bool {
+        let folders = path.folders.split('/');
+        let mut below_docs = folders.skip_while(|name| !self.docs_folders.contains(name));
+        self.package_extensions.contains(path.extension)
+            && !self.docs_tool_names.contains(path.name)
+            && !below_docs.any(|name| name.starts_with('_') || DOCS_SUBFOLDERS.contains(&name))
     }
 
     fn is_config_by_kind(&self, path: &PathParts) -> bool {

@@ -29,6 +29,8 @@ impl FileConventions for PythonFiles {
             ignored_endings: "_pb2.py _pb2.pyi _pb2_grpc.py",
             ignored_extensions: "whl egg pyc",
             test_stems: "conftest",
+            package_extensions: "py",
+            docs_tool_names: "conf.py",
             config_names: "pipfile setup.py noxfile.py",
             ..RoleWords::default()
         }
