@@ -28,7 +28,7 @@ mod work_tree;
 pub use checkout::Checkout;
 pub use commit::{Commit, Person};
 pub use file_change::{Blob, FileChange};
-pub use line_diff::{Hunk, LineDiff, line_hash};
+pub use line_diff::{DiffSide, Hunk, LineDiff, line_hash};
 pub use log::LogEntry;
 pub use mailmap::Mailmap;
 pub use object_store::ObjectStore;

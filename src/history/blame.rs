@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::file_histories::FileHistories;
-use super::versions::{NewLineOrigin, VersionId};
+use super::versions::{NewLineOrigin, ParentLink, VersionId};
 use crate::domain::Result;
 use crate::git::Hunk;
 
@@ -18,7 +18,7 @@ pub(super) fn add_writers(
     while let Some((id, mut lines)) = pending.pop() {
         let version = &histories.get(id.file)?.versions[id.index as usize];
         for parent in &version.parents {
-            let inherited = take_inherited(&mut lines, &parent.hunks, version.origin);
+            let inherited = take_inherited(&mut lines, parent, version.origin);
             if let Some(parent_version) = parent.version
                 && !inherited.is_empty()
             {
@@ -35,14 +35,17 @@ pub(super) fn add_writers(
 }
 
 /// Removes the lines that came from a parent, and returns their numbers in that parent.
-fn take_inherited(lines: &mut Vec<u32>, hunks: &[Hunk], origin: NewLineOrigin) -> Vec<u32> {
+fn take_inherited(lines: &mut Vec<u32>, parent: &ParentLink, origin: NewLineOrigin) -> Vec<u32> {
     let mut inherited = Vec::with_capacity(lines.len());
-    lines.retain(|&line| match line_in_parent(line, hunks, origin) {
-        Some(parent_line) => {
-            inherited.push(parent_line);
-            false
+    let restyled = &parent.restyled_lines;
+    lines.retain(|&line| {
+        if let Ok(index) = restyled.binary_search_by_key(&line, |restyled| restyled.new) {
+            inherited.extend(restyled[index].old);
+            return false;
         }
-        None => true,
+        let parent_line = line_in_parent(line, &parent.hunks, origin);
+        inherited.extend(parent_line);
+        parent_line.is_none()
     });
     inherited
 }

@@ -195,6 +195,7 @@ impl<'a> FileHistories<'a> {
             parents: vec![ParentLink {
                 version: Some(hidden.version),
                 hunks: Vec::new(),
+                restyled_lines: Vec::new(),
             }],
         });
         self.make_latest_at_path(hidden.version.file, hidden.path_key)
@@ -221,6 +222,7 @@ fn parent_links(file: &IdentifiedFile) -> Vec<ParentLink> {
         .map(|(&version, parent)| ParentLink {
             version,
             hunks: parent.hunks.clone(),
+            restyled_lines: parent.restyled_lines.clone(),
         })
         .collect()
 }

@@ -7,10 +7,10 @@ use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::code_changes::{CodeChanges, RestyledLine};
 use crate::domain::{Result, Role};
 use crate::git::{Blob, FileChange, FileContent, Hunk, LineDiff, Objects, line_hash};
-use crate::languages::{indentation_matters, role_of};
-use crate::syntax::CodeLines;
+use crate::languages::role_of;
 
 /// A generated file says so within this many bytes of its start.
 const HEADER_BYTES: usize = 1024;
@@ -52,6 +52,7 @@ pub(super) struct ParentVersion {
     pub content: ContentKey,
     /// The changes since this version, ignoring whitespace. Only production code has them.
     pub hunks: Vec<Hunk>,
+    pub restyled_lines: Vec<RestyledLine>,
 }
 
 /// The size of one commit's change to one file.
@@ -61,7 +62,7 @@ pub(super) struct LineCounts {
     pub before: u32,
     pub added: u32,
     pub deleted: u32,
-    /// Added lines of production code, without blank lines, comments and changes of layout.
+    /// Added lines of production code, without blank lines, comments and changes of style.
     pub code_added: u32,
     /// Deleted lines, counted in the same way.
     pub code_deleted: u32,
@@ -119,7 +120,7 @@ pub(super) fn compare(objects: &Objects, change: &FileChange) -> Result<Option<C
     let exact_hunks = diff.hunks();
     let hashes = LineHashes::of(&diff, &exact_hunks);
     let code = if role == Role::Code {
-        CodeChanges::of(path, &diff, &exact_hunks, &hashes)
+        CodeChanges::of(path, &diff, &exact_hunks, hashes.repeat_a_deleted_line())
     } else {
         CodeChanges::default()
     };
@@ -135,6 +136,7 @@ pub(super) fn compare(objects: &Objects, change: &FileChange) -> Result<Option<C
         renamed_from: change.renamed_from().map(String::from),
         content: ContentKey::of(old),
         hunks: code.hunks,
+        restyled_lines: code.restyled_lines,
     });
     Ok(Some(ComparedFile {
         file: MinedFile {
@@ -189,100 +191,4 @@ impl LineHashes {
         let deleted: FxHashSet<u64> = self.deleted.iter().copied().collect();
         self.added.iter().any(|hash| deleted.contains(hash))
     }
-}
-
-/// The changes to a file of production code, apart from those to its comments and layout.
-#[derive(Default)]
-struct CodeChanges {
-    /// The hunks of a diff that ignores whitespace.
-    hunks: Vec<Hunk>,
-    /// How many lines of code were added.
-    added: u32,
-    /// Which lines of code were deleted.
-    deleted: Vec<Range<u32>>,
-}
-
-impl CodeChanges {
-    fn of(path: &str, diff: &LineDiff, exact_hunks: &[Hunk], hashes: &LineHashes) -> Self {
-        // The second diff is costly, and can only differ if some line was respaced.
-        let hunks = if hashes.repeat_a_deleted_line() {
-            diff.hunks_ignoring_whitespace()
-        } else {
-            exact_hunks.to_vec()
-        };
-        let mut changes = Self::within(hunks, path, diff);
-        if changes.added == 0 && changes.deleted.is_empty() && indentation_matters(path) {
-            changes.added = reindented_lines(diff, exact_hunks);
-        }
-        changes
-    }
-
-    fn within(hunks: Vec<Hunk>, path: &str, diff: &LineDiff) -> Self {
-        // Each side is scanned for comments only as far as its last changed line.
-        let last_old_line = hunks.iter().rev().find_map(|hunk| hunk.old.clone().last());
-        let last_new_line = hunks.iter().rev().find_map(|hunk| hunk.new.clone().last());
-        let old_end = last_old_line.map_or(0, |line| diff.old.byte_range(line).end);
-        let new_end = last_new_line.map_or(0, |line| diff.new.byte_range(line).end);
-        let old_side = CodeLines::new(path, diff.old.text, old_end);
-        let new_side = CodeLines::new(path, diff.new.text, new_end);
-
-        let mut added = 0;
-        let mut deleted = Vec::new();
-        let mut old_code = Vec::new();
-        let mut new_code = Vec::new();
-        for hunk in &hunks {
-            old_code.clear();
-            let mut old_code_lines = Vec::new();
-            for line in hunk.old.clone() {
-                if old_side.append_code(diff.old.byte_range(line), &mut old_code) {
-                    old_code_lines.push(line);
-                }
-            }
-            new_code.clear();
-            let mut new_code_line_count = 0;
-            for line in hunk.new.clone() {
-                if new_side.append_code(diff.new.byte_range(line), &mut new_code) {
-                    new_code_line_count += 1;
-                }
-            }
-            // Rewrapped lines and edited trailing comments leave the code as it was.
-            if without_whitespace(&old_code).ne(without_whitespace(&new_code)) {
-                added += new_code_line_count;
-                deleted.extend(consecutive_runs(&old_code_lines));
-            }
-        }
-        Self {
-            hunks,
-            added,
-            deleted,
-        }
-    }
-}
-
-fn without_whitespace(code: &[u8]) -> impl Iterator<Item = &u8> {
-    code.iter().filter(|byte| !byte.is_ascii_whitespace())
-}
-
-fn consecutive_runs(lines: &[u32]) -> impl Iterator<Item = Range<u32>> {
-    lines
-        .chunk_by(|line, next| line + 1 == *next)
-        .map(|run| run[0]..run[0] + run.len() as u32)
-}
-
-/// Counts the lines of code whose indentation alone changed. Where indentation matters, moving a
-/// line into or out of a block changes what it does.
-fn reindented_lines(diff: &LineDiff, hunks: &[Hunk]) -> u32 {
-    hunks
-        .iter()
-        .flat_map(|hunk| hunk.old.clone().zip(hunk.new.clone()))
-        .filter(|&(old, new)| is_reindented_code(diff.old.line(old), diff.new.line(new)))
-        .count() as u32
-}
-
-fn is_reindented_code(old_line: &[u8], new_line: &[u8]) -> bool {
-    let text = old_line.trim_ascii();
-    let is_code = !text.is_empty() && !text.starts_with(b"#");
-    is_code
-        && text == new_line.trim_ascii()
-        && old_line.trim_ascii_end() != new_line.trim_ascii_end()
 }

@@ -11,6 +11,7 @@ mod authors;
 mod blame;
 mod checkpointed_map;
 mod clock;
+mod code_changes;
 mod commit_diff;
 pub mod fault_proneness;
 mod features;

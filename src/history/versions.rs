@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::code_changes::RestyledLine;
 use super::mined_file::ContentKey;
 use crate::git::Hunk;
 
@@ -31,6 +32,7 @@ pub(super) struct ParentLink {
     /// This is `None` where the parent's version is not on record.
     pub version: Option<VersionId>,
     pub hunks: Vec<Hunk>,
+    pub restyled_lines: Vec<RestyledLine>,
 }
 
 /// Who is to blame for the lines that a version did not take from a parent.

@@ -10,6 +10,7 @@ use super::files::FileConventions;
 use super::generation::GenerationRules;
 use super::imports::ImportRules;
 use super::runner::{ProjectPlace, Runner};
+use super::style::StyleRules;
 use super::test_ids::TestIds;
 use super::tools::Tool;
 use crate::config::LanguageKey;
@@ -66,6 +67,11 @@ pub trait Language: Sync {
 
     /// How to read the evidence that a failing test leaves.
     fn failures(&self) -> &'static dyn FailureRules;
+
+    /// Which edits are a matter of style, beyond those to comments and spacing.
+    fn style(&self) -> Option<&'static dyn StyleRules> {
+        None
+    }
 
     /// How its classes depend on each other. Without this, `order classes` passes it over.
     fn classes(&self) -> Option<&'static dyn ClassModel> {

@@ -15,6 +15,7 @@ mod interface;
 pub mod placing;
 pub mod roles;
 pub mod runner;
+pub mod style;
 mod test_ids;
 pub mod tools;
 

@@ -157,7 +157,7 @@ fn blame_passes_through_whitespace_and_listed_reformats() {
     let repo = faulty_repo();
     let culprit = repo.head();
     repo.commit("Respace", &[(AREA, &FAULTY.replace("w + h", "w+h"))]);
-    let reformat = repo.commit("Reformat", &[(AREA, &FAULTY.replace("w + h", "(w + h)"))]);
+    let reformat = repo.commit("Reformat", &[(AREA, &FAULTY.replace("w + h", "(w) + h"))]);
     repo.commit("Fix the area", &[(AREA, MENDED)]);
     assert_eq!(defective_commits(&repo), [reformat.as_str()]);
 

@@ -11,6 +11,7 @@ mod generation;
 mod grammar;
 mod imports;
 mod jdk;
+mod style;
 mod test_ids;
 
 use std::path::Path;
@@ -24,6 +25,7 @@ use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
 use crate::language::imports::ImportRules;
 use crate::language::runner::{ProjectPlace, Runner};
+use crate::language::style::StyleRules;
 use crate::language::tools::Tool;
 use crate::language::{Language, TestIds};
 use crate::syntax::Grammar;
@@ -95,6 +97,10 @@ impl Language for Java {
 
     fn failures(&self) -> &'static dyn FailureRules {
         &failures::JavaFailures
+    }
+
+    fn style(&self) -> Option<&'static dyn StyleRules> {
+        Some(&style::JavaStyle)
     }
 
     fn classes(&self) -> Option<&'static dyn ClassModel> {

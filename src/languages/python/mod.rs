@@ -13,6 +13,8 @@ mod interpreter;
 mod layout;
 mod own_modules;
 mod pytest;
+mod statement_tokens;
+mod style;
 mod test_ids;
 
 use std::path::Path;
@@ -26,6 +28,7 @@ use crate::language::files::FileConventions;
 use crate::language::generation::GenerationRules;
 use crate::language::imports::ImportRules;
 use crate::language::runner::{ProjectPlace, Runner};
+use crate::language::style::StyleRules;
 use crate::language::tools::Tool;
 use crate::language::{Language, TestIds};
 use crate::syntax::Grammar;
@@ -79,6 +82,10 @@ impl Language for Python {
 
     fn failures(&self) -> &'static dyn FailureRules {
         &failures::PythonFailures
+    }
+
+    fn style(&self) -> Option<&'static dyn StyleRules> {
+        Some(&style::PythonStyle)
     }
 
     fn classes(&self) -> Option<&'static dyn ClassModel> {
