@@ -9,7 +9,7 @@ import sys
 
 from common import forewarn_json
 
-MODELS = ["logistic", "prior", "lines-added", "odasc", "humla", "eco-humla", "auditee"]
+MODELS = ["boosted", "logistic", "prior", "lines-added", "odasc", "humla", "eco-humla", "auditee"]
 SELECTORS = ["adaptive", "risk", "threshold", "dqn"]
 
 

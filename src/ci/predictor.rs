@@ -120,6 +120,7 @@ impl<'a> Predictor<'a> {
     fn sample(&self, index: usize, age: usize) -> Sample<INPUT_COUNT> {
         Sample {
             inputs: self.inputs_at_start[index],
+            offset: 0.0,
             positive: self.builds[index].failed(),
             weight: 0.5_f32.powf(age as f32 / HALF_LIFE_IN_BUILDS),
         }

@@ -98,7 +98,10 @@ fn run_eval(backtest: Eval, neural: &NeuralFlags, console: &mut Console) -> Resu
         Eval::Tests(arguments) => eval_tests::run(&arguments, &torch_settings(neural)?, console),
         Eval::Builds(arguments) => eval_builds::run(|| open_workspace(neural), &arguments, console),
         Eval::Embed { texts } => eval_tests::embed(&texts, &torch_settings(neural)?, console),
-        Eval::Prior { repositories } => eval_risk::fit_prior(&repositories, console),
+        Eval::Prior {
+            repositories,
+            trees,
+        } => eval_risk::fit_prior(&repositories, trees, console),
     }
 }
 

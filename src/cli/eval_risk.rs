@@ -1,5 +1,5 @@
 //! The commands `eval risk`, which prints a backtest of the risk predictor, and `eval prior`, which
-//! prints a new `prior.json`.
+//! prints a new prior.
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,7 @@ use crate::learn::metrics::Quality;
 use crate::ops::eval_risk::{self, RiskEvaluation};
 use crate::ops::{Workspace, risk_settings};
 use crate::risk::backtest::{AssessedCommit, Backtest, LevelFigures, SelectionFigures};
+use crate::risk::prior_fitting;
 
 /// With fewer defects than this, the figures are mostly chance.
 const FEW_DEFECTS: usize = 30;
@@ -29,9 +30,15 @@ pub fn run(arguments: &EvalRisk, torch: &Torch, console: &mut Console) -> Result
     console.result(&EvaluationJson::from(&evaluation), || text(&evaluation))
 }
 
-pub fn fit_prior(repositories: &[PathBuf], console: &mut Console) -> Result<()> {
-    let prior_file = console.with_progress(|job| eval_risk::fit_prior(repositories, job))?;
-    console.json(&prior_file)
+/// With `trees` it fits the default model's prior, and otherwise the linear one.
+pub fn fit_prior(repositories: &[PathBuf], trees: bool, console: &mut Console) -> Result<()> {
+    let histories = console.with_progress(|job| eval_risk::observe(repositories, job))?;
+    if trees {
+        // Nobody reads trees, and with a number to a line they would take thousands.
+        let prior = prior_fitting::fit_trees(&histories);
+        return console.lines(&[serde_json::to_string(&prior).expect("a prior serializes")]);
+    }
+    console.json(&prior_fitting::fit(&histories))
 }
 
 /// A data file is judged under the default config, and a repository under its own.
@@ -76,6 +83,7 @@ impl From<&AssessedCommit> for PredictionRow {
 struct EvaluationJson {
     brier: Option<f64>,
     calibration_error: Option<f64>,
+    code_added: QualityJson,
     commits: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     default_selector: Option<SelectionJson>,
@@ -112,6 +120,7 @@ struct QualityJson {
     precision: Option<f64>,
     recall: Option<f64>,
     share_flagged: Option<f64>,
+    share_in_top_tenth: Option<f64>,
 }
 
 impl From<&RiskEvaluation> for EvaluationJson {
@@ -120,6 +129,7 @@ impl From<&RiskEvaluation> for EvaluationJson {
         Self {
             brier: backtest.brier,
             calibration_error: backtest.calibration_error,
+            code_added: backtest.code_added.into(),
             commits: backtest.judged.len(),
             default_selector: evaluation.default_selector.map(SelectionJson::from),
             defective: backtest.defective,
@@ -164,6 +174,7 @@ impl From<Quality> for QualityJson {
             precision: quality.precision,
             recall: quality.recall,
             share_flagged: quality.share_flagged,
+            share_in_top_tenth: quality.share_in_top_tenth,
         }
     }
 }
@@ -175,7 +186,8 @@ fn text(evaluation: &RiskEvaluation) -> Vec<String> {
     } else {
         "Each was scored only from what was known at the time."
     };
-    let mut lines = vec![opening_line(backtest), what_was_known.into(), String::new()];
+    let mut lines = Vec::from_iter(backtest.headline().map(|text| painted(BOLD, text)));
+    lines.extend([opening_line(backtest), what_was_known.into(), String::new()]);
     lines.extend(quality_table(backtest));
     lines.push(String::new());
     lines.extend(level_table(backtest));
@@ -209,6 +221,7 @@ fn quality_table(backtest: &Backtest) -> Vec<String> {
     vec![
         painted(BOLD, table_row("", &headings)),
         quality_row("forewarn", &backtest.model),
+        quality_row("code added", &backtest.code_added),
         quality_row("lines added", &backtest.lines_added),
     ]
 }

@@ -32,13 +32,17 @@ impl Default for Risk {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum RiskModel {
-    /// Starts from the prior and learns from the history
+    /// Built-in trees, with a correction that it learns from the history
     #[default]
+    Boosted,
+    /// Starts from a linear prior and learns from the history
     Logistic,
-    /// The built-in prior, which learns nothing
+    /// That linear prior, which learns nothing
     Prior,
     /// Ranks commits by lines added alone
     LinesAdded,
+    /// Ranks commits by lines of production code added alone
+    CodeAdded,
     /// Bagged Hoeffding trees that learn from fixes and the waiting time
     Odasc,
     /// ODaSC that also learns from a person's look at flagged commits
@@ -52,7 +56,10 @@ pub enum RiskModel {
 impl RiskModel {
     /// Whether this is ODaSC or one of the models that build on it.
     pub fn is_odasc(self) -> bool {
-        !matches!(self, Self::Logistic | Self::Prior | Self::LinesAdded)
+        matches!(
+            self,
+            Self::Odasc | Self::Humla | Self::EcoHumla | Self::Auditee
+        )
     }
 }
 

@@ -1,5 +1,7 @@
 //! Decides which commits are fixes, and reads which commits their messages name as the cause.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 use crate::languages::documentation_words;
@@ -49,6 +51,17 @@ const COSMETIC_WORDS: &[&str] = &[
 const OTHER_CONVENTIONAL_TYPES: &[&str] = &[
     "feat", "docs", "doc", "test", "tests", "style", "refactor", "perf", "chore", "ci", "build",
 ];
+/// A subject with one of these words speaks of other work than mending.
+const OTHER_WORK_WORDS: &str = "add adds added adding new feature feat implement implements \
+    implemented introduce introduces introduced support move moves moved moving rename renames \
+    renamed renaming remove removes removed removing deprecate deprecated refactor refactors \
+    refactored refactoring cleanup clean simplify simplified format formatting style";
+/// These are followed by a number, and name no issue.
+const STANDARD_NAMES: [&str; 7] = ["UTF", "ISO", "SHA", "JDK", "RFC", "JSR", "CVE"];
+/// Matches `#123`, or `IO-123` and captures the project's name in it.
+static ISSUE_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)#[0-9]+|\b([A-Z][A-Z0-9]+)-[0-9]+").expect("the pattern is valid")
+});
 /// Fewer hex digits than this are not taken for a commit id.
 const MIN_ID_DIGITS: usize = 7;
 /// A fix of more files than this is a clean-up, and says little about any one of them.
@@ -75,13 +88,30 @@ pub fn recognize(message: &str, pattern: Option<&Regex>) -> Option<FixMessage> {
     Some(FixMessage { named_commits })
 }
 
+/// Whether the message names an issue, and says nothing against its being a defect. Many projects
+/// describe a fix only by its symptom.
+pub fn may_mend_an_issue(message: &str) -> bool {
+    let subject = message.trim_start().lines().next().unwrap_or_default();
+    let subject = subject.to_lowercase();
+    let other_work: Vec<_> = OTHER_WORK_WORDS.split_whitespace().collect();
+    if is_not_about_behaviour(&subject) || has_any_word(&subject, &other_work) {
+        return false;
+    }
+    ISSUE_KEY.captures_iter(message).any(|key| {
+        key.get(1)
+            .is_none_or(|project| !STANDARD_NAMES.contains(&project.as_str()))
+    })
+}
+
+fn is_not_about_behaviour(subject: &str) -> bool {
+    is_cosmetic(subject)
+        || conventional_type(subject).is_some_and(|name| OTHER_CONVENTIONAL_TYPES.contains(&name))
+}
+
 fn has_fix_keyword(message: &str) -> bool {
     let mut lines = message.lines();
     let subject = lines.next().unwrap_or_default();
-    if is_cosmetic(subject) {
-        return false;
-    }
-    if conventional_type(subject).is_some_and(|name| OTHER_CONVENTIONAL_TYPES.contains(&name)) {
+    if is_not_about_behaviour(subject) {
         return false;
     }
     has_any_word(subject, FIX_WORDS) || subject.starts_with("revert") || lines.any(opens_with_fix)
@@ -158,6 +188,20 @@ mod tests {
         for word in documentation_words().chain(["docstring"]) {
             assert_eq!(recognize(&format!("Fix {word}"), None), None);
             assert_eq!(recognize(&format!("Tidy\n\n* Fix {word}"), None), None);
+        }
+    }
+
+    #[test]
+    fn an_issue_key_can_mark_a_fix_unless_the_subject_speaks_of_other_work() {
+        let cases = [
+            ("IO-123: the reader drops the last line", true),
+            ("Keep the last line\n\nSee #12", true),
+            ("IO-123: add a reader", false),
+            ("perf: read less (#12)", false),
+            ("Read UTF-8 and ISO-8859", false),
+        ];
+        for (message, expected) in cases {
+            assert_eq!(may_mend_an_issue(message), expected, "{message}");
         }
     }
 

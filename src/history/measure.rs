@@ -114,14 +114,12 @@ impl CommitEdits<'_> {
     fn describe_code_file(&self, file: &MinedFile, history: &FileHistory) -> RiskiestFile {
         let a_year_ago = self.authored_at.saturating_sub(YEAR);
         let recent_fixes = history.fixed_at.iter().filter(|&&time| time > a_year_ago);
-        let authors = &history.authors;
         RiskiestFile {
             path: file.path.clone(),
             code_added: file.lines.code_added,
             code_deleted: file.lines.code_deleted,
             is_new: file.is_new(),
             recent_fixes: recent_fixes.count() as u32,
-            is_new_to_author: !authors.is_empty() && !authors.contains(&self.author),
         }
     }
 }

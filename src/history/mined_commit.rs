@@ -32,7 +32,8 @@ pub struct MinedCommit {
     /// When it became known which commits this one indicts.
     pub landed_at: i64,
     pub features: Features,
-    pub changes_tests: bool,
+    /// It changes code or tests in a language whose tests forewarn can run.
+    pub changes_known_language: bool,
     /// This is `None` if the commit changes no production code.
     pub riskiest_file: Option<RiskiestFile>,
     pub missing_files: Vec<MissingFile>,
@@ -47,7 +48,6 @@ impl MinedCommit {
         self.features.experience = self.features.experience.max(1.0);
         if let Some(file) = &mut self.riskiest_file {
             file.recent_fixes = 0;
-            file.is_new_to_author = false;
         }
     }
 }
@@ -61,6 +61,4 @@ pub struct RiskiestFile {
     pub is_new: bool,
     /// How many fixes it had in the year before the commit.
     pub recent_fixes: u32,
-    /// Whether only other people had changed it.
-    pub is_new_to_author: bool,
 }

@@ -19,10 +19,12 @@ use super::versions::NewLineOrigin;
 use super::{blame, missing_files};
 use crate::domain::{ObjectId, Result, Role};
 use crate::git::Commit;
+use crate::languages;
 use crate::store::Cache;
 
 /// A fix that deletes more lines than this is a clean-up, and those lines say little.
 const MAX_DELETED_LINES_IN_FOCUSED_FIX: f32 = 2000.0;
+const MAX_CODE_ADDED_BY_UNANNOUNCED_FIX: f32 = 50.0;
 /// A commit is an import if it adds more files than this, and they make up this share of its files.
 const IMPORT_NEW_FILES: usize = 50;
 const IMPORT_NEW_FILES_PERCENT: usize = 90;
@@ -160,13 +162,17 @@ impl<'a> Miner<'a> {
 
         let is_focused = files.len() <= MAX_FILES_IN_FOCUSED_FIX
             && mined.features.lines_deleted <= MAX_DELETED_LINES_IN_FOCUSED_FIX;
-        if let Some(fix) = fix
-            && is_focused
-            && mined.features.changes_code()
-            && !self.rules.is_reformat(commit.id)
-        {
-            mined.indicted_positions = Vec::from_iter(self.indicted_by(&fix, files)?);
-            self.remember_fix(&edits)?;
+        if is_focused && mined.features.changes_code() && !self.rules.is_reformat(commit.id) {
+            if let Some(fix) = fix {
+                mined.indicted_positions = Vec::from_iter(self.indicted_by(&fix, files)?);
+                self.remember_fix(&edits)?;
+            } else if is_shaped_like_a_fix(files, &mined.features)
+                && fixes::may_mend_an_issue(&commit.message)
+            {
+                // This is too unsure to count among a file's fixes, and only gives labels.
+                let indicted = self.indicted_by(&FixMessage::default(), files)?;
+                mined.indicted_positions = Vec::from_iter(indicted);
+            }
         }
         self.remember_edits(&edits)
     }
@@ -255,11 +261,24 @@ fn unmeasured_commit(diff: &CommitDiff, files: &[IdentifiedFile], stream_time: i
         stream_time,
         landed_at,
         features: Features::default(),
-        changes_tests: files.iter().any(|file| file.mined.role == Role::Test),
+        changes_known_language: files.iter().any(|file| {
+            matches!(file.mined.role, Role::Code | Role::Test)
+                && languages::of_path(&file.mined.path).is_some()
+        }),
         riskiest_file: None,
         missing_files: Vec::new(),
         indicted_positions: Vec::new(),
     }
+}
+
+/// A fix mostly comes with a test, and with little new code and no new file of it.
+fn is_shaped_like_a_fix(files: &[IdentifiedFile], features: &Features) -> bool {
+    let mut files = files.iter().map(|file| file.mined);
+    features.code_added <= MAX_CODE_ADDED_BY_UNANNOUNCED_FIX
+        && !files
+            .clone()
+            .any(|file| file.role == Role::Code && file.is_new())
+        && files.any(|file| file.role == Role::Test && file.lines.added > 0)
 }
 
 fn kind_of(commit: &Commit, files: &[IdentifiedFile]) -> CommitKind {

@@ -20,6 +20,8 @@ type Matrix<const N: usize> = [[f64; N]; N];
 #[derive(Debug, Clone, Copy)]
 pub struct Sample<const N: usize> {
     pub inputs: [f32; N],
+    /// The log-odds that another model gives it, to which the fitted model adds.
+    pub offset: f32,
     pub positive: bool,
     pub weight: f32,
 }
@@ -33,14 +35,22 @@ pub struct Penalty<'a, const N: usize> {
 
 /// The chance that an example with these inputs is positive.
 pub fn probability<const N: usize>(coefficients: &[f32; N], inputs: &[f32; N]) -> f32 {
+    sigmoid(log_odds(coefficients, inputs))
+}
+
+/// Turns log-odds into a chance.
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
+pub fn log_odds<const N: usize>(coefficients: &[f32; N], inputs: &[f32; N]) -> f32 {
     let mut sums = [0.0_f32; LANES];
     for (coefficients, inputs) in coefficients.chunks(LANES).zip(inputs.chunks(LANES)) {
         for (sum, (coefficient, input)) in sums.iter_mut().zip(coefficients.iter().zip(inputs)) {
             *sum += coefficient * input;
         }
     }
-    let log_odds: f32 = sums.iter().sum();
-    1.0 / (1.0 + (-log_odds).exp())
+    sums.iter().sum()
 }
 
 /// One step of Newton's method, as it was taken.
@@ -70,7 +80,7 @@ pub fn fit<const N: usize>(
     for _ in 0..MAX_STEPS {
         let probabilities: Vec<f32> = samples
             .iter()
-            .map(|sample| probability(&coefficients, &sample.inputs))
+            .map(|sample| sigmoid(sample.offset + log_odds(&coefficients, &sample.inputs)))
             .collect();
         let gradient = gradient(samples, &probabilities, penalty, &coefficients);
         let went_far_past_optimum = dot(&gradient, &previous.change) < -0.5 * previous.slope;
@@ -214,6 +224,7 @@ mod tests {
             ];
             samples.push(Sample {
                 inputs,
+                offset: 0.0,
                 positive: random.gen_bool(probability(&true_coefficients, &inputs).into()),
                 weight,
             });

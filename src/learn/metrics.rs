@@ -33,6 +33,8 @@ pub struct Quality {
     pub share_flagged: Option<f64>,
     /// The area under the ROC curve.
     pub auc: Option<f64>,
+    /// The share of the positive cases that are among the tenth with the highest scores.
+    pub share_in_top_tenth: Option<f64>,
 }
 
 /// How many predictions there were of each of the four kinds.
@@ -111,6 +113,7 @@ pub fn quality(predictions: &[Prediction]) -> Quality {
         recall: matrix.recall(),
         share_flagged: ratio(matrix.flagged(), predictions.len()),
         auc: auc(predictions),
+        share_in_top_tenth: share_in_top_tenth(predictions),
     }
 }
 
@@ -195,6 +198,16 @@ fn sorted_by_score(predictions: &[Prediction]) -> Vec<Prediction> {
     let mut sorted = predictions.to_vec();
     sorted.sort_by(|a, b| a.score.total_cmp(&b.score));
     sorted
+}
+
+fn share_in_top_tenth(predictions: &[Prediction]) -> Option<f64> {
+    let mut ranked = predictions.to_vec();
+    ranked.sort_by(|first, second| second.score.total_cmp(&first.score));
+    let positives = |cases: &[Prediction]| cases.iter().filter(|case| case.actual).count();
+    ratio(
+        positives(&ranked[..ranked.len().div_ceil(10)]),
+        positives(&ranked),
+    )
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Learning algorithms, and measures of how well they predict. They take and return numbers, and
 //! know nothing of commits, tests or builds.
 
+pub mod boosted_trees;
 mod by_class;
 pub mod classifiers;
 pub mod hoeffding;

@@ -4,6 +4,7 @@ use super::risk::ScoredCommit;
 use crate::domain::{CommitId, CommitLabel, Job, Result};
 use crate::history::MinedCommit;
 use crate::risk::data_set::CommitWithHindsight;
+use crate::risk::is_sure_fix;
 use crate::workspace::Workspace;
 use crate::workspace::index::{Index, IndexEntry, Locking};
 use crate::workspace::labels::CommitFeedback;
@@ -26,6 +27,7 @@ pub struct TracedFix {
     /// The position of the fix in the stream.
     pub position: usize,
     pub id: CommitId,
+    pub is_sure: bool,
 }
 
 /// Returns all commits of HEAD, oldest first, merges included.
@@ -66,12 +68,20 @@ impl ReviewedCommit {
             seconds_since_previous: self.entry.seconds_since_previous,
             defect_found_at: self.defect_found_at,
             first_fix_position: self.fixes.first().map(|fix| fix.position),
+            first_sure_fix_position: self
+                .fixes
+                .iter()
+                .find(|fix| fix.is_sure)
+                .map(|fix| fix.position),
         }
     }
 
     fn add_fix(&mut self, fix: &MinedCommit, position: usize, feedback: &CommitFeedback) {
-        let id = fix.id;
-        self.fixes.push(TracedFix { position, id });
+        self.fixes.push(TracedFix {
+            position,
+            id: fix.id,
+            is_sure: is_sure_fix(fix, self.entry.commit.committed_at),
+        });
         if feedback.label_of(&self.entry.commit) != Some(CommitLabel::Clean) {
             let found_so_far = self.defect_found_at.unwrap_or(fix.landed_at);
             self.defect_found_at = Some(found_so_far.min(fix.landed_at));

@@ -1,5 +1,5 @@
 //! Replays a data set, and measures how the model and the selector did against the truth and
-//! against ranking by lines added.
+//! against ranking by size alone.
 
 use super::assessment::Assessment;
 use super::data_set::DataSet;
@@ -20,8 +20,10 @@ pub struct Backtest {
     /// How many of the judged commits were defective.
     pub defective: usize,
     pub model: Quality,
-    /// The baseline, which ranks commits by lines added alone.
+    /// The baseline that ranks commits by lines added alone.
     pub lines_added: Quality,
+    /// The stronger baseline, which counts only lines of production code.
+    pub code_added: Quality,
     pub brier: Option<f64>,
     pub calibration_error: Option<f64>,
     /// The highest level comes first.
@@ -39,6 +41,7 @@ pub struct JudgedCommit {
     pub(super) stream_time: i64,
     pub(super) model: Prediction,
     pub(super) lines_added: Prediction,
+    pub(super) code_added: Prediction,
     pub(super) level: RiskLevel,
     pub(super) was_tested: bool,
     pub(super) tests_found_defect: bool,
@@ -71,13 +74,14 @@ pub fn run(
     train_agent: &mut TrainAgent,
     job: &Job,
 ) -> Result<Backtest> {
-    let baseline_settings = RiskSettings {
-        model: RiskModel::LinesAdded,
+    let baseline = |model| RiskSettings {
+        model,
         selector: SelectorKind::None,
         ..*settings
     };
     let by_model = replay(data, settings, train_agent, job)?;
-    let by_baseline = replay(data, &baseline_settings, train_agent, job)?;
+    let by_lines = replay(data, &baseline(RiskModel::LinesAdded), train_agent, job)?;
+    let by_code = replay(data, &baseline(RiskModel::CodeAdded), train_agent, job)?;
 
     let mut assessed = Vec::new();
     let mut judged = Vec::new();
@@ -90,13 +94,15 @@ pub fn run(
             assessment,
         });
         if let Some(is_defective) = commit.is_defective
-            && let Some(baseline) = by_baseline[position]
+            && let Some(of_lines) = by_lines[position]
+            && let Some(of_code) = by_code[position]
         {
             let was_tested = assessment.advises_tests();
             judged.push(JudgedCommit {
                 stream_time: commit.stream_time,
                 model: prediction(&assessment, is_defective),
-                lines_added: prediction(&baseline, is_defective),
+                lines_added: prediction(&of_lines, is_defective),
+                code_added: prediction(&of_code, is_defective),
                 level: assessment.level,
                 was_tested,
                 tests_found_defect: was_tested && commit.tests_would_find == Some(true),
@@ -117,20 +123,32 @@ fn prediction(assessment: &Assessment, is_defective: bool) -> Prediction {
 impl Backtest {
     fn new(data: &DataSet, assessed: Vec<AssessedCommit>, judged: Vec<JudgedCommit>) -> Self {
         let by_model: Vec<_> = judged.iter().map(|commit| commit.model).collect();
-        let by_baseline: Vec<_> = judged.iter().map(|commit| commit.lines_added).collect();
+        let by_lines: Vec<_> = judged.iter().map(|commit| commit.lines_added).collect();
+        let by_code: Vec<_> = judged.iter().map(|commit| commit.code_added).collect();
         let levels = [RiskLevel::High, RiskLevel::Medium, RiskLevel::Low];
         Self {
             assessed,
             warm_up: data.warm_up,
             defective: count(&judged, JudgedCommit::is_defective),
             model: metrics::quality(&by_model),
-            lines_added: metrics::quality(&by_baseline),
+            lines_added: metrics::quality(&by_lines),
+            code_added: metrics::quality(&by_code),
             brier: metrics::brier(&by_model),
             calibration_error: metrics::calibration_error(&by_model),
             levels: levels.map(|level| LevelFigures::new(level, &judged)),
             selection: SelectionFigures::new(&judged, data.has_test_results()),
             judged,
         }
+    }
+
+    /// Says in a sentence what the scores are good for, unless no defect is known.
+    pub fn headline(&self) -> Option<String> {
+        Some(format!(
+            "The riskiest tenth of commits held {:.0}% of those later fixed; the tenth that added \
+             most code held {:.0}%.",
+            self.model.share_in_top_tenth? * 100.0,
+            self.code_added.share_in_top_tenth? * 100.0
+        ))
     }
 }
 
@@ -217,6 +235,7 @@ mod tests {
             selector,
             test_share: None,
             waiting_days: 15,
+            reads_data_file: false,
         }
     }
 
@@ -228,7 +247,12 @@ mod tests {
 
     #[test]
     fn models_that_learn_find_a_plain_pattern() {
-        for model in [RiskModel::Logistic, RiskModel::Odasc, RiskModel::Humla] {
+        for model in [
+            RiskModel::Boosted,
+            RiskModel::Logistic,
+            RiskModel::Odasc,
+            RiskModel::Humla,
+        ] {
             let backtest = backtest(rows(), settings(model, SelectorKind::None));
             assert_eq!(backtest.judged.len(), 100, "{model:?}");
             assert_eq!(backtest.defective, 20, "{model:?}");

@@ -1,6 +1,7 @@
 //! Builds the stream that a backtest replays, from a data file's rows or from a mined history.
 
 use super::example::Example;
+use super::inputs::HORIZON_DAYS;
 use crate::domain::time::{DAY, days_between};
 use crate::history::{CommitKind, Features, MinedCommit, StreamClock};
 
@@ -14,6 +15,7 @@ pub struct DataSet {
     pub(super) warm_up: usize,
     /// The commits before this position get no tests.
     pub(super) first_testable: usize,
+    pub(super) is_from_file: bool,
 }
 
 pub(super) struct BacktestCommit {
@@ -23,6 +25,8 @@ pub(super) struct BacktestCommit {
     pub stream_time: i64,
     /// The position of the first commit before which this one's defect is known.
     pub defect_known_from: Option<usize>,
+    /// The same, if only sure fixes count.
+    pub sure_defect_known_from: Option<usize>,
     /// Whether generated tests would find a defect, if the data says. The predictor hears of this
     /// only if it selects the commit.
     pub tests_would_find: Option<bool>,
@@ -50,6 +54,7 @@ pub struct CommitWithHindsight<'a> {
     pub defect_found_at: Option<i64>,
     /// The stream position of the first fix that indicts it.
     pub first_fix_position: Option<usize>,
+    pub first_sure_fix_position: Option<usize>,
 }
 
 impl DataSet {
@@ -76,6 +81,7 @@ impl DataSet {
                 ),
                 stream_time,
                 defect_known_from: row.defect_known_from(&stream_times),
+                sure_defect_known_from: row.defect_known_from(&stream_times),
                 tests_would_find: row.tests_would_find,
                 is_defective: row.is_defective,
                 id: row.id,
@@ -84,6 +90,7 @@ impl DataSet {
         Self {
             warm_up: if commits.len() > WARM_UP { WARM_UP } else { 0 },
             first_testable: WARM_UP,
+            is_from_file: true,
             commits,
         }
     }
@@ -97,6 +104,7 @@ impl DataSet {
                 example: Example::of_commit(known.commit, known.seconds_since_previous),
                 stream_time: known.commit.stream_time,
                 defect_known_from: known.defect_known_from(history),
+                sure_defect_known_from: known.sure_defect_known_from(history),
                 tests_would_find: None,
                 is_defective: known.is_defective(waiting_days, now),
             });
@@ -108,6 +116,7 @@ impl DataSet {
                 0
             },
             first_testable: 0,
+            is_from_file: false,
             commits,
         }
     }
@@ -135,12 +144,24 @@ impl CommitWithHindsight<'_> {
         }
     }
 
+    /// A defect that no fix shows is known from a label, which is sure.
+    fn sure_defect_known_from(&self, history: &[CommitWithHindsight]) -> Option<usize> {
+        let known_from = self.defect_known_from(history)?;
+        match self.first_fix_position {
+            Some(_) => Some(self.first_sure_fix_position? + 1),
+            None => Some(known_from),
+        }
+    }
+
+    /// A score is the chance of a fix within the horizon, so a later fix does not count against it.
     fn is_defective(&self, waiting_days: u16, now: i64) -> Option<bool> {
         if self.commit.kind != CommitKind::Ordinary {
             return None;
         }
-        if self.defect_found_at.is_some() {
-            return Some(true);
+        if let Some(found_at) = self.defect_found_at {
+            let is_labelled = self.first_fix_position.is_none();
+            let days = days_between(self.commit.committed_at, found_at);
+            return Some(is_labelled || days <= HORIZON_DAYS);
         }
         if days_between(self.commit.committed_at, now) >= f64::from(waiting_days) {
             return Some(false);
@@ -176,7 +197,7 @@ mod tests {
             stream_time: day * DAY,
             landed_at: day * DAY,
             features: Features::default(),
-            changes_tests: false,
+            changes_known_language: false,
             riskiest_file: None,
             missing_files: Vec::new(),
             indicted_positions: Vec::new(),
@@ -189,6 +210,7 @@ mod tests {
             seconds_since_previous: 0,
             defect_found_at: None,
             first_fix_position: None,
+            first_sure_fix_position: None,
         }
     }
 

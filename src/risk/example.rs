@@ -4,6 +4,8 @@ use super::inputs::{CommitFacts, HORIZON_DAYS, InputValues, with_maturity};
 use super::paper_inputs::{PAPER_INPUT_COUNT, paper_inputs};
 use super::prior::Prior;
 use super::settings::RiskSettings;
+use super::tree_prior::TreePrior;
+use crate::config::RiskModel;
 use crate::domain::CommitLabel;
 use crate::domain::time::days_between;
 use crate::history::{CommitKind, Features, MinedCommit};
@@ -17,13 +19,18 @@ const MAX_WAITING_COMMITS: usize = 2000;
 pub struct Example {
     /// The standardized inputs of the logistic models.
     pub(super) inputs: InputValues,
+    /// What the prior's trees say of it.
+    pub(super) tree_log_odds: f32,
     pub(super) paper_inputs: [f32; PAPER_INPUT_COUNT],
     pub(super) kind: CommitKind,
     pub(super) changes_code: bool,
     pub(super) lines_added: f32,
+    pub(super) code_added: f32,
     committed_at: i64,
     /// Whether a fix has been traced to it.
-    pub is_indicted: bool,
+    pub(super) is_indicted: bool,
+    /// Whether one of those fixes [is sure](is_sure_fix).
+    pub(super) is_surely_indicted: bool,
     /// The label that the user gave it, which outranks all other evidence.
     pub recorded_label: Option<CommitLabel>,
     /// Whether generated tests found a defect, or `None` if none ran.
@@ -37,6 +44,13 @@ pub struct Example {
 pub(super) struct Elapsed {
     pub now: i64,
     pub later_commits: usize,
+}
+
+/// Whether the fix calls itself one, and came within the horizon of a commit made at that time.
+/// Other fixes help the prior to rank, but most are false, so the default model would overstate
+/// every chance if it took a project's rate of defects from them.
+pub fn is_sure_fix(fix: &MinedCommit, committed_at: i64) -> bool {
+    fix.features.is_fix && days_between(committed_at, fix.landed_at) <= HORIZON_DAYS
 }
 
 impl Example {
@@ -60,18 +74,28 @@ impl Example {
             features,
             seconds_since_previous,
         };
+        let measured = facts.measure();
         Self {
-            inputs: Prior::built_in().scales.standardize(&facts.measure()),
+            inputs: Prior::built_in().scales.standardize(&measured),
+            tree_log_odds: TreePrior::built_in().log_odds(&measured),
             paper_inputs: paper_inputs(&features),
             kind,
             changes_code: features.changes_code(),
             lines_added: features.lines_added,
+            code_added: features.code_added,
             committed_at,
             is_indicted: false,
+            is_surely_indicted: false,
             recorded_label: None,
             tests_found_defect: None,
             inspector_found_defect: None,
         }
+    }
+
+    /// Notes that this fix has been traced to the commit.
+    pub fn indict(&mut self, fix: &MinedCommit) {
+        self.is_indicted = true;
+        self.is_surely_indicted |= is_sure_fix(fix, self.committed_at);
     }
 
     /// Whether the commit counts as defective, or `None` if it is not to be learned from yet. A
@@ -83,7 +107,11 @@ impl Example {
         if let Some(label) = self.recorded_label {
             return Some(label == CommitLabel::Defective);
         }
-        if self.is_indicted || self.tests_found_defect == Some(true) {
+        let is_indicted = match settings.model {
+            RiskModel::Boosted => self.is_surely_indicted,
+            _ => self.is_indicted,
+        };
+        if is_indicted || self.tests_found_defect == Some(true) {
             return Some(true);
         }
         if self.has_waited(elapsed, settings) {

@@ -1,12 +1,13 @@
 //! The table of the risk model's inputs.
 //!
 //! To add an input, add an entry at the end of [`INPUTS`]. It starts with no weight, and each
-//! repository learns one from its own history. Refit the prior with `eval prior` so that young
+//! repository learns one from its own history. Refit the priors with `eval prior` so that young
 //! repositories gain from it too. Anything new to be mined goes in `history/measure.rs`.
 
 use crate::domain::RiskLevel;
 use crate::domain::text::pluralize;
 use crate::history::{CommitKind, Features, MinedCommit};
+use crate::learn::boosted_trees::Trend::{self, Falling, Rising};
 
 /// Most inputs are logarithms, since the counts behind them span orders of magnitude. A short name
 /// such as `la` is Kamei's for the feature. Caps and flags let a linear model bend.
@@ -17,7 +18,7 @@ pub(super) const INPUTS: &[Input] = &[
     Input::new("maturity", |_| 0.0).unscaled(),
     Input::new("ns", |commit| commit.features.subsystems.ln_1p()),
     Input::new("nd", |commit| commit.features.folders.ln_1p()),
-    Input::new("nf", |commit| commit.features.files.ln_1p()).with_reason(changes_many_files),
+    Input::new("nf", |commit| commit.features.files.ln_1p()).with_trend(Rising).with_reason(changes_many_files),
     Input::new("entropy", |commit| commit.features.entropy.ln_1p()),
     Input::new("la", |commit| commit.features.lines_added.ln_1p()),
     Input::new("ld", |commit| commit.features.lines_deleted.ln_1p()),
@@ -25,7 +26,7 @@ pub(super) const INPUTS: &[Input] = &[
     Input::new("ndev", |commit| commit.features.earlier_authors.ln_1p()),
     Input::new("age", |commit| commit.features.days_unchanged.ln_1p()),
     Input::new("nuc", |commit| commit.features.earlier_changes.ln_1p()),
-    Input::new("exp", |commit| commit.features.experience.ln_1p()).with_reason(is_authors_first),
+    Input::new("exp", |commit| commit.features.experience.ln_1p()).with_trend(Falling).with_reason(is_authors_first),
     Input::new("rexp", |commit| commit.features.recent_experience.ln_1p()),
     Input::new("sexp", |commit| commit.features.subsystem_experience.ln_1p()),
     Input::new("fix", |commit| f32::from(commit.features.is_fix)),
@@ -39,16 +40,17 @@ pub(super) const INPUTS: &[Input] = &[
     Input::new("entropy_capped", |commit| commit.features.entropy.ln_1p().min(1.0)),
     Input::new("nuc_per_file", |commit| earlier_changes_per_file(&commit.features).ln_1p()),
     Input::new("hours_since_previous", |commit| hours(commit.seconds_since_previous).ln_1p()),
-    Input::new("code_added", |commit| commit.features.code_added.ln_1p()),
-    Input::new("code_deleted", |commit| commit.features.code_deleted.ln_1p()),
+    Input::new("code_added", |commit| commit.features.code_added.ln_1p()).with_trend(Rising),
+    Input::new("code_deleted", |commit| commit.features.code_deleted.ln_1p()).with_trend(Rising),
     Input::new("no_code", |commit| f32::from(!commit.features.changes_code())),
-    Input::new("code_added_capped", |commit| commit.features.code_added.ln_1p().min(2.5)),
-    Input::new("recent_fixes", |commit| commit.features.recent_fixes.ln_1p()),
+    Input::new("code_added_capped", |commit| commit.features.code_added.ln_1p().min(2.5)).with_trend(Rising),
+    Input::new("recent_fixes", |commit| commit.features.recent_fixes.ln_1p()).with_trend(Rising),
     Input::new("added_share", |commit| added_share(&commit.features)),
 ];
 
 pub(super) const INPUT_COUNT: usize = INPUTS.len();
-/// The index of the input named `maturity`.
+// These are the indices of the inputs of those names.
+pub(super) const INTERCEPT: usize = 0;
 pub(super) const MATURITY: usize = 1;
 /// A probability is the chance of a fix within this many days.
 pub(super) const HORIZON_DAYS: f64 = 3.0 * 365.0;
@@ -71,6 +73,9 @@ pub(super) struct Input {
     measure: fn(&CommitFacts) -> f32,
     /// Whether fitting the prior scales it to a mean of zero and a spread of one.
     pub is_standardized: bool,
+    /// The prior's trees keep to this. An input that is given as a reason must have one, or the
+    /// reason could have lowered the score.
+    pub trend: Trend,
     pub reason: Option<Reason>,
 }
 
@@ -80,12 +85,18 @@ impl Input {
             name,
             measure,
             is_standardized: true,
+            trend: Trend::Any,
             reason: None,
         }
     }
 
     const fn unscaled(mut self) -> Self {
         self.is_standardized = false;
+        self
+    }
+
+    const fn with_trend(mut self, trend: Trend) -> Self {
+        self.trend = trend;
         self
     }
 

@@ -20,12 +20,14 @@ mod recent_scores;
 mod replay;
 mod selector;
 mod settings;
+mod starting_point;
+mod tree_prior;
 pub mod trend;
 
 pub use assessment::Assessment;
-pub use example::Example;
+pub use example::{Example, is_sure_fix};
 pub use predictor::Predictor;
-pub use prior::{PriorFile, built_in_model_identity};
+pub use prior::built_in_model_identity;
 pub use reasons::{THIN_HISTORY_NOTE, describe_missing_file, reasons};
 pub use settings::{RiskSettings, TRAINING_WINDOW};
 

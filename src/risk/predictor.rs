@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::assessment::Assessment;
 use super::coefficients::Coefficients;
 use super::example::{Elapsed, Example};
-use super::inputs::{INPUT_COUNT, MATURITY};
+use super::inputs::INPUT_COUNT;
 use super::odasc::Odasc;
-use super::prior::Prior;
 use super::recent_scores::RecentScores;
 use super::selector::Selector;
 use super::settings::{RiskSettings, TRAINING_WINDOW};
+use super::starting_point::{StartingPoint, offset_of};
 use crate::config::RiskModel;
 use crate::domain::{Advice, RiskLevel};
 use crate::history::CommitKind;
@@ -23,9 +23,6 @@ const HALF_LIFE_IN_COMMITS: f32 = 3000.0;
 const GROWTH_DIVISOR: u32 = 20;
 const MIN_COMMITS_BETWEEN_FITS: u32 = 5;
 const MAX_COMMITS_BETWEEN_FITS: u32 = 50;
-const RIDGE: f64 = 5.0;
-/// This penalty is strong enough to keep a coefficient at the prior's value.
-const FIXING_RIDGE: f64 = 1e6;
 const TOLERANCE: f64 = 0.02;
 /// With fewer labelled commits than this, or fewer known defects, a history is thin.
 const ENOUGH_COMMITS: f32 = 200.0;
@@ -34,7 +31,7 @@ const ENOUGH_DEFECTS: f32 = 30.0;
 const HIGH_RISK_SHARE: f64 = 0.1;
 /// A commit is flagged within this top share of recent scores.
 const FLAGGED_SHARE: f64 = 0.4;
-/// The `lines-added` baseline gives one half to a commit of this many added lines.
+/// The baselines give one half to a commit of this many added lines.
 const LINES_FOR_HALF: f32 = 100.0;
 
 /// All that has been learned from a stream of commits so far.
@@ -62,22 +59,18 @@ struct Score {
 
 impl Predictor {
     pub fn new(settings: &RiskSettings) -> Self {
-        let prior = Prior::built_in();
-        let typical_scores = match settings.model {
-            RiskModel::LinesAdded => &[],
-            _ => &prior.typical_scores[..],
-        };
+        let start = StartingPoint::of(settings);
         Self {
-            coefficients: prior.coefficients,
+            coefficients: start.coefficients,
             odasc: if settings.model.is_odasc() {
                 Some(Odasc::new())
             } else {
                 None
             },
-            base_rate: prior.base_rate,
+            base_rate: start.base_rate,
             thin_history: true,
-            recent_scores: RecentScores::starting_with(typical_scores),
-            selector: Selector::new(typical_scores),
+            recent_scores: RecentScores::starting_with(start.typical_scores),
+            selector: Selector::new(start.typical_scores),
             commits_scored: 0,
             commits_scored_at_last_fit: 0,
         }
@@ -105,7 +98,7 @@ impl Predictor {
         if has_new_feedback || self.is_refit_due() {
             self.commits_scored_at_last_fit = self.commits_scored;
             self.selector.refit(examples);
-            if settings.model == RiskModel::Logistic {
+            if matches!(settings.model, RiskModel::Boosted | RiskModel::Logistic) {
                 self.refit(examples, now, settings);
             }
         }
@@ -171,14 +164,16 @@ impl Predictor {
                 needs_high_rank: false,
             };
         }
-        if settings.model == RiskModel::LinesAdded {
-            let lines = example.lines_added;
-            return ranked(lines / (lines + LINES_FOR_HALF), 0.0);
+        let by_size = |lines: f32| ranked(lines / (lines + LINES_FOR_HALF), 0.0);
+        match settings.model {
+            RiskModel::LinesAdded => by_size(example.lines_added),
+            RiskModel::CodeAdded => by_size(example.code_added),
+            model => {
+                let linear_part = logistic::log_odds(&self.coefficients.0, &example.inputs);
+                let probability = logistic::sigmoid(offset_of(example, model) + linear_part);
+                ranked(probability, self.base_rate)
+            }
         }
-        ranked(
-            self.coefficients.probability(&example.inputs),
-            self.base_rate,
-        )
     }
 
     fn is_refit_due(&self) -> bool {
@@ -188,7 +183,7 @@ impl Predictor {
     }
 
     fn refit(&mut self, examples: &[Example], now: i64, settings: &RiskSettings) {
-        let prior = Prior::built_in();
+        let prior = StartingPoint::of(settings);
         let mut training = TrainingSet::new(examples, now, settings);
         let labelled = training.samples.len() as f32;
         let defects = training.defects() as f32;
@@ -198,14 +193,12 @@ impl Predictor {
         let trust = (defects / ENOUGH_DEFECTS)
             .min(labelled / ENOUGH_COMMITS)
             .min(1.0);
-        training.discount_inferred_labels(trust);
+        training.weigh_labels(trust, prior.recorded_label_weight);
 
-        let mut penalty = Penalty {
+        let penalty = Penalty {
             centre: &prior.coefficients.0,
-            strength: [RIDGE; INPUT_COUNT],
+            strength: prior.ridges,
         };
-        // In one history a label's age goes hand in hand with its era, and a fit confuses the two.
-        penalty.strength[MATURITY] = FIXING_RIDGE;
         let start = &self.coefficients.0;
         self.coefficients =
             Coefficients(logistic::fit(&training.samples, &penalty, start, TOLERANCE));
@@ -247,6 +240,7 @@ impl TrainingSet {
                 is_inferred.push(example.recorded_label.is_none());
                 samples.push(Sample {
                     inputs: example.training_inputs(now),
+                    offset: offset_of(example, settings.model),
                     positive: is_defective,
                     weight,
                 });
@@ -263,12 +257,13 @@ impl TrainingSet {
         self.samples.iter().filter(|sample| sample.positive).count()
     }
 
-    /// A recorded label is no guess, so it keeps its whole weight.
-    fn discount_inferred_labels(&mut self, trust: f32) {
+    fn weigh_labels(&mut self, inferred_weight: f32, recorded_weight: f32) {
         for (sample, &is_inferred) in self.samples.iter_mut().zip(&self.is_inferred) {
-            if is_inferred {
-                sample.weight *= trust;
-            }
+            sample.weight *= if is_inferred {
+                inferred_weight
+            } else {
+                recorded_weight
+            };
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The prior: a model fitted to other projects' histories, for repositories whose own history
-//! says little. It is built in from `prior.json`.
+//! The linear prior: a model fitted to other projects' histories, from which `logistic` starts. It
+//! also gives every model its scales and the weight of a label's age. It is built in from
+//! `prior.json`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coefficients::Coefficients;
 use super::inputs::{INPUTS, InputValues};
+use super::tree_prior;
 
 const BUILT_IN_JSON: &str = include_str!("prior.json");
 
@@ -95,7 +97,7 @@ impl PriorFile {
 /// coefficients apply only while it stays the same.
 pub fn built_in_model_identity() -> impl Serialize {
     let input_names: Vec<_> = INPUTS.iter().map(|input| input.name).collect();
-    (BUILT_IN_JSON, input_names)
+    (BUILT_IN_JSON, tree_prior::BUILT_IN_JSON, input_names)
 }
 
 #[cfg(test)]

@@ -1,13 +1,17 @@
-//! Fits a new prior to finished histories, for `eval prior`.
+//! Fits new priors to finished histories, for `eval prior`.
 
 use std::collections::BTreeMap;
 
 use super::coefficients::Coefficients;
 use super::data_set::CommitWithHindsight;
-use super::inputs::{CommitFacts, HORIZON_DAYS, INPUT_COUNT, INPUTS, InputValues, with_maturity};
-use super::prior::{InputPrior, InputScales, PriorFile};
+use super::inputs::{
+    CommitFacts, HORIZON_DAYS, INPUT_COUNT, INPUTS, InputValues, MATURITY, with_maturity,
+};
+use super::prior::{InputPrior, InputScales, Prior, PriorFile};
+use super::tree_prior::TreePrior;
 use crate::domain::time::days_between;
 use crate::history::CommitKind;
+use crate::learn::boosted_trees::BoostedTrees;
 use crate::learn::logistic::{self, Penalty, Sample};
 
 /// Each history counts as this many commits, so that the longest does not decide alone.
@@ -85,18 +89,52 @@ pub fn fit(histories: &[ObservedHistory]) -> PriorFile {
         };
         inputs.insert(input.name.to_owned(), prior);
     }
-    let code_commits = commits
-        .iter()
-        .filter(|weighted| weighted.commit.facts.features.changes_code());
     PriorFile {
-        fitted_on: histories
-            .iter()
-            .map(|history| history.name.clone())
-            .collect(),
+        fitted_on: names_of(histories),
         inputs,
-        base_rate: weighted_mean(code_commits, score),
+        base_rate: weighted_mean(changing_code(&commits), score),
         typical_scores: typical_scores(commits.iter().map(score).collect()),
     }
+}
+
+/// A commit too young for its final label is judged at the age that it has. The linear prior says
+/// how much cleaner that makes it look.
+pub fn fit_trees(histories: &[ObservedHistory]) -> TreePrior {
+    let commits = weighted_commits(histories);
+    let maturity_coefficient = Prior::built_in().coefficients.0[MATURITY];
+    let mut samples = Vec::new();
+    for weighted in &commits {
+        let commit = weighted.commit;
+        let age_days = commit.observed_days.min(HORIZON_DAYS);
+        samples.push(Sample {
+            inputs: weighted.measured,
+            offset: maturity_coefficient * with_maturity(weighted.measured, age_days)[MATURITY],
+            positive: commit.found_after_days.is_some_and(|days| days <= age_days),
+            weight: weighted.weight,
+        });
+    }
+    let model = BoostedTrees::fit(&samples, std::array::from_fn(|index| INPUTS[index].trend));
+    let score = |commit: &WeightedCommit| logistic::sigmoid(model.log_odds(&commit.measured));
+    TreePrior {
+        fitted_on: names_of(histories),
+        inputs: INPUTS.iter().map(|input| input.name.into()).collect(),
+        base_rate: weighted_mean(changing_code(&commits), score),
+        typical_scores: typical_scores(commits.iter().map(score).collect()),
+        model,
+    }
+}
+
+fn names_of(histories: &[ObservedHistory]) -> Vec<String> {
+    let histories = histories.iter();
+    histories.map(|history| history.name.clone()).collect()
+}
+
+fn changing_code<'a>(
+    commits: &'a [WeightedCommit<'a>],
+) -> impl Iterator<Item = &'a WeightedCommit<'a>> {
+    commits
+        .iter()
+        .filter(|weighted| weighted.commit.facts.features.changes_code())
 }
 
 fn weighted_commits(histories: &[ObservedHistory]) -> Vec<WeightedCommit<'_>> {
@@ -139,6 +177,7 @@ fn fit_coefficients(commits: &[WeightedCommit], scales: &InputScales) -> Coeffic
             if age_days <= commit.observed_days {
                 samples.push(Sample {
                     inputs: with_maturity(standardized, age_days),
+                    offset: 0.0,
                     positive: commit.found_after_days.is_some_and(|days| days <= age_days),
                     weight: weighted.weight / LABEL_AGES.len() as f32,
                 });
@@ -180,7 +219,6 @@ fn typical_scores(mut scores: Vec<f32>) -> Vec<f32> {
 mod tests {
     use super::*;
     use crate::history::Features;
-    use crate::risk::prior::Prior;
 
     fn commit_adding(lines: f32) -> CommitFacts {
         CommitFacts {

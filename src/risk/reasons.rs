@@ -1,4 +1,5 @@
-//! Puts what stands behind a score into words. Each reason is a fact that the reader can check.
+//! Puts what stands behind a score into words. Each reason is a fact that the reader can check,
+//! and is about an input that can only raise the prior's score.
 
 use super::inputs::INPUTS;
 use crate::domain::RiskLevel;
@@ -18,28 +19,21 @@ pub fn reasons(commit: &MinedCommit, level: RiskLevel) -> Vec<String> {
     let Some(riskiest_file) = &commit.riskiest_file else {
         return vec!["changes no production code".into()];
     };
-    let mut reasons = vec![main_reason(riskiest_file, commit)];
+    let mut reasons = vec![main_reason(riskiest_file)];
     for reason in INPUTS.iter().filter_map(|input| input.reason) {
         if let Some(words) = reason(commit, level) {
             reasons.push(words);
         }
     }
-    if level > RiskLevel::Low && !commit.changes_tests {
-        reasons.push("changes no test".into());
-    }
     reasons
 }
 
-fn main_reason(file: &RiskiestFile, commit: &MinedCommit) -> String {
+fn main_reason(file: &RiskiestFile) -> String {
     let mut reason = describe_edit(file);
     match file.recent_fixes {
         0 => {}
         1 => reason += ", fixed once within a year",
         fixes => reason += &format!(", fixed {fixes} times within a year"),
-    }
-    // Every file is new to an author's first commit, which has a reason of its own.
-    if file.is_new_to_author && commit.features.experience > 0.0 {
-        reason += "; the author's first change there";
     }
     reason
 }

@@ -34,11 +34,19 @@ pub(super) fn replay(
     train_agent: &mut TrainAgent,
     job: &Job,
 ) -> Result<Vec<Option<Assessment>>> {
+    let settings = &RiskSettings {
+        reads_data_file: data.is_from_file,
+        ..*settings
+    };
     let mut replay = Replay::new(settings);
-    let newly_known = defects_by_position_known(&data.commits);
+    let newly_known = by_position_known(&data.commits, |commit| commit.defect_known_from);
+    let newly_sure = by_position_known(&data.commits, |commit| commit.sure_defect_known_from);
     for (position, commit) in data.commits.iter().enumerate() {
         for &defective in &newly_known[position] {
             replay.examples[defective].is_indicted = true;
+        }
+        for &defective in &newly_sure[position] {
+            replay.examples[defective].is_surely_indicted = true;
         }
         if settings.uses_dqn() && position % COMMITS_BETWEEN_DQN_TRAININGS == 0 {
             replay.train_dqn(commit.stream_time, train_agent)?;
@@ -62,11 +70,14 @@ pub(super) fn replay(
 }
 
 /// For each position, the earlier commits whose defects become known just before it.
-fn defects_by_position_known(commits: &[BacktestCommit]) -> Vec<Vec<usize>> {
+fn by_position_known(
+    commits: &[BacktestCommit],
+    known_from: fn(&BacktestCommit) -> Option<usize>,
+) -> Vec<Vec<usize>> {
     let mut newly_known = vec![Vec::new(); commits.len()];
     for (position, commit) in commits.iter().enumerate() {
         // No defect is heard of before its own commit has been scored.
-        if let Some(known_from) = commit.defect_known_from
+        if let Some(known_from) = known_from(commit)
             && let Some(defects) = newly_known.get_mut(known_from.max(position + 1))
         {
             defects.push(position);

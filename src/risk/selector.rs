@@ -44,6 +44,7 @@ impl Selector {
             if let Some(found_defect) = example.tests_found_defect {
                 samples.push(Sample {
                     inputs: example.inputs,
+                    offset: 0.0,
                     positive: found_defect,
                     weight: 1.0,
                 });

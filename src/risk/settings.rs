@@ -18,6 +18,8 @@ pub struct RiskSettings {
     pub test_share: Option<f64>,
     /// A commit with no known defect counts as clean after this many days.
     pub waiting_days: u16,
+    /// The features and the labels come from a data file, and not from our own mining.
+    pub reads_data_file: bool,
 }
 
 impl RiskSettings {

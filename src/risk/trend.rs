@@ -15,8 +15,8 @@ pub struct TrendPoint {
     /// The stream time of the last of those commits.
     pub time: i64,
     pub model: RecentQuality,
-    /// The baseline, which ranks commits by lines added alone.
-    pub lines_added: RecentQuality,
+    /// The baseline, which ranks commits by lines of production code added alone.
+    pub code_added: RecentQuality,
     /// How many commits have been judged so far.
     pub commits: usize,
     /// How many of them needed no generated tests.
@@ -66,7 +66,7 @@ fn point_after(so_far: &[JudgedCommit], window: usize) -> TrendPoint {
     TrendPoint {
         time: so_far[so_far.len() - 1].stream_time,
         model: RecentQuality::of(recent.iter().map(|commit| commit.model)),
-        lines_added: RecentQuality::of(recent.iter().map(|commit| commit.lines_added)),
+        code_added: RecentQuality::of(recent.iter().map(|commit| commit.code_added)),
         commits: so_far.len(),
         skipped: count(so_far, |commit| !commit.was_tested),
         defects: count(so_far, JudgedCommit::is_defective),
@@ -93,6 +93,7 @@ mod tests {
                 stream_time: position as i64,
                 model: prediction(letter.is_uppercase()),
                 lines_added: prediction(false),
+                code_added: prediction(false),
                 level: RiskLevel::Low,
                 was_tested: letter.is_uppercase(),
                 tests_found_defect: false,
@@ -138,7 +139,7 @@ mod tests {
     fn quality_forgets_old_commits_and_the_totals_do_not() {
         let point = last_point(&format!("ddD{}", "c".repeat(MIN_WINDOW - 1)));
         assert_eq!(point.model.recall, Some(1.0));
-        assert_eq!(point.lines_added.recall, Some(0.0));
+        assert_eq!(point.code_added.recall, Some(0.0));
         assert_eq!(point.defects, 3);
         assert_eq!(point.defects_tested, 1);
         assert_eq!(point.skipped, 101);

@@ -53,6 +53,7 @@ impl DefaultModel {
         for example in &history.examples {
             samples.push(Sample {
                 inputs: example.inputs,
+                offset: 0.0,
                 positive: example.failed,
                 weight: example.weight,
             });

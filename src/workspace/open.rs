@@ -87,5 +87,6 @@ pub fn risk_settings(config: &Config) -> RiskSettings {
         selector: config.risk.selector,
         test_share: config.risk.test_share,
         waiting_days: config.risk.waiting_days,
+        reads_data_file: false,
     }
 }

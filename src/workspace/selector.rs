@@ -55,7 +55,7 @@ fn latest_commits(index: &Index, head: CommitId) -> Result<Vec<TrainingCommit>> 
         let commit = &entry.commit;
         for position in &commit.indicted_positions {
             if let Some(offset) = position.checked_sub(first) {
-                commits[offset as usize].example.is_indicted = true;
+                commits[offset as usize].example.indict(commit);
             }
         }
         let mut example = entry.example();

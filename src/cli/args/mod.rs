@@ -179,5 +179,8 @@ pub enum Eval {
     Prior {
         #[arg(required = true)]
         repositories: Vec<PathBuf>,
+        /// Fit the default model's trees, in place of the linear prior
+        #[arg(long)]
+        trees: bool,
     },
 }

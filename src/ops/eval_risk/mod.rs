@@ -1,4 +1,4 @@
-//! Backtests the risk predictor on a data file or on a repository's history, and fits its prior.
+//! Backtests the risk predictor on a data file or on a repository's history.
 
 mod data_file;
 
@@ -11,8 +11,8 @@ use crate::backend::Backend;
 use crate::domain::{Job, Result, time};
 use crate::risk::backtest::{self, Backtest, SelectionFigures};
 use crate::risk::data_set::DataSet;
-use crate::risk::prior_fitting::{self, ObservedHistory};
-use crate::risk::{PriorFile, RiskSettings, SelectorKind};
+use crate::risk::prior_fitting::ObservedHistory;
+use crate::risk::{RiskSettings, SelectorKind};
 use crate::workspace::Workspace;
 use crate::workspace::index::Locking;
 
@@ -72,13 +72,10 @@ pub(super) fn data_set_of(history: &[ReviewedCommit], workspace: &Workspace) -> 
     DataSet::from_history(&commits, workspace.config.risk.waiting_days, time::now())
 }
 
-/// Fits a prior to forewarn's own mining of these repositories.
-pub fn fit_prior(repositories: &[PathBuf], job: &Job) -> Result<PriorFile> {
-    let mut histories = Vec::new();
-    for path in repositories {
-        histories.push(observe_history(path, job)?);
-    }
-    Ok(prior_fitting::fit(&histories))
+/// Mines these repositories, for a prior to be fitted to them.
+pub fn observe(repositories: &[PathBuf], job: &Job) -> Result<Vec<ObservedHistory>> {
+    let paths = repositories.iter();
+    paths.map(|path| observe_history(path, job)).collect()
 }
 
 fn observe_history(path: &Path, job: &Job) -> Result<ObservedHistory> {

@@ -18,8 +18,8 @@ pub enum QualityMeasure {
 #[derive(Clone, Copy)]
 pub enum ComparedModel {
     Forewarn,
-    /// The baseline, which goes by the number of added lines alone.
-    LinesAdded,
+    /// The baseline, which goes by the added lines of production code alone.
+    CodeAdded,
 }
 
 /// The measure over the whole history, if it is defined there.
@@ -30,7 +30,7 @@ pub fn overall_quality(
 ) -> Option<f64> {
     let quality = match model {
         ComparedModel::Forewarn => &insights.backtest.model,
-        ComparedModel::LinesAdded => &insights.backtest.lines_added,
+        ComparedModel::CodeAdded => &insights.backtest.code_added,
     };
     match measure {
         QualityMeasure::GMean => quality.g_mean,
@@ -47,7 +47,7 @@ pub fn recent_quality(
 ) -> Option<f64> {
     let quality = match model {
         ComparedModel::Forewarn => &point.model,
-        ComparedModel::LinesAdded => &point.lines_added,
+        ComparedModel::CodeAdded => &point.code_added,
     };
     match measure {
         QualityMeasure::GMean => quality.g_mean,

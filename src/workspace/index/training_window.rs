@@ -37,7 +37,7 @@ impl TrainingWindow {
     pub fn push(&mut self, entry: &IndexEntry) {
         for position in &entry.commit.indicted_positions {
             if let Some(index) = position.checked_sub(self.first_position) {
-                self.examples[index as usize].is_indicted = true;
+                self.examples[index as usize].indict(&entry.commit);
             }
         }
         self.examples.push(entry.example());

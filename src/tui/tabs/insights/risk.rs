@@ -1,8 +1,9 @@
 //! The page on the risk of commits: the backtest, the tests saved and the files fixed most often.
 
 use ratatui::Frame;
-use ratatui::layout::Constraint::Fill;
+use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
+use ratatui::widgets::Paragraph;
 
 use super::risk_panes::{draw_fixed_files, draw_quality, draw_savings};
 use crate::domain::{Progress, Result};
@@ -14,8 +15,9 @@ use crate::tui::shared::SharedState;
 use crate::tui::task::Task;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::cursor::Cursor;
-use crate::tui::widgets::layout::{side_by_side, stacked};
+use crate::tui::widgets::layout::{padded, side_by_side, stacked};
 use crate::tui::widgets::pane::draw_empty_pane;
+use crate::tui::widgets::text::wrapped;
 
 /// Each of these has a chart, and as many charts stand side by side as there is room for.
 const MEASURES: [QualityMeasure; 3] = [
@@ -88,7 +90,11 @@ impl RiskPage {
                 return;
             }
         };
-        let [top, bottom] = stacked(area, [Fill(1), Fill(1)]);
+        let headline = insights.backtest.headline().unwrap_or_default();
+        let headline = wrapped(&headline, padded(area).width.into(), theme.title);
+        let headline_height = Length(headline.len() as u16);
+        let [lead, top, bottom] = stacked(area, [headline_height, Fill(1), Fill(1)]);
+        frame.render_widget(Paragraph::new(headline), padded(lead));
         let chart_count = usize::from(top.width / CHART_MIN_WIDTH).clamp(1, MEASURES.len());
         let chart_areas = Layout::horizontal(vec![Fill(1); chart_count]).split(top);
         for (index, &chart_area) in chart_areas.iter().enumerate() {

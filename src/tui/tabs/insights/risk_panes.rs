@@ -45,7 +45,7 @@ pub fn draw_quality(
     let chart = LineChart {
         curves: vec![
             quality_curve(insights, measure, ComparedModel::Forewarn, theme),
-            quality_curve(insights, measure, ComparedModel::LinesAdded, theme),
+            quality_curve(insights, measure, ComparedModel::CodeAdded, theme),
         ],
         x_axis: history_axis(insights),
         y_axis: AxisRange {
@@ -73,8 +73,8 @@ fn quality_curve(
             style: theme.accent,
             points,
         },
-        ComparedModel::LinesAdded => Curve {
-            name: format!("lines added {overall}"),
+        ComparedModel::CodeAdded => Curve {
+            name: format!("code added {overall}"),
             style: theme.faint,
             points,
         },
