@@ -46,7 +46,7 @@ def with_edited_tests_only(source: bytes, old_source: str) -> ast.Module:
             node
             for node in body
             if not (isinstance(node, FUNCTIONS) and is_test(node) and ast.dump(node) in old_tests)
-        ]
+        ] or [ast.Pass()]
     return module
 
 
