@@ -195,8 +195,11 @@ fn tests_that_work_through_an_inherited_asserting_helper_are_varied() {
         from shop.prices import discount
 
         class PriceCase(unittest.TestCase):
+            def discount(self, total):
+                return discount(total)
+
             def assertCosts(self, total, expected):
-                self.assertEqual(discount(total), expected)
+                self.assertEqual(self.discount(total), expected)
     "};
     let tests = indoc! {"
         from shop.test_tools import PriceCase

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 
 from .differences import script_that_shows
 from .findings import in_words, last_outcome
 from .script import VALUE, Outcome, Run, Script
-from .search import Lane, SeedResult
+from .search import UNWRITABLE, Lane, SeedResult
 from .shrinking import shrink
 from .sides import CPU_SECONDS
 from .writing import Writer
@@ -42,11 +43,13 @@ class CoveringLane(Lane):
             script = self.next_variant(editor)
             run = None if script is None else self.run_on_both(script)[0]
             if script is not None and run is not None:
-                self.note_run(script, run)
+                with suppress(*UNWRITABLE):
+                    self.note_run(script, run)
             if len(self.best) == len(self.targets):
                 closing_time = min(closing_time, time.monotonic() + SECONDS_AFTER_SUCCESS)
         for script in self.crashes.values():
-            self.write_crash(script)
+            with suppress(*UNWRITABLE):
+                self.write_crash(script)
         self.write_tests(deadline)
         self.report_progress(is_last=True)
 
@@ -97,7 +100,8 @@ class CoveringLane(Lane):
         covered: set[int] = set()
         for target in sorted(self.best, reverse=True):
             if target not in covered and time.monotonic() < deadline:
-                covered |= self.write_test(self.best[target][1], target)
+                with suppress(*UNWRITABLE):
+                    covered |= self.write_test(self.best[target][1], target)
 
     def write_test(self, script: Script, target: int) -> set[int]:
         """Gives the targets that the test runs."""

@@ -19,6 +19,8 @@ from .syntax import parse_file, words_in
 
 # Each file of tests costs time to read and to import, so only the likeliest are used.
 MAX_TEST_FILES = 40
+VERY_LONG_SCRIPT = 25
+MAX_PARTS = 200
 
 
 class Preparation:
@@ -62,7 +64,23 @@ class Preparation:
         self.pools = Pools(read_project(self.request), self.seeds)
         scores = self.relevance_of(["\n".join(seed.statements) for seed in self.seeds])
         order = sorted(range(len(self.seeds)), key=lambda index: -scores[index])
-        self.seeds = [self.seeds[index] for index in order]
+        self.seeds = [*self.likeliest_parts(), *(self.seeds[index] for index in order)]
+
+    def likeliest_parts(self) -> list[Script]:
+        """Some tests are hundreds of checks in a row, and would run out of time before the one that
+        matters. So the statements that share most with the change also become seeds of their own.
+        """
+        long_seeds = [seed for seed in self.seeds if len(seed.statements) > VERY_LONG_SCRIPT]
+        places = [(seed, index) for seed in long_seeds for index in range(len(seed.statements))]
+        scores = self.relevance_of([seed.statements[index] for seed, index in places])
+        ranked = sorted(zip(scores, places), key=lambda pair: -pair[0])
+        parts = []
+        for score, (seed, index) in ranked[:MAX_PARTS]:
+            if score > 0:
+                parts.append(seed.leading_to(index))
+                if seed.statements in self.new_seeds:
+                    self.new_seeds.add(parts[-1].statements)
+        return parts
 
     def likeliest_test_files(self) -> list[str]:
         paths = self.request.test_files

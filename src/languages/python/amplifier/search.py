@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
@@ -22,6 +23,9 @@ CLOSING_SHARE = 0.1
 LONG_SCRIPT = 5
 PARTS_PER_SCRIPT = 4
 SECONDS_BETWEEN_REPORTS = 0.5
+# Python raises these for code that it cannot write out, such as a backslash in an f-string before
+# 3.12. That costs one script, and must not end the search.
+UNWRITABLE = (SyntaxError, ValueError, RecursionError)
 
 
 class SeedResult(NamedTuple):
@@ -143,10 +147,11 @@ class Lane:
         closing_time = deadline - (deadline - started) * CLOSING_SHARE
         while (now := time.monotonic()) < deadline and (self.corpus.entries or findings.waiting):
             is_due = findings.seconds_spent < (now - started) * CONFIRMING_SHARE
-            if findings.waiting and (is_due or now > closing_time or not self.corpus.entries):
-                findings.settle_one()
-            elif (script := self.next_variant(editor)) is not None:
-                self.try_variant(script, findings)
+            with suppress(*UNWRITABLE):
+                if findings.waiting and (is_due or now > closing_time or not self.corpus.entries):
+                    findings.settle_one()
+                elif (script := self.next_variant(editor)) is not None:
+                    self.try_variant(script, findings)
         self.report_progress(is_last=True)
 
     def try_variant(self, script: Script, findings: Findings) -> None:

@@ -37,9 +37,20 @@ OUTPUT_FIXTURE = "capsys"
 class SelfRemover(ast.NodeTransformer):
     """Turns the attributes of a test's own object into plain variables."""
 
+    def __init__(self, members: dict[str, ast.stmt]) -> None:
+        methods = [member for member in members.values() if isinstance(member, ast.FunctionDef)]
+        nodes = [node for method in methods for part in method.body for node in ast.walk(part)]
+        self.plain_names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        self.members = members
+
+    def variable_for(self, attribute: str) -> str:
+        """A method `parse` often calls a function `parse`, which it must not hide."""
+        is_taken = attribute in self.members and attribute in self.plain_names
+        return f"own_{attribute}" if is_taken else attribute
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if isinstance(node.value, ast.Name) and node.value.id in OWN_OBJECTS:
-            return ast.Name(node.attr, node.ctx)
+            return ast.Name(self.variable_for(node.attr), node.ctx)
         return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
@@ -62,12 +73,12 @@ class SeedReader:
     def scripts(self) -> Iterator[Script]:
         for node in self.module.body:
             if isinstance(node, ast.ClassDef):
-                members = self.members_of(node, self.module)
-                for member in members.values():
+                remover = SelfRemover(self.members_of(node, self.module))
+                for member in remover.members.values():
                     if isinstance(member, ast.FunctionDef) and is_test(member):
-                        yield from self.scripts_of(member, members, node.decorator_list)
+                        yield from self.scripts_of(member, remover, node.decorator_list)
             elif isinstance(node, ast.FunctionDef) and is_test(node):
-                yield from self.scripts_of(node, {}, [])
+                yield from self.scripts_of(node, SelfRemover({}), [])
 
     def members_of(
         self, owner: ast.ClassDef, module: ast.Module, depth: int = 0
@@ -89,8 +100,9 @@ class SeedReader:
         return members
 
     def scripts_of(
-        self, test: ast.FunctionDef, members: dict[str, ast.stmt], class_marks: list[ast.expr]
+        self, test: ast.FunctionDef, remover: SelfRemover, class_marks: list[ast.expr]
     ) -> Iterator[Script]:
+        members = remover.members
         rows = rows_of([*test.decorator_list, *class_marks], self.tables)
         if not rows:
             return
@@ -109,8 +121,8 @@ class SeedReader:
             stripped = stripper.strip([*copy.deepcopy(prologue), *body])
             self.getters.update(stripper.getters)
             if members:
-                stripped = [SelfRemover().visit(node) for node in stripped]
-                stripped = [*needed_members(stripped, members), *stripped]
+                stripped = [remover.visit(node) for node in stripped]
+                stripped = [*needed_members(stripped, remover), *stripped]
             sources = [ast.unparse(ast.fix_missing_locations(node)) for node in stripped]
             scripts += [[*row, *sources] for row in row_sources]
         taken = tuple(sorted(set(fixtures) - {OUTPUT_FIXTURE}))
@@ -174,22 +186,25 @@ def is_fixture_named(node: ast.stmt | None, name: str) -> bool:
     return fixture_decorator_of(node) is not None
 
 
-def needed_members(statements: list[ast.stmt], members: dict[str, ast.stmt]) -> list[ast.stmt]:
+def needed_members(statements: list[ast.stmt], remover: SelfRemover) -> list[ast.stmt]:
     """Gives the constants and the helpers of the test's class that it uses, as plain variables."""
+    members = {remover.variable_for(name): member for name, member in remover.members.items()}
     needed: dict[str, ast.stmt] = {}
     pending = [*statements]
     while pending:
         for name in names_read_by(pending.pop()) & (members.keys() - needed.keys()):
             member = copy.deepcopy(members[name])
             if isinstance(member, ast.FunctionDef):
-                if fixture_decorator_of(member):
+                decorators = [last_name(each) for each in member.decorator_list]
+                if fixture_decorator_of(member) or "contextmanager" in decorators:
                     continue
-                if any(last_name(each) == "contextmanager" for each in member.decorator_list):
-                    continue
+                member.name = name
                 member.decorator_list = []
                 member.args.args = [arg for arg in member.args.args if arg.arg not in OWN_OBJECTS]
-                return_what_it_checks(member, members)
-            needed[name] = SelfRemover().visit(member)
+                return_what_it_checks(member, remover.members)
+            elif name not in remover.members and isinstance(member, (ast.Assign, ast.AnnAssign)):
+                member = assignment(name, member.value or ast.Constant(None))
+            needed[name] = remover.visit(member)
             pending.append(needed[name])
     return [needed[name] for name in members if name in needed]
 
