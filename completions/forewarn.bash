@@ -16,6 +16,9 @@ _forewarn() {
             ",$1")
                 cmd="forewarn"
                 ;;
+            forewarn,check)
+                cmd="forewarn__subcmd__check"
+                ;;
             forewarn,ci)
                 cmd="forewarn__subcmd__ci"
                 ;;
@@ -36,6 +39,9 @@ _forewarn() {
                 ;;
             forewarn,export)
                 cmd="forewarn__subcmd__export"
+                ;;
+            forewarn,forget)
+                cmd="forewarn__subcmd__forget"
                 ;;
             forewarn,generate)
                 cmd="forewarn__subcmd__generate"
@@ -139,6 +145,9 @@ _forewarn() {
             forewarn__subcmd__export__subcmd__help,risk)
                 cmd="forewarn__subcmd__export__subcmd__help__subcmd__risk"
                 ;;
+            forewarn__subcmd__help,check)
+                cmd="forewarn__subcmd__help__subcmd__check"
+                ;;
             forewarn__subcmd__help,ci)
                 cmd="forewarn__subcmd__help__subcmd__ci"
                 ;;
@@ -159,6 +168,9 @@ _forewarn() {
                 ;;
             forewarn__subcmd__help,export)
                 cmd="forewarn__subcmd__help__subcmd__export"
+                ;;
+            forewarn__subcmd__help,forget)
+                cmd="forewarn__subcmd__help__subcmd__forget"
                 ;;
             forewarn__subcmd__help,generate)
                 cmd="forewarn__subcmd__help__subcmd__generate"
@@ -281,7 +293,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --plan --format --device --sentence-model --help --version risk diff test generate triage culprit order ci import label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --device --sentence-model --help --version check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -299,7 +311,49 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__check)
+            opts="-h --budget --fail-under --runner --timeout --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --budget)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fail-under)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --runner)
+                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -325,7 +379,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -411,7 +465,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -477,7 +531,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -503,7 +557,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -541,7 +595,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -579,7 +633,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -605,7 +659,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -631,7 +685,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -661,7 +715,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -687,7 +741,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -818,14 +872,14 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__eval__subcmd__prior)
-            opts="-h --format --device --sentence-model --help"
+            opts="-h --trees --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -851,7 +905,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --model)
-                    COMPREPLY=($(compgen -W "logistic prior lines-added odasc humla eco-humla auditee" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "boosted logistic prior lines-added code-added odasc humla eco-humla auditee" -- "${cur}"))
                     return 0
                     ;;
                 --selector)
@@ -867,7 +921,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -909,7 +963,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -947,7 +1001,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -973,7 +1027,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1041,7 +1095,33 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__forget)
+            opts="-h --list --format --device --sentence-model --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1091,7 +1171,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1110,8 +1190,22 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help)
-            opts="risk diff test generate triage culprit order ci import label hook index export eval doctor completions help"
+            opts="check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__help__subcmd__check)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1347,6 +1441,20 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__help__subcmd__forget)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__help__subcmd__generate)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1565,7 +1673,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1654,14 +1762,18 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook__subcmd__install)
-            opts="-h --format --device --sentence-model --help"
+            opts="-h --check --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1680,7 +1792,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__hook__subcmd__pre__subcmd__push)
-            opts="-h --gate-status --format --device --sentence-model --help"
+            opts="-h --gate-status --check --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1690,8 +1802,12 @@ _forewarn() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1717,7 +1833,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1747,7 +1863,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1773,7 +1889,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1799,7 +1915,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1825,7 +1941,7 @@ _forewarn() {
             fi
             case "${prev}" in
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1883,7 +1999,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -1997,7 +2113,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -2031,7 +2147,7 @@ _forewarn() {
                     return 0
                     ;;
                 --model)
-                    COMPREPLY=($(compgen -W "logistic prior lines-added odasc humla eco-humla auditee" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "boosted logistic prior lines-added code-added odasc humla eco-humla auditee" -- "${cur}"))
                     return 0
                     ;;
                 --selector)
@@ -2039,7 +2155,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -2101,7 +2217,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)
@@ -2155,7 +2271,7 @@ _forewarn() {
                     return 0
                     ;;
                 --format)
-                    COMPREPLY=($(compgen -W "text json markdown csv" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
                     return 0
                     ;;
                 --device)

@@ -28,12 +28,15 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -s C -d 'Run as if start
 complete -c forewarn -n "__fish_forewarn_needs_command" -l plan -d 'In the interactive view, work through this manual test plan' -r -F
 complete -c forewarn -n "__fish_forewarn_needs_command" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_needs_command" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_needs_command" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_needs_command" -s V -l version -d 'Print version'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "check" -d 'Say whether the branch is ready to push: run the affected tests, and look for what they miss'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "test" -d 'Run the tests, and record what each one did and covered'
@@ -43,6 +46,7 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "culprit" -d 'Find
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "ci" -d 'Predict the build, or simulate batching builds'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "import" -d 'Record other tools\' test and coverage reports, or CI builds'
+complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "forget" -d 'Take a run of tests off the record, such as one with a wrong setup'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "hook" -d 'Manage the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
@@ -51,10 +55,28 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "eval" -d 'Backtes
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "doctor" -d 'Report the test runner and the tools that were found'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l budget -d 'How long it may take, such as 30s or 5m' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l fail-under -d 'Also exit with 1 if patch coverage is below PCT' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+maven\t''
+gradle\t''
+command\t'The configured `test.command`'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s n -l max-count -d 'At most N commits, going back from REV' -r
-complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l model -d '[default: logistic, or as configured]' -r -f -a "logistic\t'Starts from the prior and learns from the history'
-prior\t'The built-in prior, which learns nothing'
+complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l model -d '[default: logistic, or as configured]' -r -f -a "boosted\t'Built-in trees, with a correction that it learns from the history'
+logistic\t'Starts from a linear prior and learns from the history'
+prior\t'That linear prior, which learns nothing'
 lines-added\t'Ranks commits by lines added alone'
+code-added\t'Ranks commits by lines of production code added alone'
 odasc\t'Bagged Hoeffding trees that learn from fixes and the waiting time'
 humla\t'ODaSC that also learns from a person\'s look at flagged commits'
 eco-humla\t'HumLa that asks the more often, the surer it is'
@@ -66,7 +88,9 @@ dqn\t'The paper\'s deep Q-network; needs the libtorch worker'
 none\t'No commit'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -78,7 +102,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l base-coverage
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l fail-under -d 'Exit with 1 if patch coverage is below PCT' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -104,7 +130,9 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -127,7 +155,9 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -156,7 +186,9 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -171,14 +203,18 @@ command\t'The configured `test.command`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l timeout -d 'The longest wait for the next test to end [default: 10m, or as configured]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -205,7 +241,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -225,7 +263,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l export-graph -d 'Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -237,7 +277,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_seen_subcommand_from predict simulate help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -248,7 +290,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and not __fish_see
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l branch -d 'The branch that will be built [default: the current one, or else the main one]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from predict" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -265,7 +309,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_su
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l working-hours -d 'What if a working day had N hours [default: 8]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_subcommand_from simulate" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -276,21 +322,37 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand ci; and __fish_seen_su
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l commit -d 'The commit that the reports are of [default: the working tree]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand import" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand forget" -l format -d 'How to print results' -r -f -a "text\t''
+json\t''
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
+csv\t'For a spreadsheet; `order tests` only'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand forget" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand forget" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand forget" -l list -d 'Show the runs, and forget none'
+complete -c forewarn -n "__fish_forewarn_using_subcommand forget" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand label" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -299,24 +361,32 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_s
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "uninstall" -d 'Take forewarn out of the pre-push hook'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "pre-push" -d 'What the hook runs; takes git\'s arguments and input'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall pre-push help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l check -d 'Run `check` on each push, and stop the push for a new failure or a crash [default: 60s]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l gate-status -d 'The exit status with which a gate stops the push' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l check -d 'Run `check` on what is pushed, for this long' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from pre-push" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -327,7 +397,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -336,7 +408,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand index" -l for-hook -d 
 complete -c forewarn -n "__fish_forewarn_using_subcommand index" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -345,7 +419,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and not __fish_seen_subcommand_from risk help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -354,7 +430,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_see
 complete -c forewarn -n "__fish_forewarn_using_subcommand export; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -366,9 +444,11 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_s
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "embed" -d 'Print the sentence embeddings of a JSON list of texts'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "prior" -d 'Fit a prior to these repositories and print it'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and not __fish_seen_subcommand_from risk triage tests builds embed prior help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -d '[default: logistic, or as configured]' -r -f -a "logistic\t'Starts from the prior and learns from the history'
-prior\t'The built-in prior, which learns nothing'
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l model -d '[default: logistic, or as configured]' -r -f -a "boosted\t'Built-in trees, with a correction that it learns from the history'
+logistic\t'Starts from a linear prior and learns from the history'
+prior\t'That linear prior, which learns nothing'
 lines-added\t'Ranks commits by lines added alone'
+code-added\t'Ranks commits by lines of production code added alone'
 odasc\t'Bagged Hoeffding trees that learn from fixes and the waiting time'
 humla\t'ODaSC that also learns from a person\'s look at flagged commits'
 eco-humla\t'HumLa that asks the more often, the surer it is'
@@ -382,7 +462,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l out -d 'Write each prediction to FILE as CSV' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from risk" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -401,7 +483,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l out -d 'Write each ranking to FILE as a line of JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -419,7 +503,9 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from tests" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
@@ -427,24 +513,31 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l out -d 'Write each prediction to FILE as CSV' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from builds" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from embed" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -l trees -d 'Fit the default model\'s trees, in place of the linear prior'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from prior" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "risk" -d 'Replay the risk predictor over this repository, or over a recorded stream'
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "triage" -d 'Rank the methods of recorded failures'
@@ -455,35 +548,41 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_
 complete -c forewarn -n "__fish_forewarn_using_subcommand eval; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand doctor" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
-markdown\t'For a pull request; `diff` only'
+markdown\t'For a pull request; `check` and `diff` only'
+github\t'Annotations for GitHub Actions; `check` only'
+lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests that show what behaviour a commit changed, or that cover new code'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "ci" -d 'Predict the build, or simulate batching builds'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports, or CI builds'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from risk diff test generate triage culprit order ci import label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "check" -d 'Say whether the branch is ready to push: run the affected tests, and look for what they miss'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "risk" -d 'Score commits or uncommitted work, with reasons and advice'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "diff" -d 'Show the methods that a change touched, and the changed lines that no test ran'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "test" -d 'Run the tests, and record what each one did and covered'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "generate" -d 'Generate tests that show what behaviour a commit changed, or that cover new code'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "triage" -d 'Rank the methods most likely to be behind the failing tests'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "culprit" -d 'Find the commits that made tests fail'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "order" -d 'Propose an order for tests, or for integrating classes'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "ci" -d 'Predict the build, or simulate batching builds'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "import" -d 'Record other tools\' test and coverage reports, or CI builds'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "forget" -d 'Take a run of tests off the record, such as one with a wrong setup'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "label" -d 'Tell the predictor that a commit was defective, or clean'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "hook" -d 'Manage the pre-push hook'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "index" -d 'Catch up with the history now (other commands do so by themselves)'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "export" -d 'Write what was mined as CSV'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "eval" -d 'Backtest, to see how far to trust the scores'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "doctor" -d 'Report the test runner and the tools that were found'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c forewarn -n "__fish_forewarn_using_subcommand help; and not __fish_seen_subcommand_from check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "tests" -d 'List the tests, likeliest to fail first'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from order" -f -a "classes" -d 'Plan the integration of classes, with the cheapest stubs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand help; and __fish_seen_subcommand_from ci" -f -a "predict" -d 'Give the chance that a push fails CI, and say whether to build it now'

@@ -7,6 +7,7 @@
 mod support;
 
 mod affected;
+mod check;
 mod ci;
 mod classes;
 mod diff;

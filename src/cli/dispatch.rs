@@ -10,8 +10,9 @@ use clap_complete::Shell;
 use super::args::{Ci, Cli, Command, Eval, Export, Format, Hook, NeuralFlags, Order};
 use super::console::{self, Console};
 use super::{
-    ci, culprit, diff, doctor, eval_builds, eval_risk, eval_tests, eval_triage, export, generate,
-    history, hook, import, order_classes, order_tests, risk, status, test, triage,
+    check, ci, culprit, diff, doctor, eval_builds, eval_risk, eval_tests, eval_triage, export,
+    forget, generate, history, hook, import, order_classes, order_tests, risk, status, test,
+    triage,
 };
 use crate::config::Torch;
 use crate::domain::{Error, ErrorKind, Result};
@@ -57,6 +58,7 @@ fn run_command(command: Command, neural: &NeuralFlags, console: &mut Console) ->
     let workspace = || open_workspace(neural);
     let torch = || torch_settings(neural);
     match command {
+        Command::Check(arguments) => return check::run(workspace()?, arguments, console),
         Command::Diff(arguments) => return diff::run(&workspace()?, arguments, console),
         Command::Test(arguments) => return test::run(workspace()?, arguments, console),
         Command::Generate(arguments) => return generate::run(workspace()?, arguments, console),
@@ -74,10 +76,11 @@ fn run_command(command: Command, neural: &NeuralFlags, console: &mut Console) ->
         }
         Command::Ci(Ci::Simulate(arguments)) => ci::simulate(workspace, &arguments, console)?,
         Command::Import(arguments) => import::run(&workspace()?, &arguments, console)?,
+        Command::Forget(arguments) => forget::run(&workspace()?, &arguments, console)?,
         Command::Label { revision, verdict } => {
             history::label(&workspace()?, &revision, verdict.into(), console)?
         }
-        Command::Hook(Hook::Install) => hook::install(console)?,
+        Command::Hook(Hook::Install { check }) => hook::install(check, console)?,
         Command::Hook(Hook::Uninstall) => hook::uninstall(console)?,
         Command::Hook(Hook::PrePush(_)) => unreachable!("`dispatch` runs the hook"),
         Command::Index { rebuild, for_hook } => {
@@ -117,9 +120,15 @@ fn enter_directories(directories: &[PathBuf]) -> Result<()> {
 
 /// Refuses a global flag that the command would pass over in silence.
 fn check_global_flags(cli: &Cli) -> Result<()> {
-    let has_markdown = matches!(cli.command, Some(Command::Diff(_)));
+    let is_check = matches!(cli.command, Some(Command::Check(_)));
+    let has_markdown = is_check || matches!(cli.command, Some(Command::Diff(_)));
     if cli.format == Format::Markdown && !has_markdown {
-        return Err(Error::input("only `diff` has --format markdown").hint("use text or json"));
+        let problem = "only `check` and `diff` have --format markdown";
+        return Err(Error::input(problem).hint("use text or json"));
+    }
+    if matches!(cli.format, Format::Github | Format::Lines) && !is_check {
+        let problem = "only `check` has --format github and --format lines";
+        return Err(Error::input(problem).hint("use text or json"));
     }
     let has_csv = matches!(
         cli.command,

@@ -13,6 +13,8 @@ use crate::ops::Workspace;
 use crate::ops::generate::{self, Aim, GenerationReport};
 
 const FAILURES_SHOWN: usize = 5;
+/// A longer step is mostly a helper of the tests, which can be read in the file.
+const LINES_OF_A_STEP: usize = 5;
 
 /// A kept test, with the path at which the user can read it.
 struct KeptTest<'a> {
@@ -190,8 +192,13 @@ fn difference_lines(
         Severity::Change => painted(DOUBTFUL, "change"),
     };
     let mut details = Vec::new();
-    for line in difference.steps.iter().flat_map(|step| step.lines()) {
-        details.push(format!("  {}", printable(line)));
+    for step in &difference.steps {
+        let lines: Vec<_> = step.lines().map(printable).collect();
+        if lines.len() > LINES_OF_A_STEP {
+            details.push(format!("  {} …", lines[0]));
+        } else {
+            details.extend(lines.iter().map(|line| format!("  {line}")));
+        }
     }
     details.push(format!("old: {}", printable(&difference.old)));
     details.push(format!("new: {}", printable(&difference.new)));

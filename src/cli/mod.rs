@@ -2,6 +2,7 @@
 //! as JSON from structs of its own.
 
 mod args;
+mod check;
 mod ci;
 mod console;
 mod culprit;
@@ -13,10 +14,12 @@ mod eval_risk;
 mod eval_tests;
 mod eval_triage;
 mod export;
+mod forget;
 mod generate;
 mod history;
 mod hook;
 mod import;
+mod markdown;
 mod order_classes;
 mod order_tests;
 mod progress;

@@ -7,7 +7,7 @@ use super::console::{BOLD, Console, FAINT, level_style, painted};
 use crate::domain::text::{percent, printable};
 use crate::domain::{GenerationVerdict, Job, Result};
 use crate::git::Uncommitted;
-use crate::ops::risk::{ScoredCommit, Summary};
+use crate::ops::risk::ScoredCommit;
 use crate::ops::{self, Workspace};
 use crate::risk::THIN_HISTORY_NOTE;
 
@@ -124,20 +124,16 @@ fn text(commits: &[ScoredCommit], note: Option<&str>) -> Vec<String> {
 
 /// The line is shown if tests were advised or generated, and is bold if there is something to do.
 fn summary_line(commit: &ScoredCommit) -> Option<String> {
-    if commit.generation_verdict.is_none() && !commit.assessment.advises_tests() {
-        return None;
-    }
-    let Summary {
-        result,
-        prediction,
-        advice,
-        tests,
-    } = commit.summary();
-    let line =
-        format!("result: {result}; prediction: {prediction}; advice: {advice}; tests: {tests}");
+    let found = format!("tests: {}", commit.generation_summary());
     match commit.generation_verdict {
-        None | Some(GenerationVerdict::Defect) => Some(painted(BOLD, line)),
-        Some(GenerationVerdict::NoDefectFound | GenerationVerdict::Inconclusive) => Some(line),
+        Some(GenerationVerdict::Defect) => Some(painted(BOLD, found)),
+        Some(GenerationVerdict::NoDefectFound | GenerationVerdict::Inconclusive) => Some(found),
+        None if commit.assessment.advises_tests() => {
+            let subject = commit.id.map_or("--worktree".into(), |id| id.short());
+            let advice = format!("advice: generate tests, with `forewarn generate {subject}`");
+            Some(painted(BOLD, advice))
+        }
+        None => None,
     }
 }
 

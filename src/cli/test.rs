@@ -29,6 +29,8 @@ struct RunJson<'a> {
     why_all: Option<&'a str>,
     /// The failing tests of a full run that `--affected` would have left out.
     missed_by_affected: &'a [TestId],
+    /// The failing tests that fail on the base too.
+    known_failures: &'a [TestId],
 }
 
 #[derive(Serialize)]
@@ -58,6 +60,7 @@ impl<'a> From<&'a TestRunReport> for RunJson<'a> {
             order_dependent: &report.order_dependent,
             why_all: report.why_all.as_deref(),
             missed_by_affected: &report.missed_by_affected,
+            known_failures: &report.known_failures,
         }
     }
 }
@@ -83,7 +86,6 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
         revision: arguments.commit,
         since: arguments.since,
         arguments: arguments.running.arguments,
-        only: None,
         may_use_stored_results: arguments.cached,
         selection_rules: SelectionRules {
             affected_only: arguments.affected,
@@ -92,6 +94,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
         },
         settings: arguments.ordering.settings(),
         keeps_runner_order: arguments.no_order,
+        ..TestRequest::default()
     };
     let report = console.with_children(|job| ops::test::run(&workspace, &request, job))?;
     let finished = &report.finished;
@@ -129,12 +132,14 @@ pub(super) fn lines(report: &TestRunReport) -> Vec<String> {
     let results = &observations.results;
     let failure_count = observations.count(Outcome::Fail);
     let mut lines = Vec::new();
-    for result in results
-        .iter()
-        .filter(|result| result.is_failure())
-        .take(FAILURES_SHOWN)
-    {
-        lines.extend(failure_lines(result));
+    let is_known = |result: &TestResult| report.known_failures.contains(&result.id);
+    let mut failures: Vec<_> = results.iter().filter(|each| each.is_failure()).collect();
+    failures.sort_by_key(|failure| is_known(failure));
+    for failure in failures.into_iter().take(FAILURES_SHOWN) {
+        lines.extend(failure_lines(failure));
+        if is_known(failure) {
+            lines.push(painted(FAINT, "     known: it fails on the base too"));
+        }
     }
     if failure_count > FAILURES_SHOWN {
         lines.push(format!(
@@ -157,6 +162,7 @@ pub(super) fn lines(report: &TestRunReport) -> Vec<String> {
         "{} in {seconds:.1}s",
         painted(style, observations.tally())
     ));
+    lines.extend(report.new_and_known());
     if report.unaffected_count > 0 {
         let tests = pluralize(report.unaffected_count, "test");
         lines.push(format!("left out {tests} that the change does not reach"));

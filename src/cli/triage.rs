@@ -72,7 +72,7 @@ struct GroupJson<'a> {
 }
 
 #[derive(Serialize)]
-struct SuspectJson<'a> {
+pub(super) struct SuspectJson<'a> {
     /// Whether undoing its change cured a failure. This is null if that could not be tried.
     confirmed: Option<bool>,
     evidence: &'a [String],
@@ -106,7 +106,7 @@ impl<'a> SuspectJson<'a> {
         suspects.iter().take(limit).map(Self::new).collect()
     }
 
-    fn new(suspect: &'a Suspect) -> Self {
+    pub fn new(suspect: &'a Suspect) -> Self {
         Self {
             confirmed: match suspect.proof {
                 Some(Proof::Cures(_)) => Some(true),

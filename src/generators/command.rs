@@ -17,6 +17,7 @@ pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "command",
     description: "The configured `generate.command`",
     approach: Approach::EachTarget(open),
+    is_set_up: |settings| settings.command.is_some(),
 };
 
 struct CommandGenerator {

@@ -1,7 +1,9 @@
 //! Use cases: open the workspace, load, compute, store. They print nothing and can be cancelled,
 //! so the command line and the TUI share them.
 
+mod advice;
 pub mod changes;
+pub mod check;
 pub mod ci;
 pub mod classes;
 pub mod culprit;
@@ -10,6 +12,7 @@ pub mod eval_risk;
 pub mod eval_tests;
 pub mod eval_triage;
 pub mod export;
+pub mod forget;
 pub mod generate;
 pub mod hook;
 pub mod import;

@@ -1,13 +1,15 @@
 //! Scores chosen commits, and work that is not committed yet.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::domain::{CommitId, CommitLabel, GenerationVerdict, Job, Result};
+use super::advice::can_generate_for;
+use crate::domain::{Advice, CommitId, CommitLabel, GenerationVerdict, Job, Result};
 use crate::git::{Revisions, Uncommitted};
 use crate::history::{CommitDiff, MissingFile};
 use crate::risk::{self, Assessment};
-use crate::workspace::Workspace;
 use crate::workspace::index::{Index, IndexEntry, Locking};
+use crate::workspace::{ChangeRange, Workspace};
 
 /// How many of the latest commits are scored if none is named.
 const DEFAULT_LIMIT: usize = 20;
@@ -21,19 +23,10 @@ pub struct ScoredCommit {
     pub assessment: Assessment,
     pub reasons: Vec<String>,
     pub missing_files: Vec<MissingFile>,
+    pub changes_known_language: bool,
     pub label: Option<CommitLabel>,
     /// The verdict of the latest tests that were generated for it.
     pub generation_verdict: Option<GenerationVerdict>,
-}
-
-/// The four outputs that the AuDITee paper gives for a commit, in words.
-pub struct Summary {
-    /// The commit's label, or else what it is presumed to be.
-    pub result: &'static str,
-    pub prediction: &'static str,
-    pub advice: &'static str,
-    /// What generated tests found.
-    pub tests: &'static str,
 }
 
 impl ScoredCommit {
@@ -55,6 +48,7 @@ impl ScoredCommit {
             assessment,
             reasons: risk::reasons(commit, assessment.level),
             missing_files: commit.missing_files.clone(),
+            changes_known_language: commit.changes_known_language,
             label: index.feedback().label_of(commit),
             generation_verdict: index.feedback().generation_verdict_of(commit),
         })
@@ -79,14 +73,15 @@ impl ScoredCommit {
             && self.label == Some(CommitLabel::Defective)
     }
 
-    pub fn summary(&self) -> Summary {
-        let result = match self.label {
-            Some(label) => label.into_str(),
-            None if self.assessment.is_flagged() => "suspect",
-            None => "presumed clean",
-        };
+    /// Whether generating tests is advised, and has not been done.
+    fn awaits_generated_tests(&self) -> bool {
+        self.assessment.advises_tests() && self.generation_verdict.is_none()
+    }
+
+    /// Says what generated tests found, in words that follow "tests".
+    pub fn generation_summary(&self) -> &'static str {
         let is_labelled_clean = self.label == Some(CommitLabel::Clean);
-        let tests = match self.generation_verdict {
+        match self.generation_verdict {
             None => "not generated",
             Some(GenerationVerdict::Defect) if is_labelled_clean => "found an intended change",
             Some(GenerationVerdict::Defect) if self.label.is_none() => {
@@ -95,12 +90,6 @@ impl ScoredCommit {
             Some(GenerationVerdict::Defect) => "found a defect",
             Some(GenerationVerdict::NoDefectFound) => "found no defect",
             Some(GenerationVerdict::Inconclusive) => "inconclusive",
-        };
-        Summary {
-            result,
-            prediction: self.prediction().into_str(),
-            advice: self.assessment.advice.phrase(),
-            tests,
         }
     }
 
@@ -139,11 +128,13 @@ pub fn of_revisions(
         revisions.hidden.push(first_parent);
     }
     let commits = repository.list_commits(&revisions, limit)?;
-    of_commits(workspace, &revisions, &commits, job)
+    let mut scored = of_commits(workspace, &revisions, &commits, job)?;
+    withdraw_unworkable_advice(workspace, &mut scored, job)?;
+    Ok(scored)
 }
 
 /// A commit that HEAD reaches is scored in HEAD's stream, and any other in the stream of the first
-/// tip of `revisions` that reaches it. Merges are left out.
+/// tip of `revisions` that reaches it. Merges are left out, and the advice is the selector's own.
 pub fn of_commits(
     workspace: &Workspace,
     revisions: &Revisions,
@@ -158,6 +149,60 @@ pub fn of_commits(
             .filter_map(|id| ScoredCommit::of(entries.get(id)?, index))
             .collect())
     })
+}
+
+/// The selector goes by the score alone, so its choice is checked here against the commit's code.
+pub fn withdraw_unworkable_advice(
+    workspace: &Workspace,
+    commits: &mut [ScoredCommit],
+    job: &Job,
+) -> Result<()> {
+    let advised = commits
+        .par_iter_mut()
+        .filter(|commit| commit.assessment.advises_tests());
+    advised.try_for_each(|commit| {
+        let range = match commit.id {
+            Some(id) => ChangeRange::of_commit(workspace, id)?,
+            None => ChangeRange::between(workspace, workspace.repository.head, None)?,
+        };
+        if !can_generate_for(workspace, &range, job)? {
+            commit.assessment.advice = Advice::Skip;
+        }
+        Ok(())
+    })
+}
+
+/// The commits above low risk, the riskiest first.
+pub fn risky_among(commits: &[ScoredCommit]) -> Vec<&ScoredCommit> {
+    let mut risky: Vec<_> = commits
+        .iter()
+        .filter(|commit| commit.assessment.is_flagged())
+        .collect();
+    risky.sort_by(|first, second| {
+        let by_level = second.assessment.level.cmp(&first.assessment.level);
+        by_level.then(
+            second
+                .assessment
+                .probability
+                .total_cmp(&first.assessment.probability),
+        )
+    });
+    risky
+}
+
+/// The commits that await generated tests, the riskiest first.
+pub fn awaiting_tests_among(commits: &[ScoredCommit]) -> Vec<CommitId> {
+    let mut advised: Vec<_> = commits
+        .iter()
+        .filter(|commit| commit.awaits_generated_tests())
+        .collect();
+    advised.sort_by(|first, second| {
+        second
+            .assessment
+            .probability
+            .total_cmp(&first.assessment.probability)
+    });
+    advised.iter().filter_map(|commit| commit.id).collect()
 }
 
 fn find_entries(
@@ -202,6 +247,7 @@ pub fn of_uncommitted(
         };
         Ok(ScoredCommit::of(stream.push(&diff)?, index))
     })?;
+    withdraw_unworkable_advice(workspace, scored.as_mut_slice(), job)?;
     if let Some(scored) = &mut scored {
         scored.subject = match work {
             Uncommitted::Staged => "Staged changes".into(),

@@ -5,10 +5,12 @@ use std::time::Instant;
 
 use super::order::recheck::{self, RecheckedRun};
 use super::order::{self, SelectedTests, SelectionRules, audit, remembered};
-use crate::domain::{ErrorKind, Job, Result, TestId};
+use crate::domain::text::pluralize;
+use crate::domain::{ErrorKind, Job, Outcome, Result, TestId};
 use crate::language::runner::{FinishedRun, RunPlan};
 use crate::store::{Record, RunOrigin};
 use crate::test_order::OrderSettings;
+use crate::workspace::known_failures::BaseFailures;
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
@@ -30,6 +32,8 @@ pub struct TestRequest {
     /// How the tests are ordered.
     pub settings: OrderSettings,
     pub keeps_runner_order: bool,
+    /// These count as unaffected, since they have passed on this very code.
+    pub already_passed: HashSet<TestId>,
 }
 
 /// The run, and what it left out.
@@ -45,6 +49,8 @@ pub struct TestRunReport {
     pub why_all: Option<String>,
     /// The tests that failed in this run of all of them, and that `--affected` would have left out.
     pub missed_by_affected: Vec<TestId>,
+    /// The failing tests that, by the record, fail on the base too.
+    pub known_failures: Vec<TestId>,
 }
 
 /// What was decided before the run.
@@ -53,6 +59,7 @@ struct Choice {
     selected: SelectedTests,
     /// The tests that `--affected` leaves out, whether or not it was asked for.
     unaffected: HashSet<TestId>,
+    base_failures: BaseFailures,
 }
 
 pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestRunReport> {
@@ -116,6 +123,9 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         None => Vec::new(),
     };
     Ok(TestRunReport {
+        known_failures: choice
+            .base_failures
+            .known_among(&finished.observations.results),
         unaffected_count: without_those_that_ran(chosen.unaffected, &finished).len(),
         finished,
         over_budget,
@@ -145,7 +155,7 @@ fn choose_tests(
     job: &Job,
 ) -> Result<Choice> {
     let range = tested_change(workspace, code, request.since.as_deref())?;
-    let test_order = order::tests_of_range(
+    let mut test_order = order::tests_of_range(
         workspace,
         &range,
         &request.arguments,
@@ -153,6 +163,9 @@ fn choose_tests(
         order::InventoryAccuracy::Exact,
         job,
     )?;
+    for test in &mut test_order.tests {
+        test.affected &= !request.already_passed.contains(&test.id);
+    }
     let mut selected = test_order.select(workspace, &range, request.selection_rules, job)?;
     selected.plan.keeps_order = request.keeps_runner_order || !workspace.config.test.order;
     if selected.plan.keeps_order && !request.may_leave_tests_out() {
@@ -170,7 +183,21 @@ fn choose_tests(
     Ok(Choice {
         selected,
         unaffected: test_order.unaffected(),
+        base_failures: BaseFailures::on_record(workspace, range.old_tree, range.new_tree)?,
     })
+}
+
+impl TestRunReport {
+    /// Says how many of the failures are new, if any is known.
+    pub fn new_and_known(&self) -> Option<String> {
+        let known_count = self.known_failures.len();
+        if known_count == 0 {
+            return None;
+        }
+        let new_count = self.finished.observations.count(Outcome::Fail) - known_count;
+        let new = pluralize(new_count, "new failure");
+        Some(format!("{new}, and {known_count} that the base has too"))
+    }
 }
 
 impl TestRequest {

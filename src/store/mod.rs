@@ -9,6 +9,7 @@
 mod audits;
 mod builds;
 mod cache;
+mod checks;
 pub mod derived;
 mod digest;
 mod feedback;
@@ -22,6 +23,7 @@ mod usage;
 
 pub use audits::{Audit, AuditTally};
 pub use cache::{Cache, Checkpoint, Locking};
+pub use checks::RunMark;
 pub use digest::digest;
 pub use feedback::StoredGeneration;
 pub use record::Record;

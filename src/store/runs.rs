@@ -111,6 +111,30 @@ impl Record {
         })
     }
 
+    /// Deletes these runs with all that is stored of them. Any check may have relied on them, so
+    /// none counts as done any more.
+    pub fn delete_runs(&self, runs: &[i64]) -> Result<()> {
+        let tables = [
+            "results",
+            "failures",
+            "coverage",
+            "footprints",
+            "usage",
+            "reports",
+            "run_marks",
+        ];
+        self.in_transaction(|database| {
+            for run in runs {
+                for table in tables {
+                    database.execute(&format!("DELETE FROM {table} WHERE run = ?"), [run])?;
+                }
+                database.execute("DELETE FROM runs WHERE id = ?", [run])?;
+            }
+            database.execute("DELETE FROM checks", [])?;
+            Ok(())
+        })
+    }
+
     /// Drops the coverage of old runs.
     ///
     /// Per-test coverage, and the totals of uncommitted work, are kept for the newest `keep` runs

@@ -11,6 +11,7 @@ use ratatui::layout::Position;
 use ratatui::text::Line;
 
 use super::actions::{self, Action, KeyHint};
+use super::branch_check::BranchCheck;
 use super::help;
 use super::shared::SharedState;
 use super::tab::{Tab, all_actions};
@@ -33,6 +34,7 @@ pub struct App {
     is_outdated: Vec<bool>,
     /// The repository's name and branch.
     location: String,
+    check: BranchCheck,
     progress: Option<Progress>,
     is_help_open: bool,
     suspend_requested: bool,
@@ -43,7 +45,10 @@ impl App {
     pub fn new(workspace: Workspace, tabs: Vec<Box<dyn Tab>>) -> Result<Self> {
         let config = &workspace.config;
         let start_tab = tabs.iter().position(|tab| tab.is_start_tab(config));
+        let mut check = BranchCheck::default();
+        check.refresh(&workspace);
         Ok(Self {
+            check,
             location: location_of(&workspace),
             shared: SharedState::new(workspace, &all_actions(&tabs))?,
             is_outdated: vec![true; tabs.len()],
@@ -65,7 +70,9 @@ impl App {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.shared.test_run.is_running() || self.tabs.iter().any(|tab| tab.is_busy())
+        self.shared.test_run.is_running()
+            || self.check.is_busy()
+            || self.tabs.iter().any(|tab| tab.is_busy())
     }
 
     /// Whether the shell or the editor gets the terminal next. Keys typed ahead are then theirs.
@@ -93,6 +100,7 @@ impl App {
         match repository::reopen(&self.shared.workspace) {
             Ok(workspace) => {
                 self.location = location_of(&workspace);
+                self.check.refresh(&workspace);
                 self.shared.workspace = workspace;
                 self.is_outdated.fill(true);
             }
@@ -110,6 +118,7 @@ impl App {
         current.tick(&mut self.shared);
 
         let mut has_changed = self.shared.poll_test_run();
+        has_changed |= self.check.poll(&mut self.shared);
         for tab in &mut self.tabs {
             has_changed |= tab.poll(&mut self.shared);
         }
@@ -122,6 +131,7 @@ impl App {
     fn most_relevant_progress(&self) -> Option<Progress> {
         let of_test_run = self.shared.test_run.progress();
         of_test_run
+            .or_else(|| self.check.progress())
             .or_else(|| self.tabs[self.current_tab].progress())
             .or_else(|| self.tabs.iter().find_map(|tab| tab.progress()))
     }
@@ -173,8 +183,9 @@ impl App {
             tab.handle_prompt_key(key, &mut self.shared);
             return;
         }
-        if self.is_help_open {
+        if self.is_help_open || self.check.report.is_some() {
             self.is_help_open = false;
+            self.check.report = None;
             if action != Some(actions::QUIT) {
                 return;
             }
@@ -191,6 +202,7 @@ impl App {
             actions::HELP => self.is_help_open = true,
             actions::SUSPEND => self.suspend_requested = true,
             actions::REFRESH => self.refresh(),
+            actions::CHECK => self.check.start(&mut self.shared),
             actions::CANCEL => self.cancel_background_work(),
             _ => self.pass_to_tab(action),
         }
@@ -198,6 +210,7 @@ impl App {
 
     fn cancel_background_work(&mut self) {
         self.shared.test_run.cancel();
+        self.check.cancel();
         for tab in &mut self.tabs {
             tab.cancel();
         }
@@ -237,6 +250,7 @@ impl App {
         self.top_bar().draw(frame, top);
         self.tabs[self.current_tab].draw(frame, body, &self.shared);
         frame.render_widget(self.footer(bottom.width.into()), padded(bottom));
+        self.check.draw_window(frame, &self.shared.theme);
         if self.is_help_open {
             help::draw_window(frame, &self.key_hints(), &self.shared);
         }
@@ -248,6 +262,7 @@ impl App {
             current_tab: self.current_tab,
             progress: self.progress.as_ref(),
             location: &self.location,
+            branch_state: self.check.state_span(&self.shared.theme),
             theme: &self.shared.theme,
         }
     }
@@ -264,7 +279,7 @@ impl App {
 
     fn key_hints(&self) -> Vec<KeyHint> {
         let mut hints = Vec::new();
-        if self.shared.test_run.is_running() {
+        if self.shared.test_run.is_running() || self.check.is_checking() {
             hints.push(actions::CANCEL.hint("stop"));
         }
         hints.extend(self.tabs[self.current_tab].key_hints());

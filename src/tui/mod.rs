@@ -6,12 +6,14 @@
 
 mod actions;
 mod app;
+mod branch_check;
 mod cleanup;
 mod diff;
 mod event_loop;
 mod help;
 mod key;
 mod keymap;
+mod scanner;
 mod shared;
 mod signals;
 mod tab;

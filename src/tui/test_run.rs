@@ -77,7 +77,9 @@ impl TestRun {
     }
 
     fn finish(&mut self, report: TestRunReport) -> Result<TestRunSummary> {
+        let new_and_known = report.new_and_known();
         let mut finished = report.finished;
+        finished.notes.splice(0..0, new_and_known);
         // A rerun in the runner's own order may have overturned what came in live.
         self.live_results = None;
         self.outcomes.clear();

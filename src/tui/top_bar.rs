@@ -20,6 +20,8 @@ pub struct TopBar<'a> {
     pub progress: Option<&'a Progress>,
     /// The repository's name and branch, which are shown while there is no progress.
     pub location: &'a str,
+    /// What is known of the branch's tests, which is shown after the location.
+    pub branch_state: Span<'static>,
     pub theme: &'a Theme,
 }
 
@@ -27,8 +29,13 @@ impl TopBar<'_> {
     pub fn draw(&self, frame: &mut Frame, area: Rect) {
         let titles = Line::from(self.title_spans());
         let width = usize::from(area.width).saturating_sub(titles.width() + STATUS_MARGINS);
-        let status = clipped(&self.status(width), width) + " ";
-        let status = Line::from(Span::styled(status, self.theme.accent));
+        let status = match self.progress {
+            Some(progress) => {
+                let text = clipped(&progress_text(progress, width), width) + " ";
+                Line::styled(text, self.theme.accent)
+            }
+            None => self.location_and_state(width),
+        };
         frame.render_widget(status.right_aligned(), area);
         frame.render_widget(titles, area);
     }
@@ -58,17 +65,26 @@ impl TopBar<'_> {
         spans
     }
 
-    fn status(&self, width: usize) -> String {
-        let Some(progress) = self.progress else {
-            return self.location.into();
-        };
-        if progress.total == 0 {
-            return progress.activity.clone();
-        }
-        let share = progress.done as f64 / progress.total as f64;
-        let bar = bar(share, PROGRESS_BAR_WIDTH);
-        let count = format!(" {bar} {}/{}", progress.done, progress.total);
-        let activity_width = width.saturating_sub(count.chars().count());
-        clipped(&progress.activity, activity_width) + &count
+    fn location_and_state(&self, width: usize) -> Line<'static> {
+        let location_width = width.saturating_sub(self.branch_state.width() + 1);
+        Line::from(vec![
+            Span::styled(
+                clipped(self.location, location_width) + " ",
+                self.theme.accent,
+            ),
+            self.branch_state.clone(),
+            Span::raw(" "),
+        ])
     }
+}
+
+fn progress_text(progress: &Progress, width: usize) -> String {
+    if progress.total == 0 {
+        return progress.activity.clone();
+    }
+    let share = progress.done as f64 / progress.total as f64;
+    let bar = bar(share, PROGRESS_BAR_WIDTH);
+    let count = format!(" {bar} {}/{}", progress.done, progress.total);
+    let activity_width = width.saturating_sub(count.chars().count());
+    clipped(&progress.activity, activity_width) + &count
 }

@@ -7,6 +7,7 @@ pub mod faults;
 mod generation_checkout;
 pub mod index;
 pub mod inventory;
+pub mod known_failures;
 pub mod labels;
 mod leftovers;
 mod neural_models;
@@ -24,6 +25,7 @@ pub mod test_history;
 mod tested_code;
 
 pub use change_range::ChangeRange;
+pub use environment_hash::environment_hash;
 pub use generation_checkout::{CheckoutRunner, GenerationCheckout};
 pub use open::{Workspace, risk_settings};
 pub use pruning::prune;

@@ -70,11 +70,7 @@ fn a_change_shows_both_behaviours_and_is_left_to_the_user_to_label() {
     assert_eq!(repo.exported(&commit)["defective"], "1");
 
     repo.ok("label HEAD clean");
-    assert_has(
-        &repo.ok("risk HEAD"),
-        "result: clean; prediction: clean; advice: skip test generation; \
-         tests: found an intended change",
-    );
+    assert_has(&repo.ok("risk HEAD"), "tests: found an intended change");
     assert_has(&repo.run("generate").stdout, "counts as intended");
     assert_eq!(repo.score("HEAD")["label"], "clean");
 
@@ -269,7 +265,7 @@ fn the_hook_generates_in_the_background_only_by_the_users_own_config() {
     repo.write(".forewarn.toml", repositorys_config);
     repo.replace(PRICES, "return 9", "return 8");
     let printed = push_with_large_module(&repo, "first");
-    assert_has(&printed, "advice: generate tests");
+    assert_eq!(repo.score("HEAD")["advice"], "generate-tests");
     assert_lacks(&printed, "generating tests");
 
     repo.write_user_file("config.toml", &users_config);

@@ -25,7 +25,7 @@ fn risky_commits_are_named_with_reasons_and_low_ones_take_one_line() {
     assert_has(&output, &risky[..8]);
     assert_has(&output, "Rework engine");
     assert_has(&output, "adds 150 lines");
-    assert_has(&output, "advice: generate tests");
+    assert_has(&output, "next: forewarn check");
 
     repo.commit_docs("more");
     let output = hook_output(&repo, "");

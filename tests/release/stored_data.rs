@@ -156,7 +156,7 @@ fn the_installed_hook_still_gates_a_push_and_can_be_removed() {
     let repo = repository_of_the_release();
     repo.write_script(".git/hooks/pre-push", &release_text("stored/pre-push"));
     repo.git(["config", "forewarn.binary", FOREWARN]);
-    repo.write_user_file("config.toml", "[hook]\ngate = 'high'\nwait = '10m'");
+    repo.write_user_file("config.toml", "[hook]\ngate = 'medium'\nwait = '10m'");
     repo.git("init --bare ../remote");
     let push = "push ../remote offers";
     repo.exec("git", push).assert_fails(1, "Add the shop");

@@ -145,7 +145,7 @@ fn the_stream_is_never_overwritten() {
 #[test]
 fn the_backtest_of_a_repository_replays_its_live_scores() {
     let repo = Repo::with_history(300);
-    for model in ["logistic", "odasc"] {
+    for model in ["boosted", "logistic", "odasc"] {
         let report = repo.ok(format!("eval risk --out ../out.csv --model {model}"));
         assert_has(&report, "lines added");
         let replayed = csv_rows(&repo.read("../out.csv"));
@@ -155,7 +155,10 @@ fn the_backtest_of_a_repository_replays_its_live_scores() {
         for (row, commit) in replayed.iter().rev().zip(live["commits"].items()) {
             let probability: f32 = row["probability"].parse().unwrap();
             assert_eq!(probability, commit["probability"].number() as f32);
-            assert_eq!(row["tested"] == "1", commit["advice"] == "generate-tests");
+            // No generator can work on a commit that only adds a file, so that gets no advice.
+            let adds_a_file = commit["reasons"][0].text().contains("of new code");
+            let is_advised = row["tested"] == "1" && !adds_a_file;
+            assert_eq!(is_advised, commit["advice"] == "generate-tests");
         }
     }
 }

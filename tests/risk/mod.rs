@@ -1,5 +1,6 @@
 //! The risk of commits: mining history, scoring, labels and backtests.
 
+mod advice;
 mod backtest;
 mod blame;
 mod incremental;

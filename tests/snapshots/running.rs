@@ -18,6 +18,18 @@ fn test_and_what_it_records() {
 }
 
 #[test]
+fn check_and_forget() {
+    let repo = python_shop();
+    let mut transcript = Transcript::new(&repo);
+    transcript.run_as_text_and_json("check");
+    for format in ["markdown", "github", "lines"] {
+        transcript.run(&format!("check --format {format}"));
+    }
+    transcript.run("forget 7");
+    transcript.assert_matches("check");
+}
+
+#[test]
 fn triage_and_culprit() {
     let repo = python_shop();
     let mut transcript = Transcript::new(&repo);

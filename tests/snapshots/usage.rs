@@ -6,6 +6,8 @@ use crate::support::Repo;
 
 /// Every command that `--help` lists.
 const COMMANDS: &[&str] = &[
+    "check",
+    "forget",
     "risk",
     "diff",
     "test",

@@ -20,6 +20,11 @@ pub fn unique_lines(tag: &str, count: usize) -> String {
         .collect()
 }
 
+/// Returns such lines for the body of the one function that each file of a history has.
+fn body_lines(tag: &str, count: usize) -> String {
+    textwrap::indent(&unique_lines(tag, count), "    ")
+}
+
 impl Repo {
     /// Makes a repository and calls [`Repo::add_history`].
     pub fn with_history(commits: usize) -> Self {
@@ -47,7 +52,7 @@ impl Repo {
     /// Commits a change that is risky by the made-up history: 150 lines for each of two files.
     pub fn commit_risky(&self, tag: &str) -> String {
         for path in ["src/part0.py", "src/part1.py"] {
-            self.append(path, &unique_lines(tag, 150));
+            self.append(path, &body_lines(tag, 150));
         }
         self.commit(&format!("Rework {tag}"), &[])
     }
@@ -95,7 +100,7 @@ impl History {
             file = self.extend_a_file(number);
         }
         let author = self.random.gen_range(0..AUTHOR_COUNT);
-        let text = self.files[file].concat();
+        let text = format!("def part():\n{}", self.files[file].concat());
         formatdoc! {"
             commit refs/heads/main
             committer Dev{author} <dev{author}@example.org> {time} +0000
@@ -113,7 +118,7 @@ impl History {
     /// Returns the file that it changed.
     fn fix_latest_fault(&mut self, number: usize) -> usize {
         let fault = self.open_faults.pop().unwrap();
-        self.files[fault.file][fault.piece] = format!("mended_{number} = 1\n");
+        self.files[fault.file][fault.piece] = format!("    mended_{number} = 1\n");
         fault.file
     }
 
@@ -128,8 +133,8 @@ impl History {
         } else {
             self.random.gen_range(1..4)
         };
-        pieces.push(unique_lines(&format!("v{number}"), 1));
-        pieces.push(unique_lines(&format!("w{number}"), line_count));
+        pieces.push(body_lines(&format!("v{number}"), 1));
+        pieces.push(body_lines(&format!("w{number}"), line_count));
         file
     }
 }

@@ -149,9 +149,12 @@ fn the_hook_names_tests_and_runs_them_on_the_pushed_commit_only_by_the_users_own
     repo.replace(PRICES, "return 4", "return 3");
     let push = || repo.push("--dry-run origin topic");
 
-    // The hook leaves the advice out if a busy machine makes it slow.
-    let advice = "run first: tests/test_prices.py::test_light";
-    assert!(eventually(|| push().both_streams().contains(advice)));
+    // The hook leaves the tests out if a busy machine makes it slow.
+    let hook = format!("{} --format json", repo.pre_push_command());
+    let first_test = || repo.shell(&hook).json()["tests"][0].clone();
+    assert!(eventually(
+        || first_test() == "tests/test_prices.py::test_light"
+    ));
     assert_lacks(&push().both_streams(), "FAIL");
 
     repo.write(USERS_CONFIG, "hook.tests = '1m'\n");

@@ -119,7 +119,7 @@ fn a_worker_that_breaks_later_is_explained_and_takes_down_neither_the_hook_nor_t
 
     repo.write(USERS_CONFIG, "risk.selector = 'dqn'");
     repo.commit_risky("engine");
-    assert_has(&repo.push("").succeeded().stderr, "advice: generate tests");
+    assert_has(&repo.push("").succeeded().stderr, "1 commit, 1 risky");
     let mut tui = repo.tui();
     tui.shows("SIGSEGV").shows("high");
     assert_eq!(tui.press("q").exit_status(), 0);
@@ -138,7 +138,7 @@ fn the_selector_keeps_its_state_and_the_hook_follows_it_without_the_worker() {
     assert_eq!(count_starts(), 1);
 
     // The default selector never advises tests for a commit of low risk. This policy does for all.
-    repo.append("src/part0.py", "tuned = 1\n");
+    repo.append("src/part0.py", "    tuned = 1\n");
     repo.commit("Tune", &[]);
     let hook = format!("{} --format json", repo.pre_push_command());
     let commit = &repo.shell(&hook).json()["commits"][0];

@@ -10,7 +10,7 @@ fn it_opens_on_the_newest_commit_with_its_risk_and_its_diff_a_key_away() {
     tui.shows("1 Commits").shows("↑ unpushed");
     tui.shows("high risk").shows("adds 150 lines");
     tui.shows("generate tests");
-    tui.press(keys::ENTER).shows("+engine_0 = compute(0)");
+    tui.press(keys::ENTER).shows("+    engine_0 = compute(0)");
     tui.press(keys::ESCAPE).shows("1 of 61");
 }
 

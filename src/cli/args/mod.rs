@@ -8,14 +8,16 @@ mod testing;
 mod values;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use ci::{Ci, EvalBuilds, Simulate};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 pub use order::{EvalTests, OrderClasses, OrderTests};
 pub use risk::{EvalRisk, Generate, LabelWord, Risk};
-pub use testing::{Culprit, Diff, EvalTriage, Import, Test, Triage};
+pub use testing::{Check, Culprit, Diff, EvalTriage, Forget, Import, Test, Triage};
 
 use crate::config::{Device, Torch};
+use crate::domain::time;
 
 /// Warns about risky commits before you push them. With no command, opens the interactive view.
 #[derive(Parser)]
@@ -65,14 +67,20 @@ pub enum Format {
     #[default]
     Text,
     Json,
-    /// For a pull request; `diff` only
+    /// For a pull request; `check` and `diff` only
     Markdown,
+    /// Annotations for GitHub Actions; `check` only
+    Github,
+    /// As path:line: message, for editors; `check` only
+    Lines,
     /// For a spreadsheet; `order tests` only
     Csv,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Say whether the branch is ready to push: run the affected tests, and look for what they miss
+    Check(Check),
     /// Score commits or uncommitted work, with reasons and advice
     Risk(Risk),
     /// Show the methods that a change touched, and the changed lines that no test ran
@@ -93,6 +101,8 @@ pub enum Command {
     Ci(Ci),
     /// Record other tools' test and coverage reports, or CI builds
     Import(Import),
+    /// Take a run of tests off the record, such as one with a wrong setup
+    Forget(Forget),
     /// Tell the predictor that a commit was defective, or clean
     Label {
         #[arg(value_name = "REV")]
@@ -134,7 +144,11 @@ pub enum Order {
 #[derive(Subcommand)]
 pub enum Hook {
     /// Add forewarn to this repository's pre-push hook, and index the history
-    Install,
+    Install {
+        /// Run `check` on each push, and stop the push for a new failure or a crash [default: 60s]
+        #[arg(long, value_name = "BUDGET", num_args = 0..=1, default_missing_value = "60s", value_parser = time::parse_duration)]
+        check: Option<Duration>,
+    },
     /// Take forewarn out of the pre-push hook
     Uninstall,
     /// What the hook runs; takes git's arguments and input
@@ -146,6 +160,9 @@ pub struct PrePush {
     /// The exit status with which a gate stops the push
     #[arg(long, hide = true, default_value_t = crate::cli::status::FINDING)]
     pub gate_status: u8,
+    /// Run `check` on what is pushed, for this long
+    #[arg(long, value_name = "BUDGET", value_parser = time::parse_duration)]
+    pub check: Option<Duration>,
     /// The remote's name and address
     #[arg(
         value_name = "REMOTE",

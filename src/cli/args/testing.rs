@@ -14,6 +14,29 @@ use crate::ops::order::Shard;
 use crate::triage::{Technique, search};
 
 #[derive(Args)]
+pub struct Check {
+    /// As for `git diff` [default: the branch since its merge base, with uncommitted work]
+    pub range: Option<String>,
+    /// How long it may take, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = time::parse_duration, default_value = "60s")]
+    pub budget: Duration,
+    /// Also exit with 1 if patch coverage is below PCT
+    #[arg(long, value_name = "PCT", value_parser = values::percentage)]
+    pub fail_under: Option<f64>,
+    #[command(flatten)]
+    pub running: RunnerFlags,
+}
+
+#[derive(Args)]
+pub struct Forget {
+    /// The run's number in --list [default: the latest]
+    pub run: Option<i64>,
+    /// Show the runs, and forget none
+    #[arg(long, conflicts_with = "run")]
+    pub list: bool,
+}
+
+#[derive(Args)]
 pub struct Diff {
     /// As for `git diff` [default: the branch since its merge base, with uncommitted work]
     pub range: Option<String>,

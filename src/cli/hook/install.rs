@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -18,8 +19,8 @@ lefthook-local.yml:
   pre-push:
     commands:
       forewarn:
-        run: forewarn hook pre-push {1} {2}
-        use_stdin: true";
+        use_stdin: true
+        run: forewarn";
 const SHARED_HOOK_NOTE: &str =
     "core.hooksPath leads out of this repository, so others that share it run forewarn too.";
 
@@ -36,9 +37,9 @@ struct UninstallJson<'a> {
 }
 
 /// This also fills the caches, so that the first push does not have to.
-pub fn install(console: &mut Console) -> Result<()> {
+pub fn install(check_budget: Option<Duration>, console: &mut Console) -> Result<()> {
     let workspace = Workspace::open(Path::new("."))?;
-    let installed = hook::install(&workspace.repository)?;
+    let installed = hook::install(&workspace.repository, check_budget)?;
     let mut commits = 0;
     if workspace.repository.head.is_some() {
         commits = console
@@ -50,15 +51,24 @@ pub fn install(console: &mut Console) -> Result<()> {
         commits,
         path: installed.path.to_string_lossy(),
     };
-    console.result(&json, || install_lines(&installed, commits))
+    console.result(&json, || install_lines(&installed, commits, check_budget))
 }
 
-fn install_lines(installed: &InstalledHook, commits: usize) -> Vec<String> {
+fn install_lines(
+    installed: &InstalledHook,
+    commits: usize,
+    check_budget: Option<Duration>,
+) -> Vec<String> {
     let mut lines = vec![format!(
         "Installed the pre-push hook at {}, and indexed {}.",
         shown_path(&installed.path),
         pluralize(commits, "commit")
     )];
+    if let Some(budget) = check_budget {
+        lines.push(format!(
+            "Each push is checked for up to {budget:?}, and a new failure or a crash stops it."
+        ));
+    }
     if let Some(moved) = &installed.moved_hook {
         lines.push(format!(
             "The hook that was there still runs, from {}.",
@@ -69,7 +79,8 @@ fn install_lines(installed: &InstalledHook, commits: usize) -> Vec<String> {
         lines.push(SHARED_HOOK_NOTE.into());
     }
     if installed.is_under_lefthook {
-        lines.push(LEFTHOOK_ADVICE.into());
+        let command = hook::hook_command(check_budget);
+        lines.push(format!("{LEFTHOOK_ADVICE} {command} {{1}} {{2}}"));
     }
     lines
 }

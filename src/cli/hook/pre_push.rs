@@ -3,16 +3,18 @@
 use std::io::{IsTerminal, Read};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::review_text::review_lines;
+use super::review_text::{lines_beside_a_check, review_lines};
 use crate::cli::args::{Format, PrePush};
+use crate::cli::check::formats;
 use crate::cli::console::{BAD, Console, painted, to_stderr};
 use crate::cli::risk::ScoredCommitJson;
 use crate::cli::{ci, status, test};
 use crate::domain::text::printable;
-use crate::domain::{Outcome, Result, TestId};
+use crate::domain::{ErrorKind, Outcome, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::hook::{self, PushReview};
 use crate::ops::test::TestRunReport;
@@ -21,6 +23,8 @@ use crate::ops::test::TestRunReport;
 struct ReviewJson<'a> {
     build: Option<ci::PredictionJson>,
     commits: Vec<ScoredCommitJson>,
+    /// The tests that fail on the pushed tree by the record, and not on its base.
+    failures: &'a [TestId],
     generating: Vec<String>,
     provisional: bool,
     stopped: bool,
@@ -34,12 +38,14 @@ pub fn pre_push(entered_directory: Result<()>, arguments: &PrePush, console: &mu
     panic::set_hook(Box::new(report_panic));
     let input = read_input();
     let must_stop = unless_panicking(|| {
-        let review = entered_directory.and_then(|()| review(arguments, &input));
+        let review = entered_directory.and_then(|()| review(arguments, &input, console.format));
         // Failing to print must not change the verdict.
-        unless_panicking(|| print_review(&review, console));
-        match review {
-            Ok(review) => review.stopped_by.is_some() || run_tests_if_asked(&review, console),
-            Err(_) => false,
+        unless_panicking(|| print_review(&review, arguments, console));
+        match (review, arguments.check) {
+            (Ok(review), _) if review.stopped_by.is_some() => true,
+            (Ok(review), Some(budget)) => check(&review, budget, console),
+            (Ok(review), None) => run_tests_if_asked(&review, console),
+            (Err(_), _) => false,
         }
     });
     if must_stop == Some(true) {
@@ -80,13 +86,23 @@ fn read_input() -> Vec<u8> {
     input
 }
 
-fn review(arguments: &PrePush, input: &[u8]) -> Result<PushReview> {
+fn review(arguments: &PrePush, input: &[u8], format: Format) -> Result<PushReview> {
     let remote = arguments.remote.first().and_then(|name| name.to_str());
     let workspace = Workspace::open(Path::new("."))?;
-    hook::review(&workspace, remote, &String::from_utf8_lossy(input))
+    let names_tests = format == Format::Json;
+    hook::review(
+        &workspace,
+        remote,
+        &String::from_utf8_lossy(input),
+        names_tests,
+    )
 }
 
-fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()> {
+fn print_review(
+    review: &Result<PushReview>,
+    arguments: &PrePush,
+    console: &mut Console,
+) -> Result<()> {
     let review = match review {
         Ok(review) => review,
         Err(error) => {
@@ -97,6 +113,10 @@ fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()
     let json = ReviewJson {
         build: review.build.as_ref().map(ci::prediction_json),
         commits: review.scored.iter().map(ScoredCommitJson::from).collect(),
+        failures: review
+            .tests
+            .as_ref()
+            .map_or(&[], |tests| &tests.new_failures),
         generating: review.generating.iter().map(ToString::to_string).collect(),
         provisional: review.is_provisional,
         stopped: review.stopped_by.is_some(),
@@ -104,11 +124,61 @@ fn print_review(review: &Result<PushReview>, console: &mut Console) -> Result<()
         warnings: &review.warnings,
     };
     console.result(&json, || {
-        review_lines(review)
+        // A check is about to say the rest, and from a fresh run.
+        let lines = if arguments.check.is_some() && review.stopped_by.is_none() {
+            lines_beside_a_check(review)
+        } else {
+            review_lines(review)
+        };
+        lines
             .iter()
             .map(|line| format!("forewarn: {line}"))
             .collect()
     })
+}
+
+/// Checks the pushed change, and says whether a new failure or a crash must stop the push.
+fn check(review: &PushReview, budget: Duration, console: &mut Console) -> bool {
+    let Some(range) = &review.range else {
+        return false;
+    };
+    let outcome = Workspace::open(Path::new(".")).and_then(|workspace| {
+        console.with_children(|job| hook::check_push(&workspace, range, budget, job))
+    });
+    let mut report = match outcome {
+        Ok(report) => report,
+        Err(error) => {
+            say(&format!(
+                "this push was not checked: {}",
+                printable(&error.one_line())
+            ));
+            review_lines(review).iter().for_each(|line| say(line));
+            // Whoever interrupts a push does not want it to go on unchecked.
+            return error.kind == ErrorKind::Cancelled;
+        }
+    };
+    if review.has_other_tips {
+        report
+            .not_checked
+            .push("the other refs of this push".into());
+    }
+    if report.is_ok() && report.items().is_empty() {
+        say(&format!("{} ({})", report.verdict(), report.basis()));
+        return false;
+    }
+    for line in formats::text(&report) {
+        say(&line);
+    }
+    if let Some(error) = &report.broken {
+        say(&printable(&error.one_line()));
+    }
+    if report.has_finding() {
+        say(&painted(
+            BAD,
+            "push stopped; `git push --no-verify` goes ahead",
+        ));
+    }
+    report.has_finding()
 }
 
 /// Runs the tests if `hook.tests` gives them time, and says whether the push must stop. Only a
@@ -120,7 +190,7 @@ fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
     let Ok(workspace) = Workspace::open(Path::new(".")) else {
         return false;
     };
-    if workspace.config.hook.tests.is_zero() {
+    if workspace.config.hook.tests.is_zero() || review.commit_count == 0 {
         return false;
     }
     let outcome = console.with_children(|job| hook::run_tests(&workspace, range, job));

@@ -1,38 +1,141 @@
-//! Words the hook's review of a push. A push with no risky commit gets as few lines as can be.
+//! Words the hook's review of a push: first the facts on record, then the risky commits, and then
+//! the one command to run next. A push with nothing to act on gets one line.
 
 use crate::cli::console::{BAD, BOLD, FAINT, painted};
 use crate::cli::risk::headline;
 use crate::domain::text::{clipped, pluralize, printable};
-use crate::domain::{RiskLevel, TestId};
-use crate::ops::hook::{PushReview, UntestedLines, awaits_generated_tests};
-use crate::ops::risk::ScoredCommit;
-use crate::risk::{THIN_HISTORY_NOTE, describe_missing_file};
+use crate::ops::hook::{PushReview, UntestedLines};
+use crate::ops::risk::{ScoredCommit, awaiting_tests_among, risky_among};
+use crate::risk::describe_missing_file;
 
-const COMMITS_SHOWN: usize = 3;
-const SUBJECT_COLUMNS: usize = 60;
+const ITEMS_SHOWN: usize = 3;
+const SUBJECT_COLUMNS: usize = 50;
+const NOTHING_HAS_RUN: &str = "no test has run on the pushed tree";
 
 pub fn review_lines(review: &PushReview) -> Vec<String> {
-    let mut lines: Vec<_> = review.warnings.iter().map(|text| printable(text)).collect();
-    let has_scores = review.is_provisional || !review.scored.is_empty();
-    if has_scores {
-        lines.extend(score_lines(review));
+    let mut lines = warning_lines(review);
+    let facts = fact_lines(review);
+    let risky = risky_among(&review.scored);
+    if facts.is_empty() && risky.is_empty() {
+        lines.extend(quiet_line(review));
+        lines.extend(other_news(review));
+        return lines;
+    }
+    lines.extend(facts);
+    if awaits_tests(review) {
+        lines.push(NOTHING_HAS_RUN.into());
+    }
+    lines.extend(risk_lines(review, &risky));
+    lines.extend(other_news(review));
+    if let Some(command) = next_command(review, &risky) {
+        lines.push(painted(BOLD, format_args!("next: {command}")));
+    }
+    lines.extend(gate_line(review));
+    lines
+}
+
+/// The part of the review that a check does not repeat.
+pub fn lines_beside_a_check(review: &PushReview) -> Vec<String> {
+    let mut lines = warning_lines(review);
+    lines.extend(missing_file_warnings(review).take(ITEMS_SHOWN));
+    lines.extend(other_news(review));
+    lines
+}
+
+fn warning_lines(review: &PushReview) -> Vec<String> {
+    review.warnings.iter().map(|text| printable(text)).collect()
+}
+
+fn fact_lines(review: &PushReview) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(tests) = &review.tests
+        && let Some(first) = tests.new_failures.first()
+    {
+        let failures = pluralize(tests.new_failures.len(), "failing test");
+        let failures = painted(BAD, format_args!("{failures} on the pushed tree"));
+        let ellipsis = if tests.new_failures.len() > 1 {
+            ", …"
+        } else {
+            ""
+        };
+        lines.push(format!("{failures}: {}{ellipsis}", printable(&first.0)));
+    }
+    if let Some(crash) = review.crashes.first() {
+        lines.push(format!(
+            "{} {}",
+            painted(BAD, "crash:"),
+            printable(&crash.summary())
+        ));
+    }
+    lines.extend(review.untested.as_ref().map(untested_line));
+    lines.extend(missing_file_warnings(review).take(ITEMS_SHOWN));
+    lines
+}
+
+fn awaits_tests(review: &PushReview) -> bool {
+    review.is_testable && review.tests.as_ref().is_some_and(|tests| !tests.has_run)
+}
+
+/// There is none for a push that brings no commit, or that could not be scored.
+fn quiet_line(review: &PushReview) -> Option<String> {
+    let mut line = summary(review, "low risk")?;
+    if awaits_tests(review) {
+        line += &format!("; {NOTHING_HAS_RUN}");
+    } else if let Some(tests) = &review.tests
+        && tests.known_failure_count > 0
+    {
+        let failures = pluralize(tests.known_failure_count, "failing test");
+        line += &format!("; {failures} that the base has too");
+    } else if review.tests.as_ref().is_some_and(|tests| tests.is_checked) {
+        line += "; its tests passed";
+    }
+    Some(line)
+}
+
+fn risk_lines(review: &PushReview, risky: &[&ScoredCommit]) -> Vec<String> {
+    let verdict = match risky.len() {
+        0 => "low risk".into(),
+        count => format!("{count} risky"),
+    };
+    let mut lines = Vec::from_iter(summary(review, &verdict));
+    for commit in risky.iter().take(ITEMS_SHOWN) {
+        lines.push(format!(
+            "{}  {}: {}",
+            headline(commit),
+            clipped(&commit.subject, SUBJECT_COLUMNS),
+            printable(&commit.reasons[0])
+        ));
     }
     lines
 }
 
-fn score_lines(review: &PushReview) -> Vec<String> {
-    if review.scored.is_empty() {
-        let commits = pluralize(review.commit_count, "commit");
-        return vec![format!(
+/// Says how many commits were scored, the verdict on them, and how far to trust it.
+fn summary(review: &PushReview, verdict: &str) -> Option<String> {
+    let commits = pluralize(review.commit_count, "commit");
+    let Some(newest) = review.scored.first() else {
+        if !review.is_provisional {
+            return None;
+        }
+        return Some(format!(
             "{commits} not scored in time; indexing goes on in the background"
-        )];
-    }
-    let risky = risky_commits(review);
-    let mut lines = if risky.is_empty() {
-        vec![low_risk_line(review)]
-    } else {
-        risky_lines(review, &risky)
+        ));
     };
+    let mut summary = if review.scored.len() < review.commit_count {
+        format!("the newest {} of {commits}, {verdict}", review.scored.len())
+    } else {
+        format!("{commits}, {verdict}")
+    };
+    if review.is_provisional {
+        summary += &painted(FAINT, " (provisional: indexing goes on in the background)");
+    } else if newest.assessment.thin_history {
+        summary += &painted(FAINT, " (thin history, so scores lean on other projects)");
+    }
+    Some(summary)
+}
+
+/// The tests being generated and the forecast of the build, both of which the user has set up.
+fn other_news(review: &PushReview) -> Vec<String> {
+    let mut lines = Vec::new();
     if !review.generating.is_empty() {
         lines.push(format!(
             "generating tests for {} in the background; `forewarn risk` will show the result",
@@ -47,77 +150,45 @@ fn score_lines(review: &PushReview) -> Vec<String> {
             printable(&forecast.reasons[0])
         ));
     }
-    if let Some(untested) = &review.untested {
-        lines.push(untested_line(untested));
-    }
-    if let Some(gate) = review.stopped_by {
-        let stopped = painted(
-            BAD,
-            format_args!("push stopped by hook.gate = \"{}\"", gate.into_str()),
-        );
-        lines.push(format!(
-            "{stopped}; after review, `forewarn label REV clean` or `git push --no-verify`"
-        ));
-    }
     lines
 }
 
-/// The commits above low risk, the riskiest first.
-fn risky_commits(review: &PushReview) -> Vec<&ScoredCommit> {
-    let mut risky: Vec<_> = review
-        .scored
-        .iter()
-        .filter(|commit| commit.assessment.level > RiskLevel::Low)
-        .collect();
-    risky.sort_by(|first, second| {
-        let by_level = second.assessment.level.cmp(&first.assessment.level);
-        by_level.then(
-            second
-                .assessment
-                .probability
-                .total_cmp(&first.assessment.probability),
-        )
-    });
-    risky
-}
+/// The push goes on, and then the branch may have nothing left that the remote lacks. So the
+/// commands name the range.
+fn next_command(review: &PushReview, risky: &[&ScoredCommit]) -> Option<String> {
+    let range = review.range.as_ref();
+    let range =
+        range.and_then(|range| Some(format!(" {}..{}", range.base?.short(), range.tip?.short())));
+    let range = range.unwrap_or_default();
+    let has_failures = review
+        .tests
+        .as_ref()
+        .is_some_and(|tests| !tests.new_failures.is_empty());
+    let mut advised = awaiting_tests_among(&review.scored);
+    advised.retain(|commit| !review.generating.contains(commit));
 
-fn low_risk_line(review: &PushReview) -> String {
-    let mut parts = vec![summary(review, "low risk; no need to generate tests")];
-    parts.extend(missing_file_warnings(review).take(1));
-    parts.extend(run_first_text(&review.tests_to_run_first));
-    parts.join("; ")
-}
-
-fn risky_lines(review: &PushReview, risky: &[&ScoredCommit]) -> Vec<String> {
-    let mut lines = vec![summary(review, &format!("{} risky", risky.len()))];
-    for commit in risky.iter().take(COMMITS_SHOWN) {
-        lines.push(format!(
-            "{}  {}",
-            headline(commit),
-            clipped(&commit.subject, SUBJECT_COLUMNS)
-        ));
-        lines.push(format!("  {}", printable(&commit.reasons.join("; "))));
-    }
-    lines.extend(missing_file_warnings(review).take(COMMITS_SHOWN));
-    lines.push(advice_line(risky));
-    lines.extend(run_first_text(&review.tests_to_run_first));
-    lines
-}
-
-/// Says how many commits were scored, the verdict on them, and how far to trust it.
-fn summary(review: &PushReview, verdict: &str) -> String {
-    let commits = pluralize(review.commit_count, "commit");
-    let mut summary = if review.scored.len() < review.commit_count {
-        format!("the newest {} of {commits}, {verdict}", review.scored.len())
+    if has_failures || awaits_tests(review) {
+        Some(format!("forewarn check{range}"))
+    } else if let Some(crash) = review.crashes.first() {
+        Some(format!(
+            "forewarn generate {} --cached",
+            crash.commit.short()
+        ))
+    } else if let Some(commit) = advised.first() {
+        Some(format!("forewarn generate {}", commit.short()))
+    } else if review.untested.is_some() {
+        Some(format!("forewarn diff{range}"))
     } else {
-        format!("{commits}, {verdict}")
-    };
-    if review.is_provisional {
-        summary += &painted(FAINT, " (provisional: indexing goes on in the background)");
-    } else if review.scored[0].assessment.thin_history {
-        summary += &painted(FAINT, format_args!(" ({THIN_HISTORY_NOTE})"));
+        Some(format!("git show {}", risky.first()?.id?.short()))
     }
-    summary
+}
+
+fn gate_line(review: &PushReview) -> Option<String> {
+    let gate = review.stopped_by?.into_str();
+    let stopped = painted(BAD, format_args!("push stopped by hook.gate = \"{gate}\""));
+    Some(format!(
+        "{stopped}; after review, `forewarn label REV clean` or `git push --no-verify`"
+    ))
 }
 
 /// One warning for each file that usually changes along with a pushed commit's, and did not.
@@ -129,32 +200,6 @@ fn missing_file_warnings(review: &PushReview) -> impl Iterator<Item = String> {
             .iter()
             .map(move |companion| format!("{id} {}", printable(&describe_missing_file(companion))))
     })
-}
-
-fn run_first_text(tests: &[TestId]) -> Option<String> {
-    if tests.is_empty() {
-        return None;
-    }
-    let names: Vec<_> = tests.iter().map(|test| printable(&test.0)).collect();
-    Some(format!("run first: {}", names.join(", ")))
-}
-
-fn advice_line(risky: &[&ScoredCommit]) -> String {
-    let mut ids: Vec<String> = risky
-        .iter()
-        .filter(|commit| awaits_generated_tests(commit))
-        .filter_map(|commit| Some(commit.id?.short()))
-        .collect();
-    if ids.is_empty() {
-        return "advice: skip test generation; a second look should do".into();
-    }
-    let unnamed_count = ids.len().saturating_sub(COMMITS_SHOWN);
-    ids.truncate(COMMITS_SHOWN);
-    let mut advice = format!("advice: generate tests for {}", ids.join(", "));
-    if unnamed_count > 0 {
-        advice += &format!(" and {unnamed_count} more");
-    }
-    painted(BOLD, advice)
 }
 
 fn untested_line(untested: &UntestedLines) -> String {
@@ -169,10 +214,8 @@ fn untested_line(untested: &UntestedLines) -> String {
         ));
     }
     if untested.unmeasured_files > 0 {
-        parts.push(format!(
-            "{} unmeasured",
-            pluralize(untested.unmeasured_files, "changed file")
-        ));
+        let files = pluralize(untested.unmeasured_files, "changed file");
+        parts.push(format!("{files} unmeasured"));
     }
-    format!("{}; see `forewarn diff`", parts.join("; "))
+    parts.join("; ")
 }

@@ -17,6 +17,7 @@ pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "llm",
     description: "A language model at `generate.endpoint`",
     approach: Approach::EachTarget(open),
+    is_set_up: |settings| settings.endpoint.is_some(),
 };
 
 /// How many bytes of source a prompt may quote. Each limit is tried when the one before did not fit

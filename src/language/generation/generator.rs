@@ -22,6 +22,8 @@ pub struct GeneratorEntry {
     /// Its line in the help.
     pub description: &'static str,
     pub approach: Approach,
+    /// Whether it has what it needs here, as far as can be told without starting any program.
+    pub is_set_up: fn(&config::Generate) -> bool,
 }
 
 /// How a generator goes about a change.

@@ -10,7 +10,7 @@ pub struct Statement<'a> {
     pub tokens: Vec<Token<'a>>,
 }
 
-/// A string, a name with its dots, an arrow, or any other single character.
+/// A string, a name with its dots, an arrow, a comparison, or any other single character.
 pub struct Token<'a> {
     pub text: &'a [u8],
     pub start: usize,
@@ -77,7 +77,7 @@ fn token_length(rest: &[u8]) -> usize {
     match rest {
         [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => string_length(rest, 3),
         [b'"' | b'\'', ..] => string_length(rest, 1),
-        [b'-', b'>', ..] => 2,
+        [b'-', b'>', ..] | [b'=' | b'!' | b'<' | b'>', b'=', ..] => 2,
         _ => rest.iter().take_while(is_in_name).count().max(1),
     }
 }

@@ -15,8 +15,7 @@ const TYPING_MODULES: [&[u8]; 4] = [
 /// A colon follows these words, and starts no annotation.
 const BLOCK_WORDS: [&[u8]; 5] = [b"else", b"try", b"except", b"finally", b"lambda"];
 /// Parentheses that follow one of these and end the statement group nothing.
-const WORDS_BEFORE_WRAPPING: [&[u8]; 7] =
-    [b"=", b"return", b"if", b"elif", b"while", b"import", b"in"];
+const WORDS_BEFORE_WRAPPING: [&[u8]; 6] = [b"=", b"return", b"if", b"elif", b"while", b"import"];
 
 pub struct PythonStyle;
 
@@ -116,16 +115,30 @@ fn annotations_of_signature<'t, 'c>(tokens: &'t [Token<'c>]) -> Vec<&'t Token<'c
     found
 }
 
-/// On one line with its bracket, such a comma may make a tuple.
+/// A formatter puts one before a closing bracket that starts a line.
 fn trailing_commas<'t, 'c>(tokens: &'t [Token<'c>]) -> Vec<&'t Token<'c>> {
     let mut found = Vec::new();
-    for pair in tokens.windows(2) {
+    for (index, pair) in tokens.windows(2).enumerate() {
         let is_closing = matches!(pair[1].text, b")" | b"]" | b"}");
-        if pair[0].text == b"," && is_closing && pair[1].starts_line {
+        let is_trailing = pair[0].text == b"," && is_closing && pair[1].starts_line;
+        if is_trailing && !makes_tuple(&tokens[..index], pair[0].depth) {
             found.push(&pair[0]);
         }
     }
     found
+}
+
+/// Whether a comma that follows these tokens is the only one in parentheses that are no call's.
+fn makes_tuple(before: &[Token], depth: usize) -> bool {
+    let Some(opener) = before.iter().rposition(|token| token.depth < depth) else {
+        return false;
+    };
+    let is_call = before[..opener].last().is_some_and(|callee| {
+        let is_operator = matches!(callee.text, b"=" | b"(" | b"[");
+        callee.bytes().end == before[opener].start && !is_operator
+    });
+    let has_other_comma = before[opener..].iter().any(|token| token.is(b",", depth));
+    before[opener].text == b"(" && !is_call && !has_other_comma
 }
 
 fn wrapping_parentheses<'t, 'c>(tokens: &'t [Token<'c>]) -> Vec<&'t Token<'c>> {

@@ -37,6 +37,7 @@ pub fn save(workspace: &Workspace, report: &GenerationReport) -> Result<Vec<Stri
     // Every file is checked before any is written.
     let mut files = Vec::new();
     for generated in &report.generated.files {
+        // All its tests are saved now, so only an error matters here.
         saved_so_far(root, generated)?;
         let mut choices = TestChoices::new();
         for test in &generated.tests {
@@ -77,8 +78,8 @@ pub fn save_one(
     }
 }
 
-/// It is an error if writing the file would lose somebody's work, or if a link could lead the write
-/// out of the project.
+/// Gives the tests of the file that are in the project already. It is an error if writing the file
+/// would lose somebody's work, or if a link could lead the write out of the project.
 fn saved_so_far(root: &Path, file: &GeneratedFile) -> Result<TestChoices> {
     let path = &file.path;
     let mut ancestors = Path::new(path).ancestors();

@@ -3,10 +3,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::script::{add_block, remove_block};
+use super::script::{add_block, block, remove_block};
 use crate::domain::{Context, Error, Result};
 use crate::git::Repository;
 
@@ -49,7 +50,7 @@ impl HookFiles {
 }
 
 /// Installing again replaces the earlier installation.
-pub fn install(repository: &Repository) -> Result<InstalledHook> {
+pub fn install(repository: &Repository, check_budget: Option<Duration>) -> Result<InstalledHook> {
     let hooks = &repository.hooks_dir;
     if hooks.exists() && !hooks.is_dir() {
         let problem = format!(
@@ -70,10 +71,9 @@ pub fn install(repository: &Repository) -> Result<InstalledHook> {
     } else {
         files.plain
     };
-    let moved_hook = add_block(&path, is_under_husky).or_environment(format_args!(
-        "cannot install the hook at {}",
-        path.display()
-    ))?;
+    let moved_hook = add_block(&path, &block(check_budget), is_under_husky).or_environment(
+        format_args!("cannot install the hook at {}", path.display()),
+    )?;
     repository.set_local_config(BINARY_KEY, Some(std::env::current_exe()?.as_os_str()))?;
     Ok(InstalledHook {
         is_shared: !path.starts_with(&repository.common_dir)

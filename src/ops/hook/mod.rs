@@ -12,6 +12,7 @@ mod untested;
 
 pub use install::{InstalledHook, install, uninstall};
 pub use large_files::upload_large_files;
-pub use pushed_tests::run_tests;
-pub use review::{PushReview, awaits_generated_tests, review};
+pub use pushed_tests::{check_push, run_tests};
+pub use review::{PushReview, review};
+pub use script::hook_command;
 pub use untested::UntestedLines;

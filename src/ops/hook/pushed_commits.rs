@@ -100,6 +100,20 @@ impl PushedCommits {
     }
 }
 
+/// The change from what the remote has of the first ref to what it is about to have. A push of
+/// merges alone brings no commit to score, and can still join two sides that break each other.
+pub fn first_ref_update(workspace: &Workspace, input: &str) -> Result<Option<ChangeRange>> {
+    let mut objects = workspace.repository.objects.open()?;
+    for update in input.lines().filter_map(RefUpdate::parse) {
+        if let Some(tip) = commit_named(&mut objects, update.local_id)?
+            && let Some(base) = commit_named(&mut objects, update.remote_id)?
+        {
+            return ChangeRange::between(workspace, Some(base), Some(tip)).map(Some);
+        }
+    }
+    Ok(None)
+}
+
 /// An id of zeros, a tag of a blob, and a commit that only the remote has all give `None`.
 fn commit_named(objects: &mut Objects, id: &str) -> Result<Option<CommitId>> {
     match id.parse::<CommitId>() {

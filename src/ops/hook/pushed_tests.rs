@@ -1,7 +1,10 @@
 //! The tests most worth running before a push. The hook names them, or runs them if the user has
 //! asked for that.
 
+use std::time::Duration;
+
 use crate::domain::{Job, Result, TestId};
+use crate::ops::check::{self, CheckReport, CheckRequest};
 use crate::ops::order::{self, SelectionRules};
 use crate::ops::test::{self, TestRequest, TestRunReport};
 use crate::workspace::{ChangeRange, Workspace};
@@ -47,8 +50,27 @@ pub fn run_tests(workspace: &Workspace, range: &ChangeRange, job: &Job) -> Resul
         },
         ..TestRequest::default()
     };
+    test::run(&for_the_hook(workspace)?, &request, job)
+}
+
+/// Checks the pushed change. Here too, no command from the repository's own config is run.
+pub fn check_push(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    budget: Duration,
+    job: &Job,
+) -> Result<CheckReport> {
+    check::run_on(
+        &for_the_hook(workspace)?,
+        range,
+        &CheckRequest::within(budget),
+        job,
+    )
+}
+
+fn for_the_hook(workspace: &Workspace) -> Result<Workspace> {
     let mut workspace = workspace.with_own_config()?;
     // The range has taken the base into account already, if it resolves.
     workspace.config.diff.base = None;
-    test::run(&workspace, &request, job)
+    Ok(workspace)
 }

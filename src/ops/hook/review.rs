@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::background::{self, TimeLimited};
-use super::pushed_commits::PushedCommits;
+use super::pushed_commits::{PushedCommits, first_ref_update};
 use super::pushed_tests::tests_to_run_first;
 use super::scoring;
 use super::untested::{UntestedLines, untested_lines};
-use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, TestId};
+use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, Severity, TestId};
+use crate::ops::check::{self, BehaviourChange, RecordedTests};
 use crate::ops::ci::{self, BuildPrediction};
-use crate::ops::risk::ScoredCommit;
+use crate::ops::risk::{self, ScoredCommit};
 use crate::store::Record;
 use crate::workspace::{ChangeRange, Workspace};
 
@@ -28,50 +29,86 @@ pub struct PushReview {
     pub is_provisional: bool,
     /// The level of `hook.gate`, if a commit reaches it.
     pub stopped_by: Option<RiskLevel>,
+    /// This is absent if the record could not be read in time.
+    pub tests: Option<RecordedTests>,
+    /// The push changes code in a language whose tests forewarn can run.
+    pub is_testable: bool,
+    pub crashes: Vec<BehaviourChange>,
     pub untested: Option<UntestedLines>,
     pub tests_to_run_first: Vec<TestId>,
     pub build: Option<BuildPrediction>,
     /// Tests are being generated for these commits, in the background.
     pub generating: Vec<CommitId>,
-    /// The change that the push makes.
+    /// The change that the push makes to its first ref.
     pub range: Option<ChangeRange>,
+    /// Other refs get commits that the range lacks.
+    pub has_other_tips: bool,
     /// What went wrong beside the gate, which holds all the same.
     pub warnings: Vec<String>,
 }
 
 /// `input` is what git writes to the hook. Only the scores decide `hook.gate`, so the other parts
 /// run beside them, and are left out if they are slow or fail. Failing to score does not keep
-/// `hook.tests` from running either.
-pub fn review(workspace: &Workspace, remote: Option<&str>, input: &str) -> Result<PushReview> {
+/// `hook.tests` from running either. Naming the tests to run first takes longer than all the rest,
+/// and is done only with `names_tests`.
+pub fn review(
+    workspace: &Workspace,
+    remote: Option<&str>,
+    input: &str,
+    names_tests: bool,
+) -> Result<PushReview> {
     let Some(push) = PushedCommits::find(&workspace.repository, remote, input)? else {
-        return Ok(PushReview::default());
+        return Ok(PushReview {
+            range: first_ref_update(workspace, input)?,
+            ..PushReview::default()
+        });
     };
     let mut review = PushReview {
         commit_count: push.commits.len(),
+        has_other_tips: push.revisions.tips.iter().any(|&tip| tip != push.tip()),
         ..PushReview::default()
     };
     let range = review.pushed_change(workspace, &push);
     let has_record = workspace.state_dir.join(Record::FILE).exists();
 
-    let extras = range.as_ref().map(|range| {
-        let untested = start_finding_untested_lines(workspace, range.clone(), has_record);
-        (untested, start_naming_tests(workspace, range.clone()))
-    });
+    let reading = range
+        .clone()
+        .map(|range| RecordReading::start(workspace, range, has_record));
+    let naming = match &range {
+        Some(range) if names_tests => Some(start_naming_tests(workspace, range.clone())),
+        _ => None,
+    };
     let scores = scoring::score(workspace, &push);
-    if let Some((untested, first_tests)) = extras {
-        review.untested = untested.wait().and_then(Result::ok).flatten();
-        match first_tests.wait() {
-            Some(tests) => review.tests_to_run_first = tests.unwrap_or_default(),
-            None => {
-                let started = background::warm_test_order(workspace);
-                review.unless_failed("the source was not read", started);
-            }
+    if let Some(reading) = reading {
+        review.tests = reading.tests.wait().and_then(Result::ok);
+        review.untested = reading.untested.wait().and_then(Result::ok).flatten();
+    }
+    match naming.map(TimeLimited::wait) {
+        Some(Some(tests)) => review.tests_to_run_first = tests.unwrap_or_default(),
+        Some(None) => {
+            let started = background::warm_test_order(workspace);
+            review.unless_failed("the source was not read", started);
         }
+        None => {}
     }
     review.range = range;
-    let Some(scores) = review.unless_failed("the risk of this push was not checked", scores) else {
+    let Some(mut scores) = review.unless_failed("the risk of this push was not checked", scores)
+    else {
         return Ok(review);
     };
+    keep_to_workable_advice(workspace, &mut scores.scored);
+    review.is_testable = scores
+        .scored
+        .iter()
+        .any(|commit| commit.changes_known_language);
+    if let Some(range) = &review.range {
+        let changes = check::recorded_changes(workspace, &scores.scored, range.new_tree);
+        let changes = review.unless_failed("generated tests were not read", changes);
+        review.crashes = changes.unwrap_or_default();
+        review
+            .crashes
+            .retain(|change| change.difference.severity == Severity::Crash);
+    }
 
     review.is_provisional = scores.is_provisional;
     if !scores.is_provisional {
@@ -120,17 +157,47 @@ impl PushReview {
     }
 }
 
-fn start_finding_untested_lines(
-    workspace: &Workspace,
-    range: ChangeRange,
-    has_record: bool,
-) -> TimeLimited<Option<UntestedLines>> {
-    TimeLimited::start(workspace, EXTRAS_TIME, move |workspace, job| {
-        if !has_record {
-            return Ok(None);
+/// The work of reading from the record what the tests did on the pushed code.
+struct RecordReading {
+    tests: TimeLimited<RecordedTests>,
+    untested: TimeLimited<Option<UntestedLines>>,
+}
+
+impl RecordReading {
+    fn start(workspace: &Workspace, range: ChangeRange, has_record: bool) -> Self {
+        let same_range = range.clone();
+        Self {
+            tests: TimeLimited::start(workspace, EXTRAS_TIME, move |workspace, _| {
+                RecordedTests::of(workspace, &same_range)
+            }),
+            untested: TimeLimited::start(workspace, EXTRAS_TIME, move |workspace, job| {
+                if !has_record {
+                    return Ok(None);
+                }
+                untested_lines(workspace, range, job)
+            }),
         }
-        untested_lines(workspace, range, job)
-    })
+    }
+}
+
+/// Advice that cannot be seen in time to be workable is not given.
+fn keep_to_workable_advice(workspace: &Workspace, scored: &mut Vec<ScoredCommit>) {
+    let mut copy = scored.clone();
+    let checking = TimeLimited::start(
+        workspace,
+        workspace.config.hook.wait.max(EXTRAS_TIME),
+        move |workspace, job| {
+            risk::withdraw_unworkable_advice(workspace, &mut copy, job)?;
+            Ok(copy)
+        },
+    );
+    if let Some(Ok(checked)) = checking.wait() {
+        *scored = checked;
+        return;
+    }
+    for commit in scored {
+        commit.assessment.advice = Advice::Skip;
+    }
 }
 
 fn start_naming_tests(workspace: &Workspace, range: ChangeRange) -> TimeLimited<Vec<TestId>> {
@@ -165,28 +232,10 @@ fn reached_gate(workspace: &Workspace, scored: &[ScoredCommit]) -> Option<RiskLe
 
 /// Follows the advice to generate tests, riskiest commit first, and gives the commits.
 fn start_generating(workspace: &Workspace, scored: &[ScoredCommit]) -> Result<Vec<CommitId>> {
-    let mut advised: Vec<_> = scored
-        .iter()
-        .filter(|commit| awaits_generated_tests(commit))
-        .collect();
-    advised.sort_by(|first, second| {
-        second
-            .assessment
-            .probability
-            .total_cmp(&first.assessment.probability)
-    });
-    let commits: Vec<_> = advised
-        .iter()
-        .filter_map(|commit| commit.id)
-        .take(GENERATED_PER_PUSH)
-        .collect();
+    let mut commits = risk::awaiting_tests_among(scored);
+    commits.truncate(GENERATED_PER_PUSH);
     if !commits.is_empty() {
         background::generate_tests(workspace, &commits)?;
     }
     Ok(commits)
-}
-
-/// Whether generating tests is advised for the commit, and has not been done.
-pub fn awaits_generated_tests(commit: &ScoredCommit) -> bool {
-    commit.assessment.advice == Advice::GenerateTests && commit.generation_verdict.is_none()
 }

@@ -5,6 +5,7 @@ use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
@@ -22,26 +23,43 @@ const SHELLS: [&str; 5] = ["sh", "bash", "dash", "ksh", "zsh"];
 const EXECUTABLE_MODE: u32 = 0o755;
 const OWNER_MAY_EXECUTE: u32 = 0o100;
 
+/// Our lines. With a `check_budget`, they have each push checked for that long.
+pub fn block(check_budget: Option<Duration>) -> String {
+    BLOCK.replace("hook pre-push", &hook_command(check_budget))
+}
+
+/// The arguments of forewarn that a hook starts with.
+pub fn hook_command(check_budget: Option<Duration>) -> String {
+    match check_budget {
+        Some(budget) => format!("hook pre-push --check {}s", budget.as_secs_f64().ceil()),
+        None => "hook pre-push".into(),
+    }
+}
+
 /// Adds our block to the hook, which is created if need be. A hook that is no shell script is moved
 /// aside and run after our lines, and then its new path is returned. `is_run_by_sh` says that a
 /// hook manager hands the file to a shell, whatever its mode and first line.
-pub fn add_block(hook: &Path, is_run_by_sh: bool) -> io::Result<Option<PathBuf>> {
+pub fn add_block(hook: &Path, block: &str, is_run_by_sh: bool) -> io::Result<Option<PathBuf>> {
     let Ok(metadata) = hook.symlink_metadata() else {
         fs::create_dir_all(folder_of(hook))?;
         // A hook manager's own hook is there with or without ours.
-        write_new_hook(hook, if is_run_by_sh { "" } else { LARGE_FILE_LINES })?;
+        write_new_hook(
+            hook,
+            block,
+            if is_run_by_sh { "" } else { LARGE_FILE_LINES },
+        )?;
         return Ok(None);
     };
     let script = fs::read(hook).unwrap_or_default();
     let mode = metadata.permissions().mode();
     let is_executable_shell_script = mode & OWNER_MAY_EXECUTE != 0 && is_shell_script(&script);
     if metadata.is_file() && (is_run_by_sh || is_executable_shell_script) {
-        replace_file(hook, &with_block_inserted(&script), mode)?;
+        replace_file(hook, &with_block_inserted(&script, block), mode)?;
         return Ok(None);
     }
     // One program that serves many hooks tells them apart by the name that it is run under.
     let goes_by_its_name = metadata.is_symlink() || script.contains_str("basename");
-    move_aside_and_chain(hook, goes_by_its_name).map(Some)
+    move_aside_and_chain(hook, block, goes_by_its_name).map(Some)
 }
 
 /// Takes our block out of the hook, and says whether it was there. A hook that we moved aside is
@@ -84,19 +102,19 @@ pub fn keeps_large_files_from_uploading(script: &[u8]) -> bool {
         && !script.contains_str("lfs pre-push")
 }
 
-fn write_new_hook(hook: &Path, last_lines: &str) -> io::Result<()> {
-    let script = [NEW_HOOK_HEADER, BLOCK, last_lines, BLOCK_END].concat();
+fn write_new_hook(hook: &Path, block: &str, last_lines: &str) -> io::Result<()> {
+    let script = [NEW_HOOK_HEADER, block, last_lines, BLOCK_END].concat();
     replace_file(hook, script.as_bytes(), EXECUTABLE_MODE)
 }
 
 /// Our block comes as early as it can, since the script may exit at any line.
-fn with_block_inserted(script: &[u8]) -> Vec<u8> {
+fn with_block_inserted(script: &[u8], block: &str) -> Vec<u8> {
     let (preamble, body) = script.split_at(preamble_length(script));
     let mut result = preamble.to_vec();
     if !preamble.is_empty() && !preamble.ends_with(b"\n") {
         result.push(b'\n');
     }
-    result.extend_from_slice(BLOCK.as_bytes());
+    result.extend_from_slice(block.as_bytes());
     result.extend_from_slice(BLOCK_END.as_bytes());
     result.extend_from_slice(body);
     result
@@ -129,7 +147,7 @@ fn is_shell_script(script: &[u8]) -> bool {
 }
 
 /// Replaces the hook by ours, which ends by running the earlier one. Gives that one's new path.
-fn move_aside_and_chain(hook: &Path, goes_by_its_name: bool) -> io::Result<PathBuf> {
+fn move_aside_and_chain(hook: &Path, block: &str, goes_by_its_name: bool) -> io::Result<PathBuf> {
     let moved = moved_path(hook);
     if moved.symlink_metadata().is_ok() {
         let problem = format!("{} is in the way; remove or rename it", moved.display());
@@ -146,7 +164,7 @@ fn move_aside_and_chain(hook: &Path, goes_by_its_name: bool) -> io::Result<PathB
         "forewarn_earlier=\"{earlier_hook}\"\n\
          [ ! -x \"$forewarn_earlier\" ] || exec \"$forewarn_earlier\" \"$@\"\n"
     );
-    write_new_hook(hook, &run_earlier_hook)?;
+    write_new_hook(hook, block, &run_earlier_hook)?;
     Ok(moved)
 }
 

@@ -7,10 +7,10 @@ use crate::domain::{ChangedPath, Job, ObjectId, Result, RunUsage};
 use crate::git::{PathPatterns, Sources};
 use crate::impact::{Impact, Inventory, ListedTest, ParsedTree, Reach, WatchedRun, follow_change};
 use crate::language::runner::DetectedRunner;
-use crate::store::Record;
+use crate::store::{Record, RunOrigin, StoredRun};
 use crate::workspace::runner_detection::{configured_runner, detect_runner};
 use crate::workspace::surroundings::{measure_surroundings, runner_settings};
-use crate::workspace::{ChangeRange, Workspace};
+use crate::workspace::{ChangeRange, Workspace, environment_hash};
 
 /// Holds the change against the watched runs, from the newest back to the last complete one.
 /// `arguments` are those that the user is about to give the runner.
@@ -40,14 +40,7 @@ pub fn assess(
     let Ok(runner) = detect_runner(&workspace.config.test, &current, root) else {
         return Ok(impact);
     };
-    let comparison = Comparison {
-        workspace,
-        range,
-        settings: runner_settings(&runner, arguments),
-        runner,
-        current: ParsedTree::new(&current),
-        ignored: PathPatterns::default().with_ignore_patterns(&workspace.config.test.ignored_paths),
-    };
+    let comparison = Comparison::new(workspace, range, runner, arguments, &current);
 
     for run in runs {
         job.check_cancelled()?;
@@ -80,6 +73,42 @@ pub fn assess(
     Ok(impact)
 }
 
+/// The user's runs of the range's newer tree whose results still hold, since nothing that they
+/// depended on outside the tree has changed. The newest comes first.
+pub fn runs_that_still_hold(
+    workspace: &Workspace,
+    record: &Record,
+    range: &ChangeRange,
+    arguments: &[String],
+) -> Result<Vec<StoredRun>> {
+    let root = workspace.repository.root();
+    let current = Sources::of(&range.objects, range.new_tree, root)?;
+    let runner = detect_runner(&workspace.config.test, &current, root)?;
+    let environment = environment_hash(&runner, arguments);
+    let comparison = Comparison::new(workspace, range, runner, arguments, &current);
+    let mut holding = Vec::new();
+    for run in record.runs()? {
+        if run.conditions.tree != range.new_tree || run.conditions.origin != RunOrigin::Test {
+            continue;
+        }
+        let still_holds = match record.usage(run.id)? {
+            Some(usage) => {
+                let before = &usage.surroundings;
+                let now = measure_surroundings(&usage, &current, root);
+                comparison.first_difference_in_setup(&usage).is_none()
+                    && (now.files == before.files && now.listings == before.listings)
+                    && now.variables == before.variables
+            }
+            // The runner did not watch the tests, so any variable may have mattered.
+            None => run.conditions.environment_hash == environment,
+        };
+        if still_holds {
+            holding.push(run);
+        }
+    }
+    Ok(holding)
+}
+
 /// The present state of things, with which each run is compared.
 struct Comparison<'a> {
     workspace: &'a Workspace,
@@ -91,7 +120,25 @@ struct Comparison<'a> {
     ignored: PathPatterns,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    fn new(
+        workspace: &'a Workspace,
+        range: &'a ChangeRange,
+        runner: DetectedRunner,
+        arguments: &[String],
+        current: &'a Sources,
+    ) -> Self {
+        let ignored_paths = &workspace.config.test.ignored_paths;
+        Self {
+            workspace,
+            range,
+            settings: runner_settings(&runner, arguments),
+            runner,
+            current: ParsedTree::new(current),
+            ignored: PathPatterns::default().with_ignore_patterns(ignored_paths),
+        }
+    }
+
     /// Names a setting of the runner, or a part of the installation, that differs from the run's.
     fn first_difference_in_setup(&self, usage: &RunUsage) -> Option<String> {
         let settings = &usage.surroundings.settings;

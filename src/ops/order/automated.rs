@@ -7,10 +7,11 @@ use super::covered::{CoveredChange, find_covered_methods};
 use super::ordered::{OrderedTest, SourceLocation, TestOrder};
 use crate::change::FileDiff;
 use crate::deps::TestLink;
-use crate::domain::{Job, Result};
+use crate::domain::{Job, Outcome, Result};
 use crate::impact::{self, Impact, Inventory, ListedTest, TestPattern};
 use crate::test_order::{self, Candidate, ChangeText, OrderSettings, RankedTest};
 use crate::workspace::inventory::{InventoryAccuracy, load_inventory};
+use crate::workspace::known_failures::BaseFailures;
 use crate::workspace::{ChangeRange, Workspace, change_text, test_history};
 
 /// Orders the tests that the newer end of the range has. `arguments` are those that the user is
@@ -61,12 +62,29 @@ pub fn tests_of_range(
     };
     let mut tests: Vec<_> = ranking.into_par_iter().map(to_ordered).collect();
     apply_always_run(&workspace.config.test.always_run, &mut tests, job)?;
+    let base_failures = BaseFailures::on_record(workspace, range.old_tree, range.new_tree)?;
+    put_known_failures_last(&mut tests, &base_failures);
     let affects_all = tests.iter().all(|test| test.affected);
     Ok(TestOrder {
         tests,
         why_all_affected: affects_all.then(|| impact.why_all_affected()),
         history,
     })
+}
+
+/// They are the likeliest to fail, and their failing says nothing about the change.
+fn put_known_failures_last(tests: &mut [OrderedTest], base_failures: &BaseFailures) {
+    let failing_on_base = base_failures.ids();
+    let is_known = |test: &OrderedTest| {
+        failing_on_base.contains(&test.id) && test.recent_outcomes.last() != Some(&Outcome::Pass)
+    };
+    if failing_on_base.is_empty() {
+        return;
+    }
+    for test in tests.iter_mut().filter(|test| is_known(test)) {
+        test.reasons.insert(0, "fails on the base too".into());
+    }
+    tests.sort_by_key(is_known);
 }
 
 fn apply_always_run(entries: &[String], tests: &mut [OrderedTest], job: &Job) -> Result<()> {

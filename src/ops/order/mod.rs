@@ -12,6 +12,7 @@ mod selection;
 
 use std::path::PathBuf;
 
+pub use affected::runs_that_still_hold;
 pub use automated::{tests_of_range, warm_source_cache};
 pub use ordered::{OrderedTest, TestOrder};
 pub use selection::{SelectedTests, SelectionRules, Shard};

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::investigation::Investigation;
 use crate::change::{self, FileDiff, OutlineDetail};
-use crate::domain::{CommitId, Job, Result, TestResult};
+use crate::domain::{CommitId, Job, Result, TestId, TestResult};
 use crate::git::Objects;
 use crate::triage::{self, FailureGroup, Suspect, Technique};
-use crate::workspace::{TestedCode, Workspace};
+use crate::workspace::known_failures::BaseFailures;
+use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
 const NO_GOOD_COMMIT_NOTE: &str =
     "no good commit is known, so changes play no part in the ranking; name one with --good";
@@ -24,6 +25,8 @@ pub struct Findings {
     pub suspects: Vec<Suspect>,
     /// The failures that passed when they were run again. They are not ranked.
     pub flaky: Vec<TestResult>,
+    /// The failures that the branch's base has too. Groups of only those come last.
+    pub known_failures: Vec<TestId>,
     /// The commit that the failing code was compared with.
     pub good_commit: Option<CommitId>,
     /// What the user should know of gaps in the evidence.
@@ -57,7 +60,16 @@ impl Findings {
             }
         }
         let located = triage::build_case(&evidence, &diffs, &sources);
-        let ranked = triage::rank_failures(&located, &evidence.failing, technique);
+        let mut ranked = triage::rank_failures(&located, &evidence.failing, technique);
+        // A base that cannot be found must not cost the ranking.
+        let base_failures =
+            failures_of_base(workspace, investigation.failing_code).unwrap_or_default();
+        ranked.groups.sort_by_cached_key(|group| {
+            group
+                .failures
+                .iter()
+                .all(|each| base_failures.includes(each))
+        });
 
         let mut notes = investigation.notes;
         if !evidence.failing.is_empty() {
@@ -72,6 +84,7 @@ impl Findings {
         Ok(Self {
             groups: ranked.groups,
             suspects: ranked.suspects,
+            known_failures: base_failures.known_among(&evidence.failing),
             flaky: evidence.flaky,
             good_commit: investigation.good_code.and_then(|code| code.commit),
             notes,
@@ -87,6 +100,14 @@ impl Findings {
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.groups.iter().flat_map(|group| &group.failures)
     }
+}
+
+fn failures_of_base(workspace: &Workspace, code: TestedCode) -> Result<BaseFailures> {
+    let Some(commit) = code.commit else {
+        return Ok(BaseFailures::default());
+    };
+    let base = TestedCode::of_commit(workspace, ChangeRange::branch_base(workspace, commit)?)?;
+    BaseFailures::on_record(workspace, base.tree, code.tree)
 }
 
 /// Nothing is compared if there is no good commit, or no failure to explain.

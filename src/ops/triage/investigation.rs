@@ -2,7 +2,7 @@
 
 use super::good_commit::find_good_commit;
 use super::recorded_failures::{latest_failures, observations_of_tree};
-use crate::domain::Result;
+use crate::domain::{Result, TestResult};
 use crate::store::Record;
 use crate::triage::FailureEvidence;
 use crate::workspace::{TestedCode, Workspace};
@@ -47,19 +47,32 @@ impl Investigation {
             commit: conditions.commit,
             has_uncommitted_work: conditions.has_uncommitted_work,
         };
+        let good_code = find_good_commit(workspace, &record, failing_code, &latest.failures)?;
+        Ok(Some(Self {
+            runner_arguments: conditions.arguments,
+            ..Self::of_failures(&record, latest.failures, failing_code, good_code)?
+        }))
+    }
+
+    /// Gathers what the record has of both versions.
+    pub fn of_failures(
+        record: &Record,
+        failures: Vec<TestResult>,
+        failing_code: TestedCode,
+        good_code: Option<TestedCode>,
+    ) -> Result<Self> {
         let mut evidence = FailureEvidence {
-            failing: latest.failures,
-            on_failing_code: observations_of_tree(&record, failing_code.tree)?,
+            failing: failures,
+            on_failing_code: observations_of_tree(record, failing_code.tree)?,
             ..FailureEvidence::default()
         };
-        let good_code = find_good_commit(workspace, &record, failing_code, &evidence.failing)?;
         if let Some(good_code) = good_code {
-            evidence.on_good_commit = observations_of_tree(&record, good_code.tree)?;
+            evidence.on_good_commit = observations_of_tree(record, good_code.tree)?;
         }
-        Ok(Some(Self {
+        Ok(Self {
             good_code,
             evidence,
-            ..Self::new(failing_code, conditions.arguments)
-        }))
+            ..Self::new(failing_code, Vec::new())
+        })
     }
 }

@@ -14,10 +14,11 @@ pub use findings::Findings;
 pub use test_names::test_names;
 pub(super) use test_names::{first_unknown_name, is_named_by_any, no_such_test};
 
-use crate::domain::{Job, Result};
+use crate::domain::{Job, Result, TestResult};
+use crate::store::Record;
 use crate::triage::Technique;
 pub use crate::triage::{FailureGroup, Proof, Suspect};
-use crate::workspace::Workspace;
+use crate::workspace::{TestedCode, Workspace};
 use investigation::Investigation;
 
 /// Ranks the suspects of failing tests, after running whatever tests that takes.
@@ -33,4 +34,17 @@ pub fn from_record(workspace: &Workspace, job: &Job) -> Result<Option<Findings>>
         return Ok(None);
     };
     Findings::rank(workspace, investigation, Technique::Default, job).map(Some)
+}
+
+/// Ranks the suspects of these failures from what the record has of both versions, running nothing.
+pub fn of_failures(
+    workspace: &Workspace,
+    failures: Vec<TestResult>,
+    failing_code: TestedCode,
+    good_code: Option<TestedCode>,
+    job: &Job,
+) -> Result<Findings> {
+    let record = Record::open(&workspace.state_dir)?;
+    let investigation = Investigation::of_failures(&record, failures, failing_code, good_code)?;
+    Findings::rank(workspace, investigation, Technique::Default, job)
 }

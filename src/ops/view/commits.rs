@@ -7,6 +7,7 @@ pub use crate::risk::THIN_HISTORY_NOTE;
 
 use crate::domain::{CommitId, CommitLabel, Error, Job, Result};
 use crate::git::Revisions;
+use crate::ops::advice::can_generate_for;
 use crate::ops::changes::Changes;
 use crate::ops::export;
 use crate::ops::risk::ScoredCommit;
@@ -107,12 +108,18 @@ fn risks(workspace: &Workspace, job: &Job) -> Result<FxHashMap<CommitId, CommitR
 pub struct CommitContents {
     pub message: String,
     pub changes: Changes,
+    /// The advice in the scores of a whole history is the selector's, and holds only if this does.
+    pub can_generate: bool,
 }
 
 pub fn contents(workspace: &Workspace, commit: CommitId, job: &Job) -> Result<CommitContents> {
     let message = workspace.repository.objects.open()?.commit(commit)?.message;
-    let changes = Changes::of_lines(ChangeRange::of_commit(workspace, commit)?, job)?;
-    Ok(CommitContents { message, changes })
+    let range = ChangeRange::of_commit(workspace, commit)?;
+    Ok(CommitContents {
+        message,
+        can_generate: can_generate_for(workspace, &range, job)?,
+        changes: Changes::of_lines(range, job)?,
+    })
 }
 
 /// Records the user's label for a commit. `None` withdraws an earlier one.

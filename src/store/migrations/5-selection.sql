@@ -26,3 +26,20 @@ CREATE TABLE meant_differences (
     patch_id INTEGER,
     difference TEXT NOT NULL
 ) STRICT;
+
+-- A difference whose generated test passes again on this later tree.
+CREATE TABLE mended_differences (
+    tree TEXT NOT NULL,
+    difference TEXT NOT NULL,
+    PRIMARY KEY (tree, difference)
+) STRICT;
+
+-- What `check` knows of a run beyond its conditions. The marks are described in store/checks.rs.
+CREATE TABLE run_marks (run INTEGER PRIMARY KEY REFERENCES runs, mark TEXT NOT NULL) STRICT;
+
+-- `check` has run all the tests that the change from `base_tree` to `tree` affects.
+CREATE TABLE checks (
+    tree TEXT NOT NULL,
+    base_tree TEXT NOT NULL,
+    PRIMARY KEY (tree, base_tree)
+) STRICT, WITHOUT ROWID;

@@ -22,6 +22,7 @@ pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "evosuite",
     description: "Search, for Java",
     approach: Approach::EachTarget(open),
+    is_set_up,
 };
 
 const TITLE: &str = "EvoSuite";
@@ -58,6 +59,18 @@ struct EvoSuite {
     java: PathBuf,
     /// The jar that the user has configured in place of the published one.
     own_jar: Option<PathBuf>,
+}
+
+fn is_set_up(settings: &config::Generate) -> bool {
+    let keys = [&config_keys::EVOSUITE_JDK, &config_keys::EVOSUITE_JAR];
+    if keys.iter().any(|key| settings.language.text(key).is_some()) {
+        return true;
+    }
+    // No JDK after 8 has this jar.
+    let compiler = jdk_tool("javac")
+        .ok()
+        .and_then(|path| path.canonicalize().ok());
+    compiler.is_some_and(|path| path.with_file_name("../lib/tools.jar").exists())
 }
 
 fn open(settings: &config::Generate, _build_tool: &Path) -> Result<Box<dyn Generator>> {

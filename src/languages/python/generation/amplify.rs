@@ -19,6 +19,7 @@ pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "amplify",
     description: "Variants of the project's own tests, for Python",
     approach: Approach::WholeChange(&PythonAmplifier),
+    is_set_up: |_| true,
 };
 
 /// Pairs the path of one of the package's files with its source.

@@ -19,6 +19,7 @@ pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "pynguin",
     description: "Search, for Python",
     approach: Approach::EachTarget(open),
+    is_set_up: |_| true,
 };
 
 const TITLE: &str = "Pynguin";

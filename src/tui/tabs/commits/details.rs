@@ -10,7 +10,7 @@ use super::history::LoadedCommits;
 use super::list::CommitList;
 use crate::domain::text::{clipped, percent, pluralize};
 use crate::domain::time::date;
-use crate::domain::{Advice, CommitId, CommitLabel};
+use crate::domain::{Advice, CommitId};
 use crate::ops::changes::Changes;
 use crate::ops::risk::ScoredCommit;
 use crate::ops::view::commits::{self, CommitContents, CommitRisk, LogEntry, THIN_HISTORY_NOTE};
@@ -109,7 +109,8 @@ impl SectionWriter<'_> {
         let mut sections = vec![self.subject(&entry.subject)];
         if let Some(risk) = history.risks.get(&entry.id) {
             sections.push(self.risk(risk));
-            sections.push(self.advice(&risk.scored));
+            let can_generate = contents.is_some_and(|contents| contents.can_generate);
+            sections.push(self.advice(&risk.scored, can_generate));
         } else {
             sections.push(self.why_unscored(entry, history));
         }
@@ -167,30 +168,24 @@ impl SectionWriter<'_> {
         lines
     }
 
-    fn advice(&self, scored: &ScoredCommit) -> Section {
+    fn advice(&self, scored: &ScoredCommit, can_generate: bool) -> Section {
         let theme = self.theme;
-        let summary = scored.summary();
-        let advice = if scored.assessment.advice == Advice::GenerateTests {
-            Span::styled(summary.advice, theme.accent)
+        let advice = if scored.assessment.advises_tests() && can_generate {
+            Span::styled(Advice::GenerateTests.phrase(), theme.accent)
         } else {
-            Span::raw(summary.advice)
+            Span::raw(Advice::Skip.phrase())
         };
-        let tests = match scored.generation_verdict {
-            Some(_) => Span::raw(summary.tests),
-            None => Span::styled(summary.tests, theme.faint),
+        let tests_style = match scored.generation_verdict {
+            Some(_) if scored.has_standing_find() => theme.high,
+            Some(_) => Style::new(),
+            None => theme.faint,
         };
-        let result = match scored.label {
-            Some(CommitLabel::Defective) => Span::styled(summary.result, theme.high),
-            _ => Span::raw(summary.result),
-        };
-        let prediction = format!("  predicted {}", summary.prediction);
-        let prediction = Span::styled(prediction, theme.faint);
+        let tests = Span::styled(scored.generation_summary(), tests_style);
 
         let heading = |text| Span::styled(text, theme.title);
         let mut lines = vec![
             Line::from(vec![heading("Advice  "), advice]),
             Line::from(vec![heading("Tests   "), tests]),
-            Line::from(vec![heading("Result  "), result, prediction]),
         ];
         if scored.assessment.thin_history {
             lines.extend(wrapped(THIN_HISTORY_NOTE, self.width, theme.faint));

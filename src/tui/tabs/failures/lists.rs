@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::selection::Selection;
+use crate::domain::TestId;
 use crate::domain::text::{file_name, pluralize};
 use crate::ops::triage::{FailureGroup, Findings, Proof, Suspect};
 use crate::ops::view::failures::FILE_UNIT_NAME;
@@ -32,8 +33,11 @@ pub fn draw(frame: &mut Frame, area: Rect, selection: &mut Selection, theme: &Th
     // Each cursor is taken out while it scrolls, since the rows borrow the rest of the selection.
     let mut cursor = std::mem::take(&mut selection.group_cursor);
     let groups = selection.groups();
+    let known = selection
+        .findings()
+        .map_or(&[][..], |findings| &findings.known_failures);
     cursor.draw_list(frame, groups_area, groups.len(), theme, |index| {
-        group_row(&groups[index], groups_area.width.into(), theme)
+        group_row(&groups[index], known, groups_area.width.into(), theme)
     });
     selection.group_cursor = cursor;
 
@@ -63,8 +67,12 @@ fn draw_suspects_pane(frame: &mut Frame, area: Rect, findings: &Findings, theme:
 }
 
 /// A group is named after its first test, followed by the number of the others.
-fn group_row(group: &FailureGroup, width: usize, theme: &Theme) -> Line<'static> {
-    let mark = Span::styled("✗ ", theme.error);
+fn group_row(group: &FailureGroup, known: &[TestId], width: usize, theme: &Theme) -> Line<'static> {
+    let mark = if group.failures.iter().all(|test| known.contains(&test.id)) {
+        Span::styled("known ", theme.faint)
+    } else {
+        Span::styled("✗ ", theme.error)
+    };
     let others = match group.failures.len() - 1 {
         0 => String::new(),
         others => format!(" +{others}"),

@@ -1,0 +1,151 @@
+//! Generates tests for a range's commits, and gathers the differences that still stand at its end.
+
+use std::time::{Duration, Instant};
+
+use crate::domain::text::clipped;
+use crate::domain::{
+    BehaviourDifference, CommitId, GenerationVerdict, Job, ObjectId, Outcome, Result, TestId,
+};
+use crate::languages::outcome_of;
+use crate::ops::generate;
+use crate::ops::risk::ScoredCommit;
+use crate::store::{Record, RunOrigin};
+use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
+use crate::workspace::{TestedCode, Workspace};
+
+/// A shorter search spends most of its time on starting.
+const LEAST_SEARCH_TIME: Duration = Duration::from_secs(10);
+/// This much of the budget is kept for what follows the searches.
+const CLOSING_TIME: Duration = Duration::from_secs(4);
+/// A difference stands if its test has not passed on the later code within this time.
+const TIME_FOR_MENDED: Duration = Duration::from_secs(15);
+const SEED: u32 = 1;
+const PART_COLUMNS: usize = 70;
+
+/// A difference that generated tests found in a commit, and that nobody has called meant.
+pub struct BehaviourChange {
+    pub commit: CommitId,
+    pub difference: BehaviourDifference,
+    test: TestId,
+    /// The path and the text of the file that holds the test.
+    path: String,
+    source: String,
+}
+
+impl BehaviourChange {
+    pub fn summary(&self) -> String {
+        let difference = &self.difference;
+        let subject = difference.steps.last().unwrap_or(&self.test.0);
+        format!(
+            "since {}, {} {} (old: {})",
+            self.commit.short(),
+            clipped(subject, PART_COLUMNS),
+            clipped(&difference.new, PART_COLUMNS),
+            clipped(&difference.old, PART_COLUMNS)
+        )
+    }
+}
+
+/// Shares the time among the commits, which come riskiest first. Says what it did not get to.
+pub(super) fn generate_within(
+    workspace: &Workspace,
+    commits: &[CommitId],
+    runner_arguments: &[String],
+    deadline: Instant,
+    job: &Job,
+) -> Result<Vec<String>> {
+    let mut gaps = Vec::new();
+    let mut workspace = workspace.clone();
+    for (index, &commit) in commits.iter().enumerate() {
+        let time_left = deadline.saturating_duration_since(Instant::now() + CLOSING_TIME);
+        if time_left < LEAST_SEARCH_TIME {
+            let ids: Vec<_> = commits[index..].iter().map(CommitId::short).collect();
+            let ids = clipped(&ids.join(", "), PART_COLUMNS);
+            gaps.push(format!("generated tests for {ids}, for lack of time"));
+            break;
+        }
+        let share = time_left / (commits.len() - index) as u32;
+        workspace.config.generate.budget = Some(share.max(LEAST_SEARCH_TIME));
+        let id = commit.short();
+        let job = job.prefixed(format!("{id}: "));
+        if let Err(error) = generate::run(&workspace, commit, SEED, runner_arguments, &job) {
+            job.check_cancelled()?;
+            gaps.push(format!("generated tests for {id}: {}", error.one_line()));
+        }
+    }
+    Ok(gaps)
+}
+
+/// The differences on record for these commits, crashes first, without those that are known to be
+/// mended in `tree`. This runs nothing.
+pub fn recorded_changes(
+    workspace: &Workspace,
+    commits: &[ScoredCommit],
+    tree: ObjectId,
+) -> Result<Vec<BehaviourChange>> {
+    let mut changes = Vec::new();
+    for scored in commits {
+        if scored.generation_verdict == Some(GenerationVerdict::Defect)
+            && let Some(commit) = scored.id
+            && let Some(report) = generate::recall(workspace, commit)?
+        {
+            for (file, test) in report.generated.tests() {
+                if let Some(difference) = &test.difference
+                    && !report.was_meant(difference)
+                {
+                    changes.push(BehaviourChange {
+                        commit,
+                        difference: difference.clone(),
+                        test: test.id.clone(),
+                        path: file.path.clone(),
+                        source: file.source.clone(),
+                    });
+                }
+            }
+        }
+    }
+    if !changes.is_empty() {
+        let mended = Record::open(&workspace.state_dir)?.mended_differences(tree)?;
+        changes.retain(|change| !mended.contains(&change.difference.identity()));
+    }
+    changes.sort_by_key(|change| std::cmp::Reverse(change.difference.severity));
+    Ok(changes)
+}
+
+/// Later work may have mended what a commit broke. So its tests are tried on the code at the end of
+/// the range, and the differences whose tests pass there are dropped.
+pub(super) fn drop_mended(
+    workspace: &Workspace,
+    changes: &mut Vec<BehaviourChange>,
+    code: TestedCode,
+    runner_arguments: &[String],
+    job: &Job,
+) -> Result<()> {
+    let mut spec = RunSpec {
+        measures_coverage: false,
+        deadline: Some(Instant::now() + TIME_FOR_MENDED),
+        ..RunSpec::on(code, RunOrigin::Probe)
+    };
+    let mut tests = Vec::new();
+    for change in changes.iter() {
+        if TestedCode::of_commit(workspace, change.commit)?.tree != code.tree {
+            tests.push(change.test.clone());
+            spec.edits
+                .insert(change.path.clone(), Some(change.source.clone().into()));
+        }
+    }
+    if tests.is_empty() {
+        return Ok(());
+    }
+    spec.only = Some(tests);
+    let mut runner = RecordingRunner::open(workspace, code, runner_arguments)?;
+    let observations = runner.recall_or_run(&spec, job)?.observations;
+    let record = Record::open(&workspace.state_dir)?;
+    let passes = |change: &mut BehaviourChange| {
+        outcome_of(&observations, &change.test) == Some(Outcome::Pass)
+    };
+    for mended in changes.extract_if(.., passes) {
+        record.add_mended_difference(code.tree, &mended.difference.identity())?;
+    }
+    Ok(())
+}

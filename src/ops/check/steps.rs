@@ -1,0 +1,274 @@
+//! Takes the steps of a check in turn. The tests come first in the budget, since their word is the
+//! surest, and generating tests gets what is left.
+
+use std::time::Instant;
+
+use super::behaviour;
+use super::report::{CheckReport, CheckRequest, UntestedFile};
+use super::testing::ChangeTester;
+use crate::domain::text::pluralize;
+use crate::domain::{Error, ErrorKind, GenerationVerdict, Job, Result};
+use crate::git::{Revisions, Uncommitted};
+use crate::ops::changes::{Changes, CoverageReports};
+use crate::ops::risk::{self, ScoredCommit};
+use crate::ops::triage;
+use crate::workspace::{ChangeRange, TestedCode, Workspace};
+
+const SUSPECTS_KEPT: usize = 3;
+/// The rest of the budget is kept for trying the failures on the base.
+const TESTS_SHARE: f64 = 0.85;
+
+/// `range` is written as for `diff`.
+pub fn run(
+    workspace: &Workspace,
+    range: Option<&str>,
+    request: &CheckRequest,
+    job: &Job,
+) -> Result<CheckReport> {
+    let change = ChangeRange::resolve(workspace, range)?;
+    if change.lacks_base(workspace, range)? {
+        let problem = "this shallow clone lacks the commit that the change starts from";
+        return Err(Error::input(problem)
+            .hint("fetch it with `git fetch --unshallow`, and the base branch too"));
+    }
+    run_on(workspace, &change, request, job)
+}
+
+pub fn run_on(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    request: &CheckRequest,
+    job: &Job,
+) -> Result<CheckReport> {
+    let started = Instant::now();
+    let code = tested_code(workspace, range)?;
+    let mut check = Check {
+        workspace,
+        range: ChangeRange {
+            new_tree: code.tree,
+            objects: workspace.objects(),
+            ..range.clone()
+        },
+        code,
+        request,
+        deadline: started + request.budget,
+        job,
+        report: CheckReport {
+            range_title: range.title(),
+            ..CheckReport::default()
+        },
+    };
+    check.test(started + request.budget.mul_f64(TESTS_SHARE))?;
+    check.try_step("suspects", Check::rank_suspects)?;
+    check.try_step("coverage", Check::find_untested_lines)?;
+    check.try_step("risk", Check::score_commits)?;
+    check.try_step("changes of behaviour", Check::look_for_changed_behaviour)?;
+    Ok(check.report)
+}
+
+fn tested_code(workspace: &Workspace, range: &ChangeRange) -> Result<TestedCode> {
+    match range.tip {
+        Some(tip) => TestedCode::of_commit(workspace, tip),
+        None => TestedCode::resolve(workspace, None),
+    }
+}
+
+/// A check under way.
+struct Check<'a> {
+    workspace: &'a Workspace,
+    range: ChangeRange,
+    code: TestedCode,
+    request: &'a CheckRequest,
+    deadline: Instant,
+    job: &'a Job,
+    report: CheckReport,
+}
+
+impl Check<'_> {
+    /// A step that fails is listed as not checked, and the verdict of the tests stands.
+    fn try_step(&mut self, subject: &str, step: fn(&mut Self) -> Result<()>) -> Result<()> {
+        if let Err(error) = step(self) {
+            self.job.check_cancelled()?;
+            let text = format!("{subject}: {}", error.one_line());
+            self.report.not_checked.push(text);
+        }
+        Ok(())
+    }
+
+    fn tester(&self) -> ChangeTester<'_> {
+        ChangeTester {
+            workspace: self.workspace,
+            range: &self.range,
+            code: self.code,
+            arguments: &self.request.runner_arguments,
+            job: self.job,
+        }
+    }
+
+    fn test(&mut self, deadline: Instant) -> Result<()> {
+        if self.range.old_tree == self.range.new_tree {
+            let text = "any change, since the range is empty; name one, such as `HEAD~1`";
+            self.report.not_checked.push(text.into());
+        }
+        if let Some(why_none) = self.tester().why_no_runner()? {
+            self.report.not_checked.push(format!("tests: {why_none}"));
+            return Ok(());
+        }
+        let tested = match self.tester().run_affected_tests(deadline) {
+            Ok(tested) => tested,
+            Err(error) if error.kind == ErrorKind::Environment => {
+                self.report.broken = Some(error);
+                return Ok(());
+            }
+            Err(error) => return Err(error),
+        };
+        self.report.broken = tested.broken;
+        self.report.not_checked.extend(tested.not_checked);
+        if !tested.observations.results.is_empty() {
+            self.report.tally = Some(tested.observations.tally());
+        }
+        let results = tested.observations.results.into_iter();
+        self.report.new_failures = results.filter(|result| result.is_failure()).collect();
+        self.try_step(
+            "whether the base has these failures",
+            Self::set_known_failures_aside,
+        )
+    }
+
+    fn set_known_failures_aside(&mut self) -> Result<()> {
+        let failures = &self.report.new_failures;
+        let on_base = self.tester().try_on_base(failures, self.deadline)?;
+        let failures = std::mem::take(&mut self.report.new_failures);
+        for failure in failures {
+            if on_base.includes(&failure) {
+                self.report.known_failures.push(failure);
+            } else {
+                self.report.new_failures.push(failure);
+            }
+        }
+        Ok(())
+    }
+
+    fn rank_suspects(&mut self) -> Result<()> {
+        if self.report.new_failures.is_empty() {
+            return Ok(());
+        }
+        let failures = self.report.new_failures.clone();
+        let base = self.tester().base_code();
+        let findings = triage::of_failures(self.workspace, failures, self.code, base, self.job)?;
+        self.report.suspects = findings.suspects;
+        self.report.suspects.truncate(SUSPECTS_KEPT);
+        Ok(())
+    }
+
+    fn find_untested_lines(&mut self) -> Result<()> {
+        if self.request.fail_under.is_some() {
+            // This stands if the step fails.
+            self.report.coverage_shortfall = Some("the coverage is not known".into());
+        }
+        let changes = Changes::of_lines(self.range.clone(), self.job)?
+            .with_methods(self.job)?
+            .with_coverage(self.workspace, &CoverageReports::default(), self.job)?;
+        for file in &changes.files {
+            if !file.delta.uncovered.is_empty() {
+                self.report.untested.push(UntestedFile {
+                    path: file.diff.path.clone(),
+                    lines: file.delta.uncovered.clone(),
+                });
+            }
+        }
+        if changes.totals().executable > 0 {
+            self.report.coverage = Some(changes.summary());
+        }
+        let unmeasured = changes.unmeasured_paths();
+        if let Some(first) = unmeasured.first() {
+            let files = pluralize(unmeasured.len(), "changed file");
+            let text = format!("the coverage of {files}, starting with {first}");
+            self.report.not_checked.push(text);
+        }
+        if let Some(required_percent) = self.request.fail_under {
+            self.report.coverage_shortfall = changes.shortfall(required_percent);
+        }
+        Ok(())
+    }
+
+    fn score_commits(&mut self) -> Result<()> {
+        self.report.commits = scored_commits(self.workspace, &self.range, self.job)?;
+        Ok(())
+    }
+
+    fn look_for_changed_behaviour(&mut self) -> Result<()> {
+        let awaiting = risk::awaiting_tests_among(&self.report.commits);
+        if self.report.new_failures.is_empty() && self.report.broken.is_none() {
+            let arguments = &self.request.runner_arguments;
+            let gaps = behaviour::generate_within(
+                self.workspace,
+                &awaiting,
+                arguments,
+                self.deadline,
+                self.job,
+            )?;
+            self.report.not_checked.extend(gaps);
+        } else if !awaiting.is_empty() {
+            let commits = pluralize(awaiting.len(), "risky commit");
+            let text = format!("generated tests for {commits}, until the project's own pass");
+            self.report.not_checked.push(text);
+        }
+        if !awaiting.is_empty() {
+            // The scores now also say what the generated tests found.
+            self.score_commits()?;
+        }
+        self.list_unsearched_changes()?;
+        let commits = &self.report.commits;
+        self.report.behaviour_changes =
+            behaviour::recorded_changes(self.workspace, commits, self.code.tree)?;
+        if self.report.broken.is_none() {
+            let arguments = &self.request.runner_arguments;
+            let changes = &mut self.report.behaviour_changes;
+            behaviour::drop_mended(self.workspace, changes, self.code, arguments, self.job)?;
+        }
+        Ok(())
+    }
+
+    fn list_unsearched_changes(&mut self) -> Result<()> {
+        for commit in &self.report.commits {
+            if commit.generation_verdict == Some(GenerationVerdict::Inconclusive) {
+                let id = commit.id.map(|id| id.short()).unwrap_or_default();
+                let text = format!("the behaviour of {id}: no generated test ran its change");
+                self.report.not_checked.push(text);
+            }
+        }
+        if self.code.has_uncommitted_work
+            && let Some(work) =
+                risk::of_uncommitted(self.workspace, Uncommitted::WorkTree, self.job)?
+            && work.assessment.advises_tests()
+        {
+            let text =
+                "the behaviour of risky uncommitted work; try `forewarn generate --worktree`";
+            self.report.not_checked.push(text.into());
+        }
+        Ok(())
+    }
+}
+
+/// The commits of the range, newest first.
+pub(super) fn scored_commits(
+    workspace: &Workspace,
+    range: &ChangeRange,
+    job: &Job,
+) -> Result<Vec<ScoredCommit>> {
+    let revisions = Revisions {
+        tips: Vec::from_iter(range.tip.or(workspace.repository.head)),
+        hidden: Vec::from_iter(range.base),
+    };
+    if revisions.tips.is_empty() {
+        return Ok(Vec::new());
+    }
+    let commits = workspace.repository.list_commits(&revisions, None)?;
+    if commits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut scored = risk::of_commits(workspace, &revisions, &commits, job)?;
+    risk::withdraw_unworkable_advice(workspace, &mut scored, job)?;
+    Ok(scored)
+}

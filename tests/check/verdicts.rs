@@ -1,0 +1,194 @@
+//! What `check` says of a branch, and what it takes from the record.
+
+use indoc::indoc;
+use serde_json::json;
+
+use super::{LIGHT_TEST, break_shipping, check, shop_on_a_branch};
+use crate::support::projects::{PRICE_TESTS, PRICES};
+use crate::support::{Repo, assert_has, assert_lacks};
+
+/// Has every start of pytest add a character to a file outside the repository.
+fn count_runner_starts(repo: &Repo) -> impl Fn() -> usize {
+    let counter = repo.path.join("../starts");
+    let conftest = format!("open('{}', 'a').write('x')\n", counter.display());
+    repo.commit("Count", &[("conftest.py", &conftest)]);
+    move || std::fs::read(&counter).unwrap_or_default().len()
+}
+
+#[test]
+fn a_new_failure_is_named_with_its_suspect_and_a_second_check_runs_nothing() {
+    let repo = shop_on_a_branch();
+    let starts = count_runner_starts(&repo);
+    break_shipping(&repo);
+    let report = check(&repo, "", 1);
+    assert_eq!(report["new_failures"], json!([LIGHT_TEST]));
+    assert_eq!(report["known_failures"], json!([]));
+    assert_eq!(report["suspects"][0]["name"], "shipping");
+    assert_eq!(report["commits"][0]["commit"], repo.head());
+
+    let starts_before = starts();
+    assert!(starts_before > 0);
+    assert_eq!(check(&repo, "", 1), report);
+    assert_eq!(starts(), starts_before);
+}
+
+#[test]
+fn untested_lines_are_listed_and_fail_only_the_coverage_gate() {
+    let repo = shop_on_a_branch();
+    repo.test("").succeeded();
+    repo.add_free_shipping();
+    let report = check(&repo, "", 0);
+    assert_eq!(report["untested"], json!([{"path": PRICES, "lines": [14]}]));
+    assert_eq!(report["not_checked"], json!([]));
+    let runs = "SELECT count(*) FROM runs";
+    assert_eq!(repo.query_record::<i64>(runs), 2);
+    assert_has(
+        &check(&repo, "--fail-under 90", 1)["coverage_shortfall"],
+        "under 90%",
+    );
+    assert_eq!(repo.query_record::<i64>(runs), 2);
+}
+
+#[test]
+fn a_stored_pass_does_not_outlive_an_ignored_file_that_its_test_read() {
+    let repo = Repo::python();
+    let test = indoc! {r#"
+        def test_setting():
+            assert open("local.txt").read() == "on"
+    "#};
+    repo.write("local.txt", "on");
+    repo.append(".git/info/exclude", "local.txt\n");
+    repo.commit("Read a setting", &[("tests/test_setting.py", test)]);
+    repo.test("").succeeded();
+    repo.git("switch --create topic");
+    repo.commit_edit(PRICES, "return 3", "return 1 + 2");
+    check(&repo, "", 0);
+
+    repo.write("local.txt", "off");
+    let report = check(&repo, "", 1);
+    assert_eq!(
+        report["new_failures"],
+        json!(["tests/test_setting.py::test_setting"])
+    );
+}
+
+#[test]
+fn a_run_of_some_tests_is_not_taken_for_a_check() {
+    let repo = shop_on_a_branch();
+    break_shipping(&repo);
+    repo.test("-- -k small").succeeded();
+    check(&repo, "-- -k small", 0);
+    assert_lacks(
+        &repo.shell(&repo.pre_push_command()).stdout,
+        "its tests passed",
+    );
+    assert_eq!(check(&repo, "", 1)["new_failures"], json!([LIGHT_TEST]));
+}
+
+#[test]
+fn a_run_that_is_red_though_its_tests_pass_stays_red_in_the_next_check() {
+    let repo = shop_on_a_branch();
+    let conftest = indoc! {"
+        def pytest_sessionfinish(session):
+            if session.items:
+                session.exitstatus = 1
+    "};
+    repo.commit("Fail at the end", &[("conftest.py", conftest)]);
+    check(&repo, "", 3);
+    check(&repo, "", 3);
+}
+
+#[test]
+fn a_range_is_checked_at_its_end_whatever_is_checked_out() {
+    let repo = shop_on_a_branch();
+    break_shipping(&repo);
+    repo.git("switch main");
+    assert_eq!(
+        check(&repo, "main..topic", 1)["new_failures"],
+        json!([LIGHT_TEST])
+    );
+}
+
+#[test]
+fn tests_that_the_budget_leaves_out_are_said() {
+    let repo = shop_on_a_branch();
+    repo.append(
+        PRICE_TESTS,
+        "\n\ndef test_slow():\n    __import__('time').sleep(60)\n",
+    );
+    let report = check(&repo, "--budget 3s", 0);
+    assert_has(&report["not_checked"], "that the budget had no room for");
+}
+
+#[test]
+fn a_project_without_a_runner_passes_and_says_that_no_test_ran() {
+    let repo = Repo::new();
+    repo.commit("Start", &[("main.go", "package main\n")]);
+    repo.git("switch --create topic");
+    repo.commit("Go on", &[("main.go", "package main\nvar x = 1\n")]);
+    assert_has(&check(&repo, "", 0)["not_checked"][0], "tests: ");
+    assert_has(&repo.ok("check"), "not all was checked");
+}
+
+#[test]
+fn tests_that_cannot_run_are_no_pass() {
+    let repo = shop_on_a_branch();
+    repo.commit("Break the setup", &[("conftest.py", "import absent\n")]);
+    let output = repo.run("--format json check");
+    assert_ne!(output.status, 0);
+    assert_eq!(output.json()["ok"], false);
+}
+
+#[test]
+fn a_crash_that_generated_tests_find_counts_until_it_is_mended() {
+    let repo = shop_on_a_branch();
+    let test = indoc! {"
+        from shop.prices import shipping
+
+        def test_weightless():
+            assert shipping(0) == 3
+    "};
+    repo.write("../test_generated.py", test);
+    let source = repo.path.join("../test_generated.py");
+    let config = format!(
+        "generate.command = 'cp \"{}\" $FOREWARN_OUT'",
+        source.display()
+    );
+    repo.write_user_file("config.toml", &config);
+    repo.commit_edit(PRICES, "return 3", "return 3 * weight // weight");
+    assert_eq!(repo.generate("").json()["severity"], "crash");
+
+    let change = &check(&repo, "", 1)["behaviour_changes"][0];
+    assert_eq!(change["severity"], "crash");
+    assert_has(&change["summary"], "ZeroDivisionError");
+    assert_has(&repo.shell(&repo.pre_push_command()).stdout, "crash: since");
+
+    repo.commit_edit(PRICES, "return 3 * weight // weight", "return 1 + 2");
+    assert_eq!(check(&repo, "", 0)["behaviour_changes"], json!([]));
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn the_time_that_is_left_goes_to_generating_tests_for_a_risky_commit() {
+    let repo = shop_on_a_branch();
+    repo.write_user_file("config.toml", "risk.selector = 'threshold'");
+    repo.append(PRICES, &"\n\ndef spare(a):\n    return a\n".repeat(60));
+    repo.commit_edit(PRICES, "return 3", "return 3 * weight // weight");
+    let report = check(&repo, "--budget 25s", 1);
+    assert_eq!(report["behaviour_changes"][0]["severity"], "crash");
+}
+
+#[test]
+fn the_tui_checks_with_one_key_and_its_header_follows_the_working_tree() {
+    let repo = shop_on_a_branch();
+    break_shipping(&repo);
+    let mut tui = repo.tui();
+    tui.shows("unchecked").press("C");
+    tui.shows("Not ready to push: 1 new failure")
+        .shows(LIGHT_TEST);
+    tui.press("j").shows("✗ 1 failing");
+
+    repo.replace(PRICES, "return 4", "return 1 + 2");
+    tui.shows("unchecked").press("C");
+    tui.shows("Ready to push").shows("✓ tested");
+}
