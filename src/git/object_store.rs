@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -16,6 +16,8 @@ use crate::process::WorkFolder;
 pub struct ObjectStore {
     /// The repository's own object folder.
     pub(super) folder: PathBuf,
+    /// Its pack indexes, which all readers share, since opening a large one takes a millisecond.
+    pub(super) opened: Arc<OnceLock<Arc<gix_odb::Store>>>,
     /// Object folders of our own, which hold the objects of uncommitted work.
     pub(super) layers: Vec<PathBuf>,
     /// Keeps a temporary layer on disk for as long as anyone can read it.
@@ -39,6 +41,7 @@ impl ObjectStore {
             .collect::<Result<_>>()?;
         Ok(Self {
             folder,
+            opened: Arc::default(),
             layers: Vec::new(),
             temporary_folder: None,
             hash_kind,

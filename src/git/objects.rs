@@ -71,8 +71,13 @@ impl ObjectStore {
         let open_folder =
             |folder: &PathBuf| gix_odb::at(folder, self.hash_kind).or_environment(UNREADABLE);
         let layers = self.layers.iter().map(open_folder).collect::<Result<_>>()?;
-        let repository = open_folder(&self.folder)?
-            .with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
+        let repository = match self.opened.get() {
+            Some(opened) => opened.to_cache(),
+            None => open_folder(&self.folder)?,
+        };
+        self.opened.get_or_init(|| repository.store());
+        let repository =
+            repository.with_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
         Ok(Objects {
             store: self.clone(),
             database: LayeredDatabase { repository, layers },

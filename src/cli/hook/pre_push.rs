@@ -14,7 +14,7 @@ use crate::cli::console::{BAD, Console, painted, to_stderr};
 use crate::cli::risk::ScoredCommitJson;
 use crate::cli::{ci, status, test};
 use crate::domain::text::printable;
-use crate::domain::{ErrorKind, Outcome, Result, TestId};
+use crate::domain::{Error, ErrorKind, Outcome, Result, TestId};
 use crate::ops::Workspace;
 use crate::ops::hook::{self, PushReview};
 use crate::ops::test::TestRunReport;
@@ -38,14 +38,22 @@ pub fn pre_push(entered_directory: Result<()>, arguments: &PrePush, console: &mu
     panic::set_hook(Box::new(report_panic));
     let input = read_input();
     let must_stop = unless_panicking(|| {
-        let review = entered_directory.and_then(|()| review(arguments, &input, console.format));
+        let reviewed = entered_directory.and_then(|()| review(arguments, &input, console.format));
+        let (workspace, review) = match reviewed {
+            Ok(reviewed) => reviewed,
+            Err(error) => {
+                let line = format!("forewarn: {}", not_checked_line(&error));
+                // If this fails, there is nowhere left to complain.
+                let _ = console.lines(&[line]);
+                return false;
+            }
+        };
         // Failing to print must not change the verdict.
         unless_panicking(|| print_review(&review, arguments, console));
-        match (review, arguments.check) {
-            (Ok(review), _) if review.stopped_by.is_some() => true,
-            (Ok(review), Some(budget)) => check(&review, budget, console),
-            (Ok(review), None) => run_tests_if_asked(&review, console),
-            (Err(_), _) => false,
+        match arguments.check {
+            _ if review.stopped_by.is_some() => true,
+            Some(budget) => check(&workspace, &review, budget, console),
+            None => run_tests_if_asked(&workspace, &review, console),
         }
     });
     if must_stop == Some(true) {
@@ -86,30 +94,27 @@ fn read_input() -> Vec<u8> {
     input
 }
 
-fn review(arguments: &PrePush, input: &[u8], format: Format) -> Result<PushReview> {
+fn review(arguments: &PrePush, input: &[u8], format: Format) -> Result<(Workspace, PushReview)> {
     let remote = arguments.remote.first().and_then(|name| name.to_str());
     let workspace = Workspace::open(Path::new("."))?;
     let names_tests = format == Format::Json;
-    hook::review(
+    let review = hook::review(
         &workspace,
         remote,
         &String::from_utf8_lossy(input),
         names_tests,
+    )?;
+    Ok((workspace, review))
+}
+
+fn not_checked_line(error: &Error) -> String {
+    format!(
+        "this push was not checked: {}",
+        printable(&error.one_line())
     )
 }
 
-fn print_review(
-    review: &Result<PushReview>,
-    arguments: &PrePush,
-    console: &mut Console,
-) -> Result<()> {
-    let review = match review {
-        Ok(review) => review,
-        Err(error) => {
-            let cause = printable(&error.one_line());
-            return console.lines(&[format!("forewarn: this push was not checked: {cause}")]);
-        }
-    };
+fn print_review(review: &PushReview, arguments: &PrePush, console: &mut Console) -> Result<()> {
     let json = ReviewJson {
         build: review.build.as_ref().map(ci::prediction_json),
         commits: review.scored.iter().map(ScoredCommitJson::from).collect(),
@@ -138,20 +143,20 @@ fn print_review(
 }
 
 /// Checks the pushed change, and says whether a new failure or a crash must stop the push.
-fn check(review: &PushReview, budget: Duration, console: &mut Console) -> bool {
+fn check(
+    workspace: &Workspace,
+    review: &PushReview,
+    budget: Duration,
+    console: &mut Console,
+) -> bool {
     let Some(range) = &review.range else {
         return false;
     };
-    let outcome = Workspace::open(Path::new(".")).and_then(|workspace| {
-        console.with_children(|job| hook::check_push(&workspace, range, budget, job))
-    });
+    let outcome = console.with_children(|job| hook::check_push(workspace, range, budget, job));
     let mut report = match outcome {
         Ok(report) => report,
         Err(error) => {
-            say(&format!(
-                "this push was not checked: {}",
-                printable(&error.one_line())
-            ));
+            say(&not_checked_line(&error));
             review_lines(review).iter().for_each(|line| say(line));
             // Whoever interrupts a push does not want it to go on unchecked.
             return error.kind == ErrorKind::Cancelled;
@@ -183,17 +188,14 @@ fn check(review: &PushReview, budget: Duration, console: &mut Console) -> bool {
 
 /// Runs the tests if `hook.tests` gives them time, and says whether the push must stop. Only a
 /// failing test stops it, and only under `hook.stop_on_failure`.
-fn run_tests_if_asked(review: &PushReview, console: &mut Console) -> bool {
+fn run_tests_if_asked(workspace: &Workspace, review: &PushReview, console: &mut Console) -> bool {
     let Some(range) = &review.range else {
-        return false;
-    };
-    let Ok(workspace) = Workspace::open(Path::new(".")) else {
         return false;
     };
     if workspace.config.hook.tests.is_zero() || review.commit_count == 0 {
         return false;
     }
-    let outcome = console.with_children(|job| hook::run_tests(&workspace, range, job));
+    let outcome = console.with_children(|job| hook::run_tests(workspace, range, job));
     let report = match outcome.and_then(unless_broken) {
         Ok(report) => report,
         Err(error) => {
