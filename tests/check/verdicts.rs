@@ -99,6 +99,21 @@ fn a_run_that_is_red_though_its_tests_pass_stays_red_in_the_next_check() {
 }
 
 #[test]
+fn a_new_test_that_spoils_a_later_one_is_caught() {
+    let repo = shop_on_a_branch();
+    repo.test("").succeeded();
+    let test = indoc! {"
+        from shop import prices
+
+        def test_without_discount():
+            prices.discount.__code__ = (lambda total: total).__code__
+    "};
+    repo.commit("Test more", &[("tests/test_early.py", test)]);
+    let spoiled = json!(["tests/test_prices.py::test_checkout"]);
+    assert_eq!(check(&repo, "", 1)["new_failures"], spoiled);
+}
+
+#[test]
 fn a_range_is_checked_at_its_end_whatever_is_checked_out() {
     let repo = shop_on_a_branch();
     break_shipping(&repo);

@@ -42,8 +42,11 @@ fn a_crash_that_the_tests_miss_is_found_saved_and_labels_the_commit() {
 #[ignore = "is slow: it searches until its budget is spent"]
 fn a_change_labels_nothing_and_once_it_is_called_intended_the_saved_test_guards_it() {
     let repo = Repo::python();
+    repo.write("pytest.ini", "[pytest]\npython_files = test_prices.py\n");
+    repo.commit("Collect one file", &[]);
     repo.commit_edit(PRICES, "total > 100", "total >= 100");
     let report = generate(&repo, "");
+    assert_has(&report["notes"], "pytest collects only test_prices.py here");
     assert_eq!(report["severity"], "change");
     assert_eq!(repo.score("HEAD")["label"], Value::Null);
 

@@ -17,7 +17,7 @@ const LABEL_COLUMNS: usize = 13;
 pub fn text(report: &CheckReport) -> Vec<String> {
     let verdict_style = if !report.is_ok() {
         BAD
-    } else if report.not_checked.is_empty() {
+    } else if report.not_checked.is_empty() && report.behaviour_changes.is_empty() {
         GOOD
     } else {
         DOUBTFUL

@@ -80,7 +80,8 @@ fn awaits_tests(review: &PushReview) -> bool {
 fn quiet_line(review: &PushReview) -> Option<String> {
     let mut line = summary(review, "low risk")?;
     if awaits_tests(review) {
-        line += &format!("; {NOTHING_HAS_RUN}");
+        let command = next_command(review, &[])?;
+        line += &format!("; {NOTHING_HAS_RUN}; next: {command}");
     } else if let Some(tests) = &review.tests
         && tests.known_failure_count > 0
     {

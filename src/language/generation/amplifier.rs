@@ -66,6 +66,10 @@ pub enum SearchEvent {
         lines: Vec<(String, u32)>,
     },
     Covering(CoveringTest),
+    /// What the user should know before adding any of the tests to the project.
+    RemarkOnSaving {
+        text: String,
+    },
 }
 
 /// A difference that has shown again in fresh processes.

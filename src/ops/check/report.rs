@@ -94,6 +94,8 @@ impl CheckReport {
         }
         if !causes.is_empty() {
             format!("Not ready to push: {}", causes.join(", "))
+        } else if !self.behaviour_changes.is_empty() {
+            "Nothing new fails, but behaviour changed: was that meant?".into()
         } else if !self.not_checked.is_empty() {
             "Nothing new fails, but not all was checked".into()
         } else if !self.known_failures.is_empty() {

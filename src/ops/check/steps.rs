@@ -15,6 +15,8 @@ use crate::ops::triage;
 use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
 const SUSPECTS_KEPT: usize = 3;
+/// A suspect far behind the first would only distract. `triage` lists those too.
+const LEAST_SHARE_OF_BEST_SCORE: f64 = 0.8;
 /// The rest of the budget is kept for trying the failures on the base.
 const TESTS_SHARE: f64 = 0.85;
 
@@ -125,7 +127,12 @@ impl Check<'_> {
         self.report.broken = tested.broken;
         self.report.not_checked.extend(tested.not_checked);
         if !tested.observations.results.is_empty() {
-            self.report.tally = Some(tested.observations.tally());
+            let scope = if tested.left_tests_out {
+                " of the affected tests"
+            } else {
+                ""
+            };
+            self.report.tally = Some(tested.observations.tally() + scope);
         }
         let results = tested.observations.results.into_iter();
         self.report.new_failures = results.filter(|result| result.is_failure()).collect();
@@ -156,8 +163,11 @@ impl Check<'_> {
         let failures = self.report.new_failures.clone();
         let base = self.tester().base_code();
         let findings = triage::of_failures(self.workspace, failures, self.code, base, self.job)?;
-        self.report.suspects = findings.suspects;
-        self.report.suspects.truncate(SUSPECTS_KEPT);
+        let best_score = findings.suspects.first().map_or(0.0, |best| best.score);
+        let suspects = findings.suspects.into_iter().take(SUSPECTS_KEPT);
+        self.report.suspects = suspects
+            .filter(|suspect| suspect.score >= best_score * LEAST_SHARE_OF_BEST_SCORE)
+            .collect();
         Ok(())
     }
 

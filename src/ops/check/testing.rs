@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use crate::domain::text::pluralize;
-use crate::domain::{Error, ErrorKind, Job, Observations, Result, TestResult};
+use crate::domain::{Error, ErrorKind, Job, Observations, Result, Role, TestResult};
 use crate::git::Sources;
 use crate::language::runner::FinishedRun;
+use crate::languages::role_of;
 use crate::ops::order::{self, InventoryAccuracy, SelectionRules};
 use crate::ops::test::{self, TestRequest, TestRunReport};
 use crate::store::{Record, RunMark, RunOrigin};
@@ -17,6 +18,8 @@ use crate::workspace::{ChangeRange, TestedCode, Workspace, detect_runner};
 
 /// The base gets at least this long, even past the budget, or known failures would pass for new.
 const LEAST_TIME_ON_BASE: Duration = Duration::from_secs(15);
+/// All the tests count as quick if they take less than this share of the time.
+const FULL_RUN_SHARE: f64 = 0.25;
 
 pub(super) struct ChangeTester<'a> {
     pub workspace: &'a Workspace,
@@ -31,6 +34,8 @@ pub(super) struct ChangeTester<'a> {
 #[derive(Default)]
 pub(super) struct TestedChange {
     pub observations: Observations,
+    /// Some tests have no result, since the change does not reach them.
+    pub left_tests_out: bool,
     pub broken: Option<Error>,
     pub not_checked: Vec<String>,
 }
@@ -72,6 +77,7 @@ impl ChangeTester<'_> {
         let mut tested = TestedChange::default();
         if has_full_run || (was_checked && self.covers_affected_tests(&stored)?) {
             tested.observations.results = stored;
+            tested.left_tests_out = !has_full_run;
             return Ok(tested);
         }
 
@@ -87,11 +93,12 @@ impl ChangeTester<'_> {
                     .all(|failure| failure.id != result.id)
         });
 
-        let report = test::run(
-            self.workspace,
-            &self.request(&taken_over, deadline)?,
-            self.job,
-        )?;
+        let mut request = self.request(&taken_over, deadline)?;
+        if self.is_full_run_worthwhile(&record, deadline)? {
+            request.selection_rules.affected_only = false;
+        }
+        let report = test::run(self.workspace, &request, self.job)?;
+        tested.left_tests_out = report.unaffected_count > 0;
         let finished = &report.finished;
         for note in finished.notes.iter().chain(&finished.disagreements) {
             self.job.announce(note);
@@ -111,6 +118,29 @@ impl ChangeTester<'_> {
             ..Observations::default()
         });
         Ok(tested)
+    }
+
+    /// An edited test can leave state behind that fails a later one, which no selection sees. So
+    /// after such an edit all the tests run, if they are quick.
+    fn is_full_run_worthwhile(&self, record: &Record, deadline: Instant) -> Result<bool> {
+        let objects = self.range.objects.open()?;
+        let changes = objects.changes_without_renames(self.range.old_tree, self.code.tree)?;
+        if changes
+            .iter()
+            .all(|change| role_of(change.path()) != Role::Test)
+        {
+            return Ok(false);
+        }
+        let Some(full_run) = record.runs()?.into_iter().find(|run| run.is_complete()) else {
+            return Ok(false);
+        };
+        let seconds: f64 = record
+            .results(full_run.id)?
+            .iter()
+            .map(|test| test.seconds)
+            .sum();
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        Ok(seconds < time_left.as_secs_f64() * FULL_RUN_SHARE)
     }
 
     /// Puts a run in which nothing broke on record as a part of a check, or as the end of one.

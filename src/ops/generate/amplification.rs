@@ -210,6 +210,11 @@ fn keep_results(
     }
     let covering = generate::fewest_covering(log.covering.clone());
     let verified = verification.run(&shortlist.findings, &covering)?;
+    if !verified.files.is_empty() {
+        generated
+            .notes
+            .extend(log.remarks_on_saving.iter().cloned());
+    }
     generated.files.extend(verified.files);
     if verified.dropped_count > 0 {
         let dropped = pluralize(verified.dropped_count, "test");

@@ -18,6 +18,7 @@ pub(super) struct SearchLog {
     pub findings: Vec<Finding>,
     pub covering: Vec<CoveringTest>,
     pub untested_lines: BTreeSet<(String, u32)>,
+    pub remarks_on_saving: BTreeSet<String>,
     changed_statement_count: usize,
     /// The side on which the project's tests did not load.
     failed_side: Option<String>,
@@ -58,6 +59,9 @@ impl SearchLog {
             }
             SearchEvent::Targets { lines } => self.untested_lines.extend(lines),
             SearchEvent::Covering(test) => self.covering.push(test),
+            SearchEvent::RemarkOnSaving { text } => {
+                self.remarks_on_saving.insert(text);
+            }
         }
         let variants = self
             .progress_by_lane

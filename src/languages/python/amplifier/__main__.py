@@ -36,6 +36,7 @@ def settings_for(preparation: Preparation, checkout: Checkout, side: str) -> Ser
         production_files=request.production_files,
         getters=preparation.getters,
         unstable_texts=[*roots, request.folder],
+        request=request,
     )
 
 

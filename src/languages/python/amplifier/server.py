@@ -14,6 +14,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Generator
+from fnmatch import fnmatch
 from multiprocessing.connection import Connection, Listener
 from typing import Any
 
@@ -99,6 +100,16 @@ class ScriptRunner:
         host._report_sections.clear()
 
 
+def warn_of_uncollected_files(patterns: list[str]) -> None:
+    names = [os.path.basename(path) for path in SETTINGS.suites]
+    if not all(any(fnmatch(name, pattern) for pattern in patterns) for name in names):
+        text = (
+            f"pytest collects only {' '.join(patterns)} here, so it runs a saved file only by name; "
+            "add test_*.py to python_files, or move the tests"
+        )
+        SETTINGS.request.emit("remark_on_saving", text=text)
+
+
 def serve(runner: ScriptRunner, connection: Connection) -> None:
     limit_resources()
     connection.send(os.getpid())
@@ -128,6 +139,7 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
     runner = ScriptRunner(session)
+    warn_of_uncollected_files(session.config.getini("python_files"))
     # A saved test will run with the project's filters, so the commonest of those is copied.
     warnings.simplefilter(
         "error" if "error" in session.config.getini("filterwarnings") else "ignore"

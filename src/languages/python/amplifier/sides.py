@@ -37,6 +37,7 @@ class ServerSettings(NamedTuple):
     production_files: list[str]
     getters: set[str]
     unstable_texts: list[str]
+    request: Request
 
 
 class ServerFailed(Exception):
