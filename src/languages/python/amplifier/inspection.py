@@ -53,7 +53,7 @@ class Inspector:
         self.looks_left -= 1
         if is_plain(value):
             text = repr(value)
-            if len(text) <= MAX_LITERAL_LENGTH and self.is_stable(text):
+            if len(text) <= MAX_LITERAL_LENGTH and self.is_stable(text) and not is_pickle(value):
                 self.outcomes[expression] = Outcome("literal", text)
             return
         self.outcomes[expression] = Outcome("object", type(value).__name__)
@@ -193,6 +193,11 @@ def is_plain(value: Any, depth: int = 0) -> bool:
         return kind in PLAIN_TYPES
     items = [*value, *value.values()] if kind is dict else value
     return all(is_plain(item, depth + 1) for item in items)
+
+
+def is_pickle(value: object) -> bool:
+    """A pickle holds an object's private state. It starts with a protocol, and ends with a stop."""
+    return isinstance(value, bytes) and value.startswith(b"\x80") and value.endswith(b".")
 
 
 def is_public(name: object) -> bool:

@@ -138,6 +138,9 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, None, None]:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
+    if not session.items and session.testsfailed:
+        # With no socket, the search says that the tests could not be loaded.
+        return True
     runner = ScriptRunner(session)
     warn_of_uncollected_files(session.config.getini("python_files"))
     # A saved test will run with the project's filters, so the commonest of those is copied.
