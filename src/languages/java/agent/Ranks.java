@@ -77,13 +77,19 @@ final class Ranks {
 
     /** Takes the names of all the test classes that this JVM was started for. */
     static synchronized void expectClasses(Set<String> classNames) {
-        boolean hasTestToRun = classNames.stream().anyMatch(CHOSEN_CLASSES::contains);
+        boolean hasTestToRun = classNames.stream().anyMatch(Ranks::isChosen);
         for (String test : RANKS.keySet()) {
             hasTestToRun |= test.contains("#")
                     && classNames.contains(topLevelClassOf(test))
                     && plannedRank(Collections.singleton(test)) != LEFT_OUT;
         }
         needsFiller = buildInsistsOnTests && !hasTestToRun;
+    }
+
+    /** A user may name a class without its package. */
+    private static boolean isChosen(String className) {
+        String simpleName = className.substring(className.lastIndexOf('.') + 1);
+        return CHOSEN_CLASSES.contains(className) || CHOSEN_CLASSES.contains(simpleName);
     }
 
     static boolean keepsRunnerOrder() {
@@ -140,7 +146,7 @@ final class Ranks {
         }
         int lowest = LEFT_OUT;
         for (String id : ids) {
-            if (CHOSEN_CLASSES.isEmpty() || CHOSEN_CLASSES.contains(topLevelClassOf(id))) {
+            if (CHOSEN_CLASSES.isEmpty() || isChosen(topLevelClassOf(id))) {
                 lowest = Math.min(lowest, RANKS.getOrDefault(withoutParameters(id), NEW));
             }
         }
