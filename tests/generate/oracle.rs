@@ -219,21 +219,24 @@ fn a_find_teaches_only_later_commits_and_survives_a_rebuild() {
     let probability = |repo: &Repo, revision| repo.score(revision)["probability"].number();
     let taught = shop_that_generates(LARGE_ORDER_TEST);
     break_the_discount(&taught);
-    let untaught = taught.cloned("untaught", "");
     let before_find = probability(&taught, "HEAD");
     assert_eq!(taught.generate("").status, 1);
     taught.ok("label HEAD defective");
 
     // A find is dated by the real clock, and the next commits must come after it.
     taught.wait_days((jiff::Timestamp::now().as_second() - START_TIME) / DAY);
+    // It takes three commits to show that such a leap in time is no wrong date.
+    for tag in ["a", "b", "c"] {
+        taught.commit_docs(tag);
+    }
     taught.commit_edit(PRICES, "total + RATE", "total * RATE");
-    untaught.commit_edit(PRICES, "total + RATE", "total * RATE");
+    let untaught = taught.cloned("untaught", "");
     let with_find = probability(&taught, "HEAD");
     let without_find = probability(&untaught, "HEAD");
     assert!(with_find > without_find, "{with_find}, {without_find}");
 
     taught.ok("index --rebuild");
-    assert_eq!(probability(&taught, "HEAD~"), before_find);
+    assert_eq!(probability(&taught, "HEAD~4"), before_find);
     assert_eq!(probability(&taught, "HEAD"), with_find);
 }
 

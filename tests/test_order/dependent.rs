@@ -102,6 +102,8 @@ fn our_order_hides_no_failure_behind_a_skip_or_a_pass() {
     // Having failed, the test goes first, where nothing has filled the basket yet.
     let wants_none = READS.replace("assert ITEMS", "assert not ITEMS");
     let repo = project(&[("test_a.py", FILLS), ("test_b.py", &wants_none)]);
+    // A failure of the commit itself would be a known one, and go last.
+    repo.append("test_a.py", "# This is not committed.\n");
     assert_eq!(repo.test("--no-order").status, 1);
     repo.replace("test_b.py", "'old'", "'filled'");
     let run = run_beside_pytest(&repo, "");
