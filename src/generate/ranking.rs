@@ -9,12 +9,15 @@ use crate::language::generation::amplifier::{CoveringTest, Finding, FindingKind,
 const MOST_FINDINGS: usize = 12;
 
 // Each of these is taken off a finding's score.
-const ODD_EDIT_PENALTY: i32 = 12;
+/// This counts by the square of their number, since a second one seldom leaves a sensible input.
+const ODD_EDIT_PENALTY: i32 = 15;
 const INSPECTION_PENALTY: i32 = 10;
 const SIMILAR_TO_INTENDED_PENALTY: i32 = 20;
 /// This counts for each finding of the same family that is listed already, so that one cause does
 /// not fill the list.
 const REPETITION_PENALTY: i32 = 25;
+/// This counts in the same way for each with the same route.
+const SAME_ROUTE_PENALTY: i32 = 10;
 
 pub struct Shortlist {
     /// The most surprising comes first.
@@ -71,7 +74,9 @@ fn index_of_best(candidates: &[Finding], listed: &[Finding]) -> Option<usize> {
     (0..candidates.len()).min_by_key(|&index| {
         let finding = &candidates[index];
         let repeats = listed.iter().filter(|other| other.family == finding.family);
-        let penalty = REPETITION_PENALTY * repeats.count() as i32;
+        let on_same_route = listed.iter().filter(|other| other.route == finding.route);
+        let penalty = REPETITION_PENALTY * repeats.count() as i32
+            + SAME_ROUTE_PENALTY * on_same_route.count() as i32;
         Reverse((severity_of(finding), score(finding) - penalty))
     })
 }
@@ -87,7 +92,7 @@ fn score(finding: &Finding) -> i32 {
         FindingKind::OtherError | FindingKind::OtherMessage => 30,
         FindingKind::NowAccepts => 10,
     };
-    score -= ODD_EDIT_PENALTY * finding.odd_edits as i32;
+    score -= ODD_EDIT_PENALTY * finding.odd_edits.pow(2) as i32;
     if finding.is_by_inspection {
         score -= INSPECTION_PENALTY;
     }
@@ -128,6 +133,7 @@ mod tests {
             kind,
             family: family.into(),
             pattern: pattern.into(),
+            route: 0,
             odd_edits: 0,
             is_by_inspection: false,
             pinned,

@@ -80,6 +80,8 @@ pub struct Finding {
     pub family: String,
     /// Within a family, this tells apart what the values gained and lost.
     pub pattern: String,
+    /// Findings with one route met the changed code in the same way, and mostly have one cause.
+    pub route: i64,
     /// How many of the edits that led here may have given a value of the wrong type.
     pub odd_edits: u32,
     /// No test asked for the value that differs; it was seen by looking into an object.

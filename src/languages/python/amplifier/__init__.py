@@ -6,6 +6,7 @@
 3. `server` runs scripts inside pytest, once for the old code and once for the new. There `probes`
    tells what they reach, `inspection` what they produce, and `guard` keeps them from doing harm.
 4. `search` has `edits` vary the scripts that reach the change, with values from `pools`.
+   `aimed_calls` makes sure that each method near the change is called.
 5. `differences` compares the two sides. `findings` confirms and shrinks what it finds, and
    `writing` makes a test of it.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -43,6 +44,8 @@ def settings_for(preparation: Preparation, checkout: Checkout, side: str) -> Ser
 def in_each_lane(preparation: Preparation, work: Callable[[Lane], Result]) -> list[Result]:
     """Each lane is a forked process, which starts with all that has been prepared."""
     request = preparation.request
+    # Collecting garbage would otherwise go through all the syntax trees again and again.
+    gc.freeze()
     pipes = []
     for number in range(request.lane_count):
         receiver, sender = multiprocessing.Pipe(duplex=False)

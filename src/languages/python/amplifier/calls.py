@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 from .changes import Change
-from .project import Parameter, Project, Signature
+from .project import CONSTRUCTORS, Parameter, Project, Signature
 from .values import Value, ValueChooser
 
 # How a special method is called. `{0}` is the object, and the rest are the arguments.
@@ -30,6 +30,10 @@ CHANGED_METHOD_WEIGHT = 8
 NEAR_METHOD_WEIGHT = 3
 
 
+def is_for_users(method: Signature) -> bool:
+    return not method.name.startswith("_") or method.name in OPERATORS
+
+
 class CallWriter:
     def __init__(
         self, random: Random, project: Project, change: Change, values: ValueChooser
@@ -39,6 +43,8 @@ class CallWriter:
         self.values = values
         self.changed_names = {name.rpartition(".")[2] for _path, name in change.functions}
         self.near_names = change.names | project.callers_of(self.changed_names)
+        # A class's constructor writes nearly all that the class has.
+        self.showing_names = project.showing_effects_of(change.names - set(CONSTRUCTORS))
 
     def method_call(self, receiver: str, class_names: list[str]) -> Value | None:
         """Gives None if the classes have no method that a user may call."""
@@ -46,15 +52,18 @@ class CallWriter:
             method
             for class_name in class_names
             for method in self.project.methods.get(class_name, ())
-            if not method.name.startswith("_") or method.name in OPERATORS
+            if is_for_users(method)
         ]
         if not methods:
             return None
         method = self.random.choices(methods, [*map(self.weight_of, methods)])[0]
         return self.call_on(receiver, method)
 
+    def may_show_the_change(self, method: Signature) -> bool:
+        return method.name in self.changed_names or method.name in self.showing_names
+
     def weight_of(self, method: Signature) -> int:
-        if method.name in self.changed_names:
+        if self.may_show_the_change(method):
             return CHANGED_METHOD_WEIGHT
         return NEAR_METHOD_WEIGHT if method.name in self.near_names else 1
 

@@ -2,21 +2,33 @@
 
 from __future__ import annotations
 
+import re
 from random import Random
 from typing import NamedTuple
 
 from .script import Run, Script
 
-SCRIPTS_PER_STATE = 4
+CALLEE = re.compile(r"(\w+)\(")
+SCRIPTS_PER_STATE = 8
 # A script that takes longer than this is chosen less often, in proportion.
 CHEAP_SECONDS = 0.004
+OWN_TESTS_SHARE = 0.1
 
 
 class Entry(NamedTuple):
     script: Script
     # The classes of the script's variables.
     classes: dict[str, list[str]]
+    # Short strings that the changed statements read while it ran.
+    hints: list[str]
+    # The names of all that the script calls.
+    callees: frozenset[str]
     seconds: float
+
+
+def entry_for(script: Script, run: Run) -> Entry:
+    callees = frozenset(CALLEE.findall("\n".join(script.statements)))
+    return Entry(script, run.classes, sorted(run.hints), callees, run.seconds)
 
 
 class Corpus:
@@ -24,21 +36,31 @@ class Corpus:
         self.random = random
         self.changed_probes = changed_probes
         self.entries: list[Entry] = []
+        # These come from the change's own tests. A change mostly breaks what lies next to its aim.
+        self.own_tests: list[Entry] = []
         # For each probe, the scripts that reached it, by the state that they reached it in.
         self.by_state: dict[int, dict[tuple[object, ...], list[Entry]]] = {}
 
     def add(self, script: Script, run: Run, is_wanted: bool) -> None:
         """Keeps the script if it is wanted anyway, or if it is the first to reach some state."""
-        entry = Entry(script, run.classes, run.seconds)
+        entry = entry_for(script, run)
         for probe, kinds in run.states:
             entries = self.by_state.setdefault(probe, {}).setdefault(kinds, [])
             is_wanted |= not entries
             if len(entries) < SCRIPTS_PER_STATE and (is_wanted or not script.odd_edits):
-                entries.append(entry)
+                if all(entry.callees != other.callees for other in entries):
+                    entries.append(entry)
             elif script.odd_edits < entries[-1].script.odd_edits:
                 entries[-1] = entry
+            elif not script.odd_edits and all(entry.callees - each.callees for each in entries):
+                # The first scripts to reach a state are mostly variants of one test. One that does
+                # something else may show what they cannot.
+                entries[self.random.randrange(1, len(entries))] = entry
         if is_wanted:
             self.entries.append(entry)
+
+    def add_own_test(self, script: Script, run: Run) -> None:
+        self.own_tests.append(entry_for(script, run))
 
     def choose(self) -> Entry:
         while True:
@@ -49,6 +71,8 @@ class Corpus:
 
     def choose_at_any_cost(self) -> Entry:
         """Going by statement and then by state gives a rare state as much time as a common one."""
+        if self.own_tests and self.random.random() < OWN_TESTS_SHARE:
+            return self.random.choice(self.own_tests)
         if not self.by_state or self.random.random() < 0.4:
             return self.random.choice(self.entries)
         probes = sorted(self.by_state)

@@ -157,6 +157,7 @@ class CoveringLane(Lane):
             kind="crash",
             family=f"crash {error.text} in {error.function}",
             pattern="",
+            route=0,
             odd_edits=0,
             is_by_inspection=False,
             pinned="no",

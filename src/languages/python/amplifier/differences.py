@@ -13,6 +13,9 @@ from .syntax import last_name, statement
 
 MAX_DIFFERENCES = 4
 MAX_PATTERN_LENGTH = 16
+# The source of a string or a container ends with one of these.
+ENDS_OF_COMPOSITES = ("'", '"', "]", ")", "}")
+QUOTING = re.compile(r"""[\\'"]""")
 
 
 class Difference(NamedTuple):
@@ -28,27 +31,44 @@ class Difference(NamedTuple):
     family: str
     # Within a family, this tells apart what the values gained and lost.
     pattern: str
+    # The very characters that were lost and gained, which are the same wherever a value shows up.
+    # This is empty where they would say too little, as when `True` became `False`.
+    fragment: str
 
 
 def differences_between(script: Script, old: Run, new: Run) -> Iterator[Difference]:
     """What follows a statement that fails on one side only is of no meaning."""
     count = 0
+    fragments = set()
+    # A runner of commands hands back the error of a script that was broken all along.
+    broken = {index for (index, _), outcome in old.outcomes.items() if is_caught_accident(outcome)}
     for place, old_outcome in old.outcomes.items():
+        if place[0] in broken:
+            return
         new_outcome = new.outcomes.get(place)
         if new_outcome is None or new_outcome.is_same_as(old_outcome):
             continue
         index, looked_at = place
         kind = kind_of(old_outcome, new_outcome)
-        if kind is not None and (count < MAX_DIFFERENCES or kind == "crash"):
+        fragment = fragment_of(old_outcome, new_outcome) if kind == "value" else ""
+        has_room = count < MAX_DIFFERENCES or kind == "crash"
+        if kind is not None and has_room and fragment not in fragments:
             count += 1
+            if fragment:
+                fragments.add(fragment)
             shown = script_that_shows(script, index, looked_at, old_outcome, new_outcome)
             family = family_of(kind, shown, looked_at, old_outcome, new_outcome)
             pattern = pattern_of(old_outcome, new_outcome)
+            is_by_inspection = looked_at != VALUE
             yield Difference(
-                shown, old_outcome, new_outcome, kind, looked_at != VALUE, family, pattern
+                shown, old_outcome, new_outcome, kind, is_by_inspection, family, pattern, fragment
             )
         if looked_at == VALUE and (old_outcome.is_failure() or new_outcome.is_failure()):
             return
+
+
+def is_caught_accident(outcome: Outcome) -> bool:
+    return outcome.kind == "object" and outcome.blame == "internal"
 
 
 def kind_of(old: Outcome, new: Outcome) -> str | None:
@@ -109,10 +129,21 @@ def shape_of(outcome: Outcome) -> str:
 
 
 def pattern_of(old: Outcome, new: Outcome) -> str:
-    """Gives the parts in which two texts differ, with all words and all numbers made alike."""
-    texts = [f"{outcome.text} {outcome.message}" for outcome in (old, new)]
+    """Gives the parts in which two outcomes differ, with all words and all numbers made alike."""
+    parts = differing_parts([f"{outcome.text} {outcome.message}" for outcome in (old, new)])
+    return "|".join(re.sub(r"\w+", "a", part)[:MAX_PATTERN_LENGTH] for part in parts)
+
+
+def fragment_of(old: Outcome, new: Outcome) -> str:
+    """Quotes and escapes are left out, since a `repr` or a list around a value adds those."""
+    if not all(outcome.text.endswith(ENDS_OF_COMPOSITES) for outcome in (old, new)):
+        return ""
+    return "|".join(differing_parts([QUOTING.sub("", outcome.text) for outcome in (old, new)]))
+
+
+def differing_parts(texts: list[str]) -> list[str]:
+    """Cuts off what all the texts start and end with."""
     start = len(os.path.commonprefix(texts))
-    texts = [text[start:][::-1] for text in texts]
-    end = len(os.path.commonprefix(texts))
-    parts = [re.sub(r"\w+", "a", text[end:][::-1]) for text in texts]
-    return "|".join(part[:MAX_PATTERN_LENGTH] for part in parts)
+    backwards = [text[start:][::-1] for text in texts]
+    end = len(os.path.commonprefix(backwards))
+    return [text[end:][::-1] for text in backwards]

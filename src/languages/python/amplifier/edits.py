@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 
 from .calls import CallWriter
 from .changes import Change
+from .corpus import Entry
 from .pools import Pools
-from .project import Parameter, Project, signature_of
+from .project import Parameter, Project, Signature, signature_of
 from .script import Script
 from .strings import StringEditor
 from .suites import Suite
@@ -24,6 +25,7 @@ from .syntax import (
     names_in,
     parameters_of,
     replace_node,
+    short_strings_in,
     statement,
 )
 from .values import Value, ValueChooser
@@ -53,7 +55,7 @@ class Editor:
         self.project: Project = pools.project
         self.suites = suites
         texts = {each for each in change.literals if isinstance(each, str)}
-        self.strings = StringEditor(random, pools.strings, texts)
+        self.strings = StringEditor(random, pools.strings, texts, change.names)
         self.observed_strings = sorted(hints)
         self.values = ValueChooser(random, pools, change)
         self.calls = CallWriter(random, self.project, change, self.values)
@@ -83,31 +85,61 @@ class Editor:
         self.trees: dict[int, ast.stmt] = {}
         self.odd_edits = 0
 
-    def vary(self, script: Script, classes: dict[str, list[str]]) -> Script:
-        """Takes the classes that the script's variables were seen to have."""
+    def vary(self, entry: Entry) -> Script:
+        self.start_from(entry)
+        self.make_edits(self.random.choice([1, 1, 1, 2, 2, 3]))
+        return self.edited(entry.script)
+
+    def with_call(
+        self, entry: Entry, receiver: str, method: Signature, is_parameter: bool
+    ) -> Script:
+        """Adds a call of the method, in a callback if the receiver is a parameter of one."""
+
+        def add_call() -> None:
+            call = self.calls.call_on(receiver, method)
+            if is_parameter:
+                function = self.pick(ast.FunctionDef, lambda each: takes(each, receiver))
+                self.add_look(function, ast.unparse(self.parsed(call)))
+            else:
+                self.insert_after_definitions(call)
+
+        self.start_from(entry)
+        self.try_edit(add_call)
+        self.make_edits(self.random.choice([0, 0, 1]))
+        return self.edited(entry.script)
+
+    def start_from(self, entry: Entry) -> None:
+        script = entry.script
         self.statements = [*script.statements]
-        self.classes = classes
+        self.classes = entry.classes
         self.odd_edits = script.odd_edits
         own_names = set(script.fixtures).union(*(names_in(each)[1] for each in self.statements))
         self.values.known_names = own_names | self.suites[script.suite].names
-        edits_left = self.random.choice([1, 1, 1, 2, 2, 3])
+        self.values.own_strings = [*entry.hints, *short_strings_in(script.statements)]
+
+    def edited(self, original: Script) -> Script:
+        return original._replace(statements=tuple(self.statements), odd_edits=self.odd_edits)
+
+    def make_edits(self, count: int) -> None:
         for edit in self.random.choices([*self.weights], [*self.weights.values()], k=10):
-            self.trees = {}
-            before = [*self.statements]
-            try:
-                edit()
-                for index, tree in self.trees.items():
-                    self.statements[index] = ast.unparse(tree)
-                for source in self.statements:
-                    names_in(source)
-            # Some edits make nonsense, such as a call in the place of a pattern.
-            except (NoPlace, SyntaxError, ValueError, OverflowError):
-                self.statements = before
-                continue
-            edits_left -= 1
-            if edits_left == 0:
-                break
-        return Script(script.suite, script.fixtures, tuple(self.statements), self.odd_edits)
+            if count == 0:
+                return
+            count -= self.try_edit(edit)
+
+    def try_edit(self, edit: Callable[[], None]) -> bool:
+        self.trees = {}
+        before = [*self.statements]
+        try:
+            edit()
+            for index, tree in self.trees.items():
+                self.statements[index] = ast.unparse(tree)
+            for source in self.statements:
+                names_in(source)
+        # Some edits make nonsense, such as a call in the place of a pattern.
+        except (NoPlace, SyntaxError, ValueError, OverflowError):
+            self.statements = before
+            return False
+        return True
 
     def pick(self, kind: type[Node], fits: Callable[[Any], object] = bool) -> Node:
         """Chooses a node, whose statement is written back once the edit is done."""
@@ -215,10 +247,12 @@ class Editor:
         names = [parameter.arg for parameter in parameters_of(function)]
         self.values.known_names.update(names)
         name = self.random.choice(names)
-        # The class of a parameter is not known, but its name mostly starts like that of the class.
-        classes = [c for c in self.project.methods if c.lower().startswith(name[0])]
+        classes = self.project.classes_for_parameter(name)
         call = self.calls.method_call(name, classes) if self.random.random() < 0.7 else None
-        looked_at = ast.unparse(self.parsed(call)) if call else name
+        self.add_look(function, ast.unparse(self.parsed(call)) if call else name)
+
+    def add_look(self, function: ast.FunctionDef, looked_at: str) -> None:
+        """Makes the function, which has just been picked, keep the value of an expression."""
         function.body.insert(
             is_docstring(function.body[0]), statement(f"{SEEN}.append({looked_at})")
         )
@@ -315,6 +349,10 @@ class Editor:
         name = self.random.choice(names)
         self.statements = [pattern.sub(name, source) for source in self.statements]
         self.odd_edits += 1
+
+
+def takes(function: ast.FunctionDef, name: str) -> bool:
+    return any(parameter.arg == name for parameter in parameters_of(function))
 
 
 def is_target(node: ast.expr) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import functools
 import io
@@ -15,11 +14,11 @@ from .guard import Stopped
 from .inspection import Inspector
 from .probes import Reporter
 from .script import VALUE, Outcome, Run, Script
-from .syntax import names_in
 
 LOOKS_AT_A_VALUE = 40
 LOOKS_AT_A_VARIABLE = 70
 MAX_VARIABLES = 6
+PARTS_PER_VARIABLE = 6
 # A script that sleeps or waits gets this many times its limit of CPU time.
 WALL_FACTOR = 8
 PRINTED_TEXT = "capsys.readouterr().out"
@@ -29,6 +28,8 @@ class Order(NamedTuple):
     """What a server is asked to do."""
 
     script: Script
+    # The lane has parsed the script already, which a server would have to do again to learn these.
+    variables: list[str]
     cpu_seconds: float
     # One of "always", "never" and "if it reaches the change".
     inspects: str
@@ -60,13 +61,17 @@ def on_timer(_signal: int, _frame: object) -> None:
 @functools.lru_cache(maxsize=20_000)
 def compiled(source: str) -> CodeType:
     """The code of an expression gives its value, and that of any other statement None."""
-    if isinstance(ast.parse(source).body[0], ast.Expr):
+    with contextlib.suppress(SyntaxError):
         return compile(source, "<script>", "eval", dont_inherit=True)
     try:
         return compile(source, "<script>", "exec", dont_inherit=True)
     except SyntaxError:
         # A script's variables are global, unlike those of the test that it was made from.
         return compile(source.replace("nonlocal ", "global "), "<script>", "exec")
+
+
+def class_names(kind: type) -> list[str]:
+    return [base.__name__ for base in kind.__mro__ if base is not object]
 
 
 class Execution:
@@ -119,6 +124,10 @@ class Execution:
             else:
                 # Reading an iterator that has a name would take its items from later statements.
                 is_named = source.isidentifier()
+                target = source.partition(" = ")[0]
+                if not is_named and target.isidentifier():
+                    value = self.namespace[target]
+                    is_named = True
                 # A generator runs its code only once it is read, so this cannot wait to see if
                 # the change is reached.
                 looks = 1 if is_named or self.order.inspects == "never" else LOOKS_AT_A_VALUE
@@ -128,19 +137,18 @@ class Execution:
         self.inspect_variables()
 
     def inspect_variables(self) -> None:
-        statements = self.order.script.statements
-        names = [name for source in reversed(statements) for name in sorted(names_in(source)[1])]
-        names = [*dict.fromkeys([*names, *self.order.script.fixtures])]
-        names = [name for name in names if name in self.namespace]
+        names = [name for name in self.order.variables if name in self.namespace]
         for name in names:
-            classes = type(self.namespace[name]).__mro__
-            self.classes[name] = [kind.__name__ for kind in classes[:-1]]
+            self.classes[name] = class_names(type(self.namespace[name]))
         is_wanted = self.order.inspects == "always" or self.reaching_statements
         if self.order.inspects == "never" or not is_wanted:
             return
         self.observe(self.printed.readouterr().out, PRINTED_TEXT, 1)
         for name in names[:MAX_VARIABLES]:
             self.observe(self.namespace[name], name, LOOKS_AT_A_VARIABLE)
+            # The parts of an object, such as `document["title"]`, can be called upon as well.
+            for part, kind in [*self.inspector.classes.items()][:PARTS_PER_VARIABLE]:
+                self.classes[part] = class_names(kind)
 
     def observe(self, value: object, expression: str, max_looks: int) -> None:
         try:

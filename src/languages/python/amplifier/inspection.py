@@ -38,13 +38,17 @@ class Inspector:
         self.getters = [name for name in sorted(getters) if not name.startswith(CHANGING_METHODS)]
         self.unstable_texts = unstable_texts
         self.members_by_class: dict[type, tuple[list[str], list[str]]] = {}
+        self.is_project_class: dict[type, bool] = {}
         self.outcomes: dict[str, Outcome] = {}
         self.seen: dict[int, object] = {}
         self.looks_left = 0
+        # The class of each of the project's objects that the last inspection came across.
+        self.classes: dict[str, type] = {}
 
     def inspect(self, value: object, expression: str, max_looks: int) -> dict[str, Outcome]:
         self.outcomes = {}
         self.seen = {}
+        self.classes = {}
         self.looks_left = max_looks
         self.look(value, expression, depth=0)
         return self.outcomes
@@ -108,7 +112,7 @@ class Inspector:
                 self.try_look(get_item, f"{expression}[{key!r}]", depth + 1)
 
     def look_at_project_object(self, value: Any, expression: str, depth: int) -> None:
-        kind = type(value)
+        kind = self.classes[expression] = type(value)
         properties, getters = self.members_of(kind)
         if defines(kind, "__str__"):
             self.try_look(lambda: str(value), f"str({expression})", MAX_DEPTH)
@@ -149,8 +153,11 @@ class Inspector:
         return self.members_by_class[kind]
 
     def is_of_project(self, kind: type) -> bool:
-        modules = [sys.modules.get(base.__module__) for base in kind.__mro__]
-        return any(getattr(module, "__file__", "") in self.production_files for module in modules)
+        if kind not in self.is_project_class:
+            modules = [sys.modules.get(base.__module__) for base in kind.__mro__]
+            files = [getattr(module, "__file__", "") for module in modules]
+            self.is_project_class[kind] = any(file in self.production_files for file in files)
+        return self.is_project_class[kind]
 
     def is_stable(self, text: str) -> bool:
         return not ADDRESS.search(text) and not any(part in text for part in self.unstable_texts)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import os
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from .request import Request
 from .syntax import FUNCTIONS, Function, last_name, parse_file
 
 CONSTRUCTORS = ("__init__", "__new__")
+MAX_READERS_OF_RARE_ATTRIBUTE = 8
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Project:
     bases: dict[str, list[str]] = field(default_factory=dict)
     # The names of the functions that each function calls.
     callees: dict[str, set[str]] = field(default_factory=dict)
+    # The names of the attributes that each function reads, and of those that it writes.
+    read: dict[str, set[str]] = field(default_factory=dict)
+    written: dict[str, set[str]] = field(default_factory=dict)
+    classes_by_parameter: dict[str, list[str]] = field(default_factory=dict)
 
     def signatures_for_call(self, name: str) -> list[Signature]:
         """A call of a class may hand its arguments on to any of its bases."""
@@ -56,6 +63,41 @@ class Project:
 
     def callers_of(self, names: set[str]) -> set[str]:
         return {caller for caller, callees in self.callees.items() if callees & names}
+
+    def showing_effects_of(self, names: set[str]) -> set[str]:
+        """Gives the functions that read an attribute which a function of these names writes.
+
+        An attribute that many functions read says nothing of which ones matter.
+        """
+        showing = set()
+        for attribute in set().union(*(self.written.get(name, ()) for name in names)):
+            readers = {name for name, read in self.read.items() if attribute in read}
+            if len(readers) <= MAX_READERS_OF_RARE_ATTRIBUTE:
+                showing |= readers
+        return showing
+
+    def classes_for_parameter(self, name: str) -> list[str]:
+        """Gives the class that parameters of this name are most often annotated with, and its
+        bases.
+        """
+        if name not in self.classes_by_parameter:
+            self.classes_by_parameter[name] = self.find_classes_for_parameter(name)
+        return self.classes_by_parameter[name]
+
+    def find_classes_for_parameter(self, name: str) -> list[str]:
+        words = Counter(
+            word
+            for signatures in self.signatures.values()
+            for signature in signatures
+            for parameter in signature.parameters
+            if parameter.name == name
+            for word in re.findall(r"\w+", parameter.annotation)
+            if word in self.methods
+        )
+        if words:
+            return self.with_bases(words.most_common(1)[0][0])
+        # Without annotations, a parameter is often named for its class.
+        return [each for each in self.methods if each.lower().endswith(name.replace("_", ""))]
 
 
 def read_project(request: Request) -> Project:
@@ -75,7 +117,15 @@ def read_project(request: Request) -> Project:
 def add_function(project: Project, function: Function, is_method: bool) -> Signature:
     signature = signature_of(function, is_method)
     project.signatures.setdefault(function.name, []).append(signature)
-    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+    nodes = [*ast.walk(function)]
+    for node in nodes:
+        is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        # Setting an item of an attribute changes that attribute too.
+        holder = node.value if isinstance(node, ast.Subscript) else node
+        if isinstance(holder, ast.Attribute):
+            attributes = project.written if is_stored else project.read
+            attributes.setdefault(function.name, set()).add(holder.attr)
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
     project.callees.setdefault(function.name, set()).update(map(last_name, calls))
     return signature
 

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import itertools
+from typing import TYPE_CHECKING, NamedTuple
 
 from .syntax import names_in
 
 # In the expression of an observation, this stands for the statement's own value.
 VALUE = "\0"
+
+if TYPE_CHECKING:
+    # The number of a probe, and the kinds of the values that its statement read.
+    State = tuple[int, tuple[object, ...]]
 
 
 class Script(NamedTuple):
@@ -18,9 +23,16 @@ class Script(NamedTuple):
     statements: tuple[str, ...]
     # How many of the edits that made it may have put in a value of the wrong type.
     odd_edits: int = 0
+    # It was made from a test that the change brings, and that would fail on the old code.
+    is_from_pinning_test: bool = False
 
     def with_statements(self, statements: list[str]) -> Script:
         return self._replace(statements=tuple(statements))
+
+    def variables(self) -> list[str]:
+        """The one that was set last comes first, and the fixtures come last."""
+        bound = [sorted(names_in(source)[1]) for source in reversed(self.statements)]
+        return [*dict.fromkeys(itertools.chain(*bound, self.fixtures))]
 
     def leading_to(self, index: int) -> Script:
         """Keeps one statement, and those before it that touch any of the variables it needs."""
@@ -65,11 +77,10 @@ class Run(NamedTuple):
     # The key is the index of a statement, and an expression that was evaluated right after it. The
     # variables are inspected under an index past the last statement.
     outcomes: dict[tuple[int, str], Outcome]
-    # Each is the number of a probe, and the kinds of the values that its statement read.
-    states: set[tuple[int, tuple[object, ...]]]
+    states: set[State]
     # The indices of the statements that reached a changed statement.
     reaching_statements: list[int]
-    # The names of the classes of each variable's value, the nearest first.
+    # The names of the classes of each variable's value and of its parts, the nearest first.
     classes: dict[str, list[str]]
     # Short strings that the changed statements read.
     hints: set[str]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
+from .aimed_calls import AimedCalls
 from .corpus import Corpus
 from .differences import Difference, differences_between
 from .edits import Editor
@@ -19,6 +20,8 @@ from .sides import Side
 # These are shares of the time: for confirming findings along the way, and at the end.
 CONFIRMING_SHARE = 0.25
 CLOSING_SHARE = 0.1
+# This share of the variants calls a method near the change.
+AIMED_CALLS_SHARE = 0.2
 # A longer script is also cut into the parts that lead to each statement which reaches the change.
 LONG_SCRIPT = 5
 PARTS_PER_SCRIPT = 4
@@ -35,7 +38,9 @@ class SeedResult(NamedTuple):
     # This is without its outcomes, which take much room.
     run: Run
     differences: list[Difference]
-    # Whether it is from a test that the change brings, and that would fail on the old code.
+    # Whether it is from a test that the change adds or edits.
+    is_of_own_test: bool
+    # Whether it is from such a test, and that test would fail on the old code.
     pins_differences: bool
 
 
@@ -85,7 +90,9 @@ class Lane:
                 and not outcome.is_same_as(run.outcomes.get((index, VALUE), outcome))
                 for (index, looked_at), outcome in old_run.outcomes.items()
             )
-        return SeedResult(script, run._replace(outcomes={}), differences, pins_differences)
+        if pins_differences:
+            script = script._replace(is_from_pinning_test=True)
+        return SeedResult(script, run._replace(outcomes={}), differences, is_new, pins_differences)
 
     def run_on_both(self, script: Script) -> tuple[Run | None, Run | None]:
         """Gives the new run first. There is no old one if nothing can differ."""
@@ -105,11 +112,14 @@ class Lane:
         editor = Editor(
             self.random, preparation.change, preparation.pools, preparation.suites, hints
         )
+        self.aimed_calls = AimedCalls(self.random, editor)
         for result in results:
             preparation.seeds_by_probe.update(result.run.probes())
             is_near = bool(result.run.reaching_statements or result.differences)
             is_blind = not self.corpus.by_state and not result.run.states
             self.corpus.add(result.script, result.run, is_wanted=is_near or is_blind)
+            if is_near and result.is_of_own_test:
+                self.corpus.add_own_test(result.script, result.run)
         for script in first_calls(preparation, editor, reached=set(self.corpus.by_state)):
             run = self.new.run(script, "if it reaches the change")
             if run is not None:
@@ -121,8 +131,12 @@ class Lane:
 
     def next_variant(self, editor: Editor) -> Script | None:
         """Gives None for a script that has been tried already."""
-        entry = self.corpus.choose()
-        script = editor.vary(entry.script, entry.classes)
+        script = None
+        if self.random.random() < AIMED_CALLS_SHARE:
+            self.aimed_calls.note_new_entries(self.corpus.entries)
+            script = self.aimed_calls.next_variant()
+        if script is None:
+            script = editor.vary(self.corpus.choose())
         return None if hash(script.statements) in self.tried else script
 
     def report_progress(self, is_last: bool = False) -> None:
@@ -135,13 +149,16 @@ class Lane:
     def search(self, results: list[SeedResult], deadline: float) -> None:
         assert self.old is not None
         findings = Findings(self.preparation, self.old, self.new)
-        for result in results:
+        for result in sorted(results, key=lambda result: not result.pins_differences):
+            if result.pins_differences:
+                findings.pinned_states.update(result.run.states)
             for difference in result.differences:
                 if result.pins_differences:
-                    findings.pinned.add((difference.family, difference.pattern))
+                    findings.pin(difference)
                 # The lanes share out the differences of the seeds, which all of them know.
-                if hash(difference.family) % self.preparation.request.lane_count == self.number:
-                    findings.add(difference)
+                family, _pattern = findings.key_of(difference)
+                if hash(family) % self.preparation.request.lane_count == self.number:
+                    findings.add(difference, result.run)
         editor = self.start_from(results)
         started = time.monotonic()
         closing_time = deadline - (deadline - started) * CLOSING_SHARE
@@ -161,5 +178,7 @@ class Lane:
         is_new = False
         if old_run is not None:
             for difference in differences_between(script, old_run, run):
-                is_new |= findings.add(difference)
-        self.corpus.add(script, run, is_wanted=is_new)
+                is_new |= findings.add(difference, run)
+        # More variants of what the change was meant to do would only show more of that.
+        is_wanted = is_new and not findings.goes_the_intended_way(script, run)
+        self.corpus.add(script, run, is_wanted)

@@ -7,6 +7,7 @@ connection gets a forked process of its own.
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -149,6 +150,8 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
     )
     sys.dont_write_bytecode = True
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # Otherwise each fork would go through all that pytest has loaded, and so copy it.
+    gc.freeze()
     listener = Listener(SETTINGS.address, backlog=64)
     while True:
         connection = listener.accept()

@@ -55,6 +55,8 @@ def with_variable_inlined(statements: list[str], index: int) -> list[str] | None
     if not isinstance(node, ast.Assign) or not isinstance(node.targets[0], ast.Name):
         return None
     name = node.targets[0].id
+    if any(f"{name}.append(" in source for source in statements):
+        return None
     later = [statement(source) for source in statements[index + 1 :]]
     uses = [
         (tree, inner)

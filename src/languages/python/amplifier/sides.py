@@ -22,7 +22,7 @@ from .suites import Suite
 SETTINGS_VARIABLE = "FOREWARN_SERVER_SETTINGS"
 CPU_SECONDS = 0.15
 # Scripts leave things behind in their process, so it is replaced after this many.
-RUNS_PER_PROCESS = 300
+RUNS_PER_PROCESS = 1000
 # This is for fixtures, and for native code, which no timer can interrupt.
 EXTRA_WAIT_SECONDS = 3
 STAND_IN = "from forewarn_amplifier.server import load_suite\n\nload_suite({path!r}, globals())\n"
@@ -103,7 +103,7 @@ class Side:
         self.runs_left -= 1
         run: Run | None = None
         with contextlib.suppress(EOFError, OSError):
-            self.connection.send(Order(script, cpu_seconds, inspects))
+            self.connection.send(Order(script, script.variables(), cpu_seconds, inspects))
             if self.connection.poll(cpu_seconds * WALL_FACTOR + EXTRA_WAIT_SECONDS):
                 run = self.connection.recv()
         # A script that was cut off may have left anything half done.

@@ -15,11 +15,24 @@ TOKEN = re.compile(r"\w+|\s+|.", re.DOTALL)
 WHITESPACE = [" ", "  ", "\n", "\t", "\r\n", "\n\n", ""]
 EDGE_STRINGS = ["", " ", "0", "-1", "a", "é", "a b", "a.b", "-", "\n"]
 MAX_SAMPLE_LENGTH = 2000
+METHODS_FOR_CASE = {"upper", "lower", "casefold", "title", "IGNORECASE"}
+METHODS_FOR_SPACE = {"strip", "lstrip", "rstrip", "split", "splitlines", "isspace"}
+HINTED_EDIT_WEIGHT = 5
 
 
 class StringEditor:
-    def __init__(self, random: Random, samples: Iterable[str], hints: Iterable[str]) -> None:
+    def __init__(
+        self, random: Random, samples: Iterable[str], hints: set[str], names: set[str]
+    ) -> None:
+        """`names` are those that the changed statements use."""
         self.random = random
+        self.edits = [self.change_case, self.delete, self.repeat, self.change_space]
+        self.edits += [self.insert_hint, self.swap, *[self.splice, self.borrow_phrase] * 2]
+        # What the changed code does to strings says which of their traits it may get wrong.
+        if names & METHODS_FOR_CASE:
+            self.edits += [self.change_case] * HINTED_EDIT_WEIGHT
+        if names & METHODS_FOR_SPACE or any(hint.isspace() for hint in hints):
+            self.edits += [self.change_space] * HINTED_EDIT_WEIGHT
         # These are strings that the changed code has, or was seen to look at.
         self.hints = sorted(hint for hint in hints if hint)
         self.samples = [
@@ -36,9 +49,7 @@ class StringEditor:
         tokens = TOKEN.findall(text)
         if not tokens or self.random.random() < 0.06:
             return self.random.choice([*EDGE_STRINGS, *self.hints])
-        edits = [self.change_case, self.delete, self.repeat, self.change_space, self.insert_hint]
-        edits += [self.swap, self.splice, self.splice, self.borrow_phrase, self.borrow_phrase]
-        return "".join(self.random.choice(edits)(tokens, self.choose_position(tokens)))
+        return "".join(self.random.choice(self.edits)(tokens, self.choose_position(tokens)))
 
     def choose_position(self, tokens: list[str]) -> int:
         """A token that the changed code names is the likeliest to matter."""

@@ -14,6 +14,7 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 BUILTIN_NAMES = frozenset(dir(builtins))
 WORD = re.compile("[A-Za-z][a-z]+|[A-Z]{2,}")
+QUOTED_WORD = re.compile(r"'(\w{1,20})'")
 
 
 def statement(source: str) -> ast.stmt:
@@ -91,6 +92,11 @@ def names_in(source: str) -> tuple[frozenset[str], frozenset[str]]:
     """Gives the names that a statement reads, and those that it binds."""
     node = statement(source)
     return frozenset(names_read_by(node)), frozenset(names_bound_by(node))
+
+
+def short_strings_in(statements: tuple[str, ...]) -> list[str]:
+    """Gives the quoted words, which are often the names and keys of what a script builds."""
+    return QUOTED_WORD.findall("\n".join(statements))
 
 
 def words_in(text: str) -> set[str]:

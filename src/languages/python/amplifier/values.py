@@ -42,6 +42,8 @@ class ValueChooser:
         self.numbers = sorted(each for each in change.literals if not isinstance(each, str))
         # The variables and imports of the script that is being edited.
         self.known_names: set[str] = set()
+        # The short strings that the script has, or that the changed code read while it ran.
+        self.own_strings: list[str] = []
 
     def draw(self, pool: Pool | None) -> str | None:
         sources = [*(pool or ())]
@@ -57,6 +59,8 @@ class ValueChooser:
         for pool in (self.pools.by_place.get((callee, p)) for p in (place, parameter.name)):
             options.append(self.draw(pool))
         options.append(self.by_annotation(parameter.annotation))
+        if self.own_strings and takes_a_name(parameter):
+            options += map(repr, self.random.choices(self.own_strings, k=2))
         options.append(self.near_default(parameter.default))
         plausible = [source for source in options if source is not None]
         if plausible and self.random.random() < 0.8:
@@ -118,3 +122,9 @@ class ValueChooser:
         else:
             forms = [f"lambda: {source}", f"[{source}]", f"str({source})", f"({source},)"]
         return Value(self.random.choice(forms), is_odd=True)
+
+
+def takes_a_name(parameter: Parameter) -> bool:
+    """Such a parameter mostly looks something up, which only a name that is in use can find."""
+    may_be_text = not parameter.annotation or "str" in parameter.annotation
+    return may_be_text and parameter.name.endswith(("name", "key"))

@@ -35,6 +35,7 @@ macro_rules! package_file {
 const PACKAGE: &[(&str, &str)] = &[
     package_file!("__init__.py"),
     package_file!("__main__.py"),
+    package_file!("aimed_calls.py"),
     package_file!("assertions.py"),
     package_file!("calls.py"),
     package_file!("changes.py"),
