@@ -330,7 +330,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__check)
-            opts="-h --budget --fail-under --runner --timeout --format --device --sentence-model --help"
+            opts="-h --budget --fail-under --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -345,7 +345,7 @@ _forewarn() {
                     return 0
                     ;;
                 --runner)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -576,7 +576,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__culprit)
-            opts="-h --strategy --runner --timeout --format --device --sentence-model --help"
+            opts="-h --strategy --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -587,7 +587,7 @@ _forewarn() {
                     return 0
                     ;;
                 --runner)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -1140,7 +1140,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__generate)
-            opts="-h --worktree --cover --generator --budget --seed --cached --save --for-hook --runner --timeout --format --device --sentence-model --help"
+            opts="-h --worktree --cover --generator --budget --seed --cached --save --for-hook --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1163,7 +1163,7 @@ _forewarn() {
                     return 0
                     ;;
                 --runner)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -2093,7 +2093,7 @@ _forewarn() {
                     return 0
                     ;;
                 --for)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --out)
@@ -2174,12 +2174,16 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__test)
-            opts="-h --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --format --device --sentence-model --help"
+            opts="-w -k -x -s -h --watch --exitfirst --lf --show-output --pdb --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --commit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2209,7 +2213,7 @@ _forewarn() {
                     return 0
                     ;;
                 --runner)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -2236,7 +2240,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__triage)
-            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --format --device --sentence-model --help"
+            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2263,7 +2267,7 @@ _forewarn() {
                     return 0
                     ;;
                 --runner)
-                    COMPREPLY=($(compgen -W "pytest maven gradle command" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "pytest unittest maven gradle command" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)

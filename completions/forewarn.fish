@@ -58,6 +58,7 @@ complete -c forewarn -n "__fish_forewarn_needs_command" -f -a "help" -d 'Print t
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l budget -d 'How long it may take, such as 30s or 5m' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l fail-under -d 'Also exit with 1 if patch coverage is below PCT' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"
@@ -70,6 +71,7 @@ lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand check" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -s n -l max-count -d 'At most N commits, going back from REV' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand risk" -l model -d '[default: logistic, or as configured]' -r -f -a "boosted\t'Built-in trees, with a correction that it learns from the history'
@@ -109,6 +111,7 @@ csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s k -d 'Run the tests whose names match, as in "cart and not slow"' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l commit -d 'Test this commit in a scratch checkout, in place of the working tree' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l since -d 'Where the change starts [default: the merge base]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l budget -d 'Stop after this long, such as 30s or 5m' -r
@@ -124,6 +127,7 @@ sbert\t'Sentence-BERT, which compares meanings; needs the libtorch worker'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l objective -r -f -a "failures\t'Most likely to fail first'
 time\t'Most likely to fail per second first'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"
@@ -136,9 +140,15 @@ lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s w -l watch -d 'On each save, run the last failures and the tests that the edit can affect'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s x -l exitfirst -d 'Stop at the first failure'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l lf -d 'Run the tests that failed last, or all if none did'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s s -l show-output -d 'Show what the tests print, as it comes'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l pdb -d 'Open the debugger where a test fails'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cached -d 'Use the stored results if the tree, the arguments and the environment are the same'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l affected -d 'Leave out the tests that the change does not reach'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l no-order -d 'Keep the runner\'s own order'
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l generator -d '[default: amplify for Python and evosuite for Java, or as configured]' -r -f -a "amplify\t'Variants of the project\'s own tests, for Python'
 pynguin\t'Search, for Python'
@@ -149,6 +159,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l budget -d
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l seed -d 'Where the search starts' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l for-hook -d 'The hook\'s background job: these commits in turn, without the repository\'s config' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"
@@ -165,6 +176,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l worktree 
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cover -d 'Write tests for the changed lines that no test runs'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cached -d 'Use the tests on record for this commit, if there are any'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l save -d 'Add the kept tests to the project, as new files'
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l good -d 'A commit where they passed [default: the last one on record, else the merge base]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l technique -r -f -a "default\t'Coverage, changes, traces and names together'
@@ -180,6 +192,7 @@ ochiai+cove+cc\t''"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l budget -d 'How long --confirm may take' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -s n -l max-count -d 'At most N suspects [default: 5 for each group as text, and all as JSON]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"
@@ -193,10 +206,12 @@ csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l confirm -d 'Undo the change to each top suspect in a scratch checkout, and see whether the tests pass'
+complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l strategy -r -f -a "auto\t'Bisect for each failing test, sharing the runs'
 ridec\t'Roll back one commit at a time'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l runner -d 'Which runner to use [default: by the project\'s files]' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"
@@ -209,6 +224,7 @@ lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_seen_subcommand_from tests classes help" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
@@ -225,6 +241,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and not __fish_
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l plan -d 'Order this manual plan, a CSV or xlsx of ids and steps' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s n -l max-count -d 'At most N tests [default: 20 as text, and otherwise all]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -l for -d 'Print arguments for this runner, one a line' -r -f -a "pytest\t''
+unittest\t'Python\'s own runner, or Django\'s'
 maven\t''
 gradle\t''
 command\t'The configured `test.command`'"

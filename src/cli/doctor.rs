@@ -1,4 +1,5 @@
-//! Prints what `doctor` found, one row for each thing that forewarn can use.
+//! Prints what `doctor` found, one row for each thing that this project can use. The JSON also has
+//! the tools of other languages and runners.
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,11 @@ use crate::ops::{self, Workspace};
 struct Row {
     name: &'static str,
     found: Result<String>,
+    is_needed: bool,
+    /// What it would add, if it is missing.
+    benefit: Option<&'static str>,
+    /// The folder of the project that it is for, if the repository has several.
+    project: Option<String>,
     /// Only the worker's row has this.
     worker: Option<WorkerJson>,
 }
@@ -22,6 +28,7 @@ struct Row {
 #[derive(Serialize)]
 struct RowJson<'a> {
     available: bool,
+    needed: bool,
     #[serde(flatten)]
     worker: Option<&'a WorkerJson>,
     #[serde(flatten)]
@@ -51,17 +58,16 @@ pub fn run(
     console: &mut Console,
 ) -> Result<()> {
     let rows = rows(ops::doctor::examine(workspace, torch));
-    let json: BTreeMap<_, _> = rows.iter().map(|row| (row.name, row.json())).collect();
-    console.result(&json, || rows.iter().map(Row::line).collect())
+    // Where several projects have a tool of one name, the one that lacks it stands.
+    let mut ranked: Vec<_> = rows.iter().collect();
+    ranked.sort_by_key(|row| (row.is_needed, row.found.is_err()));
+    let json: BTreeMap<_, _> = ranked.iter().map(|row| (row.name, row.json())).collect();
+    let needed = rows.iter().filter(|row| row.is_needed);
+    console.result(&json, || needed.flat_map(Row::lines).collect())
 }
 
 fn rows(diagnosis: Diagnosis) -> Vec<Row> {
-    let runner = diagnosis
-        .runner
-        .map(|runner| match runner.directory.as_str() {
-            "" => runner.name.to_owned(),
-            directory => format!("{} in {directory}", runner.name),
-        });
+    let runner = diagnosis.runners.map(|runners| runners.join(", "));
     let record = diagnosis.record.map(|record| {
         format!(
             "{} in {}",
@@ -79,10 +85,16 @@ fn rows(diagnosis: Diagnosis) -> Vec<Row> {
         .map(|worker| format!("{} on {}", worker.program.display(), worker.device));
 
     let mut rows = vec![Row::new("runner", runner), Row::new("record", record)];
-    for tool in diagnosis.tools {
-        rows.push(Row::new(tool.name, tool.found));
+    for finding in diagnosis.tools {
+        rows.push(Row {
+            is_needed: finding.is_needed,
+            benefit: Some(finding.tool.benefit),
+            project: finding.project,
+            ..Row::new(finding.tool.name, finding.tool.found)
+        });
     }
     rows.push(Row {
+        benefit: Some("add the neural methods, which no command uses by default"),
         worker: Some(WorkerJson { device }),
         ..Row::new("torch", worker)
     });
@@ -94,6 +106,9 @@ impl Row {
         Self {
             name,
             found,
+            is_needed: true,
+            benefit: None,
+            project: None,
             worker: None,
         }
     }
@@ -108,19 +123,31 @@ impl Row {
         };
         RowJson {
             available: self.found.is_ok(),
+            needed: self.is_needed,
             worker: self.worker.as_ref(),
             detail,
         }
     }
 
-    fn line(&self) -> String {
+    fn lines(&self) -> Vec<String> {
         let name = self.name;
-        match &self.found {
-            Ok(found) => format!("{} {name:<9} {}", painted(GOOD, "✓"), printable(found)),
-            Err(error) => {
-                let problem = painted(FAINT, printable(&error.one_line()));
-                format!("{} {name:<9} {problem}", painted(DOUBTFUL, "✗"))
+        let project = match self.project.as_deref() {
+            None | Some("") => String::new(),
+            Some(folder) => format!("for {}: ", printable(folder)),
+        };
+        let error = match &self.found {
+            Ok(found) => {
+                let mark = painted(GOOD, "✓");
+                return vec![format!("{mark} {name:<9} {project}{}", printable(found))];
             }
+            Err(error) => error,
+        };
+        let mark = painted(DOUBTFUL, "✗");
+        let problem = painted(FAINT, printable(&error.one_line()));
+        let mut lines = vec![format!("{mark} {name:<9} {project}{problem}")];
+        if let Some(benefit) = self.benefit {
+            lines.push(format!("{:<11} it would {benefit}", ""));
         }
+        lines
     }
 }

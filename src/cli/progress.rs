@@ -33,7 +33,14 @@ impl ProgressDisplay {
         }
     }
 
+    /// An empty activity takes the bar off the screen.
     pub fn show(&self, progress: &Progress) {
+        if progress.activity.is_empty() {
+            self.bar
+                .set_style(ProgressStyle::with_template("").expect("the template is valid"));
+            self.bar.force_draw();
+            return;
+        }
         if self.is_log {
             self.log_if_due(progress);
         }

@@ -32,6 +32,8 @@ pub struct Test {
     pub carry: Vec<String>,
     /// Whether the tests that are likeliest to fail run first.
     pub order: bool,
+    /// Whether a run may skip the runner's usual start.
+    pub warm: bool,
     /// Whether shards are balanced by the durations on record, which all of them must then share.
     pub shard_by_duration: bool,
     /// The tests that `--affected` never leaves out, by id, suite or folder, or by a pattern.
@@ -58,6 +60,7 @@ impl Default for Test {
             setup: None,
             carry: Vec::new(),
             order: true,
+            warm: true,
             shard_by_duration: false,
             always_run: Vec::new(),
             ignored_paths: Vec::new(),

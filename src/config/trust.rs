@@ -23,6 +23,7 @@ const REPOSITORY_KEYS: [(&str, &[&str]); 7] = [
             "setup",
             "carry",
             "order",
+            "warm",
             "shard_by_duration",
             "always_run",
             "ignored_paths",

@@ -50,6 +50,14 @@ impl Job {
         }
     }
 
+    /// Gives a job with the same listeners, which is cancelled without this one, and not with it.
+    pub fn cancelled_apart(&self) -> Self {
+        Self {
+            cancelled: Arc::default(),
+            ..self.clone()
+        }
+    }
+
     /// Gives the same job, with these words put before each activity that it reports.
     pub fn prefixed(&self, prefix: String) -> Self {
         let outer = self.clone();

@@ -62,16 +62,22 @@ impl Observations {
 
     /// Sums the results up in words, such as `12 passed, 1 failed`.
     pub fn tally(&self) -> String {
-        let words = [
-            (Outcome::Pass, "passed"),
-            (Outcome::Fail, "failed"),
-            (Outcome::Skip, "skipped"),
+        self.tally_with(0)
+    }
+
+    /// As [`Observations::tally`], where some of the skipped tests really failed as expected.
+    pub fn tally_with(&self, expected_failure_count: usize) -> String {
+        let skipped = self.count(Outcome::Skip);
+        let counts = [
+            (self.count(Outcome::Pass), "passed"),
+            (self.count(Outcome::Fail), "failed"),
+            (skipped.saturating_sub(expected_failure_count), "skipped"),
+            (expected_failure_count, "failed as expected"),
         ];
         let mut parts = Vec::new();
-        for (outcome, word) in words {
-            let count = self.count(outcome);
+        for (count, words) in counts {
             if count > 0 {
-                parts.push(format!("{count} {word}"));
+                parts.push(format!("{count} {words}"));
             }
         }
         if parts.is_empty() {

@@ -10,9 +10,16 @@ use serde::{Deserialize, Serialize};
 pub struct TestId(pub String);
 
 impl TestId {
-    /// Whether `name` is this id, or that of the function, class or file around the test.
+    /// Whether this stands for all the tests in a folder. It is then that folder's path, with a
+    /// slash at the end.
+    pub fn is_folder(&self) -> bool {
+        self.0.ends_with('/') && self.suite() == self.0
+    }
+
+    /// Whether `name` is this id, or that of the function, class, file or folder around the test.
     pub fn is_within(&self, name: &str) -> bool {
         match self.0.strip_prefix(name) {
+            Some(_) if name.ends_with('/') => true,
             Some(rest) => {
                 rest.is_empty() || rest.starts_with("::") || rest.starts_with(['[', '#', '$'])
             }

@@ -85,6 +85,14 @@ impl Sources {
         }
     }
 
+    /// The id of a file's content. A file that is missing, or is laid over the tree, has none.
+    pub fn content_id(&self, path: &str) -> Option<ObjectId> {
+        match self.files.get(path)? {
+            Source::Stored(id) => Some(*id),
+            Source::Edited(_) => None,
+        }
+    }
+
     /// Turns an absolute path inside the checkout into a path from its root.
     pub fn path_from_root<'a>(&self, path: &'a str) -> Option<&'a str> {
         path.strip_prefix(&self.root)

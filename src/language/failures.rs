@@ -22,6 +22,11 @@ pub trait FailureRules: Sync {
         false
     }
 
+    /// Whether this line of a trace is a frame of the test framework, which its own report hides.
+    fn is_frame_of_runner(&self, _line: &str) -> bool {
+        false
+    }
+
     /// The name of the constant or field that a line of source assigns to, if it does.
     ///
     /// By default this finds `name = value`, with any modifiers before the name and an optional

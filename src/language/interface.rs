@@ -1,5 +1,6 @@
 //! The trait that each language implements. Each of its parts has a file beside this one.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::classes::ClassModel;
@@ -39,6 +40,11 @@ pub trait Language: Sync {
     /// The programs and libraries that `doctor` reports on. One that lies in a folder which
     /// `is_committed` came from a stranger, and must not be run.
     fn tools(&self, place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool>;
+
+    /// The variables with which commands find the programs of the project's own environment.
+    fn activating_variables(&self, _place: &ProjectPlace) -> Vec<(&'static str, OsString)> {
+        Vec::new()
+    }
 
     /// The keys that it adds to the config.
     fn config_keys(&self) -> &'static [LanguageKey] {

@@ -9,14 +9,20 @@ pub struct Tool {
     pub name: &'static str,
     /// Its path or version, or else why it cannot be used.
     pub found: Result<String>,
+    /// What having it adds, in words that follow "it would".
+    pub benefit: &'static str,
+    /// The one runner that it serves. Without this, it serves all those of its language.
+    pub runner: Option<&'static str>,
 }
 
 impl Tool {
-    /// A tool that is reported by its path.
+    /// A tool without which no test runs, and that is reported by its path.
     pub fn at(name: &'static str, path: Result<PathBuf>) -> Self {
         Self {
             name,
             found: path.map(|path| path.display().to_string()),
+            benefit: "run the tests",
+            runner: None,
         }
     }
 }

@@ -16,4 +16,4 @@ pub use by_test::{
     file_defines, is_cause_in_trace, of_test, outcome_of, short_test_name, test_is_named,
 };
 pub use list::ALL;
-pub use runners::{own_runners, runner_named, runners};
+pub use runners::{of_runner, own_runners, runner_named, runners};

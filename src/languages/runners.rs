@@ -1,6 +1,7 @@
 //! Lists the test runners.
 
 use super::list::ALL;
+use crate::language::Language;
 use crate::language::runner::{CommandRunner, Runner};
 
 /// The runners of all languages.
@@ -15,4 +16,12 @@ pub fn runners() -> impl Iterator<Item = &'static dyn Runner> {
 
 pub fn runner_named(name: &str) -> Option<&'static dyn Runner> {
     runners().find(|runner| runner.name() == name)
+}
+
+/// The language whose tests the runner runs. The configured command has none.
+pub fn of_runner(runner: &dyn Runner) -> Option<&'static dyn Language> {
+    ALL.iter().copied().find(|language| {
+        let mut runners = language.runners().iter();
+        runners.any(|own| own.name() == runner.name())
+    })
 }

@@ -6,18 +6,33 @@ use crate::backend::Backend;
 use crate::config::{self, Torch};
 use crate::domain::{Job, Result};
 use crate::git::Sources;
-use crate::language::runner::{ProjectPlace, RunnerSetup};
+use crate::language::runner::{ProjectPlace, Runner};
 use crate::language::tools::Tool;
 use crate::languages;
 use crate::store::Record;
-use crate::workspace::{ChangeRange, Workspace, detect_runner};
+use crate::workspace::runner_detection::{choose_projects, set_up};
+use crate::workspace::{ChangeRange, Workspace};
 
 /// What was found. Each error says why that part cannot be used.
 pub struct Diagnosis {
-    pub tools: Vec<Tool>,
-    pub runner: Result<RunnerSetup>,
+    pub tools: Vec<ToolFinding>,
+    /// The runner of each project, with the folder in which it starts.
+    pub runners: Result<Vec<String>>,
     pub record: Result<RecordSummary>,
     pub worker: Result<WorkerSummary>,
+}
+
+pub struct ToolFinding {
+    pub tool: Tool,
+    /// The folder of the project that it was sought for, if the repository has several.
+    pub project: Option<String>,
+    pub is_needed: bool,
+}
+
+/// A project's folder, and the runner that it will use.
+struct FoundProject {
+    directory: String,
+    runner: &'static dyn Runner,
 }
 
 pub struct RecordSummary {
@@ -39,44 +54,90 @@ pub fn examine(workspace: &Result<Workspace>, torch: Result<Torch>) -> Diagnosis
         Ok(workspace) => {
             let repository = &workspace.repository;
             let is_committed = |folder: &Path| repository.tracks(folder);
+            let projects = find_projects(workspace);
+            let settings = &workspace.config.test;
+            let known = projects.as_deref().unwrap_or_default();
             Diagnosis {
-                tools: find_tools(&workspace.config.test, repository.root(), &is_committed),
-                runner: find_runner(workspace),
+                tools: find_tools(settings, repository.root(), known, &is_committed),
+                runners: projects.map(|projects| projects.iter().map(describe).collect()),
                 record: examine_record(workspace),
                 worker,
             }
         }
         Err(error) => Diagnosis {
-            tools: find_tools(&config::Test::default(), Path::new("."), &|_| false),
-            runner: Err(error.clone()),
+            tools: find_tools(&config::Test::default(), Path::new("."), &[], &|_| false),
+            runners: Err(error.clone()),
             record: Err(error.clone()),
             worker,
         },
     }
 }
 
+/// With no project to go by, every tool counts as needed.
 fn find_tools(
     settings: &config::Test,
     checkout: &Path,
+    projects: &[FoundProject],
     is_committed: &dyn Fn(&Path) -> bool,
-) -> Vec<Tool> {
-    let directory = checkout.join(settings.directory.as_deref().unwrap_or_default());
-    let place = ProjectPlace {
-        settings,
-        checkout,
-        directory: &directory,
-    };
-    languages::ALL
-        .iter()
-        .flat_map(|language| language.tools(&place, is_committed))
-        .collect()
+) -> Vec<ToolFinding> {
+    let mut findings = Vec::new();
+    for &language in languages::ALL {
+        let tools_in = |directory: &str| {
+            let place = ProjectPlace {
+                settings,
+                checkout,
+                directory: &checkout.join(directory),
+            };
+            language.tools(&place, is_committed)
+        };
+        let own_projects: Vec<_> = projects
+            .iter()
+            .filter(|project| languages::of_runner(project.runner) == Some(language))
+            .collect();
+        if own_projects.is_empty() {
+            let tools = tools_in(settings.directory.as_deref().unwrap_or_default());
+            findings.extend(tools.into_iter().map(|tool| ToolFinding {
+                tool,
+                project: None,
+                is_needed: projects.is_empty(),
+            }));
+        }
+        for project in own_projects {
+            for tool in tools_in(&project.directory) {
+                findings.push(ToolFinding {
+                    is_needed: tool.runner.is_none_or(|name| name == project.runner.name()),
+                    project: (projects.len() > 1).then(|| project.directory.clone()),
+                    tool,
+                });
+            }
+        }
+    }
+    findings
 }
 
-fn find_runner(workspace: &Workspace) -> Result<RunnerSetup> {
+fn find_projects(workspace: &Workspace) -> Result<Vec<FoundProject>> {
     let root = workspace.repository.root();
+    let settings = &workspace.config.test;
     let current_work = ChangeRange::between(workspace, None, None)?;
     let sources = Sources::of(&current_work.objects, current_work.new_tree, root)?;
-    Ok(detect_runner(&workspace.config.test, &sources, root)?.setup)
+    let mut projects = Vec::new();
+    for project in choose_projects(settings, &sources)? {
+        // A missing tool gets a row of its own.
+        let detected = set_up(project, settings, &sources, root);
+        projects.push(FoundProject {
+            directory: project.directory.into(),
+            runner: detected.map_or(project.runner, |detected| detected.runner),
+        });
+    }
+    Ok(projects)
+}
+
+fn describe(project: &FoundProject) -> String {
+    let name = project.runner.name();
+    match project.directory.as_str() {
+        "" => name.to_owned(),
+        directory => format!("{name} in {directory}"),
+    }
 }
 
 fn examine_record(workspace: &Workspace) -> Result<RecordSummary> {

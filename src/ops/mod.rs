@@ -22,6 +22,7 @@ pub mod risk;
 pub mod test;
 pub mod triage;
 pub mod view;
+pub mod watch;
 
 pub use crate::workspace::{
     Workspace, index, labels as label, risk_settings, selector, user_config,

@@ -1,16 +1,17 @@
 //! Runs the tests that the user asked for, in the order and within the limits that they chose.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::order::recheck::{self, RecheckedRun};
-use super::order::{self, SelectedTests, SelectionRules, audit, remembered};
+use super::order::{self, SelectedTests, SelectionRules, audit, loading, named, remembered};
 use crate::domain::text::pluralize;
-use crate::domain::{ErrorKind, Job, Outcome, Result, TestId};
-use crate::language::runner::{FinishedRun, RunPlan};
+use crate::domain::{ErrorKind, Job, Outcome, Result, TestId, TestResult};
+use crate::language::runner::{FinishedRun, RunOptions, RunPlan};
+use crate::languages::{file_defines, test_is_named};
 use crate::store::{Record, RunOrigin};
 use crate::test_order::OrderSettings;
-use crate::workspace::known_failures::BaseFailures;
+use crate::workspace::known_failures::{BaseFailures, latest_failures_in};
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{ChangeRange, TestedCode, Workspace};
 
@@ -23,8 +24,11 @@ pub struct TestRequest {
     pub since: Option<String>,
     /// These are passed on to the runner.
     pub arguments: Vec<String>,
-    /// Runs only these tests or suites.
+    /// The change starts at the code that was tested last, wherever the branch starts.
+    pub is_since_last_run: bool,
+    /// Runs only these tests, suites, files or folders. A class may lack its package.
     pub only: Option<Vec<TestId>>,
+    pub options: RunOptions,
     /// The results of an equal run on record will do.
     pub may_use_stored_results: bool,
     /// Which tests may be left out.
@@ -39,6 +43,9 @@ pub struct TestRequest {
 /// The run, and what it left out.
 pub struct TestRunReport {
     pub finished: FinishedRun,
+    pub code: TestedCode,
+    /// How long the user waited.
+    pub duration: Duration,
     /// How many tests were left out because the change cannot matter to them.
     pub unaffected_count: usize,
     /// The tests that were left out for lack of time, the likeliest to fail first.
@@ -57,18 +64,29 @@ pub struct TestRunReport {
 #[derive(Default)]
 struct Choice {
     selected: SelectedTests,
+    /// The request's choice of tests, in the terms that runners understand.
+    only: Option<Vec<TestId>>,
     /// The tests that `--affected` leaves out, whether or not it was asked for.
     unaffected: HashSet<TestId>,
     base_failures: BaseFailures,
 }
 
 pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<TestRunReport> {
+    let started = Instant::now();
     let deadline = request
         .selection_rules
         .budget
         .and_then(|budget| Instant::now().checked_add(budget));
     let code = TestedCode::resolve(workspace, request.revision.as_deref())?;
     let mut runner = RecordingRunner::open(workspace, code, &request.arguments)?;
+    // A run that the user takes part in is not repeated, so its order must be beyond doubt.
+    let is_watched = request.options.shows_output
+        || request.options.debugs_failures
+        || runner.arguments_need_terminal();
+    let request = &TestRequest {
+        keeps_runner_order: request.keeps_runner_order || is_watched,
+        ..request.clone()
+    };
     let choice = match choose_tests(workspace, code, request, job) {
         Ok(choice) => choice,
         // Old files that a clone lacks must not keep its tests from running. A shard cannot fall
@@ -80,7 +98,10 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
                 "all tests run, in their own order: {}",
                 error.message
             ));
-            let mut choice = Choice::default();
+            let mut choice = Choice {
+                only: request.only.clone(),
+                ..Choice::default()
+            };
             if request.selection_rules.affected_only {
                 choice.selected.why_all = Some(error.message);
             }
@@ -92,11 +113,12 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
 
     let mut spec = RunSpec {
         in_place: request.revision.is_none() && workspace.repository.work_tree.is_some(),
-        only: request.only.clone(),
+        only: choice.only,
         plan: chosen.plan.clone(),
         deadline,
         ..RunSpec::on(code, RunOrigin::Test)
     };
+    spec.plan.options = request.options.clone();
     remembered::keep_runner_order(workspace, &mut spec.plan)?;
     let first_run = if request.may_use_stored_results {
         runner.recall_or_run(&spec, job)?
@@ -110,6 +132,10 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
         order_dependent,
     } = recheck::in_runner_order(workspace, &mut runner, &spec, rules, first_run, job)?;
     remembered::hide_borrowed_tests(&chosen.plan, &last_plan, &mut finished);
+    let met_every_suite = request.only.is_none() && request.arguments.is_empty();
+    if met_every_suite && finished.is_complete() && finished.stored_as.is_some() {
+        loading::note_that_all_suites_load(workspace, code.tree);
+    }
     let mut missed_by_affected = Vec::new();
     let ran_all_tests = request.only.is_none() && !request.may_leave_tests_out();
     if ran_all_tests && finished.stored_as.is_some() {
@@ -128,6 +154,8 @@ pub fn run(workspace: &Workspace, request: &TestRequest, job: &Job) -> Result<Te
             .known_among(&finished.observations.results),
         unaffected_count: without_those_that_ran(chosen.unaffected, &finished).len(),
         finished,
+        code,
+        duration: started.elapsed(),
         over_budget,
         order_dependent,
         why_all: chosen.why_all,
@@ -147,6 +175,25 @@ pub fn latest_run(workspace: &Workspace) -> Result<Option<i64>> {
         .map(|run| run.id))
 }
 
+/// The tests whose latest result is a failure, on whichever code that was.
+pub fn last_failures(workspace: &Workspace) -> Result<Vec<TestId>> {
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(Vec::new());
+    };
+    let mut runs = record.runs()?;
+    runs.retain(|run| run.has_automated_results());
+    let failures = latest_failures_in(&record, &runs)?;
+    Ok(failures.into_iter().map(|failure| failure.id).collect())
+}
+
+/// Whether some result is of the named test, or of one in the named suite or file. A folder counts
+/// as having one if there is any result, since not every id shows its folder.
+pub fn has_result(name: &TestId, results: &[TestResult]) -> bool {
+    results.iter().any(|result| {
+        name.is_folder() || test_is_named(&result.id, &name.0) || file_defines(&name.0, &result.id)
+    })
+}
+
 /// Orders the tests and leaves out what the request allows.
 fn choose_tests(
     workspace: &Workspace,
@@ -154,7 +201,13 @@ fn choose_tests(
     request: &TestRequest,
     job: &Job,
 ) -> Result<Choice> {
-    let range = tested_change(workspace, code, request.since.as_deref())?;
+    let mut range = tested_change(workspace, code, request.since.as_deref())?;
+    let base_failures = BaseFailures::on_record(workspace, range.old_tree, range.new_tree)?;
+    if request.is_since_last_run {
+        // An empty range leaves only what changed since each test ran.
+        range.base = range.tip;
+        range.old_tree = range.new_tree;
+    }
     let mut test_order = order::tests_of_range(
         workspace,
         &range,
@@ -168,8 +221,17 @@ fn choose_tests(
     }
     let mut selected = test_order.select(workspace, &range, request.selection_rules, job)?;
     selected.plan.keeps_order = request.keeps_runner_order || !workspace.config.test.order;
-    if selected.plan.keeps_order && !request.may_leave_tests_out() {
+    if selected.plan.keeps_order && !request.may_leave_tests_out() && request.only.is_none() {
         selected = SelectedTests::default();
+    }
+    let rules = request.selection_rules;
+    if rules.affected_only && rules.shard.is_none() && !selected.unaffected.is_empty() {
+        selected.plan.all_suites_load = loading::all_suites_load(workspace, &range, job);
+    }
+    let mut only = None;
+    if let Some(names) = &request.only {
+        let plan = &mut selected.plan;
+        only = Some(named::resolve_names(names, &test_order.tests, plan));
     }
 
     if let Some(reason) = &selected.why_all {
@@ -183,7 +245,8 @@ fn choose_tests(
     Ok(Choice {
         selected,
         unaffected: test_order.unaffected(),
-        base_failures: BaseFailures::on_record(workspace, range.old_tree, range.new_tree)?,
+        only,
+        base_failures,
     })
 }
 
@@ -205,6 +268,7 @@ impl TestRequest {
         self.selection_rules.affected_only
             || self.selection_rules.budget.is_some()
             || self.selection_rules.shard.is_some()
+            || self.options.keyword.is_some()
     }
 }
 

@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group, test_kill_process_group};
 
 use super::marking;
 use super::work_folder::WorkFolder;
@@ -28,6 +28,17 @@ impl ProcessGroup {
     pub fn start(command: &mut Command, work_folder: &WorkFolder, log: &File) -> Result<Self> {
         command.process_group(0);
         command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+        Self::spawn(command, work_folder)
+    }
+
+    /// Only our own group may read the terminal, so the child stays in that. All that it prints
+    /// goes to stderr, since stdout is for our results.
+    pub fn start_on_terminal(command: &mut Command, work_folder: &WorkFolder) -> Result<Self> {
+        command.stdin(Stdio::inherit()).stdout(std::io::stderr());
+        Self::spawn(command, work_folder)
+    }
+
+    fn spawn(command: &mut Command, work_folder: &WorkFolder) -> Result<Self> {
         marking::mark(command, work_folder.path());
         let program = command.get_program().display().to_string();
         let leader = command
@@ -44,9 +55,13 @@ impl ProcessGroup {
         Ok(self.leader.try_wait()?)
     }
 
-    pub fn signal(&self, signal: Signal) {
-        // This fails only if all the processes are gone already.
-        let _ = kill_process_group(Pid::from_child(&self.leader), signal);
+    pub fn signal(&mut self, signal: Signal) {
+        let leader = Pid::from_child(&self.leader);
+        // A child on the terminal leads no group.
+        if kill_process_group(leader, signal).is_err() && matches!(self.status(), Ok(None)) {
+            // This fails only if it has just ended.
+            let _ = kill_process(leader, signal);
+        }
     }
 
     fn has_running_members(&mut self) -> bool {

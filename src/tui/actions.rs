@@ -59,6 +59,7 @@ pub const RERUN: Action = Action::new("rerun", &["r"]);
 pub const AFFECTED: Action = Action::new("affected", &["a"]);
 
 pub const CHECK: Action = Action::new("check", &["C"]);
+pub const WATCH: Action = Action::new("watch", &["W"]);
 pub const CANCEL: Action = Action::new("cancel", &["x"]);
 pub const REFRESH: Action = Action::new("refresh", &["ctrl-r"]);
 pub const SUSPEND: Action = Action::new("suspend", &["ctrl-z"]);
@@ -66,4 +67,4 @@ pub const HELP: Action = Action::new("help", &["?"]);
 pub const QUIT: Action = Action::new("quit", &["q", "ctrl-c"]);
 
 /// The actions that the app carries out itself, and that never reach a tab.
-pub const APP_WIDE: &[Action] = &[CHECK, CANCEL, REFRESH, SUSPEND, HELP, QUIT];
+pub const APP_WIDE: &[Action] = &[CHECK, WATCH, CANCEL, REFRESH, SUSPEND, HELP, QUIT];

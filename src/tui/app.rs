@@ -203,6 +203,7 @@ impl App {
             actions::SUSPEND => self.suspend_requested = true,
             actions::REFRESH => self.refresh(),
             actions::CHECK => self.check.start(&mut self.shared),
+            actions::WATCH => self.shared.toggle_watch(),
             actions::CANCEL => self.cancel_background_work(),
             _ => self.pass_to_tab(action),
         }
@@ -262,6 +263,7 @@ impl App {
             current_tab: self.current_tab,
             progress: self.progress.as_ref(),
             location: &self.location,
+            is_watching: self.shared.test_run.is_watching(),
             branch_state: self.check.state_span(&self.shared.theme),
             theme: &self.shared.theme,
         }

@@ -17,6 +17,7 @@ const KEYS_WIDTH: usize = 30;
 /// The help lists these after the hints of the tab.
 const GENERAL_HINTS: &[KeyHint] = &[
     actions::CHECK.hint("check the branch"),
+    actions::WATCH.hint("test on each save"),
     actions::UP.hint("up"),
     actions::DOWN.hint("down"),
     actions::PAGE_UP.hint("page up"),

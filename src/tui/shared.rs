@@ -61,12 +61,26 @@ impl SharedState {
         }
     }
 
+    pub fn toggle_watch(&mut self) {
+        if self.test_run.is_watching() {
+            self.test_run.cancel();
+            self.show_notice("No longer watching");
+        } else if self.test_run.is_running() {
+            self.show_that_tests_are_running();
+        } else {
+            self.test_run.start_watching(self.workspace.clone());
+        }
+    }
+
     /// Takes in what the test run has reported, and says whether that changes the picture.
     pub fn poll_test_run(&mut self) -> bool {
-        let mut has_changed = false;
+        let mut has_changed = self.test_run.poll_watch();
         if let Some(announcement) = self.test_run.take_announcement() {
             self.show_notice(announcement);
             has_changed = true;
+        }
+        if let Some(failure) = self.test_run.take_first_failure() {
+            self.set_notice(&failure, self.theme.error);
         }
         has_changed |= self.test_run.poll_outcomes();
         if let Some(summary) = self.test_run.take_summary() {

@@ -20,6 +20,8 @@ pub struct TopBar<'a> {
     pub progress: Option<&'a Progress>,
     /// The repository's name and branch, which are shown while there is no progress.
     pub location: &'a str,
+    /// Tests run on each save.
+    pub is_watching: bool,
     /// What is known of the branch's tests, which is shown after the location.
     pub branch_state: Span<'static>,
     pub theme: &'a Theme,
@@ -66,8 +68,10 @@ impl TopBar<'_> {
     }
 
     fn location_and_state(&self, width: usize) -> Line<'static> {
-        let location_width = width.saturating_sub(self.branch_state.width() + 1);
+        let watching = if self.is_watching { "watching  " } else { "" };
+        let location_width = width.saturating_sub(watching.len() + self.branch_state.width() + 1);
         Line::from(vec![
+            Span::styled(watching, self.theme.title),
             Span::styled(
                 clipped(self.location, location_width) + " ",
                 self.theme.accent,

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::change_range::ChangeRange;
 use super::open::Workspace;
-use super::runner_detection::{REPORT_READERS, detect_runner};
+use super::project_layout::{Project, is_under};
+use super::runner_detection::{REPORT_READERS, choose_projects, detect_runner, set_up};
 use super::scratch_checkout::{Edits, ScratchCheckout};
 use crate::domain::{Error, Job, Result};
 use crate::generate::{TestedVersion, VersionRunner};
@@ -102,7 +103,27 @@ impl<'a> GenerationCheckout<'a> {
         }
         settings.runner = Some(chosen.into());
         settings.timeout = timeout;
-        detect_runner(&settings, &parent, root)
+        let projects = choose_projects(&settings, &parent)?;
+        set_up(self.changed_project(&projects)?, &settings, &parent, root)
+    }
+
+    /// The project that has most of the changed files.
+    fn changed_project<'p>(&self, projects: &[Project<'p>]) -> Result<Project<'p>> {
+        if let [only] = projects {
+            return Ok(*only);
+        }
+        let objects = self.range.objects.open()?;
+        let changes = objects.changes_without_renames(self.range.old_tree, self.range.new_tree)?;
+        let changes_in = |project: &&Project| {
+            let paths = changes.iter().map(|change| change.path());
+            paths
+                .filter(|path| is_under(path, project.directory))
+                .count()
+        };
+        Ok(*projects
+            .iter()
+            .max_by_key(changes_in)
+            .unwrap_or(&projects[0]))
     }
 
     /// Checks out a version with the edits laid over it, and hands the work a request to run there.

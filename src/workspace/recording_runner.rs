@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::environment_hash::environment_hash;
 use super::open::Workspace;
+use super::project_runners::ProjectRunners;
 use super::pruning::prune;
 use super::run_watch::{Disturbance, RunWatch, WatchedRun};
-use super::runner_detection::{REPORT_READERS, detect_runner};
+use super::runner_detection::REPORT_READERS;
 use super::scratch_checkout::{Edits, ScratchCheckout};
-use super::surroundings::{measure_surroundings, runner_settings};
+use super::surroundings::measure_surroundings;
 use super::tested_code::TestedCode;
 use crate::domain::{Error, Job, ObjectId, Result, RunUsage, TestId};
 use crate::git::Sources;
-use crate::language::runner::{DetectedRunner, FinishedRun, RunPlan, RunRequest};
+use crate::language::runner::{FinishedRun, RunPlan, RunRequest};
 use crate::languages;
 use crate::store::{Record, RunConditions, RunOrigin, digest};
 
@@ -69,7 +69,7 @@ pub struct RecordingRunner<'a> {
     /// How many times the runner has been started.
     pub run_count: usize,
     workspace: &'a Workspace,
-    runner: DetectedRunner,
+    runner: ProjectRunners,
     record: Record,
     /// The user's arguments for the runner.
     arguments: Vec<String>,
@@ -84,7 +84,7 @@ impl<'a> RecordingRunner<'a> {
         Ok(Self {
             run_count: 0,
             workspace,
-            runner: detect_runner(&workspace.config.test, &sources, root)?,
+            runner: ProjectRunners::detect(&workspace.config.test, &sources, root)?,
             record: Record::open(&workspace.state_dir)?,
             arguments: arguments.to_vec(),
             scratch: None,
@@ -174,6 +174,12 @@ impl<'a> RecordingRunner<'a> {
         Ok(full_runs.map(|run| run.conditions.tree).collect())
     }
 
+    /// Whether the user's arguments make the tests talk to the terminal.
+    pub fn arguments_need_terminal(&self) -> bool {
+        let mut runners = self.runner.ready();
+        runners.any(|detected| detected.runner.arguments_need_terminal(&self.arguments))
+    }
+
     pub fn pointing_to_log(&self, error: Error) -> Error {
         error.hint(format!(
             "the runner's output is in {}",
@@ -257,12 +263,12 @@ impl<'a> RecordingRunner<'a> {
         let sources = Sources::of(&self.workspace.objects(), spec.code.tree, root)?;
         let mut usage = usage.clone();
         usage.surroundings = measure_surroundings(&usage, &sources, root);
-        usage.surroundings.settings = runner_settings(&self.runner, &self.arguments);
+        usage.surroundings.settings = self.runner.settings(&self.arguments);
         self.record.add_usage(run, &usage)
     }
 
     fn hash_of_full_run(&self) -> u64 {
-        environment_hash(&self.runner, &self.arguments)
+        self.runner.environment_hash(&self.arguments)
     }
 
     /// The hash that two runs of one tree share if one can stand in for the other.

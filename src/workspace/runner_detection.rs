@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::project_layout::{Project, find_projects, is_under, separate_projects};
 use crate::config;
-use crate::domain::text::{file_name, folder, list_with_or};
-use crate::domain::{Error, Result, Role};
+use crate::domain::text::list_with_or;
+use crate::domain::{Error, Result};
 use crate::git::Sources;
 use crate::language::placing::{frames_in_trace, place_report};
 use crate::language::runner::{
@@ -20,13 +21,6 @@ pub const REPORT_READERS: ReportReaders = ReportReaders {
     find_frames: |trace, sources| frames_in_trace(trace, sources, languages::ALL),
 };
 
-/// A folder whose tests a runner can run.
-#[derive(Clone, Copy)]
-struct Project<'a> {
-    directory: &'a str,
-    runner: &'static dyn Runner,
-}
-
 /// Chooses the runner that the settings name, or else that of the project nearest the root.
 /// `checkout` is the root of the user's own checkout.
 pub fn detect_runner(
@@ -34,52 +28,89 @@ pub fn detect_runner(
     sources: &Sources,
     checkout: &Path,
 ) -> Result<DetectedRunner> {
-    let files = ProjectFiles {
-        sources,
-        roles: languages::roles(),
-    };
-    let Project { directory, runner } = choose_project(settings, files)?;
-    let program = runner.find_program(&ProjectPlace {
+    let projects = choose_projects(settings, sources)?;
+    set_up(projects[0], settings, sources, checkout)
+}
+
+/// Finds what the project's runner needs in order to start.
+pub fn set_up(
+    project: Project,
+    settings: &config::Test,
+    sources: &Sources,
+    checkout: &Path,
+) -> Result<DetectedRunner> {
+    let directory = project.directory;
+    let place = ProjectPlace {
         settings,
         checkout,
         directory: &checkout.join(directory),
-    })?;
-    // A configured command may start any build tool, so the markers of all languages apply.
+    };
+    let language = languages::of_runner(project.runner);
+    let mut runner = project.runner;
+    if let Some(language) = language
+        && settings.runner.is_none()
+    {
+        let mut others = language.runners().iter().copied();
+        let preferred =
+            others.find(|other| other.is_preferred(&place, files_of(sources), directory));
+        runner = preferred.unwrap_or(runner);
+    }
+    // A configured command may start any tool, so all languages have their say in it.
     let error_markers = languages::ALL
         .iter()
         .flat_map(|language| language.build_error_markers());
+    let variables = languages::ALL
+        .iter()
+        .filter(|each| language.is_none_or(|language| language == **each))
+        .flat_map(|language| language.activating_variables(&place));
     let setup = RunnerSetup {
         name: runner.name(),
         directory: directory.into(),
-        program,
+        program: runner.find_program(&place)?,
         settings: settings.clone(),
         user_checkout: checkout.into(),
         error_markers: error_markers.copied().collect(),
         stack_dump_signal: runner.stack_dump_signal(),
+        read_phase: runner.phase_reader(),
+        variables: variables.collect(),
     };
     Ok(DetectedRunner { runner, setup })
 }
 
-fn choose_project<'a>(settings: &'a config::Test, files: ProjectFiles<'a>) -> Result<Project<'a>> {
+pub fn files_of(sources: &Sources) -> ProjectFiles<'_> {
+    ProjectFiles {
+        sources,
+        roles: languages::roles(),
+    }
+}
+
+/// Gives at least one project, and several only where the settings leave the folder open.
+pub fn choose_projects<'a>(
+    settings: &'a config::Test,
+    sources: &'a Sources,
+) -> Result<Vec<Project<'a>>> {
+    let files = files_of(sources);
     let wanted_runner = configured_runner(settings);
-    let wanted_directory = configured_directory(settings, files.sources)?;
-    let found = find_projects(files).into_iter().find(|project| {
+    let wanted_directory = configured_directory(settings, sources)?;
+    let mut found = find_projects(files);
+    found.retain(|project| {
         wanted_runner.is_none_or(|runner| runner.name() == project.runner.name())
             && wanted_directory.is_none_or(|directory| directory == project.directory)
     });
-    if let Some(project) = found {
-        return Ok(project);
+    if wanted_directory.is_some() {
+        found.truncate(1);
+    }
+    if !found.is_empty() {
+        return Ok(separate_projects(&found, files));
     }
     if let Some(runner) = wanted_runner {
-        return Ok(Project {
-            directory: wanted_directory.unwrap_or_default(),
-            runner,
-        });
+        let directory = wanted_directory.unwrap_or_default();
+        return Ok(vec![Project { directory, runner }]);
     }
     if let Some(directory) = wanted_directory {
         for runner in languages::runners() {
             if !runner.needs_project_file() && runner.has_work_in(files, directory) {
-                return Ok(Project { directory, runner });
+                return Ok(vec![Project { directory, runner }]);
             }
         }
     }
@@ -118,51 +149,4 @@ fn configured_directory<'a>(
         )));
     }
     Ok(Some(directory))
-}
-
-/// Lists the projects that have something to run, those nearest the root first.
-fn find_projects(files: ProjectFiles<'_>) -> Vec<Project<'_>> {
-    let mut marked = Vec::new();
-    for runner in languages::runners() {
-        for path in files.sources.paths() {
-            // A project file among the tests or in vendored code is only a sample.
-            if runner.is_project_file(file_name(path))
-                && !matches!(files.roles.role_of(path), Role::Test | Role::Ignored)
-            {
-                marked.push(Project {
-                    directory: folder(path),
-                    runner,
-                });
-            }
-        }
-    }
-    // The sort is stable, so runners that are otherwise equal stay in the order of their list.
-    marked.sort_by_key(|project| {
-        let depth = Path::new(project.directory).iter().count();
-        (depth, !project.runner.needs_project_file())
-    });
-
-    // Tests that need no project file, and lie in no project, are run from the root.
-    let mut projects = Vec::new();
-    for runner in languages::runners() {
-        let has_loose_tests = files.sources.paths().any(|path| {
-            runner.is_standalone_test(files, path)
-                && !marked
-                    .iter()
-                    .any(|project| is_under(path, project.directory))
-        });
-        if has_loose_tests {
-            projects.push(Project {
-                directory: "",
-                runner,
-            });
-        }
-    }
-    projects.extend(marked);
-    projects.retain(|project| project.runner.has_work_in(files, project.directory));
-    projects
-}
-
-fn is_under(path: &str, directory: &str) -> bool {
-    Path::new(path).starts_with(directory)
 }

@@ -64,6 +64,8 @@ impl Repo {
             ("TERM", "xterm-256color"),
             ("LANG", "C.UTF-8"),
             ("GIT_CONFIG_NOSYSTEM", "1"),
+            // Whether a server is up in time would differ from run to run. Tests of that unset this.
+            ("FOREWARN_COLD", "1"),
         ];
         Self {
             path,

@@ -53,6 +53,27 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Test {
+    /// Files, folders, classes or tests [default: all those of the project that you stand in]
+    #[arg(value_name = "PATH or ID")]
+    pub tests: Vec<String>,
+    /// On each save, run the last failures and the tests that the edit can affect
+    #[arg(short, long, conflicts_with_all = ["commit", "cached", "shard", "pdb", "last_failed"])]
+    pub watch: bool,
+    /// Run the tests whose names match, as in "cart and not slow"
+    #[arg(short = 'k', value_name = "EXPRESSION")]
+    pub keyword: Option<String>,
+    /// Stop at the first failure
+    #[arg(short = 'x', long = "exitfirst")]
+    pub exit_first: bool,
+    /// Run the tests that failed last, or all if none did
+    #[arg(long = "lf", alias = "last-failed")]
+    pub last_failed: bool,
+    /// Show what the tests print, as it comes
+    #[arg(short = 's', long)]
+    pub show_output: bool,
+    /// Open the debugger where a test fails
+    #[arg(long)]
+    pub pdb: bool,
     /// Test this commit in a scratch checkout, in place of the working tree
     #[arg(long, value_name = "REV")]
     pub commit: Option<String>,
@@ -139,6 +160,9 @@ pub struct RunnerFlags {
     /// The longest wait for the next test to end [default: 10m, or as configured]
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration)]
     timeout: Option<Duration>,
+    /// Start the runner afresh, in the way that you would yourself
+    #[arg(long)]
+    cold: bool,
     #[arg(last = true, help = names::runner_arguments_help(), value_name = "RUNNER ARGS")]
     pub arguments: Vec<String>,
 }
@@ -149,6 +173,9 @@ impl RunnerFlags {
         let settings = &mut workspace.config.test;
         if let Some(runner) = self.runner {
             settings.runner = Some(runner.name().into());
+        }
+        if self.cold {
+            settings.warm = false;
         }
         if let Some(timeout) = self.timeout {
             settings.timeout = timeout;

@@ -206,7 +206,7 @@ fn run_tests_if_asked(workspace: &Workspace, review: &PushReview, console: &mut 
             return false;
         }
     };
-    for line in test::lines(&report) {
+    for line in test::text::lines(&report, test::text::Detail::Brief, None) {
         say(&line);
     }
     let has_failures = report.finished.observations.count(Outcome::Fail) > 0;

@@ -1,12 +1,14 @@
 //! A runner that has been chosen for a repository, and is ready to run.
 
+use std::borrow::Cow;
+
 use super::command::CommandRunner;
 use super::finished::FinishedRun;
 use super::interface::Runner;
 use super::request::RunRequest;
 use super::session::Session;
 use super::setup::RunnerSetup;
-use crate::domain::{Job, Result};
+use crate::domain::{Error, Job, Result};
 
 /// The runner that a repository uses, with where and how it starts.
 #[derive(Clone)]
@@ -19,6 +21,18 @@ impl DetectedRunner {
     /// Runs the set-up command if one is due, and then the tests. A missing tool is an error. A
     /// broken build is not, since some of the tests may have run.
     pub fn run(&self, request: &RunRequest, job: &Job) -> Result<FinishedRun> {
+        if request.plan.options.debugs_failures && !self.runner.has_debugger() {
+            let title = self.runner.title();
+            return Err(Error::input(format!("--pdb does not work with {title}")));
+        }
+        let mut plan = Cow::Borrowed(request.plan);
+        if plan.options.keyword.is_some() && !self.runner.understands_keywords() {
+            plan.to_mut().apply_keyword()?;
+        }
+        let request = &RunRequest {
+            plan: &plan,
+            ..*request
+        };
         let session = Session::new(&self.setup, request, job)?;
         if let Some(failure) = session.run_setup_command()? {
             return Ok(FinishedRun {

@@ -61,6 +61,9 @@ pub struct FinishedTest {
     /// If the test was skipped, it would have been in any order, as when it is marked as disabled.
     #[serde(default)]
     pub unconditional: bool,
+    /// The test was marked as failing, and did fail. It is reported as skipped.
+    #[serde(default)]
+    pub expected_failure: bool,
     pub failure: Option<Box<Failure>>,
     /// A key that all attempts at one test share, where the runner repeats failed tests. The id
     /// would not do, since overloaded methods share one.

@@ -20,6 +20,12 @@ pub struct FinishedRun {
     pub own_order: Option<Vec<TestId>>,
     /// The tests that would have been skipped in any order.
     pub unconditional_skips: HashSet<TestId>,
+    /// The tests that failed as they were marked to. Their outcome is that of skipped ones.
+    pub expected_failures: HashSet<TestId>,
+    /// The tests ran without the runner's usual start.
+    pub was_warm: bool,
+    /// The runner has shown its own output on the terminal.
+    pub used_terminal: bool,
     /// The id under which the record holds this run, if it has just been stored.
     pub stored_as: Option<i64>,
     /// Where the runner's status, its reports and our events contradict each other.
@@ -39,6 +45,11 @@ impl FinishedRun {
     /// Whether nothing failed, in the tests or around them.
     pub fn is_green(&self) -> bool {
         self.broken.is_none() && self.observations.count(Outcome::Fail) == 0
+    }
+
+    /// Sums the results up in words, such as `12 passed, 1 failed, 2 failed as expected`.
+    pub fn tally(&self) -> String {
+        self.observations.tally_with(self.expected_failures.len())
     }
 
     /// Turns the run into an error if the build is so broken that there is no result at all.

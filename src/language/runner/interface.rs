@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use super::finished::FinishedRun;
 use super::inputs::RunnerInputs;
 use super::session::Session;
-use super::setup::{ProjectFiles, ProjectPlace, RunnerSetup};
+use super::setup::{PhaseReader, ProjectFiles, ProjectPlace, RunnerSetup};
 use crate::domain::{Installation, Result, TestId};
 
 /// A tool that runs a project's tests. Only [`Runner::run`] may run any of the project's code.
@@ -46,6 +46,18 @@ pub trait Runner: Sync {
         false
     }
 
+    /// Whether the project is meant for this runner and not for another of its language, where
+    /// both could run it.
+    fn is_preferred(&self, _place: &ProjectPlace, _files: ProjectFiles, _directory: &str) -> bool {
+        false
+    }
+
+    /// Whether a run in this folder takes care of the projects below it, as a build does of its
+    /// modules. `inner` are the folders of those.
+    fn runs_inner_projects(&self, _files: ProjectFiles, _directory: &str, _inner: &[&str]) -> bool {
+        true
+    }
+
     /// Finds the interpreter or the build tool to start.
     fn find_program(&self, place: &ProjectPlace) -> Result<PathBuf>;
 
@@ -56,6 +68,26 @@ pub trait Runner: Sync {
     /// The arguments with which a user has the plain tool run just these tests. `None` means that
     /// the tool cannot be told.
     fn selection_arguments(&self, _tests: &[&TestId]) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Whether it picks tests by [`super::RunOptions::keyword`] itself.
+    fn understands_keywords(&self) -> bool {
+        false
+    }
+
+    /// Whether it can open a debugger where a test fails.
+    fn has_debugger(&self) -> bool {
+        false
+    }
+
+    /// Whether these arguments of the user's make the tests talk to the terminal.
+    fn arguments_need_terminal(&self, _arguments: &[String]) -> bool {
+        false
+    }
+
+    /// The way to tell from its output what it is doing before any test runs.
+    fn phase_reader(&self) -> Option<PhaseReader> {
         None
     }
 

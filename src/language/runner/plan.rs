@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::domain::TestId;
+use super::keyword;
+use super::options::RunOptions;
+use crate::domain::{Result, TestId};
 
 /// Which tests run, and in what order. The tests that the plan does not name run first, in the
 /// runner's own order. The lists name the tests of every shard, and `share` alone divides them.
@@ -17,6 +19,9 @@ pub struct RunPlan {
     pub share: Option<ShardAssignment>,
     /// The runner keeps its own order, and `order` only says what runs.
     pub keeps_order: bool,
+    /// Every suite is known to load, so one whose tests are all left out need not be loaded.
+    pub all_suites_load: bool,
+    pub options: RunOptions,
 }
 
 /// Says which tests belong to one shard.
@@ -34,7 +39,31 @@ impl RunPlan {
     /// Whether some tests are left out.
     pub fn selects(&self) -> bool {
         let is_sharded = self.share.as_ref().is_some_and(|share| share.count > 1);
-        is_sharded || !self.leave_out.is_empty()
+        is_sharded || !self.leave_out.is_empty() || self.options.keyword.is_some()
+    }
+
+    /// The suites that the plan knows, and of which it runs nothing.
+    pub fn idle_suites(&self) -> BTreeSet<&str> {
+        let mut suites: BTreeSet<_> = self.leave_out.iter().map(TestId::suite).collect();
+        for test in &self.order {
+            suites.remove(test.suite());
+        }
+        suites
+    }
+
+    /// Leaves out the tests that the keyword does not match, in place of having the runner do so.
+    pub fn apply_keyword(&mut self) -> Result<()> {
+        let Some(expression) = self.options.keyword.take() else {
+            return Ok(());
+        };
+        for test in std::mem::take(&mut self.order) {
+            if keyword::matches(&expression, &test)? {
+                self.order.push(test);
+            } else {
+                self.leave_out.push(test);
+            }
+        }
+        Ok(())
     }
 
     /// Whether the run can differ from one that the runner makes by itself.

@@ -1,6 +1,6 @@
 //! The temporary folder, the log and the child processes of one run.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::de::DeserializeOwned;
 
 use super::events::EventReader;
+use super::log_tail::LogTail;
 use super::request::RunRequest;
 use super::setup::RunnerSetup;
 use crate::domain::{Context, Error, Job, Result};
@@ -36,6 +37,11 @@ pub struct Session<'a> {
     log: File,
     /// See [`Session::untimed`].
     next_command_is_untimed: Cell<bool>,
+    /// See [`Session::on_terminal`].
+    next_command_is_on_terminal: Cell<bool>,
+    /// See [`Session::end_command`].
+    command_must_end: Cell<bool>,
+    log_tail: RefCell<LogTail>,
 }
 
 /// Why we stopped waiting for a process.
@@ -43,7 +49,7 @@ pub enum ProcessEnd {
     Exited(ExitStatus),
     /// It showed no progress for this long.
     Hung(Duration),
-    /// The request's deadline passed.
+    /// The request's deadline passed, or the rest of the run was not wanted.
     OutOfTime,
 }
 
@@ -73,7 +79,12 @@ impl<'a> Session<'a> {
             .create(true)
             .append(true)
             .open(folder.path().join("log"))?;
+        let is_shown = request.plan.options.shows_output;
+        let log_tail = LogTail::open(&folder.path().join("log"), setup.read_phase, is_shown)?;
         Ok(Self {
+            log_tail: log_tail.into(),
+            next_command_is_on_terminal: Cell::new(false),
+            command_must_end: Cell::new(false),
             setup,
             request,
             job,
@@ -89,6 +100,25 @@ impl<'a> Session<'a> {
     pub fn untimed(&self) -> &Self {
         self.next_command_is_untimed.set(true);
         self
+    }
+
+    /// Gives the next command the user's keyboard and screen. Nothing of it is logged, and it never
+    /// counts as hung, since it may be waiting for the user.
+    pub fn on_terminal(&self) {
+        self.next_command_is_on_terminal.set(true);
+    }
+
+    /// Ends the running command as if its time were up.
+    pub(super) fn end_command(&self) {
+        self.command_must_end.set(true);
+    }
+
+    /// Says what the runner is doing while no test has started.
+    pub(super) fn phase(&self) -> String {
+        match &self.log_tail.borrow().phase {
+            Some(phase) => format!("{}: {phase}", self.setup.name),
+            None => format!("starting {}", self.setup.name),
+        }
     }
 
     /// The path of a file in the session's temporary folder.
@@ -110,6 +140,13 @@ impl<'a> Session<'a> {
         self.request.root != self.setup.user_checkout
     }
 
+    /// Whether the runner's usual start may be skipped. In CI, no later run would gain by what this
+    /// one leaves behind.
+    pub fn may_run_warm(&self) -> bool {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        self.setup.settings.warm && !is_set("CI") && !is_set("FOREWARN_COLD")
+    }
+
     /// The configured arguments for the runner, and then those from the command line.
     pub fn arguments(&self) -> impl Iterator<Item = &String> {
         self.setup
@@ -123,6 +160,7 @@ impl<'a> Session<'a> {
         let mut command = process::command(program);
         command.current_dir(self.directory());
         command.env("PWD", self.directory());
+        command.envs(self.setup.variables.iter().cloned());
         command
     }
 
@@ -203,8 +241,16 @@ impl<'a> Session<'a> {
         has_news: &mut dyn FnMut(Poll) -> Result<bool>,
     ) -> Result<ProcessEnd> {
         self.job.check_cancelled()?;
-        let mut processes = ProcessGroup::start(command, &self.folder, &self.log)?;
+        let is_on_terminal = self.next_command_is_on_terminal.take();
         let mut timeout = self.setup.settings.timeout;
+        let mut processes = if is_on_terminal {
+            timeout = Duration::MAX;
+            self.job.report("", 0, 0);
+            ProcessGroup::start_on_terminal(command, &self.folder)?
+        } else {
+            ProcessGroup::start(command, &self.folder, &self.log)?
+        };
+        self.command_must_end.set(false);
         let mut deadline = self.request.deadline;
         if self.next_command_is_untimed.take() {
             timeout = timeout.max(OWN_COMMAND_TIMEOUT);
@@ -214,7 +260,7 @@ impl<'a> Session<'a> {
         let mut last_news = Instant::now();
         let mut last_progress = Instant::now();
         loop {
-            let is_progress_due = last_progress.elapsed() > PROGRESS_INTERVAL;
+            let is_progress_due = !is_on_terminal && last_progress.elapsed() > PROGRESS_INTERVAL;
             if is_progress_due {
                 last_progress = Instant::now();
             }
@@ -223,10 +269,13 @@ impl<'a> Session<'a> {
             }
             // After Ctrl-C a child's death is our doing, so cancellation is checked first.
             self.job.check_cancelled()?;
-            if let Some(status) = processes.status()? {
+            let status = processes.status()?;
+            self.log_tail.borrow_mut().catch_up(self.job)?;
+            if let Some(status) = status {
                 return Ok(ProcessEnd::Exited(status));
             }
-            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
+            if is_late || self.command_must_end.get() {
                 return Ok(ProcessEnd::OutOfTime);
             }
             if last_news.elapsed() > timeout {
@@ -239,6 +288,18 @@ impl<'a> Session<'a> {
             let patience = (started.elapsed() / 50).min(LONGEST_PAUSE);
             std::thread::sleep(patience.max(POLL_INTERVAL));
         }
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.request
+            .deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// Adds all that another session has logged to this one's log, which is the one that is kept.
+    pub fn take_over_log(&self, other: &Session) -> Result<()> {
+        std::io::copy(&mut File::open(other.file("log"))?, &mut &self.log)?;
+        Ok(())
     }
 
     /// All that the session's commands have printed, without colours.

@@ -1,5 +1,6 @@
 //! Where a runner starts in a repository, and with what.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustix::process::Signal;
@@ -24,6 +25,9 @@ pub struct ProjectPlace<'a> {
     pub directory: &'a Path,
 }
 
+/// Gives the phase that a line of a build's output announces, if it announces one.
+pub type PhaseReader = fn(&str) -> Option<String>;
+
 /// What stays the same for all runs of one runner in one repository.
 #[derive(Debug, Clone)]
 pub struct RunnerSetup {
@@ -40,4 +44,7 @@ pub struct RunnerSetup {
     pub error_markers: Vec<&'static str>,
     /// The signal on which a hung test process writes down its stack.
     pub stack_dump_signal: Option<Signal>,
+    pub read_phase: Option<PhaseReader>,
+    /// The variables that activate the project's environment, which every command gets.
+    pub variables: Vec<(&'static str, OsString)>,
 }

@@ -27,7 +27,10 @@ pub struct Tally {
     pub planned: Option<Vec<TestId>>,
     /// The files of tests that failed to load. They are among the results too.
     pub uncollectable: Vec<TestId>,
+    /// The command is ended once a test has failed. This is for runners that cannot be told to.
+    pub ends_at_first_failure: bool,
     own_order: Option<Vec<TestId>>,
+    expected_failures: HashSet<TestId>,
     unconditional_skips: HashSet<TestId>,
     running: Vec<RunningTest>,
     /// For each test that the runner may try again, the index of its failure in `results`.
@@ -52,9 +55,14 @@ impl Tally {
             if poll.is_progress_due {
                 self.report_progress(session);
             }
+            self.send_new_results(session);
+            if self.ends_at_first_failure && self.failure_count > 0 {
+                session.end_command();
+            }
             Ok(heard_something)
         })?;
         self.read_new_events(events, measurement)?;
+        self.send_new_results(session);
         Ok(end)
     }
 
@@ -115,6 +123,9 @@ impl Tally {
         {
             self.running.remove(index);
         }
+        if test.expected_failure {
+            self.expected_failures.insert(test.id.clone());
+        }
         if test.unconditional {
             self.unconditional_skips.insert(test.id.clone());
         }
@@ -149,13 +160,21 @@ impl Tally {
         self.results.push(result);
     }
 
-    fn report_progress(&mut self, session: &Session) {
+    fn report_progress(&self, session: &Session) {
         let activity = match self.latest_test() {
             Some(test) => format!("{}{test}", self.counts_text()),
-            None => format!("starting {}", session.setup.name),
+            None => session.phase(),
         };
         let total = self.planned.as_ref().map_or(0, Vec::len);
         session.job.report(&activity, self.results.len(), total);
+    }
+
+    fn send_new_results(&mut self, session: &Session) {
+        for result in &mut self.results[self.sent_count..] {
+            if let Some(failure) = &mut result.failure {
+                tidy_failure(failure, session.request);
+            }
+        }
         session.job.send_results(&self.results[self.sent_count..]);
         self.sent_count = self.results.len();
     }
@@ -202,6 +221,7 @@ impl Tally {
             planned,
             own_order: self.own_order,
             unconditional_skips: self.unconditional_skips,
+            expected_failures: self.expected_failures,
             notes: self.notes,
             ..FinishedRun::default()
         };
@@ -258,6 +278,7 @@ mod tests {
             seconds: 0.0,
             flaky: false,
             unconditional: false,
+            expected_failure: false,
             failure: None,
             attempt_of: Some(key.into()),
         })

@@ -2,6 +2,23 @@
 
 use crate::language::failures::FailureRules;
 
+/// These stand between a build and a test. JUnit walks its tests with a list's `forEach`.
+const RUNNER_PACKAGES: [&str; 13] = [
+    "org.junit.",
+    "junit.framework.",
+    "org.testng.",
+    "org.apache.maven.surefire.",
+    "org.gradle.",
+    "worker.org.gradle.",
+    "forewarn.",
+    "java.lang.reflect.",
+    "jdk.internal.reflect.",
+    "jdk.proxy",
+    "sun.reflect.",
+    "java.util.stream.",
+    "java.util.ArrayList.forEach",
+];
+
 /// The rules for JUnit tests that were measured by JaCoCo.
 pub struct JavaFailures;
 
@@ -18,6 +35,16 @@ impl FailureRules for JavaFailures {
     /// misses the lines since the last branch, and the branches that led there.
     fn coverage_sees_path_to_throw(&self) -> bool {
         false
+    }
+
+    fn is_frame_of_runner(&self, line: &str) -> bool {
+        let Some(frame) = line.strip_prefix("\tat ") else {
+            return false;
+        };
+        // A frame may start with its module, as in `java.base/`.
+        let method = frame.split('(').next().unwrap_or_default();
+        let method = method.rsplit('/').next().unwrap_or_default();
+        RUNNER_PACKAGES.iter().any(|name| method.starts_with(name))
     }
 }
 

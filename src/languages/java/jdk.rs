@@ -11,6 +11,9 @@ const JDK_PACKAGE: SystemPackage = SystemPackage {
     homebrew: "openjdk",
 };
 
+/// Our own programs end before the optimizing compiler would pay off.
+pub const QUICK_START_OPTIONS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
+
 /// Looks in `JAVA_HOME` first, as Maven and Gradle do, and then on the PATH.
 pub fn jdk_tool(name: &str) -> Result<PathBuf> {
     if let Some(home) = std::env::var_os("JAVA_HOME") {

@@ -60,7 +60,10 @@ impl Language for Java {
     fn tools(&self, place: &ProjectPlace, _is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
         let mut tools = vec![Tool::at("javac", jdk::jdk_tool("javac"))];
         for runner in self.runners() {
-            tools.push(Tool::at(runner.name(), runner.find_program(place)));
+            tools.push(Tool {
+                runner: Some(runner.name()),
+                ..Tool::at(runner.name(), runner.find_program(place))
+            });
         }
         tools
     }

@@ -1,17 +1,16 @@
 //! Finds the project's Python interpreter, and asks it what it has installed.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::config_keys;
+use super::environments::{self, environment_of, variable};
 use crate::domain::{Error, Result};
 use crate::language::runner::ProjectPlace;
 use crate::language::tools::{SystemPackage, Tool};
 use crate::process;
-
-/// The usual names of a virtual environment inside a project.
-const ENVIRONMENT_FOLDERS: [&str; 4] = [".venv", "venv", "env", ".env"];
 
 const PYTHON_PACKAGE: SystemPackage = SystemPackage {
     title: "Python",
@@ -26,15 +25,7 @@ pub fn find(place: &ProjectPlace) -> Result<PathBuf> {
     if let Some(chosen) = variable("FOREWARN_PYTHON").or(configured.map(OsString::from)) {
         return find_chosen(Path::new(&chosen), place.checkout);
     }
-    let mut environments = Vec::new();
-    if let Some(active) = variable("VIRTUAL_ENV") {
-        environments.push(PathBuf::from(active));
-    }
-    // Conda's base environment is active in every shell, so the project's own come before it.
-    for folder in [place.directory, place.checkout] {
-        environments.extend(ENVIRONMENT_FOLDERS.map(|name| folder.join(name)));
-    }
-    for environment in environments {
+    for environment in environments::candidates(place.directory, place.checkout) {
         let interpreter = environment.join("bin/python");
         if interpreter.is_file() {
             return Ok(interpreter);
@@ -55,58 +46,74 @@ fn find_chosen(chosen: &Path, checkout: &Path) -> Result<PathBuf> {
     })
 }
 
-fn variable(name: &str) -> Option<OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
-}
-
 /// The interpreter and the modules that running tests needs. An interpreter whose environment
 /// `is_committed` is named and not run, since it came from a stranger.
 pub fn tools(place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
     let interpreter = find(place);
     let mut tools = vec![Tool::at("python", interpreter.clone())];
-    for module in ["pytest", "coverage"] {
+    let modules = [
+        ("pytest", Some("pytest"), "run the tests"),
+        (
+            "coverage",
+            None,
+            "make recording what the tests run several times faster",
+        ),
+    ];
+    for (module, runner, benefit) in modules {
         let found = match &interpreter {
             Err(error) => Err(error.clone()),
             Ok(interpreter) if environment_of(interpreter).is_some_and(is_committed) => Err(
                 Error::environment("not checked, since that Python came with the repository"),
             ),
-            Ok(interpreter) if module == "coverage" => tracer_of(interpreter),
-            Ok(interpreter) => module_version(interpreter, module),
+            Ok(interpreter) if module == "coverage" => tracer_of(interpreter, place.directory),
+            Ok(interpreter) => module_version(interpreter, place.directory, module),
         };
         tools.push(Tool {
             name: module,
             found,
+            benefit,
+            runner,
         });
     }
     tools
 }
 
-/// The folder that holds `bin/python`.
-fn environment_of(interpreter: &Path) -> Option<&Path> {
-    interpreter.parent()?.parent()
+/// The `site-packages` folders of a virtual environment that sees no others.
+pub fn own_package_folders(interpreter: &Path) -> Option<Vec<PathBuf>> {
+    let settings = fs::read_to_string(environment_of(interpreter)?.join("pyvenv.cfg")).ok()?;
+    if settings.contains("include-system-site-packages = true") {
+        return None;
+    }
+    Some(package_folders(interpreter)?.collect())
+}
+
+fn package_folders(interpreter: &Path) -> Option<impl Iterator<Item = PathBuf>> {
+    let versions = environment_of(interpreter)?.join("lib").read_dir().ok()?;
+    Some(
+        versions
+            .flatten()
+            .map(|version| version.path().join("site-packages")),
+    )
 }
 
 /// Installing a package touches the `site-packages` folder that holds it.
 pub fn last_installation(interpreter: &Path) -> Option<SystemTime> {
-    let versions = environment_of(interpreter)?.join("lib").read_dir().ok()?;
-    versions
-        .flatten()
-        .filter_map(|version| version.path().join("site-packages").metadata().ok())
-        .filter_map(|site_packages| site_packages.modified().ok())
+    package_folders(interpreter)?
+        .filter_map(|folder| folder.metadata().ok()?.modified().ok())
         .max()
 }
 
 /// Says what will measure coverage. Before Python 3.12 that is coverage.py, where it is installed.
-fn tracer_of(interpreter: &Path) -> Result<String> {
+fn tracer_of(interpreter: &Path, directory: &Path) -> Result<String> {
     if output_of(interpreter, "import sys; sys.monitoring")?.is_some() {
         return Ok("through sys.monitoring, with no need for coverage.py".into());
     }
-    module_version(interpreter, "coverage")
+    module_version(interpreter, directory, "coverage")
 }
 
-fn module_version(interpreter: &Path, module: &str) -> Result<String> {
+fn module_version(interpreter: &Path, directory: &Path, module: &str) -> Result<String> {
     let script = format!("import {module}; print({module}.__version__)");
-    output_of(interpreter, &script)?.ok_or_else(|| missing_module(interpreter, module))
+    output_of(interpreter, &script)?.ok_or_else(|| missing_module(interpreter, directory, module))
 }
 
 /// Gives `None` if the script fails. It runs outside the repository, whose files could stand in for
@@ -123,11 +130,11 @@ fn output_of(interpreter: &Path, script: &str) -> Result<Option<String>> {
     Ok(Some(String::from_utf8_lossy(&output.stdout).trim().into()))
 }
 
-pub fn missing_module(interpreter: &Path, module: &str) -> Error {
-    let interpreter = interpreter.display().to_string();
-    let quoted = shlex::try_quote(&interpreter).unwrap_or_default();
-    Error::environment(format!("{module} is not installed for {interpreter}")).hint(format!(
-        "run `{quoted} -m pip install {module}`, \
-         or set FOREWARN_PYTHON to the project's interpreter"
+/// `directory` is the project's folder, whose files tell which tool installs its packages.
+pub fn missing_module(interpreter: &Path, directory: &Path, module: &str) -> Error {
+    let command = environments::install_command(interpreter, directory, module);
+    let problem = format!("{module} is not installed for {}", interpreter.display());
+    Error::environment(problem).hint(format!(
+        "run `{command}`, or set FOREWARN_PYTHON to the project's interpreter"
     ))
 }

@@ -4,6 +4,7 @@ mod classes;
 mod config_keys;
 mod coverage;
 mod declarations;
+mod environments;
 mod failures;
 mod files;
 mod generation;
@@ -12,11 +13,12 @@ mod imports;
 mod interpreter;
 mod layout;
 mod own_modules;
-mod pytest;
+mod runners;
 mod statement_tokens;
 mod style;
 mod test_ids;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use crate::config::LanguageKey;
@@ -57,11 +59,18 @@ impl Language for Python {
     }
 
     fn runners(&self) -> &'static [&'static dyn Runner] {
-        &[&pytest::Pytest]
+        &[&runners::Pytest, &runners::Unittest]
     }
 
     fn tools(&self, place: &ProjectPlace, is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
         interpreter::tools(place, is_committed)
+    }
+
+    fn activating_variables(&self, place: &ProjectPlace) -> Vec<(&'static str, OsString)> {
+        match interpreter::find(place) {
+            Ok(interpreter) => environments::activating_variables(&interpreter),
+            Err(_) => Vec::new(),
+        }
     }
 
     fn config_keys(&self) -> &'static [LanguageKey] {

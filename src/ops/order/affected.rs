@@ -6,11 +6,10 @@ use super::covered::runs_with_footprints;
 use crate::domain::{ChangedPath, Job, ObjectId, Result, RunUsage};
 use crate::git::{PathPatterns, Sources};
 use crate::impact::{Impact, Inventory, ListedTest, ParsedTree, Reach, WatchedRun, follow_change};
-use crate::language::runner::DetectedRunner;
 use crate::store::{Record, RunOrigin, StoredRun};
-use crate::workspace::runner_detection::{configured_runner, detect_runner};
-use crate::workspace::surroundings::{measure_surroundings, runner_settings};
-use crate::workspace::{ChangeRange, Workspace, environment_hash};
+use crate::workspace::runner_detection::configured_runner;
+use crate::workspace::surroundings::measure_surroundings;
+use crate::workspace::{ChangeRange, ProjectRunners, Workspace};
 
 /// Holds the change against the watched runs, from the newest back to the last complete one.
 /// `arguments` are those that the user is about to give the runner.
@@ -37,7 +36,7 @@ pub fn assess(
     }
     let root = workspace.repository.root();
     let current = Sources::of(&range.objects, range.new_tree, root)?;
-    let Ok(runner) = detect_runner(&workspace.config.test, &current, root) else {
+    let Ok(runner) = ProjectRunners::detect(&workspace.config.test, &current, root) else {
         return Ok(impact);
     };
     let comparison = Comparison::new(workspace, range, runner, arguments, &current);
@@ -83,8 +82,8 @@ pub fn runs_that_still_hold(
 ) -> Result<Vec<StoredRun>> {
     let root = workspace.repository.root();
     let current = Sources::of(&range.objects, range.new_tree, root)?;
-    let runner = detect_runner(&workspace.config.test, &current, root)?;
-    let environment = environment_hash(&runner, arguments);
+    let runner = ProjectRunners::detect(&workspace.config.test, &current, root)?;
+    let environment = runner.environment_hash(arguments);
     let comparison = Comparison::new(workspace, range, runner, arguments, &current);
     let mut holding = Vec::new();
     for run in record.runs()? {
@@ -113,7 +112,7 @@ pub fn runs_that_still_hold(
 struct Comparison<'a> {
     workspace: &'a Workspace,
     range: &'a ChangeRange,
-    runner: DetectedRunner,
+    runner: ProjectRunners,
     settings: BTreeMap<String, u64>,
     current: ParsedTree<'a>,
     /// The paths that matter to no test, by the user's word.
@@ -124,7 +123,7 @@ impl<'a> Comparison<'a> {
     fn new(
         workspace: &'a Workspace,
         range: &'a ChangeRange,
-        runner: DetectedRunner,
+        runner: ProjectRunners,
         arguments: &[String],
         current: &'a Sources,
     ) -> Self {
@@ -132,7 +131,7 @@ impl<'a> Comparison<'a> {
         Self {
             workspace,
             range,
-            settings: runner_settings(&runner, arguments),
+            settings: runner.settings(arguments),
             runner,
             current: ParsedTree::new(current),
             ignored: PathPatterns::default().with_ignore_patterns(ignored_paths),
@@ -145,8 +144,7 @@ impl<'a> Comparison<'a> {
         if let Some(setting) = differing_keys(settings, &self.settings).pop_first() {
             return Some(setting.into());
         }
-        let DetectedRunner { runner, setup } = &self.runner;
-        let installed = runner.current_installation(setup, &usage.installation);
+        let installed = self.runner.current_installation(&usage.installation);
         let part = differing_keys(&usage.installation, &installed).pop_first()?;
         Some(part.into())
     }
@@ -183,14 +181,16 @@ impl<'a> Comparison<'a> {
         let is_file = |path: &&str| recorded.files.has(path) || self.current.files.has(path);
         let paths = changed.iter().map(|changed| changed.path.as_str());
         let files: Vec<_> = paths.filter(is_file).collect();
-        if let Some(inputs) = self.runner.runner.inputs()
-            && let Some(path) =
-                inputs.first_setting_among(&files, recorded.files, self.current.files)
-        {
-            let runner = self.runner.runner.title();
-            reach.affect_all(format!(
-                "{path} changed, and {runner} reads it before any test"
-            ));
+        for detected in self.runner.ready() {
+            if let Some(inputs) = detected.runner.inputs()
+                && let Some(path) =
+                    inputs.first_setting_among(&files, recorded.files, self.current.files)
+            {
+                let runner = detected.runner.title();
+                reach.affect_all(format!(
+                    "{path} changed, and {runner} reads it before any test"
+                ));
+            }
         }
         Ok(follow_change(reach, &changed, run, recorded, &self.current))
     }

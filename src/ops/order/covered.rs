@@ -72,7 +72,7 @@ pub fn runs_with_footprints(record: &Record) -> Result<Vec<StoredRun>> {
 }
 
 /// The diffs from a tree to the newer end of the range, with their methods.
-fn diffs_since(old_tree: ObjectId, range: &ChangeRange, job: &Job) -> Result<Vec<FileDiff>> {
+pub fn diffs_since(old_tree: ObjectId, range: &ChangeRange, job: &Job) -> Result<Vec<FileDiff>> {
     let mut diffs = change::compare(&range.objects.open()?, old_tree, range.new_tree, job)?;
     let mut files: Vec<_> = diffs.iter_mut().collect();
     change::find_methods(&mut files, OutlineDetail::ChangedUnits, job)?;

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::selection::SelectionRules;
 use crate::domain::text::pluralize;
 use crate::domain::{Job, Outcome, Result, TestId};
-use crate::language::runner::{FinishedRun, RunPlan};
+use crate::language::runner::{FinishedRun, RunOptions, RunPlan};
 use crate::store::{Record, RunOrigin};
 use crate::test_order::doubts::{self, Difference, Doubt, DoubtReason, PastRun};
 use crate::test_order::rerun_scope::{RerunScope, exact_scope, first_scope};
@@ -50,7 +50,9 @@ pub fn in_runner_order(
         order_dependent: Vec::new(),
         notes: Vec::new(),
     };
-    if spec.plan.interferes() && !was_recalled {
+    // Whoever watches the output, or sits in the debugger, does not want it all a second time.
+    let is_watched = recheck.finished.used_terminal || spec.plan.options.shows_output;
+    if spec.plan.interferes() && !was_recalled && !is_watched {
         let past = past_runs(&recheck.record, recheck.finished.stored_as)?;
         // A run that replaces another has a new order, and may get further.
         while recheck.settle_doubts(&past)? {}
@@ -152,6 +154,10 @@ impl Recheck<'_, '_> {
         let mut spec = self.probe(RunPlan {
             leave_out: scope.leave_out.clone(),
             keeps_order: true,
+            options: RunOptions {
+                keyword: self.spec.plan.options.keyword.clone(),
+                ..RunOptions::default()
+            },
             ..RunPlan::default()
         });
         if let Some(suites) = &scope.suites {

@@ -36,6 +36,16 @@ pub fn from_record(workspace: &Workspace, job: &Job) -> Result<Option<Findings>>
     Findings::rank(workspace, investigation, Technique::Default, job).map(Some)
 }
 
+/// The commit that these failures would be compared with, found without running anything.
+pub fn good_commit_on_record(
+    workspace: &Workspace,
+    failing_code: TestedCode,
+    failures: &[TestResult],
+) -> Result<Option<TestedCode>> {
+    let record = Record::open(&workspace.state_dir)?;
+    good_commit::find_good_commit(workspace, &record, failing_code, failures)
+}
+
 /// Ranks the suspects of these failures from what the record has of both versions, running nothing.
 pub fn of_failures(
     workspace: &Workspace,

@@ -28,14 +28,6 @@ pub fn name_within_suite(test: &TestId) -> &str {
     test.0[test.suite().len()..].trim_start_matches(NAME_SEPARATORS)
 }
 
-/// The name of the test's function, with its parameters.
-pub fn function_name(test: &TestId) -> &str {
-    match test.without_parameters().rfind(NAME_SEPARATORS) {
-        Some(separator) => &test.0[separator + 1..],
-        None => &test.0,
-    }
-}
-
 /// Whatever follows the last separator in the id, even if that lies within the parameters.
 pub fn last_segment(test: &TestId) -> &str {
     test.0.rsplit(NAME_SEPARATORS).next().unwrap_or_default()

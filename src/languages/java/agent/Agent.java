@@ -9,7 +9,7 @@ import java.lang.instrument.Instrumentation;
  * arrange the tests by their {@link Ranks}, and have {@link Recorder} report them. {@link Jacoco}
  * measures what each test runs, and that goes into a {@link ProbeLog}. After the build,
  * {@link Lines} turns those logs into lines of source. The classes in `usage` see what else each
- * test depends on, starting from {@link UsageLog}.
+ * test depends on, starting from {@link UsageLog}. Those in `warm` do a build's work without it.
  */
 public final class Agent {
     private Agent() {}
@@ -18,6 +18,9 @@ public final class Agent {
     public static void premain(String folder, Instrumentation jvm) throws Exception {
         Plan plan = new Plan(folder);
         Events events = new Events(plan);
+        if (!plan.values("describe").isEmpty()) {
+            JvmFacts.write(plan);
+        }
         Ranks.load(plan);
         Recorder.open(events);
         Watcher.open(plan, jvm, events);

@@ -16,8 +16,12 @@ final class Events {
     private final OutputStream file;
 
     Events(Plan plan) throws IOException {
+        this(new File(plan.folder, "events"));
+    }
+
+    Events(File path) throws IOException {
         boolean append = true;
-        file = new FileOutputStream(new File(plan.folder, "events"), append);
+        file = new FileOutputStream(path, append);
     }
 
     /** Starts an event, as in {@code events.named("start").with("id", id).send()}. */

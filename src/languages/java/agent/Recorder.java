@@ -97,6 +97,14 @@ final class Recorder {
         setOutcome(key, id, "fail", thrown, isDisabled);
     }
 
+    /** Puts a line before the trace of a test that has failed, and is still running. */
+    static synchronized void addHeading(String key, String heading) {
+        RunningTest test = RUNNING.get(key);
+        if (heading != null && test != null && test.failure != null) {
+            test.failure.put("trace", heading + "\n" + test.failure.get("trace"));
+        }
+    }
+
     static void skip(String key, String id, boolean isDisabled) {
         setOutcome(key, id, "skip", null, isDisabled);
     }

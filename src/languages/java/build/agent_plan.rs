@@ -9,7 +9,12 @@ use super::build_tool::{BuildTool, chosen_classes};
 use crate::domain::Result;
 use crate::language::runner::{RunPlan, RunRequest, Session};
 
-pub fn write_plan(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Result<()> {
+pub fn write_plan(
+    tool: &dyn BuildTool,
+    session: &Session,
+    jars: &AgentJars,
+    gathers_facts: bool,
+) -> Result<()> {
     let request = session.request;
     let mut lines = vec![format!("root {}", request.root.display())];
     if request.measures_coverage {
@@ -18,6 +23,9 @@ pub fn write_plan(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> 
     lines.extend(class_folder_lines(tool, session));
     if tool.insists_on_tests(session) {
         lines.push("insist on tests".into());
+    }
+    if gathers_facts {
+        lines.push("describe the JVM".into());
     }
     lines.extend(filter_lines(request));
     lines.extend(order_lines(request.plan));

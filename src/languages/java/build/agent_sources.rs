@@ -53,4 +53,10 @@ pub const AGENT_SOURCES: &[(&str, &str)] = &[
     agent_file!("usage/Timeline.java"),
     agent_file!("usage/UsageLog.java"),
     agent_file!("usage/WatchedMethod.java"),
+    agent_file!("warm/ClassApi.java"),
+    agent_file!("warm/Compilation.java"),
+    agent_file!("warm/JvmFacts.java"),
+    agent_file!("warm/Launcher.java"),
+    agent_file!("warm/Orders.java"),
+    agent_file!("warm/Recompiler.java"),
 ];

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::build_log::LoggedOutcome;
+use super::facts::BuildFacts;
 use crate::domain::{Result, TestId};
 use crate::language::runner::{ProjectFiles, ProjectPlace, RunRequest, Session};
 
@@ -16,8 +17,17 @@ pub const CLASS_PATH_FILE: &str = "forewarn-class-path";
 
 /// A tool that builds a Java project and starts the JVMs in which its tests run.
 pub trait BuildTool {
-    /// The command that runs the tests, with `agent_option` given to each test JVM.
-    fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command>;
+    /// The command that runs the tests, with `agent_option` given to each test JVM. If it
+    /// `gathers_facts`, [`BuildTool::read_facts`] can be asked once it has ended.
+    fn test_command(
+        &self,
+        session: &Session,
+        agent_option: &str,
+        gathers_facts: bool,
+    ) -> Result<Command>;
+
+    /// Gives `None` if the run did not show all that is needed.
+    fn read_facts(&self, session: &Session, log: &str) -> Option<BuildFacts>;
 
     /// The command that runs the tests as the user would, with nothing of ours.
     fn plain_test_command(&self, session: &Session) -> Command;

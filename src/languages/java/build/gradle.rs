@@ -6,12 +6,14 @@ use std::process::Command;
 
 use super::build_log::{self, LoggedOutcome};
 use super::build_tool::{self, Artifact, BuildTool};
+use super::facts::BuildFacts;
 use super::inputs::BuildInputs;
 use super::installation;
 use super::run::run_tests;
 use crate::domain::{Error, Installation, Result, TestId};
 use crate::language::runner::{
-    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
+    FinishedRun, PhaseReader, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup,
+    Session,
 };
 use crate::languages::java::files::GRADLE_FILES;
 
@@ -49,6 +51,10 @@ impl Runner for Gradle {
         run_tests(self, session)
     }
 
+    fn phase_reader(&self) -> Option<PhaseReader> {
+        Some(|line| Some(line.strip_prefix("> Task ")?.split(' ').next()?.into()))
+    }
+
     fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
         Some(&BuildInputs)
     }
@@ -66,12 +72,25 @@ impl Runner for Gradle {
 }
 
 impl BuildTool for Gradle {
-    fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command> {
-        let mut command = start(session, "init.gradle", include_str!("init.gradle"))?;
+    fn test_command(
+        &self,
+        session: &Session,
+        agent_option: &str,
+        gathers_facts: bool,
+    ) -> Result<Command> {
+        let mut scripts = vec![("init.gradle", include_str!("init.gradle"))];
+        if gathers_facts {
+            scripts.insert(0, ("facts.gradle", include_str!("facts.gradle")));
+        }
+        let mut command = start(session, &scripts)?;
         command.env("FOREWARN_AGENT", agent_option);
         command.args(["--continue", "test"]);
         command.args(session.arguments());
         Ok(command)
+    }
+
+    fn read_facts(&self, session: &Session, _log: &str) -> Option<BuildFacts> {
+        serde_json::from_slice(&fs::read(session.file("facts")).ok()?).ok()
     }
 
     fn plain_test_command(&self, session: &Session) -> Command {
@@ -110,8 +129,7 @@ impl BuildTool for Gradle {
     fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>> {
         let mut command = start(
             session,
-            "class_path.gradle",
-            include_str!("class_path.gradle"),
+            &[("class_path.gradle", include_str!("class_path.gradle"))],
         )?;
         command.arg("forewarnClassPath");
         session.require(&mut command, "the build")?;
@@ -120,7 +138,7 @@ impl BuildTool for Gradle {
     }
 
     fn fetch_command(&self, session: &Session, jar: &Artifact, into: &Path) -> Result<Command> {
-        let mut command = start(session, "fetch.gradle", include_str!("fetch.gradle"))?;
+        let mut command = start(session, &[("fetch.gradle", include_str!("fetch.gradle"))])?;
         command.env("FOREWARN_JAR", jar.coordinates());
         command.env("FOREWARN_JAR_FOLDER", into);
         command.arg("forewarnFetch");
@@ -128,9 +146,8 @@ impl BuildTool for Gradle {
     }
 }
 
-fn start(session: &Session, script_name: &str, init_script: &str) -> Result<Command> {
-    let script_path = session.file(script_name);
-    fs::write(&script_path, init_script)?;
+/// Takes the name and the text of each init script.
+fn start(session: &Session, init_scripts: &[(&str, &str)]) -> Result<Command> {
     let mut command = build_tool::start_program(session, "gradlew");
     // A daemon would outlive us, and a cached configuration would keep the last run's agent.
     command.args([
@@ -138,6 +155,9 @@ fn start(session: &Session, script_name: &str, init_script: &str) -> Result<Comm
         "--console=plain",
         "-Dorg.gradle.configuration-cache=false",
     ]);
-    command.arg("--init-script").arg(script_path);
+    for (name, text) in init_scripts {
+        fs::write(session.file(name), text)?;
+        command.arg("--init-script").arg(session.file(name));
+    }
     Ok(command)
 }

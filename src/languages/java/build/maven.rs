@@ -8,12 +8,14 @@ use bstr::ByteSlice;
 
 use super::build_log::{self, LoggedOutcome};
 use super::build_tool::{self, Artifact, BuildTool, CLASS_PATH_FILE};
+use super::facts::BuildFacts;
 use super::inputs::BuildInputs;
-use super::installation;
 use super::run::run_tests;
+use super::{installation, maven_facts};
 use crate::domain::{Installation, Result, TestId};
 use crate::language::runner::{
-    FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
+    FinishedRun, PhaseReader, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup,
+    Session,
 };
 use crate::language::tools::SystemPackage;
 
@@ -81,6 +83,10 @@ impl Runner for Maven {
         run_tests(self, session)
     }
 
+    fn phase_reader(&self) -> Option<PhaseReader> {
+        Some(maven_facts::phase_in)
+    }
+
     fn inputs(&self) -> Option<&'static dyn RunnerInputs> {
         Some(&BuildInputs)
     }
@@ -99,8 +105,16 @@ impl Runner for Maven {
 }
 
 impl BuildTool for Maven {
-    fn test_command(&self, session: &Session, agent_option: &str) -> Result<Command> {
+    fn test_command(
+        &self,
+        session: &Session,
+        agent_option: &str,
+        gathers_facts: bool,
+    ) -> Result<Command> {
         let mut command = start(session);
+        if gathers_facts {
+            command.args(maven_facts::ARGUMENTS);
+        }
         // Unlike argLine, these properties are never overridden by the build.
         for plugin in ["surefire", "failsafe"] {
             command.arg(format!("-Dmaven.{plugin}.debug=\"{agent_option}\""));
@@ -123,6 +137,10 @@ impl BuildTool for Maven {
             command.arg(format!("-Dtest={}", chosen_class_names(session).join(",")));
         }
         Ok(command)
+    }
+
+    fn read_facts(&self, session: &Session, log: &str) -> Option<BuildFacts> {
+        maven_facts::read(session, log)
     }
 
     fn plain_test_command(&self, session: &Session) -> Command {

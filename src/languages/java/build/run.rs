@@ -1,19 +1,15 @@
 //! Follows one run of a build tool's tests, and judges how it ended.
 
-use std::process::Command;
-
 use super::agent_jars::AgentJars;
 use super::agent_plan::write_plan;
 use super::build_log::{LoggedOutcome, has_compiler_error};
 use super::build_tool::BuildTool;
-use super::measurement::AgentMeasurement;
+use super::recording::Recording;
 use super::reports::BuildReports;
+use super::warm::{self, Attempt};
 use crate::domain::text::pluralize;
 use crate::domain::{Outcome, Result, TestResult};
-use crate::language::runner::{
-    EventReader, FinishedRun, ProcessEnd, RunnerVerdict, Session, Tally, Witnesses,
-};
-use crate::languages::java::jdk::jdk_tool;
+use crate::language::runner::{FinishedRun, ProcessEnd, RunnerVerdict, Session, Witnesses};
 
 pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun> {
     let request = session.request;
@@ -21,19 +17,14 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
         return Ok(FinishedRun::default());
     }
     let jars = AgentJars::prepare(tool, session)?;
-    write_plan(tool, session, &jars)?;
-    let mut events = EventReader::create(&session.file("events"))?;
-    let mut tally = Tally::default();
-    let mut measurement = AgentMeasurement::new(request);
-
-    let session_folder = session.file("");
-    let agent_option = format!(
-        "-javaagent:{}={}",
-        jars.forewarn.display(),
-        session_folder.display()
-    );
-    let mut build = tool.test_command(session, &agent_option)?;
-    let end = tally.follow(session, &mut build, &mut events, &mut measurement)?;
+    let lesson = match warm::try_run(tool, session, &jars)? {
+        Attempt::Finished(finished) => return Ok(*finished),
+        Attempt::NeedsBuild(lesson) => lesson,
+    };
+    write_plan(tool, session, &jars, lesson.is_some())?;
+    let mut recording = Recording::start(session, &jars)?;
+    let mut build = tool.test_command(session, &recording.agent_option(), lesson.is_some())?;
+    let end = recording.follow(&mut build)?;
     // These read the log, so they come before any other command writes there.
     let log = session.output();
     let logged = tool.outcome_in_log(&log, end.succeeded());
@@ -41,7 +32,7 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
 
     let mut notes = Vec::new();
     let reports = BuildReports::read(session)?;
-    let unheard = reports.missing_from(&tally.results);
+    let unheard = reports.missing_from(&recording.tally.results);
     let unheard_count = unheard.len();
     if unheard_count > 0 {
         notes.push(format!(
@@ -50,18 +41,8 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
             pluralize(unheard_count, "test")
         ));
     }
-    tally.results.extend(unheard);
-    if request.measures_coverage && !tally.results.is_empty() {
-        let mut analysis = coverage_analysis_command(session, &jars)?;
-        let untimed = session.untimed();
-        let analysis_end = tally.follow(untimed, &mut analysis, &mut events, &mut measurement)?;
-        if !analysis_end.succeeded() {
-            let failure = session.failure("reading the coverage", &analysis_end);
-            notes.push(failure.one_line());
-        }
-    }
-
-    let mut finished = tally.close(&end, "", request);
+    recording.tally.results.extend(unheard);
+    let mut finished = recording.finish(&end, unheard_count)?;
     finished.notes.extend(notes);
     finished.cut_short |= logged >= LoggedOutcome::JvmDied;
     let mut reported = reports.into_results();
@@ -69,26 +50,27 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
         count_retries_once(&mut finished.observations.results);
         count_retries_once(&mut reported);
     }
-    finished.usage = std::mem::take(&mut measurement.jvm_logs).finish(request);
-    measurement.finish(unheard_count, &mut finished.observations);
     let witnesses = Witnesses {
         runner: verdict,
         reported,
     };
     witnesses.settle(&mut finished, request);
+    let has_shown_its_work =
+        end.code().is_some() && logged < LoggedOutcome::JvmDied && unheard_count == 0;
+    if let Some(lesson) = lesson
+        && has_shown_its_work
+        && finished.broken.is_none()
+        && let Some(mut facts) = tool.read_facts(session, &log)
+    {
+        if tool.skipped_coverage_check(&log) {
+            facts.add_obstacle("the build has rules for coverage");
+        }
+        lesson.learn(facts, session, &jars)?;
+    }
     if finished.is_green() && tool.skipped_coverage_check(&log) {
         check_coverage_rules(tool, session, &mut finished)?;
     }
     Ok(finished)
-}
-
-/// The agent stores only probes while tests run. This turns them into events about lines.
-fn coverage_analysis_command(session: &Session, jars: &AgentJars) -> Result<Command> {
-    let mut command = session.command(jdk_tool("java")?);
-    command.arg("-XX:TieredStopAtLevel=1");
-    command.arg("-cp").arg(&jars.forewarn);
-    command.arg("forewarn.Lines").arg(session.file(""));
-    Ok(command)
 }
 
 fn verdict_of(session: &Session, end: &ProcessEnd, logged: LoggedOutcome) -> RunnerVerdict {

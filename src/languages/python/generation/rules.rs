@@ -11,7 +11,7 @@ use crate::language::generation::{
     TestSurroundings, TestSyntax,
 };
 use crate::language::runner::Runner;
-use crate::languages::python::pytest::Pytest;
+use crate::languages::python::runners::Pytest;
 use crate::syntax::Unit;
 
 const TEST_TIMEOUT: Duration = Duration::from_secs(20);

@@ -7,6 +7,7 @@ Each event is a line of JSON:
     plan           the tests that will run, in order, and all the tests in pytest's own order
     start, finish  a test, and then its outcome
     arcs           what one test ran or, with no id, what ran outside the tests
+    line           a line that ran in a process which a test started
     usage          what a test, an import or some shared work depended on
     library        a module that was loaded from outside the checkout, and belongs to no package
     note           something to tell the user

@@ -9,6 +9,7 @@ from forewarn_events import valid_text
 from forewarn_paths import project_path
 
 MAX_TRACE_CHARACTERS = 32_000
+MAX_SECTION_CHARACTERS = 6_000
 MAX_FRAMES = 100
 
 
@@ -59,13 +60,47 @@ def cause_of(error: BaseException) -> BaseException | None:
 
 
 def failure_of(report: Any, frames: list[Frame]) -> Failure:
-    trace = valid_text(report.longreprtext)
+    """Describes one of pytest's reports."""
+    trace = report.longreprtext
     crash = getattr(report.longrepr, "reprcrash", None)
+    doctest_examples = getattr(report.longrepr, "reprlocation_lines", None)
     if crash:
-        message = valid_text(crash.message)
+        message = crash.message
+    elif doctest_examples:
+        message = doctest_message(doctest_examples[0][1])
     else:
         last_line = trace.strip().rpartition("\n")[2]
         message = last_line.replace("E   ", "", 1)
+    if hasattr(report, "context"):
+        # This is a subtest, and its heading has its parameters.
+        trace = f"{report.head_line}\n{trace}"
+    for title, text in getattr(report, "sections", ()):
+        trace += section(title, text)
+    return described(message, trace, frames)
+
+
+def doctest_message(lines: list[str]) -> str:
+    """Takes the numbered examples up to the one that failed, and then what was wrong with it."""
+    explanation = [line.strip() for line in lines if not line[:3].isdigit()]
+    return " ".join(filter(None, explanation))
+
+
+def section(title: str, text: str) -> str:
+    """Gives what a test printed or logged, in the form in which it follows a trace."""
+    if not text.strip():
+        return ""
+    return f"\n--- {title} ---\n{text[-MAX_SECTION_CHARACTERS:].rstrip()}"
+
+
+def described(message: str, trace: str, frames: list[Frame]) -> Failure:
     return Failure(
-        message=message[:MAX_TRACE_CHARACTERS], trace=trace[-MAX_TRACE_CHARACTERS:], frames=frames
+        message=valid_text(message)[:MAX_TRACE_CHARACTERS],
+        trace=valid_text(trace)[-MAX_TRACE_CHARACTERS:],
+        frames=frames,
     )
+
+
+def add_later_failure(first: Failure, later: Failure) -> None:
+    """A test fails once for each of its subtests, and again if its tear-down does."""
+    if len(first["trace"]) + len(later["trace"]) < MAX_TRACE_CHARACTERS:
+        first["trace"] += "\n\n" + later["trace"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
@@ -26,9 +27,29 @@ class SessionState:
     def __init__(self) -> None:
         self.neighbour_node_ids: set[str] = set()
         self.neighbour_seconds = 0.0
+        self.unloaded_files = set(REQUEST["unloaded_files"])
+        self.has_passed_over_a_file = False
 
 
 STATE = SessionState()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # With such a plugin, a test may need one of another file, which then has to be loaded.
+    plugins = [name for name, _plugin in config.pluginmanager.list_name_plugin()]
+    libraries = [
+        name for name in plugins if not name.startswith("forewarn_") and os.sep not in name
+    ]
+    if any(word in name for name in libraries for word in ("order", "depend")):
+        STATE.unloaded_files.clear()
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> HookWrapper:
+    if isinstance(collector, pytest.Module) and test_id(collector) in STATE.unloaded_files:
+        STATE.has_passed_over_a_file = True
+        vars(collector)["collect"] = list
+    yield
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -52,7 +73,7 @@ def pytest_collection_finish(session: pytest.Session) -> HookWrapper:
         running += neighbours
 
     session.items[:] = [items[index] for index in running]
-    own_order = [tests[index] for index in requested]
+    own_order = None if STATE.has_passed_over_a_file else [tests[index] for index in requested]
     emit("plan", ids=[tests[index] for index in running], own_order=own_order)
     yield
 

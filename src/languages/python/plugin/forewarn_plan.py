@@ -23,6 +23,13 @@ class Shard(TypedDict):
     dealt: dict[str, int]
 
 
+class Options(TypedDict):
+    """What the user asked of the runner. pytest is told of these on its command line."""
+
+    stops_at_first_failure: bool
+    debugs_failures: bool
+
+
 class Plan(TypedDict):
     """The order of the tests, and those that do not run."""
 
@@ -31,6 +38,7 @@ class Plan(TypedDict):
     keeps_order: bool
     leave_out: list[str]
     share: Shard | None
+    options: Options
 
 
 class Request(TypedDict):
@@ -46,8 +54,14 @@ class Request(TypedDict):
     stacks: str
     # The file that gets pytest's own account of the run, once that is over.
     summary: str
+    # The file that gets all output, unless the run is on the user's terminal.
+    log: str
+    # The file that gets a list of the libraries which the tests load, if a server wants one.
+    survey: str | None
+    # The files of tests that are known to load, and of which nothing runs.
+    unloaded_files: list[str]
     coverage: bool
-    # The tests, classes or files to run. With None, everything runs.
+    # The tests, classes, files or folders to run. With None, everything runs.
     only: list[str] | None
     # Tests that lie near those in `only` run too, while there is time.
     neighbours: bool
@@ -152,10 +166,11 @@ def function_of(test: str) -> str:
 
 
 def is_named(test: str, names: set[str]) -> bool:
-    """Says whether `names` has the test, its function, one of its classes or its file."""
-    if test in names:
-        return True
+    """Says whether `names` has the test, its function, one of its classes, its file or a folder."""
     parts = function_of(test).split("::")
+    folders = [parts[0][: index + 1] for index, letter in enumerate(parts[0]) if letter == "/"]
+    if test in names or not names.isdisjoint(folders):
+        return True
     return any("::".join(parts[:length]) in names for length in range(1, len(parts) + 1))
 
 

@@ -7,12 +7,11 @@ and names the modules that hold the other hooks.
 
 from __future__ import annotations
 
-import faulthandler
 import os
-import signal
 
-import forewarn_imports
-from forewarn_events import REQUEST, ROOT, emit
+import forewarn_start
+import forewarn_survey
+from forewarn_events import REQUEST, emit
 
 # The hooks of a later module wrap those of an earlier one. So all that a test ran is reported
 # before its outcome is.
@@ -20,13 +19,17 @@ pytest_plugins = ["forewarn_ordering", "forewarn_results", "forewarn_summary"]
 if REQUEST["coverage"]:
     pytest_plugins.insert(0, "forewarn_recording")
 
-if REQUEST["origin"] != ROOT:
-    forewarn_imports.redirect(REQUEST["origin"], ROOT)
-STACKS_FILE = os.open(REQUEST["stacks"], os.O_WRONLY | os.O_APPEND)
-faulthandler.register(signal.SIGUSR2, STACKS_FILE, all_threads=True)
+
+def pytest_collection_finish() -> None:
+    # Each worker of xdist is started by pytest itself, and would gain nothing from a server.
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        forewarn_survey.take()
+
+
+def pytest_enter_pdb() -> None:
+    if os.path.samestat(os.fstat(2), os.stat(REQUEST["log"])):
+        emit("note", text="the debugger has no keyboard here; give `forewarn test` --pdb or -s")
 
 
 def pytest_sessionfinish() -> None:
-    for package, folder in forewarn_imports.installed_copies(REQUEST["packages"], ROOT):
-        problem = f"{package} was imported from {folder}, not from this checkout"
-        emit("note", text=f"{problem}; set test.python_path")
+    forewarn_start.warn_of_installed_copies()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 from forewarn_events import emit
-from forewarn_failures import Frame, failure_of, frames_of
+from forewarn_failures import Frame, add_later_failure, failure_of, frames_of
 from forewarn_paths import test_id
 
 if TYPE_CHECKING:
@@ -35,11 +35,13 @@ class RunningTest:
         elif report.failed and self.result["outcome"] != "fail":
             failure = failure_of(report, self.latest_exception_frames)
             self.result.update(outcome="fail", flaky=False, failure=failure)
+        elif report.failed and (is_subtest or report.when == "teardown"):
+            add_later_failure(self.result["failure"], failure_of(report, []))
         elif report.skipped and self.result["outcome"] == "pass" and not is_subtest:
             self.result["outcome"] = "skip"
             # An expected failure counts as skipped, but the test has had its chance to run.
             if hasattr(report, "wasxfail"):
-                self.result["unconditional"] = True
+                self.result.update(unconditional=True, expected_failure=True)
 
 
 class SessionState:

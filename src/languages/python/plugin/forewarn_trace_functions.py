@@ -6,6 +6,7 @@ import dis
 import os
 import threading
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -111,7 +112,7 @@ class PurePythonCollector:
     """Serves an interpreter without coverage.py, and is several times slower."""
 
     def __init__(self) -> None:
-        self.arcs: Arcs = {}
+        self.arcs: Arcs = defaultdict(set)
         self.call_watchers: dict[str, Callable[[], None]] = {}
         self.slots = TraceSlots(self.install)
 
@@ -144,7 +145,7 @@ class PurePythonCollector:
                 return trace_line
             else:
                 line = 0
-            self.arcs.setdefault(path, set()).add((previous_line, line))
+            self.arcs[path].add((previous_line, line))
             previous_line = line
             return trace_line
 
@@ -152,7 +153,7 @@ class PurePythonCollector:
 
     def take_traces(self) -> list[Trace]:
         taken = self.arcs
-        self.arcs = {}
+        self.arcs = defaultdict(set)
         return traces_of(taken)
 
     def restore(self, is_end_of_test: bool) -> bool:

@@ -9,12 +9,13 @@ from typing import Any
 
 import forewarn_callers as callers
 import forewarn_libraries as libraries
+from forewarn_child_lines import ORDERS_VARIABLE
 from forewarn_usage import current
 
 # This name stands for the whole environment, with the variables that are not set yet.
 EVERY_VARIABLE = "*"
 # The run sets these itself.
-OWN_VARIABLES = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION", "FOREWARN_PLAN", "PWD"}
+OWN_VARIABLES = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION", "FOREWARN_PLAN", "PWD", ORDERS_VARIABLE}
 OWN_PREFIXES = ("PYTEST_XDIST_",)
 # These copy the environment only to put it back, or to hand it to a process that is noted anyway.
 COPYING_PACKAGES = {"unittest", "mock", "subprocess", "multiprocessing"}
@@ -81,6 +82,7 @@ def note(name: str, caller: FrameType) -> None:
 
 
 def install() -> None:
+    take_variables_left_set()
     environment_type: Any = type(os.environ)
     get_value = environment_type.__getitem__
     iterate = environment_type.__iter__

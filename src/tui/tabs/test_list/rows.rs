@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::domain::Outcome;
 use crate::domain::text::percent;
 use crate::ops::order::OrderedTest;
-use crate::ops::view::test_list::{function_name, name_from_suite};
+use crate::ops::view::test_list::name_from_suite;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::text::{bar, bulleted, fitted, wrapped};
 
@@ -75,18 +75,21 @@ fn chance_of_failing(probability: f32, theme: &Theme) -> Span<'static> {
     Span::styled(format!(" {percent:>4} {bar} "), style)
 }
 
-/// Where room is short, the folders or packages go first, and then the file or class.
+/// Folders and packages are left out of every row alike. The reasons give the whole id.
 fn fitted_test_name(test: &OrderedTest, width: usize) -> String {
     let id = &test.id;
     if let Some(manual) = &test.manual {
         return fitted(&format!("{}  {}", id.0, manual.title), width);
     }
-    for name in [id.0.as_str(), name_from_suite(id)] {
-        if name.width() <= width {
-            return fitted(name, width);
-        }
+    // The end of an id tells most about it, so the start gives way.
+    let mut name = name_from_suite(id);
+    if name.width() <= width {
+        return fitted(name, width);
     }
-    fitted(function_name(id), width)
+    while !name.is_empty() && name.width() >= width {
+        name = &name[name.ceil_char_boundary(1)..];
+    }
+    fitted(&format!("…{name}"), width)
 }
 
 fn describe_duration(seconds: Option<f32>) -> String {

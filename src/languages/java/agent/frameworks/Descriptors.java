@@ -64,6 +64,12 @@ final class Descriptors {
         return Reflection.get(parent, "getLegacyReportingName") + "#" + name;
     }
 
+    /** Returns null if the test is shown under the name of its method, which its id has too. */
+    static String displayNameOf(Object descriptor) throws ReflectiveOperationException {
+        String name = (String) Reflection.get(descriptor, "getDisplayName");
+        return name.equals(Reflection.get(descriptor, "getLegacyReportingName")) ? null : name;
+    }
+
     /** Before JUnit 6, a test's name does not say for which row of its class it runs. */
     private static String methodOf(String reportingName, Object holder)
             throws ReflectiveOperationException {

@@ -50,6 +50,7 @@ final class PlatformEvents {
         if (status.equals("FAILED")) {
             Throwable thrown = (Throwable) Reflection.get(result, "getThrowable");
             Recorder.fail(key, Descriptors.idOf(descriptor), thrown);
+            Recorder.addHeading(key, Descriptors.displayNameOf(descriptor));
         } else if (status.equals("ABORTED")) {
             boolean isDisabled = false;
             skipAllWithin(descriptor, isDisabled);

@@ -86,6 +86,9 @@ final class Caller {
     /** Whether the build tool itself made the call, and not some code that it runs. */
     boolean isBuildTool() {
         for (StackTraceElement frame : frames) {
+            if (frame.getClassName().equals("forewarn.Launcher")) {
+                return !isCalledByProject;
+            }
             if (!isIn(frame, JDK)) {
                 return !isCalledByProject && isIn(frame, BUILD_TOOLS);
             }

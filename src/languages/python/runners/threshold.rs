@@ -37,9 +37,11 @@ pub fn apply(session: &Session, finished: &mut FinishedRun) -> Result<()> {
 }
 
 fn run_with_pytest_cov(session: &Session, finished: &mut FinishedRun) -> Result<()> {
-    let Some(mut pytest) = command::prepare(session)? else {
+    let Some(arguments) = command::pytest_arguments(session) else {
         return Ok(());
     };
+    let may_use_server = false;
+    let mut pytest = command::prepare(session, &arguments, may_use_server)?.command;
     pytest.env("FOREWARN_APPLY_THRESHOLD", "1");
     pytest.env("COVERAGE_FILE", session.file("coverage"));
     let mut events = EventReader::create(&session.file(EVENTS_FILE))?;

@@ -63,11 +63,14 @@ fn verdict_of(
     if matches!(end, ProcessEnd::OutOfTime) {
         return RunnerVerdict::Unknown;
     }
-    let failure = || session.failure("the build is broken: pytest", end);
+    let runner = session.setup.name;
+    let failure = || session.failure(&format!("the build is broken: {runner}"), end);
     match end.code() {
         Some(ALL_PASSED) if came_to_its_end => RunnerVerdict::Passed,
         Some(ALL_PASSED) => {
-            let error = Error::environment("pytest exited with 0 before it had run its tests");
+            let error = Error::environment(format!(
+                "{runner} exited with 0 before it had run its tests"
+            ));
             RunnerVerdict::Failed(session.pointing_to_log(error))
         }
         // The plan may have left out every test. The caller knows whether that is an error.

@@ -1,8 +1,8 @@
-//! Follows one run of pytest, and judges how it ended.
+//! Follows one run of Python with our plugin, and judges how it ended.
 
 use std::fs;
 
-use super::command::{self, EVENTS_FILE, STACKS_FILE};
+use super::command::{self, EVENTS_FILE, PythonCommand, STACKS_FILE};
 use super::installation;
 use super::measurement::PluginMeasurement;
 use super::{summary, threshold};
@@ -14,11 +14,15 @@ use crate::languages::python::interpreter;
 /// How many files that cannot be loaded an error lists.
 const UNLOADABLE_FILES_SHOWN: usize = 5;
 
-pub fn run(session: &Session) -> Result<FinishedRun> {
+/// `arguments` are Python's own. They may need the terminal, where the request's options do not.
+pub fn run(session: &Session, arguments: &[String], needs_terminal: bool) -> Result<FinishedRun> {
     let request = session.request;
-    let Some(mut pytest) = command::prepare(session)? else {
-        return Ok(FinishedRun::default());
-    };
+    let options = &request.plan.options;
+    let uses_terminal = needs_terminal || options.shows_output || options.debugs_failures;
+    let PythonCommand {
+        mut command,
+        server,
+    } = command::prepare(session, arguments, !uses_terminal)?;
     let mut events = EventReader::create(&session.file(EVENTS_FILE))?;
     let mut tally = Tally::default();
     let mut measurement = PluginMeasurement::new(request);
@@ -26,24 +30,31 @@ pub fn run(session: &Session) -> Result<FinishedRun> {
     if request.measures_coverage {
         packages = installation::packages(session.setup);
     }
-    let end = tally.follow(session, &mut pytest, &mut events, &mut measurement)?;
+    if uses_terminal {
+        session.on_terminal();
+    }
+    let end = tally.follow(session, &mut command, &mut events, &mut measurement)?;
     let failed_before_collecting = end.code() == Some(1) && tally.planned.is_none();
     if failed_before_collecting && session.output().contains(": No module named pytest") {
         return Err(interpreter::missing_module(
             &session.setup.program,
+            &session.setup.user_checkout.join(&session.setup.directory),
             "pytest",
         ));
     }
 
     let uncollectable = tally.uncollectable.clone();
     let mut finished = tally.close(&end, &dumped_stack(session), request);
+    finished.used_terminal = uses_terminal;
+    finished.was_warm = server.is_some_and(|server| server.follow_up(session));
     if request.measures_coverage {
         finished.notes.append(&mut measurement.notes);
         finished.usage = measurement.take_usage(packages);
     }
     if request.measures_coverage && !finished.observations.results.is_empty() {
         let ran_all_tests = request.only.is_none() && !request.plan.selects();
-        measurement.finish(ran_all_tests, &mut finished.observations);
+        let whole_folder = ran_all_tests.then_some(session.setup.directory.as_str());
+        measurement.finish(whole_folder, &mut finished.observations);
     }
     if !uncollectable.is_empty() {
         finished.broken = Some(session.pointing_to_log(loading_error(&uncollectable, &finished)));

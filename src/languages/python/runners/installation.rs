@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::domain::Installation;
 use crate::language::runner::RunnerSetup;
+use crate::languages::python::interpreter;
 use crate::process;
 
 /// A module that belongs to no package goes by this, followed by its absolute path.
@@ -61,6 +62,21 @@ pub fn current(setup: &RunnerSetup, recorded: &Installation) -> Installation {
         add_module(path, &mut installation);
     }
     installation
+}
+
+/// Whether the interpreter is known to have no package of this name.
+pub fn lacks(program: &Path, directory: &Path, package: &str) -> bool {
+    let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
+    let mut folders: Vec<_> = std::env::split_paths(&inherited).collect();
+    match interpreter::own_package_folders(program) {
+        // An environment that came with the repository must not be run merely to look at it.
+        Some(own_folders) => folders.extend(own_folders),
+        None => match ask_interpreter(program, directory) {
+            Some(interpreter) => folders.extend(interpreter.folders),
+            None => return false,
+        },
+    }
+    !folders.iter().any(|folder| folder.join(package).is_dir())
 }
 
 /// Adds a module from outside the checkout that can change while no package's version does, such

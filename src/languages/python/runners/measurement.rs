@@ -1,6 +1,7 @@
 //! Gathers the jumps that the plugin traced into what each test ran, and into totals.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
@@ -26,6 +27,12 @@ pub enum PluginEvent {
         omit: Vec<String>,
     },
     Arcs(ArcsReport),
+    /// A process that the test started has run this line.
+    Line {
+        id: TestId,
+        path: String,
+        line: i32,
+    },
     Usage(UsageReport),
     /// A module was loaded from this file, which is neither the project's nor a package's.
     Library {
@@ -72,6 +79,8 @@ pub struct PluginMeasurement<'a> {
     omitted_files: GlobSet,
     footprints: BTreeMap<TestId, Footprint>,
     outside_tests: Footprint,
+    /// What other processes ran, by the test that started them and by file.
+    child_jumps: BTreeMap<(TestId, String), Vec<Jump>>,
     usage: UsageGraph,
     loose_modules: Installation,
     /// Warnings for the user.
@@ -92,6 +101,10 @@ impl Measurement for PluginMeasurement<'_> {
                 installation::add_module(&path, &mut self.loose_modules);
             }
             PluginEvent::Arcs(report) => self.add_arcs(report),
+            PluginEvent::Line { id, path, line } => {
+                let jumps = self.child_jumps.entry((id, path)).or_default();
+                jumps.push(Jump::of_single_line(line));
+            }
         }
     }
 }
@@ -105,6 +118,7 @@ impl<'a> PluginMeasurement<'a> {
             omitted_files: GlobSet::empty(),
             footprints: BTreeMap::new(),
             outside_tests: Footprint::default(),
+            child_jumps: BTreeMap::new(),
             usage: UsageGraph::default(),
             loose_modules: Installation::new(),
             notes: Vec::new(),
@@ -148,10 +162,17 @@ impl<'a> PluginMeasurement<'a> {
         usage
     }
 
-    /// Moves all that was measured into the observations.
-    pub fn finish(mut self, ran_all_tests: bool, observations: &mut Observations) {
-        if ran_all_tests {
-            self.count_unimported_modules_as_not_run();
+    /// Moves all that was measured into the observations. `whole_folder` is the project's folder,
+    /// if all its tests ran.
+    pub fn finish(mut self, whole_folder: Option<&str>, observations: &mut Observations) {
+        for ((test, path), jumps) in std::mem::take(&mut self.child_jumps) {
+            if let Some(executed) = self.traces.add(&path, &jumps) {
+                let footprint = self.footprints.entry(test).or_default();
+                footprint.files.entry(path).or_default().add(&executed);
+            }
+        }
+        if let Some(folder) = whole_folder {
+            self.count_unimported_modules_as_not_run(folder);
         }
         let mut coverage = self.traces.totals();
         coverage.retain(|path, _| !is_test_code(path, self.request));
@@ -168,7 +189,7 @@ impl<'a> PluginMeasurement<'a> {
 
     /// A module that nothing imported counts as not run if code in its top folder did run. Other
     /// top folders, such as one of scripts, stay unmeasured.
-    fn count_unimported_modules_as_not_run(&mut self) {
+    fn count_unimported_modules_as_not_run(&mut self, project_folder: &str) {
         let roles = self.request.roles;
         let measured_folders: BTreeSet<&str> = self
             .footprints
@@ -180,6 +201,7 @@ impl<'a> PluginMeasurement<'a> {
             .collect();
         for path in self.request.sources.paths() {
             if path.ends_with(".py")
+                && Path::new(path).starts_with(project_folder)
                 && measured_folders.contains(top_folder(path))
                 && (roles.role_of(path) == Role::Code || is_misnamed(path, files_of(self.request)))
             {

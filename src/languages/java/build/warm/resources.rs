@@ -1,0 +1,74 @@
+//! The files other than classes that a build puts on the class path, which a fresh checkout lacks.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use crate::domain::Result;
+use crate::language::runner::Session;
+use crate::languages::java::build::facts::BuildFacts;
+
+/// The resources that the build makes, and does not just copy, are kept up to this size in all.
+const MAX_MADE_BYTES: usize = 4 << 20;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Resource {
+    /// Where the build puts it, from the root of the checkout.
+    pub path: String,
+    origin: Origin,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Origin {
+    CopyOf(String),
+    /// The build filtered or generated it. That stays so while only Java sources change.
+    Made(Vec<u8>),
+}
+
+impl Resource {
+    pub fn is_copy_of(&self, path: &str) -> bool {
+        matches!(&self.origin, Origin::CopyOf(source) if source == path)
+    }
+
+    pub fn restore(&self, root: &Path) -> Result<()> {
+        let target = root.join(&self.path);
+        fs::create_dir_all(target.parent().unwrap_or(root))?;
+        match &self.origin {
+            Origin::CopyOf(source) => fs::write(target, fs::read(root.join(source))?)?,
+            Origin::Made(content) => fs::write(target, content)?,
+        }
+        Ok(())
+    }
+}
+
+/// Looks at what the build has just left. Gives `None` if that is too much to keep.
+pub fn find(facts: &BuildFacts, session: &Session) -> Option<Vec<Resource>> {
+    let root = session.request.root;
+    let mut resources = Vec::new();
+    let mut made_bytes = 0;
+    for entry in facts.output_folders().flat_map(WalkDir::new).flatten() {
+        let Ok(path) = entry.path().strip_prefix(root) else {
+            continue;
+        };
+        let path = path.display().to_string();
+        let mut namesakes = session.request.sources.with_same_name(&path).peekable();
+        // A class may be a resource too, as a sample for a test.
+        let is_compiled = path.ends_with(".class") && namesakes.peek().is_none();
+        if !entry.file_type().is_file() || is_compiled {
+            continue;
+        }
+        let content = fs::read(entry.path()).ok()?;
+        let is_same = |source: &&str| fs::read(root.join(source)).is_ok_and(|it| it == content);
+        let origin = match namesakes.find(is_same) {
+            Some(source) => Origin::CopyOf(source.into()),
+            None => {
+                made_bytes += content.len();
+                Origin::Made(content)
+            }
+        };
+        resources.push(Resource { path, origin });
+    }
+    (made_bytes <= MAX_MADE_BYTES).then_some(resources)
+}
