@@ -75,6 +75,8 @@ def main() -> None:
     tool.add_argument("--maven")
     arguments = parser.parse_args()
     os.chdir(arguments.checkout)
+    # Both tools are timed as people use them, with compiled files kept.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments.python:
         os.environ["FOREWARN_PYTHON"] = arguments.python
     original = arguments.file.read_text()

@@ -87,6 +87,11 @@ impl CoveredMethods {
         Ok(())
     }
 
+    /// Gives `None` if the test has no coverage on record.
+    pub(super) fn names_of(&self, test: usize) -> Option<&[String]> {
+        Some(&self.by_test[test].as_ref()?.methods)
+    }
+
     /// What the test's coverage says of the change, if it says anything.
     pub(super) fn link(&self, test: usize) -> Option<TestLink> {
         let covered = self.by_test[test].as_ref()?;

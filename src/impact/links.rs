@@ -38,7 +38,7 @@ pub fn link_tests(
         }
         let mut links = Vec::from_iter(coverage_link);
         links.retain(|link| !matches!(link, TestLink::Misses));
-        links.extend(source_changes.links_of(test));
+        links.extend(source_changes.links_of(test, covered.names_of(index)));
         links
     };
     tests.par_iter().enumerate().map(links_of).collect()
@@ -52,14 +52,14 @@ struct SourceChanges<'a> {
     /// The names of the new and edited methods, without parameters, by the index of their file.
     methods_by_file: FxHashMap<usize, FxHashSet<&'a str>>,
     /// Those in production code, by the hash of the name that a caller writes.
-    methods_by_called_name: FxHashMap<u32, &'a str>,
+    methods_by_called_name: FxHashMap<u32, Vec<&'a str>>,
 }
 
 impl<'a> SourceChanges<'a> {
     fn of(inventory: &'a Inventory, diffs: &'a [FileDiff]) -> Self {
         let mut changed_files = Vec::new();
         let mut methods_by_file = FxHashMap::<usize, FxHashSet<&str>>::default();
-        let mut methods_by_called_name = FxHashMap::default();
+        let mut methods_by_called_name = FxHashMap::<u32, Vec<&str>>::default();
         for diff in diffs {
             let Some(file) = inventory.index_of(&diff.path) else {
                 continue;
@@ -74,7 +74,7 @@ impl<'a> SourceChanges<'a> {
                 methods_by_file.entry(file).or_default().insert(name);
                 if is_production_code {
                     let hash = name_hash(called_name(&diff.path, name).as_bytes());
-                    methods_by_called_name.insert(hash, name);
+                    methods_by_called_name.entry(hash).or_default().push(name);
                 }
             }
         }
@@ -87,7 +87,8 @@ impl<'a> SourceChanges<'a> {
     }
 
     /// A test whose file does not lead to a changed one has no links, whatever names it uses.
-    fn links_of(&self, test: &ListedTest) -> Vec<TestLink> {
+    /// `covered` are the changed methods that it ran, if its coverage is on record.
+    fn links_of(&self, test: &ListedTest, covered: Option<&[String]>) -> Vec<TestLink> {
         let mut links = Vec::new();
         let Some(file) = test.file else {
             return links;
@@ -99,7 +100,7 @@ impl<'a> SourceChanges<'a> {
             if self.is_edited(file, definition) {
                 links.push(TestLink::Edited);
             }
-            if let Some(method) = self.method_named_in(definition) {
+            if let Some(method) = self.method_named_in(definition, covered) {
                 let method = method.into();
                 links.push(TestLink::Names { method });
             }
@@ -122,9 +123,18 @@ impl<'a> SourceChanges<'a> {
         edited_methods.contains(method_name.as_str())
     }
 
-    fn method_named_in(&self, test: &DefinedTest) -> Option<&str> {
-        let mut mentions = test.mentions.iter();
-        mentions.find_map(|hash| self.methods_by_called_name.get(hash).copied())
+    /// Many classes have a method of one name. So the test must have been seen to run this one, or
+    /// else must name its class as well.
+    fn method_named_in(&self, test: &DefinedTest, covered: Option<&[String]>) -> Option<&str> {
+        let is_meant = |method: &&str| {
+            let mut covered_names = covered.unwrap_or_default().iter();
+            let has_run = covered_names.any(|name| name.split('(').next() == Some(method));
+            let class = method.rsplit('.').nth(1);
+            has_run || class.is_none_or(|name| test.mentions.contains(&name_hash(name.as_bytes())))
+        };
+        let mentions = test.mentions.iter();
+        let namesakes = mentions.filter_map(|hash| self.methods_by_called_name.get(hash));
+        namesakes.flatten().copied().find(is_meant)
     }
 }
 
@@ -160,6 +170,8 @@ mod tests {
         class TestCart:
             def test_new(self):
                 assert Cart()
+            def test_other(self, box):
+                assert box.size()
     "};
 
     #[test]
@@ -192,7 +204,12 @@ mod tests {
             let impact = Impact::new(&tests);
             let covered = CoveredMethods::new(&tests);
             let links = link_tests(&inventory, &tests, &impact, &covered, &[diff]);
-            assert_eq!(links, [expected]);
+            assert_eq!(links[0], expected);
+            let is_named = |link: &TestLink| matches!(link, TestLink::Names { .. });
+            assert!(
+                !links[1].iter().any(is_named),
+                "another class has that `size`"
+            );
         }
     }
 }

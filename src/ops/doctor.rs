@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::backend::Backend;
 use crate::config::{self, Torch};
-use crate::domain::{Job, Result};
+use crate::domain::{Error, Job, Result};
 use crate::git::Sources;
 use crate::language::runner::{ProjectPlace, Runner};
 use crate::language::tools::Tool;
@@ -33,6 +33,8 @@ pub struct ToolFinding {
 struct FoundProject {
     directory: String,
     runner: &'static dyn Runner,
+    /// Why the runner cannot start, such as a missing tool.
+    problem: Option<Error>,
 }
 
 pub struct RecordSummary {
@@ -59,7 +61,7 @@ pub fn examine(workspace: &Result<Workspace>, torch: Result<Torch>) -> Diagnosis
             let known = projects.as_deref().unwrap_or_default();
             Diagnosis {
                 tools: find_tools(settings, repository.root(), known, &is_committed),
-                runners: projects.map(|projects| projects.iter().map(describe).collect()),
+                runners: projects.and_then(|projects| projects.iter().map(describe).collect()),
                 record: examine_record(workspace),
                 worker,
             }
@@ -122,21 +124,24 @@ fn find_projects(workspace: &Workspace) -> Result<Vec<FoundProject>> {
     let sources = Sources::of(&current_work.objects, current_work.new_tree, root)?;
     let mut projects = Vec::new();
     for project in choose_projects(settings, &sources)? {
-        // A missing tool gets a row of its own.
         let detected = set_up(project, settings, &sources, root);
         projects.push(FoundProject {
             directory: project.directory.into(),
+            problem: detected.as_ref().err().cloned(),
             runner: detected.map_or(project.runner, |detected| detected.runner),
         });
     }
     Ok(projects)
 }
 
-fn describe(project: &FoundProject) -> String {
+fn describe(project: &FoundProject) -> Result<String> {
+    if let Some(problem) = &project.problem {
+        return Err(problem.clone());
+    }
     let name = project.runner.name();
     match project.directory.as_str() {
-        "" => name.to_owned(),
-        directory => format!("{name} in {directory}"),
+        "" => Ok(name.to_owned()),
+        directory => Ok(format!("{name} in {directory}")),
     }
 }
 

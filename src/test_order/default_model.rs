@@ -33,6 +33,15 @@ const TEXT_WEIGHT: f32 = 3.0;
 /// The text's weight is halved for a test with this many runs, whose track record says more.
 const TEXT_HALVED_AFTER_RUNS: f32 = 20.0;
 
+// These are log odds, for the links of a test to the change.
+const EDITED_WEIGHT: f32 = 2.5;
+const COVERS_WEIGHT: f32 = 0.25;
+const RARITY_WEIGHT: f32 = 0.67;
+const METHOD_COUNT_WEIGHT: f32 = 0.05;
+const MISSES_WEIGHT: f32 = -1.1;
+const NAMES_WEIGHT: f32 = 0.25;
+const IMPORTS_WEIGHT: f32 = 1.44;
+
 /// Fewer tests than this stay on one thread, since a backtest ranks them thousands of times.
 const MIN_TESTS_PER_THREAD: usize = 2000;
 
@@ -141,17 +150,21 @@ impl Baseline<'_> {
     }
 }
 
-/// These weights are set by hand, since old runs keep no coverage to learn them from.
+/// Old runs keep no coverage to learn these weights from, so they are fitted once, on other
+/// projects, by the `chances` benchmark.
 fn log_odds_of_link(link: &TestLink) -> f32 {
     match *link {
-        TestLink::Edited => 2.5,
+        TestLink::Edited => EDITED_WEIGHT,
         TestLink::Covers {
             share_of_tests,
             method_count,
             ..
-        } => 2.0 + (1.0 - share_of_tests) + (method_count as f32).ln() / 4.0,
-        TestLink::Misses => -1.5,
-        TestLink::Names { .. } => 1.0,
-        TestLink::Imports { length, .. } => 1.2 / length.max(1) as f32,
+        } => {
+            COVERS_WEIGHT - RARITY_WEIGHT * share_of_tests.ln()
+                + METHOD_COUNT_WEIGHT * (method_count as f32).ln()
+        }
+        TestLink::Misses => MISSES_WEIGHT,
+        TestLink::Names { .. } => NAMES_WEIGHT,
+        TestLink::Imports { length, .. } => IMPORTS_WEIGHT / length.max(1) as f32,
     }
 }

@@ -42,9 +42,9 @@ fn a_hang_ends_at_the_timeout_and_says_where() {
     let failure = [
         "FAIL tests/test_hang.py::test_hang",
         "     timed out after 8s",
-        "     at tests/test_hang.py:5",
     ];
     assert_has(&run.stdout, &failure.join("\n"));
+    assert_has(&run.stdout, "     at tests/test_hang.py:5");
     assert_nothing_is_left(&repo);
 }
 

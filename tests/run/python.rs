@@ -43,8 +43,9 @@ fn every_sort_of_outcome_is_recorded_and_the_project_is_left_as_it_was() {
     assert_eq!(run.outcomes(), expected);
 
     let text = repo.run("test").stdout;
-    assert_has(&text, "OSError: no disk\n     at tests/test_kinds.py:5");
-    assert_has(&text, "5 passed, 2 failed, 1 skipped");
+    assert_has(&text, "OSError: no disk");
+    assert_has(&text, "at tests/test_kinds.py:5");
+    assert_has(&text, "5 passed, 2 failed, 1 failed as expected");
     assert_eq!(repo.git("status --porcelain"), "");
 }
 

@@ -28,6 +28,8 @@ pub struct BuildFacts {
 #[serde(default)]
 pub struct Compilation {
     pub source_roots: Vec<String>,
+    /// The files below those that the build leaves out.
+    pub excluded_sources: Vec<String>,
     pub output: String,
     pub class_path: Vec<String>,
     /// These say nothing of the class path, or of where anything is read or written.

@@ -30,6 +30,8 @@ PYTEST_PACKAGES = {"_pytest", "pytest", "py"}
 # These read sources only to show where something happened.
 STACK_PRINTERS = {"traceback", "warnings", "_py_warnings", "tracemalloc", "pdb", "bdb"}
 STACK_INSPECTORS = {"getframeinfo", "getmodule"}
+# Hypothesis reads every module for constants to try. Those only steer its random inputs.
+CONSTANT_GATHERERS = {"hypothesis.internal.constants_ast"}
 # These parts of the standard library keep what they read, as an installed library may.
 CACHING_STANDARD_MODULES = {"gettext", "mimetypes", "zoneinfo", "tempfile"}
 # Through these methods of a loader, a program reads a file without importing it.
@@ -78,6 +80,8 @@ def asker_of(start: FrameType) -> FrameType | None:
     has_passed_pytest = False
     while True:
         kind, package = origin_of(frame)
+        if kind == LIBRARY and frame.f_globals.get("__name__") in CONSTANT_GATHERERS:
+            return None
         if kind in (PROJECT, LIBRARY):
             return frame
         if kind == RUNNER:

@@ -1,7 +1,10 @@
 //! Describes the interpreter and the installed packages, without importing any of them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,6 +17,9 @@ use crate::process;
 /// A module that belongs to no package goes by this, followed by its absolute path.
 const MODULE_PREFIX: &str = "the module ";
 
+/// The interpreter may be replaced while a watch goes on, so its answer is not kept for long.
+const ANSWER_LIFETIME: Duration = Duration::from_secs(1);
+
 /// Isolated mode keeps the project's folders off the import path, and the user's own packages too,
 /// so this asks where those are.
 const QUESTION: &str = "\
@@ -22,7 +28,7 @@ folders = [*sys.path, site.getusersitepackages()]
 print(json.dumps({'version': sys.version, 'prefix': sys.prefix, 'folders': folders}))";
 
 /// What the interpreter says of itself.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Interpreter {
     version: String,
     prefix: String,
@@ -85,8 +91,22 @@ pub fn add_module(path: &str, installation: &mut Installation) {
     installation.insert(format!("{MODULE_PREFIX}{path}"), digest_of(Path::new(path)));
 }
 
-/// A version manager's stand-in for Python chooses the real one by the working folder.
+/// One run compares itself with several earlier ones, and asking takes longer than comparing.
 fn ask_interpreter(program: &Path, directory: &Path) -> Option<Interpreter> {
+    static ANSWERS: Mutex<BTreeMap<[PathBuf; 2], (Instant, Interpreter)>> =
+        Mutex::new(BTreeMap::new());
+    let mut answers = ANSWERS.lock().expect("no holder panics");
+    answers.retain(|_, (asked, _)| asked.elapsed() < ANSWER_LIFETIME);
+    let key = [program.into(), directory.into()];
+    if !answers.contains_key(&key) {
+        let answer = ask_interpreter_now(program, directory)?;
+        answers.insert(key.clone(), (Instant::now(), answer));
+    }
+    Some(answers[&key].1.clone())
+}
+
+/// A version manager's stand-in for Python chooses the real one by the working folder.
+fn ask_interpreter_now(program: &Path, directory: &Path) -> Option<Interpreter> {
     let mut command = process::command(program);
     command
         .current_dir(directory)

@@ -1,6 +1,6 @@
 //! Brings the build's own folders of classes up to date with javac, as an IDE would.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -61,6 +61,13 @@ impl SourceStamps {
             .0
             .iter()
             .filter(|(file, _)| roots.iter().any(|root| file.starts_with(root)));
+        let is_excluded = |file: &Path| {
+            compilation
+                .excluded_sources
+                .iter()
+                .any(|it| file == Path::new(it))
+        };
+        let own = own.filter(|(file, _)| !is_excluded(file));
         own.map(|(file, stamp)| (file, *stamp)).collect()
     }
 }
@@ -79,7 +86,7 @@ fn files_in<'a>(folders: impl Iterator<Item = &'a String>) -> impl Iterator<Item
 /// Other files do not count, since tests write some there.
 fn stamp_of_output(model: &BuildModel) -> u64 {
     let resources = &model.resources;
-    let names: std::collections::BTreeSet<_> = resources
+    let names: BTreeSet<_> = resources
         .iter()
         .map(|each| Path::new(&each.path).file_name())
         .collect();
@@ -162,6 +169,22 @@ pub fn bring_up_to_date(
         _ => return Ok(Compiled::Unknown),
     }
     Ok(Compiled::Stopped(Box::new(stopped)))
+}
+
+/// A build may leave sources out by patterns, which shows in their having no class of their name.
+pub fn find_excluded_sources(compilation: &Compilation) -> Vec<String> {
+    let classes: BTreeSet<_> = files_in([&compilation.output].into_iter())
+        .filter_map(|class| Some(class.file_stem()?.to_owned()))
+        .collect();
+    let sources = SourceStamps::of(files_in(compilation.source_roots.iter()));
+    let mut excluded = Vec::new();
+    for file in sources.0.keys() {
+        let name = file.file_stem().unwrap_or_default();
+        if !classes.contains(name) && name != "package-info" {
+            excluded.push(file.display().to_string());
+        }
+    }
+    excluded
 }
 
 /// Compiles everything once more, aside, and compares that with what the build has just made.

@@ -97,6 +97,9 @@ fn run(
 impl Lesson {
     /// Stores the facts of the build that has just run, and checks them against what it made.
     pub fn learn(self, mut facts: BuildFacts, session: &Session, jars: &AgentJars) -> Result<()> {
+        for compilation in &mut facts.compilations {
+            compilation.excluded_sources = compiling::find_excluded_sources(compilation);
+        }
         let mut is_checked = false;
         if let Some(earlier) = self
             .earlier_model

@@ -175,6 +175,11 @@ impl BuildModel {
             return true;
         };
         let is_there = request.sources.has(path);
+        let excluded = &compilation.excluded_sources;
+        let may_be_excluded = known.is_none() && !excluded.is_empty();
+        if may_be_excluded || excluded.iter().any(|each| file == Path::new(each)) {
+            return true;
+        }
         let known_header = known.and_then(|file| file.header);
         if checks_licences && is_there && known_header != Some(header_of(path, request.sources)) {
             return true;
