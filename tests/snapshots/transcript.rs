@@ -89,6 +89,11 @@ impl Transcript {
         let text = self.text.replace(&home, "[home]");
         let text = TRACE.replace_all(&text, r#""trace": "[trace]""#);
         let text = TRIAGE_RUNS.replace_all(&text, r#""runs": "[runs]"$1"#);
+        // The length of a whole run is read from the real clock.
+        let run_seconds = Regex::new(r#"(?m)^  "seconds": [\d.e-]+"#).unwrap();
+        let text = run_seconds.replace_all(&text, r#"  "seconds": "[seconds]""#);
+        let tally_seconds = Regex::new(r"(?m) in \d+\.\ds$").unwrap();
+        let text = tally_seconds.replace_all(&text, " in [seconds]");
         let text = LONG_NUMBER.replace_all(&text, |number: &Captures| {
             format!("{:.5}", number[0].parse::<f64>().unwrap())
         });
