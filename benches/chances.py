@@ -8,6 +8,7 @@ and undone commits for the other half, as if every second run were of a broken c
 """
 
 import argparse
+import itertools
 import json
 import math
 import os
@@ -69,7 +70,9 @@ def samples_of(change: Change, project: Project, listed: list[dict[str, Any]]) -
         if name in change.tests and not is_failing_already:
             chance = min(max(test["probability"], 1e-6), 1 - 1e-6)
             log_odds = round(math.log(chance / (1 - chance)), 1)
-            samples.append(Sample(log_odds, inputs_of(test["reasons"], shares), name in change.failing))
+            samples.append(
+                Sample(log_odds, inputs_of(test["reasons"], shares), name in change.failing)
+            )
     return samples
 
 
@@ -129,13 +132,15 @@ def print_calibration(title: str, samples: Counter[Sample], corrections: list[fl
     print(title)
     total = sum(samples.values())
     error = 0.0
-    for low, high in zip(BIN_EDGES, BIN_EDGES[1:]):
+    for low, high in itertools.pairwise(BIN_EDGES):
         own = [each for each in samples if low <= chance_of(each, corrections) < high]
         if weight := sum(samples[each] for each in own):
             shown = sum(samples[each] * chance_of(each, corrections) for each in own) / weight
             failed = sum(samples[each] for each in own if each.has_failed) / weight
             error += abs(shown - failed) * weight / total
-            print(f"  from {low:.0%}: {weight / total:.1%} of tests, shown {shown:.1%}, failed {failed:.1%}")
+            print(
+                f"  from {low:.0%}: {weight / total:.1%} of tests, shown {shown:.1%}, failed {failed:.1%}"
+            )
     print(f"  calibration error {error:.3f}")
 
 
