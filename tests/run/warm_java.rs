@@ -51,6 +51,14 @@ fn assert_edits_need_no_build(repo: &Repo) {
     let added = repo.read(CART_TESTS).replace("CartTest", "OtherTest");
     repo.write("core/src/test/java/shop/OtherTest.java", added);
     assert_eq!(repo.test("").outcomes().len(), by_build.len() + 3);
+
+    let second_class = "class SecondTest { @Test void passes() {} }";
+    repo.append("core/src/test/java/shop/OtherTest.java", second_class);
+    assert_eq!(repo.test("").outcomes().len(), by_build.len() + 4);
+
+    repo.append(".git/info/exclude", "local.properties\n");
+    repo.write("core/src/main/resources/local.properties", "rate = 2");
+    assert_has(&repo.test("").stderr, "a resource that git ignores changed");
 }
 
 #[test]

@@ -54,6 +54,8 @@ pub struct TestJvm {
     pub test_class_folders: Vec<String>,
     /// The classes that the build chose, in its own order. Without this, it takes all that it finds.
     pub classes: Option<Vec<String>>,
+    /// All the classes that it chose those from.
+    pub known_classes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, strum::Display)]

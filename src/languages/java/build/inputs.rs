@@ -95,7 +95,7 @@ impl RunnerInputs for BuildInputs {
     }
 }
 
-fn is_build_script(path: &str) -> bool {
+pub fn is_build_script(path: &str) -> bool {
     file_name(path) == "pom.xml" || path.ends_with(".gradle") || path.ends_with(".gradle.kts")
 }
 

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use regex::Regex;
 use serde::Deserialize;
 use walkdir::WalkDir;
@@ -112,7 +113,7 @@ pub fn read(session: &Session, log: &str) -> Option<BuildFacts> {
         let skip_option = format!("-D{}.skip", plugin.trim_start_matches("apache-"));
         let is_skipped = session
             .arguments()
-            .any(|each| each.starts_with(&skip_option));
+            .any(|each| each.starts_with(&skip_option) && !each.ends_with("=false"));
         if plugin == "compiler" {
             compile_goal_count += 1;
         } else if plugin == "apache-rat" {
@@ -127,6 +128,9 @@ pub fn read(session: &Session, log: &str) -> Option<BuildFacts> {
     }
     if session.arguments().any(|each| each.starts_with("-Dtest=")) {
         facts.add_obstacle("-Dtest chooses the tests");
+    }
+    if limits_time_of_tests(session) {
+        facts.add_obstacle("Surefire limits the time of the tests");
     }
 
     let root = session.request.root.to_string_lossy();
@@ -152,6 +156,21 @@ pub fn read(session: &Session, log: &str) -> Option<BuildFacts> {
         add_jvm(serde_json::from_str(line).ok()?, session, &mut facts);
     }
     Some(facts)
+}
+
+/// Maven keeps this limit itself, and does not tell the test JVM of it.
+fn limits_time_of_tests(session: &Session) -> bool {
+    let sources = session.request.sources;
+    let poms = sources.paths().filter(|path| path.ends_with("pom.xml"));
+    let mut texts: Vec<_> = poms.filter_map(|path| sources.read(path)).collect();
+    texts.extend(
+        session
+            .arguments()
+            .map(|each| each.as_bytes().to_vec().into()),
+    );
+    let names = ["forkedProcessTimeoutInSeconds", "surefire.timeout"];
+    let has_limit = |name: &&str| texts.iter().any(|text| text.contains_str(name));
+    names.iter().any(has_limit)
 }
 
 fn compilation_in(options: &str, root: &str) -> Compilation {
@@ -241,6 +260,7 @@ fn add_jvm(mut started: StartedJvm, session: &Session, facts: &mut BuildFacts) {
             .display()
             .to_string(),
         classes: Some(numbered("tc")),
+        known_classes: Vec::new(),
         directory: started.directory,
         arguments: started.arguments,
         variables: started.variables,

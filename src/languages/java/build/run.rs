@@ -17,13 +17,14 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
         return Ok(FinishedRun::default());
     }
     let jars = AgentJars::prepare(tool, session)?;
-    let lesson = match warm::try_run(tool, session, &jars)? {
+    let state_before = match warm::try_run(tool, session, &jars)? {
         Attempt::Finished(finished) => return Ok(*finished),
-        Attempt::NeedsBuild(lesson) => lesson,
+        Attempt::NeedsBuild(state_before) => state_before,
     };
-    write_plan(tool, session, &jars, lesson.is_some())?;
+    write_plan(tool, session, &jars, state_before.is_some())?;
     let mut recording = Recording::start(session, &jars)?;
-    let mut build = tool.test_command(session, &recording.agent_option(), lesson.is_some())?;
+    let mut build =
+        tool.test_command(session, &recording.agent_option(), state_before.is_some())?;
     let end = recording.follow(&mut build)?;
     // These read the log, so they come before any other command writes there.
     let log = session.output();
@@ -57,7 +58,7 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
     witnesses.settle(&mut finished, request);
     let has_shown_its_work =
         end.code().is_some() && logged < LoggedOutcome::JvmDied && unheard_count == 0;
-    if let Some(lesson) = lesson
+    if let Some(state_before) = state_before
         && has_shown_its_work
         && finished.broken.is_none()
         && let Some(mut facts) = tool.read_facts(session, &log)
@@ -65,7 +66,7 @@ pub fn run_tests(tool: &dyn BuildTool, session: &Session) -> Result<FinishedRun>
         if tool.skipped_coverage_check(&log) {
             facts.add_obstacle("the build has rules for coverage");
         }
-        lesson.learn(facts, session, &jars)?;
+        state_before.learn(facts, session, &jars)?;
     }
     if finished.is_green() && tool.skipped_coverage_check(&log) {
         check_coverage_rules(tool, session, &mut finished)?;

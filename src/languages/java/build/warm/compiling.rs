@@ -1,10 +1,14 @@
 //! Brings the build's own folders of classes up to date with javac, as an IDE would.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -20,12 +24,16 @@ use crate::store::{derived, digest};
 const DOES_NOT_COMPILE: i32 = 100;
 const STATE_VERSION: u64 = 1;
 
+static TYPE_DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:class|interface|enum|record)\s+(\w+)").expect("the pattern is valid")
+});
+
 pub enum Compiled {
     Ready,
     /// The code does not compile, or the time ran out.
     Stopped(Box<FinishedRun>),
-    /// The compiler itself did not work.
-    Unknown,
+    /// Only the build tool can do it, for a reason in words that follow "since".
+    NeedsBuild(String),
 }
 
 /// For each source file, a value that any write to it changes.
@@ -149,11 +157,21 @@ pub fn bring_up_to_date(
         return Ok(Compiled::Ready);
     }
 
+    // These come first, since an annotation processor may write a newer version of one.
+    if state.is_none() {
+        let root = session.request.root;
+        if let Some(lost) = model.resources.iter().find(|each| each.is_lost(root)) {
+            return Ok(Compiled::NeedsBuild(format!("{} is missing", lost.path)));
+        }
+        for resource in &model.resources {
+            resource.restore(root)?;
+        }
+    }
     let end = run_recompiler(session, jars, facts, "update", orders)?;
     if end.succeeded() {
         // Compiling all of a folder has also removed the resources that are classes.
         for resource in &model.resources {
-            if state.is_none() || resource.path.ends_with(".class") {
+            if resource.path.ends_with(".class") {
                 resource.restore(session.request.root)?;
             }
         }
@@ -166,12 +184,16 @@ pub fn bring_up_to_date(
         _ if end.code() == Some(DOES_NOT_COMPILE) => {
             stopped.broken = Some(session.complaint("the build is broken: javac reports errors"));
         }
-        _ => return Ok(Compiled::Unknown),
+        _ => {
+            let reason = "javac could not be run without it";
+            return Ok(Compiled::NeedsBuild(reason.into()));
+        }
     }
     Ok(Compiled::Stopped(Box::new(stopped)))
 }
 
-/// A build may leave sources out by patterns, which shows in their having no class of their name.
+/// A build may leave sources out by patterns, which shows in there being no class of any type
+/// that they declare.
 pub fn find_excluded_sources(compilation: &Compilation) -> Vec<String> {
     let classes: BTreeSet<_> = files_in([&compilation.output].into_iter())
         .filter_map(|class| Some(class.file_stem()?.to_owned()))
@@ -180,7 +202,12 @@ pub fn find_excluded_sources(compilation: &Compilation) -> Vec<String> {
     let mut excluded = Vec::new();
     for file in sources.0.keys() {
         let name = file.file_stem().unwrap_or_default();
-        if !classes.contains(name) && name != "package-info" {
+        if classes.contains(name) || name == "package-info" {
+            continue;
+        }
+        let text = fs::read(file).unwrap_or_default();
+        let mut declarations = TYPE_DECLARATION.captures_iter(&text);
+        if !declarations.any(|found| classes.contains(OsStr::from_bytes(&found[1]))) {
             excluded.push(file.display().to_string());
         }
     }

@@ -7,8 +7,9 @@ use std::process::{Command, ExitStatus};
 
 use walkdir::WalkDir;
 
+use super::WarmRun;
 use crate::domain::{Result, TestId};
-use crate::language::runner::{FinishedRun, ProcessEnd, RunRequest, Session};
+use crate::language::runner::{ProcessEnd, RunRequest, Session};
 use crate::languages::java::build::agent_jars::AgentJars;
 use crate::languages::java::build::build_tool::chosen_classes;
 use crate::languages::java::build::facts::{BuildFacts, TestJvm};
@@ -18,12 +19,7 @@ use crate::languages::java::build::recording::Recording;
 const ALL_PASSED: i32 = 100;
 const SOME_FAILED: i32 = 101;
 
-/// The inner error says why the build tool must have the run after all.
-pub fn run_tests(
-    session: &Session,
-    jars: &AgentJars,
-    facts: &BuildFacts,
-) -> Result<std::result::Result<FinishedRun, String>> {
+pub fn run_tests(session: &Session, jars: &AgentJars, facts: &BuildFacts) -> Result<WarmRun> {
     let request = session.request;
     let mut launches: Vec<_> = facts
         .jvms
@@ -31,7 +27,14 @@ pub fn run_tests(
         .map(|jvm| (jvm, classes_to_run(jvm, request)))
         .collect();
     if let Some(chosen) = request.only.and_then(|only| first_missing(only, &launches)) {
-        return Ok(Err(format!("it has not run the module of {chosen} yet")));
+        return Ok(WarmRun::GivenUp(format!(
+            "it has not run the module of {chosen} yet"
+        )));
+    }
+    if request.only.is_none()
+        && let Some(class) = facts.jvms.iter().find_map(first_new_class)
+    {
+        return Ok(WarmRun::GivenUp(format!("{class} is new")));
     }
     launches.retain(|(_, classes)| !classes.is_empty());
     if !request.plan.keeps_order
@@ -49,16 +52,18 @@ pub fn run_tests(
         has_failed |= end.code() == Some(SOME_FAILED);
         match end {
             ProcessEnd::Exited(_) if matches!(end.code(), Some(ALL_PASSED | SOME_FAILED)) => {}
-            ProcessEnd::Exited(_) => return Ok(Err("a test JVM ended early without it".into())),
+            ProcessEnd::Exited(_) => {
+                return Ok(WarmRun::GivenUp("a test JVM ended early without it".into()));
+            }
             ProcessEnd::Hung(_) | ProcessEnd::OutOfTime => break,
         }
     }
     let is_hung = matches!(end, ProcessEnd::Hung(_));
     let finished = recording.finish(&end, 0)?;
     if finished.is_green() && (has_failed || is_hung) {
-        return Ok(Err("JUnit failed, though no test did".into()));
+        return Ok(WarmRun::GivenUp("JUnit failed, though no test did".into()));
     }
-    Ok(Ok(finished))
+    Ok(WarmRun::Finished(Box::new(finished)))
 }
 
 fn launch_command(
@@ -107,6 +112,13 @@ fn classes_to_run(jvm: &TestJvm, request: &RunRequest) -> Vec<String> {
     classes
 }
 
+/// Where the build chooses classes by patterns, only it knows whether a new one is a test.
+fn first_new_class(jvm: &TestJvm) -> Option<String> {
+    jvm.classes.as_ref()?;
+    let mut classes = compiled_classes(jvm).into_iter();
+    classes.find(|class| !class.contains('$') && !jvm.known_classes.contains(class))
+}
+
 fn first_missing<'a>(
     only: &'a [TestId],
     launches: &[(&TestJvm, Vec<String>)],
@@ -135,7 +147,7 @@ fn outermost(class: &str) -> &str {
 }
 
 /// Leaves out the classes that have no name.
-fn compiled_classes(jvm: &TestJvm) -> Vec<String> {
+pub fn compiled_classes(jvm: &TestJvm) -> Vec<String> {
     let mut classes = Vec::new();
     for folder in &jvm.test_class_folders {
         for entry in WalkDir::new(folder)

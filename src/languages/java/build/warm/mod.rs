@@ -7,8 +7,10 @@ mod compiling;
 mod launching;
 mod model;
 mod resources;
+mod unseen_inputs;
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use super::agent_jars::AgentJars;
 use super::agent_plan::write_plan;
@@ -17,18 +19,26 @@ use super::facts::BuildFacts;
 use crate::domain::Result;
 use crate::language::runner::{FinishedRun, Session};
 use compiling::{Compiled, SourceStamps};
-use model::{BuildModel, Misfit};
+use model::{BuildModel, WhyCold};
 
 pub enum Attempt {
     Finished(Box<FinishedRun>),
-    /// The build tool must run the tests. There is a lesson if that may spare it next time.
-    NeedsBuild(Option<Lesson>),
+    /// The build tool must run the tests. It comes with a state if learning from that run may
+    /// spare the next.
+    NeedsBuild(Option<StateBeforeBuild>),
 }
 
 /// What must be noted before the build runs, in order to learn from it.
-pub struct Lesson {
+pub struct StateBeforeBuild {
+    time: SystemTime,
     sources: SourceStamps,
     earlier_model: Option<BuildModel>,
+}
+
+enum WarmRun {
+    Finished(Box<FinishedRun>),
+    /// The build tool must have the run after all, for a reason in words that follow "since".
+    GivenUp(String),
 }
 
 pub fn try_run(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Result<Attempt> {
@@ -38,75 +48,78 @@ pub fn try_run(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Res
     let mut why_not = None;
     let mut earlier_model = None;
     for model in BuildModel::load_all(session) {
-        let misfit = match model.misfit(session) {
-            Some(misfit) => misfit,
+        let why_cold = match model.why_cold(session) {
+            Some(why_cold) => why_cold,
             None => match run(tool, session, jars, &model)? {
-                Ok(finished) => return Ok(Attempt::Finished(Box::new(finished))),
-                Err(reason) => Misfit::Outdated(reason),
+                WarmRun::Finished(finished) => return Ok(Attempt::Finished(finished)),
+                WarmRun::GivenUp(reason) => WhyCold::Outdated(reason),
             },
         };
-        why_not = Some(misfit);
+        why_not = Some(why_cold);
         earlier_model = Some(model);
     }
-    if let Some(Misfit::Outdated(reason) | Misfit::Lasting(reason)) = &why_not {
+    if let Some(WhyCold::Outdated(reason) | WhyCold::Lasting(reason)) = &why_not {
         let title = session.setup.name;
         session
             .job
             .announce(&format!("starting {title}, since {reason}"));
     }
-    if matches!(why_not, Some(Misfit::Lasting(_))) {
+    if matches!(why_not, Some(WhyCold::Lasting(_))) {
         return Ok(Attempt::NeedsBuild(None));
     }
-    Ok(Attempt::NeedsBuild(Some(Lesson {
+    Ok(Attempt::NeedsBuild(Some(StateBeforeBuild {
+        time: SystemTime::now(),
         sources: SourceStamps::of_checkout(session),
         earlier_model,
     })))
 }
 
-/// The inner error says why the build tool must have the run after all.
 fn run(
     tool: &dyn BuildTool,
     outer_session: &Session,
     jars: &AgentJars,
     model: &BuildModel,
-) -> Result<std::result::Result<FinishedRun, String>> {
+) -> Result<WarmRun> {
     // A run that is given up must leave no events behind for the one that follows.
     let session = &Session::new(
         outer_session.setup,
         outer_session.request,
         outer_session.job,
     )?;
-    let outcome = match compiling::bring_up_to_date(session, jars, model)? {
+    let mut outcome = match compiling::bring_up_to_date(session, jars, model)? {
         Compiled::Ready => {
             write_plan(tool, session, jars, false)?;
             launching::run_tests(session, jars, &model.facts)?
         }
-        Compiled::Stopped(finished) => Ok(*finished),
-        Compiled::Unknown => Err("javac could not be run without it".into()),
+        Compiled::Stopped(finished) => WarmRun::Finished(finished),
+        Compiled::NeedsBuild(reason) => WarmRun::GivenUp(reason),
     };
     // The log of a run that is given up would mislead those who read the build's.
-    if outcome.is_ok() {
+    if let WarmRun::Finished(finished) = &mut outcome {
+        finished.was_warm = true;
         outer_session.take_over_log(session)?;
     }
-    Ok(outcome.map(|finished| FinishedRun {
-        was_warm: true,
-        ..finished
-    }))
+    Ok(outcome)
 }
 
-impl Lesson {
+impl StateBeforeBuild {
     /// Stores the facts of the build that has just run, and checks them against what it made.
     pub fn learn(self, mut facts: BuildFacts, session: &Session, jars: &AgentJars) -> Result<()> {
         for compilation in &mut facts.compilations {
             compilation.excluded_sources = compiling::find_excluded_sources(compilation);
         }
-        let mut is_checked = false;
+        for jvm in &mut facts.jvms {
+            jvm.known_classes = launching::compiled_classes(jvm);
+        }
+        let mut is_known_to_match = false;
         if let Some(earlier) = self
             .earlier_model
             .filter(|each| each.facts.obstacle.is_none())
         {
-            is_checked = earlier.facts.compilations == facts.compilations;
-            if facts.is_partial && earlier.changed_setting(session).is_none() {
+            let has_same_settings = earlier.changed_setting(session).is_none();
+            is_known_to_match =
+                has_same_settings && earlier.facts.compilations == facts.compilations;
+            if facts.is_partial && has_same_settings {
                 keep_other_jvms(earlier.facts, &mut facts);
             }
         }
@@ -117,8 +130,8 @@ impl Lesson {
         if facts.output_folders().any(is_outside) {
             facts.add_obstacle("the build writes its classes outside the checkout");
         }
-        let mut model = BuildModel::new(facts, session);
-        if !is_checked && model.is_usable_somewhere() {
+        let mut model = BuildModel::new(facts, self.time, session);
+        if !is_known_to_match && model.is_usable_somewhere() {
             session
                 .job
                 .report("checking that javac alone gives the same classes", 0, 0);

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use super::resources::{self, Resource};
+use super::unseen_inputs::UnseenInputs;
 use crate::domain::{ObjectId, Role};
 use crate::git::Sources;
 use crate::language::runner::{RunnerInputs, Session};
@@ -16,7 +18,7 @@ use crate::languages::java::build::installation;
 use crate::languages::java::build::jars::JarCache;
 use crate::store::{derived, digest};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 /// Stands for the root in stored facts, so that they serve any checkout.
 const ROOT_MARK: &str = "{the root of the checkout}";
 /// The settings of Maven and Gradle that lie in the user's home folder.
@@ -33,6 +35,7 @@ pub struct BuildModel {
     pub facts: BuildFacts,
     pub resources: Vec<Resource>,
     files: BTreeMap<String, KnownFile>,
+    unseen_inputs: UnseenInputs,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,6 +44,7 @@ struct StoredModel {
     facts: String,
     resources: Vec<Resource>,
     files: BTreeMap<String, KnownFile>,
+    unseen_inputs: UnseenInputs,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,7 +55,7 @@ struct KnownFile {
 }
 
 /// Why the build tool must run, in words that follow "since".
-pub enum Misfit {
+pub enum WhyCold {
     /// One run of the tool may mend this.
     Outdated(String),
     /// It stays so until the build's settings change.
@@ -59,22 +63,25 @@ pub enum Misfit {
 }
 
 impl BuildModel {
-    pub fn new(mut facts: BuildFacts, session: &Session) -> Self {
+    pub fn new(mut facts: BuildFacts, build_start: SystemTime, session: &Session) -> Self {
         let sources = session.request.sources;
         let mut files = BTreeMap::new();
         for path in project_files(session) {
-            let is_checked = facts.checks_licences && path.ends_with(".java");
-            let file = KnownFile {
+            let mut file = KnownFile {
                 content: sources.content_id(path),
-                header: is_checked.then(|| header_of(path, sources)),
+                header: None,
             };
+            if facts.checks_licences && path.ends_with(".java") {
+                file.header = Some(header_of(path, sources));
+            }
             files.insert(path.to_owned(), file);
         }
-        let resources = resources::find(&facts, session).unwrap_or_else(|| {
+        let resources = resources::find(&facts, build_start, session).unwrap_or_else(|| {
             facts.add_obstacle("the build generates large resources");
             Vec::new()
         });
         Self {
+            unseen_inputs: UnseenInputs::of(&facts, session),
             facts,
             resources,
             files,
@@ -95,6 +102,7 @@ impl BuildModel {
                 facts: serde_json::from_str(&facts).ok()?,
                 resources: stored.resources,
                 files: stored.files,
+                unseen_inputs: stored.unseen_inputs,
             })
         };
         places.into_iter().flatten().filter_map(load).collect()
@@ -106,6 +114,7 @@ impl BuildModel {
             facts: facts.replace(&root_as_json(session), ROOT_MARK),
             resources: self.resources.clone(),
             files: self.files.clone(),
+            unseen_inputs: self.unseen_inputs,
         };
         if let Some(place) = place_of(session, session.is_in_scratch_checkout()) {
             derived::save(&place, FORMAT_VERSION, &stored);
@@ -117,24 +126,30 @@ impl BuildModel {
         self.facts.obstacle.is_none()
     }
 
-    pub fn misfit(&self, session: &Session) -> Option<Misfit> {
+    pub fn why_cold(&self, session: &Session) -> Option<WhyCold> {
         if let Some(path) = self.changed_setting(session) {
-            return Some(Misfit::Outdated(format!("{path} changed")));
+            return Some(WhyCold::Outdated(format!("{path} changed")));
         }
-        let is_checked = !session.is_in_scratch_checkout();
+        let inputs_now = UnseenInputs::of(&self.facts, session);
+        if let Some(input) = self.unseen_inputs.first_change(&inputs_now) {
+            return Some(WhyCold::Outdated(format!("{input} changed")));
+        }
+        let runs_style_checks = !session.is_in_scratch_checkout();
         if let Some(obstacle) = &self.facts.obstacle {
-            return Some(Misfit::Lasting(obstacle.clone()));
+            return Some(WhyCold::Lasting(obstacle.clone()));
         }
-        if is_checked && let Some(check) = &self.facts.style_check {
-            return Some(Misfit::Lasting(format!("the build runs {check}")));
+        if runs_style_checks && let Some(check) = &self.facts.style_check {
+            return Some(WhyCold::Lasting(format!("the build runs {check}")));
         }
         if self.facts.is_partial && session.request.only.is_none() {
-            return Some(Misfit::Outdated("it has run only some tests so far".into()));
+            return Some(WhyCold::Outdated(
+                "it has run only some tests so far".into(),
+            ));
         }
-        let checks_licences = is_checked && self.facts.checks_licences;
+        let checks_licences = runs_style_checks && self.facts.checks_licences;
         let mut changed = self.changed_paths(session).into_iter();
         let path = changed.find(|path| self.needs_build(path, checks_licences, session))?;
-        Some(Misfit::Outdated(format!("{path} changed")))
+        Some(WhyCold::Outdated(format!("{path} changed")))
     }
 
     /// A changed file that the build reads its settings from.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
@@ -25,11 +26,18 @@ enum Origin {
     CopyOf(String),
     /// The build filtered or generated it. That stays so while only Java sources change.
     Made(Vec<u8>),
+    /// It was there before the build. Its source may be gone, so a clean build may not make it.
+    Unknown,
 }
 
 impl Resource {
     pub fn is_copy_of(&self, path: &str) -> bool {
         matches!(&self.origin, Origin::CopyOf(source) if source == path)
+    }
+
+    /// Whether it is missing, and only the build can say if it should be there.
+    pub fn is_lost(&self, root: &Path) -> bool {
+        matches!(self.origin, Origin::Unknown) && !root.join(&self.path).exists()
     }
 
     pub fn restore(&self, root: &Path) -> Result<()> {
@@ -38,13 +46,18 @@ impl Resource {
         match &self.origin {
             Origin::CopyOf(source) => fs::write(target, fs::read(root.join(source))?)?,
             Origin::Made(content) => fs::write(target, content)?,
+            Origin::Unknown => {}
         }
         Ok(())
     }
 }
 
 /// Looks at what the build has just left. Gives `None` if that is too much to keep.
-pub fn find(facts: &BuildFacts, session: &Session) -> Option<Vec<Resource>> {
+pub fn find(
+    facts: &BuildFacts,
+    build_start: SystemTime,
+    session: &Session,
+) -> Option<Vec<Resource>> {
     let root = session.request.root;
     let mut resources = Vec::new();
     let mut made_bytes = 0;
@@ -63,6 +76,7 @@ pub fn find(facts: &BuildFacts, session: &Session) -> Option<Vec<Resource>> {
         let is_same = |source: &&str| fs::read(root.join(source)).is_ok_and(|it| it == content);
         let origin = match namesakes.find(is_same) {
             Some(source) => Origin::CopyOf(source.into()),
+            None if entry.path().metadata().ok()?.modified().ok()? < build_start => Origin::Unknown,
             None => {
                 made_bytes += content.len();
                 Origin::Made(content)
@@ -70,5 +84,8 @@ pub fn find(facts: &BuildFacts, session: &Session) -> Option<Vec<Resource>> {
         };
         resources.push(Resource { path, origin });
     }
-    (made_bytes <= MAX_MADE_BYTES).then_some(resources)
+    if made_bytes > MAX_MADE_BYTES {
+        return None;
+    }
+    Some(resources)
 }
