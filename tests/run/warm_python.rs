@@ -106,3 +106,23 @@ fn files_are_left_unloaded_only_while_no_import_can_have_broken() {
     repo.test("--affected")
         .assert_fails(3, "cannot import name 'RATE'");
 }
+
+#[test]
+fn a_module_that_the_project_no_longer_imports_is_no_longer_there() {
+    let (repo, _) = shop_with_library("UNIT = 'cent'\n");
+    let test = "import xml.dom\n\ndef test_xml():\n    assert xml.dom.Node\n";
+    repo.write("tests/test_xml.py", test);
+    warm_up(&repo);
+    repo.replace("tests/test_xml.py", "import xml.dom", "import xml");
+    assert_eq!(repo.test("-k xml").status, 1);
+}
+
+#[test]
+fn a_library_on_the_python_path_comes_before_the_installed_one() {
+    let (repo, _) = shop_with_library("UNIT = 'cent'\n");
+    warm_up(&repo);
+    let folder = repo.home_path("other/site-packages");
+    repo.write(&format!("{folder}/coins.py"), "UNIT = 'penny'\n");
+    let run = repo.with_variable("PYTHONPATH", &folder).test("-k coins");
+    assert_eq!(run.status, 1);
+}

@@ -25,13 +25,18 @@ PLUGIN_FOLDER = os.path.dirname(__file__)
 PATCHING_PACKAGES = {"gevent", "eventlet"}
 # A run that is a copy of the server finds the server's preloader here.
 IN_USE: Preloader | None = None
+SERVER_ID = os.getpid()
 
 list_folder = os.listdir
 stat = os.stat
 
 
 def is_library_file(path: str) -> bool:
-    return path.startswith(STANDARD_FOLDER) or "-packages/" in path
+    return path.startswith(STANDARD_FOLDER) or is_installed_file(path)
+
+
+def is_installed_file(path: str) -> bool:
+    return "/site-packages/" in path or "/dist-packages/" in path
 
 
 def own_import_folders(entries: Iterable[str]) -> list[str]:
@@ -61,8 +66,11 @@ def stamp_of(path: str) -> tuple[int, int] | None:
 
 class Preloader:
     def __init__(self) -> None:
-        # Python loads these before it looks into the project, so they cannot be hidden.
-        self.first_packages = {name.partition(".")[0] for name in sys.modules}
+        # Python loads these before it looks into the project, so they cannot be hidden. Modules
+        # are listed as they finish loading, and `site` is the last of those.
+        loaded = list(sys.modules)
+        first_modules = loaded[: loaded.index("site") + 1]
+        self.first_packages = {name.partition(".")[0] for name in first_modules}
         # The top-level packages that have been loaded since.
         self.packages: set[str] = set()
         self.tried_modules: set[str] = set()
@@ -72,9 +80,12 @@ class Preloader:
         # The value of each variable that an import has read.
         self.read_variables: dict[str, str | None] = {}
         self.has_native_library = False
+        self.variables_digest: int | None = None
+        # The modules that each file of the project has been seen to import.
+        self.imports: dict[str, set[str]] = {}
         # Installing or removing a package changes its folder, and an edit changes a file.
         self.stamps = {folder: stamp_of(folder) for folder in sys.path if folder != PLUGIN_FOLDER}
-        self.is_spoilt = False
+        self.has_side_effect = False
 
     def is_outdated(self) -> bool:
         return any(stamp_of(path) != stamp for path, stamp in self.stamps.items())
@@ -85,15 +96,25 @@ class Preloader:
     def suits(self, survey: Survey) -> bool:
         """Says whether a cold run would have loaded the libraries just as this server did."""
         changed = set(survey["changed_variables"])
+        has_other_variables = bool(changed) or survey["variables_digest"] != self.variables_digest
         return not (
             self.hides_a_package(survey["project_names"])
             or changed & self.read_variables.keys()
             # Native code reads variables unseen.
-            or (changed and self.has_native_library)
+            or (has_other_variables and self.has_native_library)
             or PATCHING_PACKAGES.intersection(survey["modules"])
+            or self.has_lost_an_import(survey)
         )
 
+    def has_lost_an_import(self, survey: Survey) -> bool:
+        """Code that drops `import xml.dom` and still uses `xml.dom` would fail only when cold."""
+        imports_now = survey["imports"].items()
+        return any(self.imports.get(path, set()).difference(names) for path, names in imports_now)
+
     def preload(self, survey: Survey) -> None:
+        self.variables_digest = survey["variables_digest"]
+        for path, names in survey["imports"].items():
+            self.imports.setdefault(path, set()).update(names)
         self.project_names.update(survey["project_names"])
         self.changed_variables.update(survey["changed_variables"])
         modules_by_package: dict[str, list[str]] = {}
@@ -125,7 +146,7 @@ class Preloader:
                     for name in modules:
                         known_count = len(sys.modules)
                         importlib.import_module(name)
-                        if caught_warnings or self.is_spoilt or not self.is_harmless(known_count):
+                        if caught_warnings or self.has_side_effect or not self.is_harmless(known_count):
                             break
                         os.write(writer, b".")
             finally:
@@ -149,7 +170,7 @@ class Preloader:
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> None:
         """As a finder, this sees each import, even one that fails and is forgiven."""
-        self.is_spoilt |= name in self.project_names
+        self.has_side_effect |= name in self.project_names
 
     @contextmanager
     def watching(self) -> Iterator[list[warnings.WarningMessage]]:
@@ -163,15 +184,15 @@ class Preloader:
             return get_variable(environment, key)
 
         def set_variable(_key: object, _value: object) -> None:
-            self.is_spoilt = True
+            self.has_side_effect = True
 
         def get_folder() -> str:
             # multiprocessing only notes the folder, and each run corrects that.
-            self.is_spoilt |= sys._getframe(1).f_globals["__name__"] != "multiprocessing.process"
+            self.has_side_effect |= sys._getframe(1).f_globals["__name__"] != "multiprocessing.process"
             return originals["getcwd"]()  # type: ignore[no-any-return]
 
         def stat_absolute(path: Any, *arguments: Any, **keywords: Any) -> os.stat_result:
-            self.is_spoilt |= not isinstance(path, int) and not os.path.isabs(path)
+            self.has_side_effect |= not isinstance(path, int) and not os.path.isabs(path)
             return stat(path, *arguments, **keywords)
 
         # A library would keep a stand-in that it imports by name, so only the trial gets those.
@@ -193,9 +214,6 @@ class Preloader:
             environment_type.__getitem__ = get_variable
 
 
-SERVER_ID = os.getpid()
-
-
 def loaded_files(names: Iterable[str] | None = None) -> Iterator[str]:
     for name in list(sys.modules) if names is None else names:
         module = sys.modules.get(name)
@@ -205,4 +223,4 @@ def loaded_files(names: Iterable[str] | None = None) -> Iterator[str]:
 
 
 def is_native_library(path: str) -> bool:
-    return path.endswith(".so") and "-packages/" in path
+    return path.endswith(".so") and is_installed_file(path)

@@ -33,6 +33,8 @@ STARTUP_PREFIXES = ("PYTHON", "LD_", "DYLD_", "LANG", "LC_", "TZ", "HOME", "COVE
 # Each run applies these itself.
 RUN_VARIABLES = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
 OWN_FOLDER = os.getcwd()
+LOG_FLAGS = os.O_WRONLY | os.O_APPEND
+LOCK = os.open("lock", os.O_RDWR | os.O_CREAT)
 
 
 def startup_variables(variables: Any) -> dict[str, str]:
@@ -69,7 +71,8 @@ class Server:
 
     def can_take(self, request: dict[str, Any]) -> bool:
         variables = request["variables"]
-        folders = preloading.own_import_folders(self.import_path_for(request))
+        own_folders = [*self.base_path, preloading.PLUGIN_FOLDER]
+        folders = [each for each in self.import_path_for(request) if each not in own_folders]
         read_variables = self.preloader.read_variables
         return (
             request["executable"] == sys.executable
@@ -187,10 +190,6 @@ def supervise_next_fork(connection: socket.socket) -> None:
     finally:
         signal_run(signal.SIGKILL)
         os._exit(0)
-
-
-LOG_FLAGS = os.O_WRONLY | os.O_APPEND
-LOCK = os.open("lock", os.O_RDWR | os.O_CREAT)
 
 
 def main() -> None:

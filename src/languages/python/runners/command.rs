@@ -167,7 +167,10 @@ fn write_plan(session: &Session, has_server: bool) -> Result<PathBuf> {
     if request.plan.all_suites_load {
         unloaded_files = request.plan.idle_suites();
     }
-    let survey = has_server.then(|| session.file(SURVEY_FILE).display().to_string());
+    let mut survey = None;
+    if has_server {
+        survey = Some(session.file(SURVEY_FILE).display().to_string());
+    }
     let plan = serde_json::json!({
         "log": session.file("log").to_string_lossy(),
         "survey": survey,
