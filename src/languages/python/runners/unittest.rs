@@ -9,7 +9,7 @@ use rustix::process::Signal;
 
 use super::pytest::{self, Pytest};
 use super::{installation, run};
-use crate::domain::text::{file_name, folder};
+use crate::domain::text::{file_name, folder, pluralize};
 use crate::domain::{Installation, Result, TestId};
 use crate::language::runner::{
     FinishedRun, ProjectFiles, ProjectPlace, Runner, RunnerInputs, RunnerSetup, Session,
@@ -63,18 +63,29 @@ impl Runner for Unittest {
         };
         let directory = &session.setup.directory;
         let mut arguments = vec!["-m".to_owned(), "forewarn_unittest".to_owned()];
+        let mut unfound_files = Vec::new();
         match django_arguments(files, directory) {
             Some(django) => arguments.extend(django),
             None => {
                 arguments.extend(["-m", "unittest"].map(String::from));
                 if session.arguments().all(|each| each.starts_with('-')) {
-                    arguments.extend(discovery_arguments(files, directory));
+                    let discovery = Discovery::plan(files, directory);
+                    arguments.extend(discovery.arguments);
+                    unfound_files = discovery.unfound_files;
                 }
             }
         }
         arguments.extend(session.arguments().cloned());
         let needs_terminal = self.arguments_need_terminal(session.request.arguments);
-        run::run(session, &arguments, needs_terminal)
+        let mut finished = run::run(session, &arguments, needs_terminal)?;
+        if let Some(first) = unfound_files.first() {
+            finished.notes.push(format!(
+                "unittest's discovery takes one folder and one pattern, and so leaves out {}, \
+                 such as {first}: pytest would find them all",
+                pluralize(unfound_files.len(), "test file")
+            ));
+        }
+        Ok(finished)
     }
 
     /// A test goes by its module's dotted name.
@@ -168,30 +179,42 @@ fn django_arguments(files: ProjectFiles, directory: &str) -> Option<Vec<String>>
     Some(arguments.map(String::from).into())
 }
 
-/// Discovery enters only packages, so it must start in a folder of tests that is not one.
-fn discovery_arguments(files: ProjectFiles, directory: &str) -> Vec<String> {
-    let mut arguments = vec!["discover".to_owned()];
-    let mut modules: Vec<_> = test_files(files, directory).collect();
-    let starts_with_test = |path: &&str| file_name(path).starts_with("test");
-    if modules.iter().any(starts_with_test) {
-        modules.retain(starts_with_test);
-    } else {
-        arguments.push("--pattern=*_test.py".into());
-    }
-    let mut starts = Vec::new();
-    for module in modules {
-        let mut start = folder(module);
-        while start != directory && files.sources.has(&format!("{start}/__init__.py")) {
-            start = folder(start);
+/// How unittest is told to find the tests.
+struct Discovery<'a> {
+    arguments: Vec<String>,
+    unfound_files: Vec<&'a str>,
+}
+
+impl<'a> Discovery<'a> {
+    fn plan(files: ProjectFiles<'a>, directory: &str) -> Self {
+        let mut arguments = vec!["discover".to_owned()];
+        let (mut modules, mut unfound_files): (Vec<_>, Vec<_>) =
+            test_files(files, directory).partition(|path| file_name(path).starts_with("test"));
+        unfound_files.retain(|path| path.ends_with("_test.py"));
+        if modules.is_empty() {
+            arguments.push("--pattern=*_test.py".into());
+            modules = std::mem::take(&mut unfound_files);
         }
-        starts.push(start);
+        // Discovery enters only packages, so it must start in a folder of tests that is not one.
+        let start_of = |module: &'a str| {
+            let mut start = folder(module);
+            while start != directory && files.sources.has(&format!("{start}/__init__.py")) {
+                start = folder(start);
+            }
+            start
+        };
+        let starts: Vec<_> = modules.iter().copied().map(start_of).collect();
+        let count_of = |start: &&str| starts.iter().filter(|other| *other == start).count();
+        if let Some(fullest) = starts.iter().copied().max_by_key(count_of) {
+            unfound_files.extend(modules.iter().filter(|module| start_of(module) != fullest));
+            if fullest != directory {
+                let from_directory = fullest[directory.len()..].trim_start_matches('/');
+                arguments.push(format!("--start-directory={from_directory}"));
+            }
+        }
+        Self {
+            arguments,
+            unfound_files,
+        }
     }
-    let count_of = |start: &&&str| starts.iter().filter(|other| other == start).count();
-    if let Some(fullest) = starts.iter().max_by_key(count_of)
-        && *fullest != directory
-    {
-        let from_directory = fullest[directory.len()..].trim_start_matches('/');
-        arguments.push(format!("--start-directory={from_directory}"));
-    }
-    arguments
 }
