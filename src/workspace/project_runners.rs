@@ -204,7 +204,9 @@ impl ProjectRunner {
         job: &Job,
     ) -> Result<FinishedRun> {
         let mut only = request.only.map(<[TestId]>::to_vec);
-        only.take_if(|only| self.is_chosen_whole(only));
+        if request.only.is_some_and(|only| self.is_chosen_whole(only)) {
+            only = None;
+        }
         if let Some(only) = &mut only {
             only.retain(|test| !test.is_folder() || self.names_suites_by_path());
         }

@@ -45,6 +45,7 @@ fn a_hang_ends_at_the_timeout_and_says_where() {
     ];
     assert_has(&run.stdout, &failure.join("\n"));
     assert_has(&run.stdout, "     at tests/test_hang.py:5");
+    assert!(!run.stdout.contains("pluggy"), "{}", run.stdout);
     assert_nothing_is_left(&repo);
 }
 

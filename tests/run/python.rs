@@ -44,7 +44,7 @@ fn every_sort_of_outcome_is_recorded_and_the_project_is_left_as_it_was() {
 
     let text = repo.run("test").stdout;
     assert_has(&text, "OSError: no disk");
-    assert_has(&text, "at tests/test_kinds.py:5");
+    assert_has(&text, "tests/test_kinds.py:5: OSError");
     assert_has(&text, "5 passed, 2 failed, 1 failed as expected");
     assert_eq!(repo.git("status --porcelain"), "");
 }

@@ -82,7 +82,8 @@ pub fn failure_lines(result: &TestResult, detail: Detail) -> Vec<String> {
     let Some(failure) = &result.failure else {
         return lines;
     };
-    if detail == Detail::Whole && !failure.trace.trim().is_empty() {
+    let shows_trace = detail == Detail::Whole && !failure.trace.trim().is_empty();
+    if shows_trace {
         lines.extend(trace_lines(&result.id, failure));
     } else {
         let filled = failure
@@ -94,8 +95,10 @@ pub fn failure_lines(result: &TestResult, detail: Detail) -> Vec<String> {
         }
     }
     if let Some(frame) = failure.frames.first() {
-        let place = format!("at {}:{}", printable(&frame.path), frame.line);
-        lines.push(format!("{INDENT}{}", painted(FAINT, place)));
+        let place = format!("{}:{}", printable(&frame.path), frame.line);
+        if !(shows_trace && failure.trace.contains(&place)) {
+            lines.push(painted(FAINT, format!("{INDENT}at {place}")));
+        }
     }
     lines
 }

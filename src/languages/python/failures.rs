@@ -2,6 +2,9 @@
 
 use crate::language::failures::FailureRules;
 
+/// Parts of the paths of the files that only start the tests.
+const RUNNER_FILES: [&str; 5] = ["/_pytest/", "/pytest/", "/pluggy/", "runpy", "/forewarn_"];
+
 /// The rules for tests that were run by pytest.
 pub struct PythonFailures;
 
@@ -23,6 +26,13 @@ impl FailureRules for PythonFailures {
     /// Pytest puts an `E` before the lines that give the exception.
     fn is_cause_in_trace(&self, line: &str) -> bool {
         line.starts_with("E ")
+    }
+
+    /// Pytest leaves its own frames out of a traceback, but Python's dump of a hung test has them.
+    fn is_frame_of_runner(&self, line: &str) -> bool {
+        let is_frame = line.starts_with("  File \"");
+        let is_runners = RUNNER_FILES.iter().any(|part| line.contains(part));
+        (is_frame && is_runners) || line.starts_with("Current thread 0x")
     }
 }
 

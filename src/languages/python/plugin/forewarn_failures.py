@@ -62,6 +62,9 @@ def cause_of(error: BaseException) -> BaseException | None:
 def failure_of(report: Any, frames: list[Frame]) -> Failure:
     """Describes one of pytest's reports."""
     trace = report.longreprtext
+    # Pytest strips its text, which takes the indent from the first line of the test's source.
+    if trace.startswith(("def ", "async def ", "@")):
+        trace = "    " + trace
     crash = getattr(report.longrepr, "reprcrash", None)
     doctest_examples = getattr(report.longrepr, "reprlocation_lines", None)
     if crash:

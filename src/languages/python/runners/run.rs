@@ -53,7 +53,10 @@ pub fn run(session: &Session, arguments: &[String], needs_terminal: bool) -> Res
     }
     if request.measures_coverage && !finished.observations.results.is_empty() {
         let ran_all_tests = request.only.is_none() && !request.plan.selects();
-        let whole_folder = ran_all_tests.then_some(session.setup.directory.as_str());
+        let mut whole_folder = None;
+        if ran_all_tests {
+            whole_folder = Some(session.setup.directory.as_str());
+        }
         measurement.finish(whole_folder, &mut finished.observations);
     }
     if !uncollectable.is_empty() {
