@@ -100,6 +100,16 @@ def new_repository(path: Path, files: Mapping[str, str]) -> Path:
     return path
 
 
+def clone_of(repository: str, clones: Path, checkout: Path) -> None:
+    """Clones OWNER/NAME from OWNER+NAME or OWNER+NAME/repo in `clones`, and checks nothing out."""
+    source = clones / repository.replace("/", "+")
+    if (source / "repo").is_dir():
+        source /= "repo"
+    output("git", "clone", "--quiet", "--no-checkout", source, checkout)
+    for marker in checkout.glob(".git/objects/pack/*.promisor"):
+        marker.unlink()
+
+
 def push_input(base: str, tip: str) -> str:
     """Returns what git gives a pre-push hook when the main branch moves from `base` to `tip`."""
     return f"refs/heads/main {tip} refs/heads/main {base}\n"

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from common import FOREWARN, output
+from common import FOREWARN, clone_of, output
 
 Line = tuple[str, int]
 
@@ -25,12 +25,7 @@ def forewarn(checkout: Path, *arguments: str) -> Any:
 
 
 def check_out_with_older_tests(case: dict[str, Any], clones: Path, checkout: Path) -> None:
-    source = clones / case["repo"].replace("/", "+")
-    if (source / "repo").is_dir():
-        source /= "repo"
-    output("git", "clone", "--quiet", "--no-checkout", source, checkout)
-    for marker in checkout.glob(".git/objects/pack/*.promisor"):
-        marker.unlink()
+    clone_of(case["repo"], clones, checkout)
     output("git", "checkout", "--quiet", case["bad"], cwd=checkout)
     output("git", "restore", f"--source={case['good']}", "--", "tests", cwd=checkout)
 

@@ -5,10 +5,10 @@ mod method_change;
 mod methods;
 mod outlines;
 mod pairing;
-mod undo;
+mod pieces;
 
 pub use file_diff::{FileDiff, FileStatus, compare};
 pub use method_change::{ChangeKind, MethodChange};
 pub use methods::find_methods;
 pub use outlines::OutlineDetail;
-pub use undo::UndoScope;
+pub use pieces::{Piece, PieceKind, PieceSet, Pieces, identifiers};

@@ -14,6 +14,12 @@ pub trait FailureRules: Sync {
     /// The name of a suite without its folders, package or extension.
     fn bare_suite_name<'a>(&self, suite: &'a str) -> &'a str;
 
+    /// The method by which a test tool prints an object.
+    fn printing_method(&self) -> &'static str;
+
+    /// Whether one test file that does not compile keeps all the others from running.
+    fn compiles_tests_together(&self) -> bool;
+
     /// Whether the coverage of a failing test includes the branches that led to the throw.
     fn coverage_sees_path_to_throw(&self) -> bool;
 

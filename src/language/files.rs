@@ -30,6 +30,9 @@ pub trait FileConventions: Sync {
     /// tools might not notice the change.
     fn forget_compiled(&self, _checkout: &Path, _path: &str) {}
 
+    /// Saves what is worth keeping of a scratch checkout's build output, before that is cleaned.
+    fn set_output_aside(&self, _checkout: &Path) {}
+
     /// Words that mark a commit's message as one about comments, beyond those of any language.
     fn documentation_words(&self) -> &'static [&'static str] {
         &[]

@@ -49,9 +49,6 @@ pub trait Grammar: Sync {
         Statements::default()
     }
 
-    /// Whether a line outside every class and function is an import that is complete by itself.
-    fn is_complete_import(&self, line: &[u8]) -> bool;
-
     /// Whether the indentation of a line decides which block it belongs to.
     fn indentation_matters(&self) -> bool;
 }

@@ -16,6 +16,10 @@ pub struct Case {
     pub methods: Vec<Method>,
     pub failing: Vec<FailingTest>,
     pub passing: Vec<LinesByMethod>,
+    /// How many passing tests have each word in their names.
+    pub passing_tests_by_word: BTreeMap<String, usize>,
+    /// The lines that passing tests gained or lost since the good commit, if any ran on both.
+    pub lines_moved_for_passing_tests: Option<BTreeMap<MethodIndex, LineSet>>,
 }
 
 /// A piece of code that can be a suspect. The lines of a class or file that lie outside its methods

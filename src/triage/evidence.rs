@@ -31,12 +31,12 @@ impl FailureEvidence {
     }
 
     /// The footprints of the tests that pass on the failing code and have shown no flakiness.
-    pub(super) fn passing_footprints(&self) -> Vec<&Footprint> {
+    pub(super) fn passing_footprints(&self) -> Vec<(&TestId, &Footprint)> {
         let mut footprints = Vec::new();
         for result in &self.on_failing_code.results {
             let is_flaky = result.flaky || self.flaky.iter().any(|flaky| flaky.id == result.id);
             if result.outcome == Outcome::Pass && !is_flaky {
-                footprints.extend(self.on_failing_code.footprints.get(&result.id));
+                footprints.extend(self.on_failing_code.footprints.get_key_value(&result.id));
             }
         }
         footprints

@@ -15,9 +15,12 @@ pub struct MethodFacts {
     pub coverage_change: CoverageChange,
     /// Its innermost place in any of the stack traces.
     pub trace_position: Option<TracePosition>,
-    /// The share of the words of its name that a failing test's name has too.
+    /// Its coverage moved for the failing tests on some line where it did not for passing ones.
+    pub moved_only_for_failing_tests: bool,
+    /// The share of the words of its name that a failing test's name has too. A word counts less
+    /// the more passing tests have it.
     pub name_overlap: f64,
-    /// The same share for the name of its class or file.
+    /// The share for the name of its class or file, which a whole suite is often named after.
     pub owner_overlap: f64,
 }
 
@@ -76,16 +79,22 @@ pub struct TracePosition {
 /// now or on the good commit.
 pub fn gather_facts(case: &Case, failing: &[&FailingTest]) -> BTreeMap<MethodIndex, MethodFacts> {
     let test_words: BTreeSet<_> = failing.iter().flat_map(|test| words(&test.name)).collect();
+    let rarity = |word: &String| {
+        let passing_count = case.passing_tests_by_word.get(word).copied();
+        1.0 - passing_count.unwrap_or(0) as f64 / (case.passing.len() + 1) as f64
+    };
     let mut facts = BTreeMap::new();
     for index in involved_methods(case, failing) {
         let method = &case.methods[index];
+        let coverage_change = CoverageChange::of(failing, index);
         let method_facts = MethodFacts {
+            moved_only_for_failing_tests: coverage_change.is_particular(case, index),
             changed: method.changed.clone(),
             spectrum: Spectrum::of(case, failing, index),
-            coverage_change: CoverageChange::of(failing, index),
+            coverage_change,
             trace_position: innermost_position(case, failing, index),
-            name_overlap: word_overlap(&method.name, &test_words),
-            owner_overlap: word_overlap(&method.owner, &test_words),
+            name_overlap: word_overlap(&method.name, &test_words, rarity),
+            owner_overlap: word_overlap(&method.owner, &test_words, |_| 1.0),
         };
         facts.insert(index, method_facts);
     }
@@ -124,10 +133,10 @@ fn innermost_position(
 }
 
 /// The share of the words of `name` that are among `test_words`.
-fn word_overlap(name: &str, test_words: &BTreeSet<String>) -> f64 {
+fn word_overlap(name: &str, test_words: &BTreeSet<String>, weight: impl Fn(&String) -> f64) -> f64 {
     let own_words: BTreeSet<_> = words(name).collect();
-    let shared = own_words.intersection(test_words).count();
-    shared as f64 / own_words.len().max(1) as f64
+    let shared: f64 = own_words.intersection(test_words).map(weight).sum();
+    shared / own_words.len().max(1) as f64
 }
 
 impl Spectrum {
@@ -228,6 +237,15 @@ impl CoverageChange {
             }
         }
         self.rebranched.add(&rebranched.into_iter().collect());
+    }
+
+    fn is_particular(&self, case: &Case, method: MethodIndex) -> bool {
+        let Some(moved_for_passing_tests) = &case.lines_moved_for_passing_tests else {
+            return false;
+        };
+        let common = moved_for_passing_tests.get(&method);
+        let mut moved = self.gained.iter().chain(self.lost.iter());
+        moved.any(|line| !common.is_some_and(|common| common.contains(line)))
     }
 
     pub fn is_empty(&self) -> bool {

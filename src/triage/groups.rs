@@ -116,7 +116,7 @@ mod tests {
             let case = Case {
                 methods: vec![Method::default(); 3],
                 failing: failing.collect(),
-                passing: Vec::new(),
+                ..Case::default()
             };
             assert_eq!(group_failures(&case), expected, "{description}");
         }

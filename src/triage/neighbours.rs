@@ -1,17 +1,22 @@
 //! Chooses passing tests to run beside the failing ones. A ranking needs them for contrast.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
+use crate::change::identifiers;
 use crate::domain::text::{common_prefix_depth, folder};
 use crate::domain::{Role, TestId};
 use crate::language::Language;
 use crate::languages::{self, file_defines, role_of};
 
 /// With fewer other tests than this in the named tests' own files, suites nearby run too.
-const ENOUGH_NEIGHBOURS: usize = 20;
+pub const ENOUGH_NEIGHBOURS: usize = 20;
 const MAX_NEIGHBOURING_SUITES: usize = 4;
+/// Only this many of the nearest test files are read.
+const MAX_FILES_COMPARED: usize = 300;
 
-/// Picks the suites nearest to those of the named tests, until there seem to be enough tests.
+/// Picks the suites that are likeliest to run the same code as the named tests, until there seem
+/// to be enough tests.
 ///
 /// `paths` are all the files of the tree, and `read_file` gives the text of one.
 pub fn neighbouring_suites<'a>(
@@ -29,12 +34,16 @@ pub fn neighbouring_suites<'a>(
         let depth = path.matches('/').count();
         (Reverse(most_shared_folders(path, &own_files)), depth)
     });
+    other_files.truncate(MAX_FILES_COMPARED);
 
     let tests_in = |path: &str| estimate_tests(language, &read_file(path));
     let enough = ENOUGH_NEIGHBOURS + named_tests.len();
     let mut tests_so_far: usize = own_files.iter().map(|path| tests_in(path)).sum();
     let mut suites = Vec::new();
-    for path in other_files {
+    if tests_so_far >= enough {
+        return suites;
+    }
+    for path in most_alike_first(&own_files, other_files, &read_file) {
         if tests_so_far >= enough || suites.len() == MAX_NEIGHBOURING_SUITES {
             break;
         }
@@ -45,6 +54,31 @@ pub fn neighbouring_suites<'a>(
         }
     }
     suites
+}
+
+/// Tests that use the same names run the same code. A name counts less the more files have it.
+fn most_alike_first<'a>(
+    own_files: &[&str],
+    other_files: Vec<&'a str>,
+    read_file: impl Fn(&str) -> Vec<u8>,
+) -> Vec<&'a str> {
+    let names_in = |path: &&str| identifiers(&read_file(path));
+    let own_names: HashSet<_> = own_files.iter().flat_map(names_in).collect();
+    let mut shared_names = Vec::new();
+    let mut file_counts = HashMap::<String, u32>::new();
+    for path in &other_files {
+        let mut names = Vec::from_iter(names_in(path).intersection(&own_names).cloned());
+        names.sort();
+        for name in &names {
+            *file_counts.entry(name.clone()).or_default() += 1;
+        }
+        shared_names.push(names);
+    }
+    let weight = |name: &String| 1.0 / f64::from(file_counts[name]);
+    let likeness = |names: &Vec<String>| names.iter().map(weight).sum::<f64>();
+    let mut scored: Vec<_> = shared_names.iter().map(likeness).zip(other_files).collect();
+    scored.sort_by(|first, second| second.0.total_cmp(&first.0));
+    scored.into_iter().map(|(_, path)| path).collect()
 }
 
 /// The most leading folders that `path` has in common with any of `others`.

@@ -16,6 +16,9 @@ const UNREACHED_CHANGE_SCORE: f64 = 0.01;
 const CHANGED_ON_IMPORT_SHARE: f64 = 0.75;
 const UNCHANGED_ON_IMPORT_SHARE: f64 = 0.25;
 
+/// A test is said to be named after a method if it has all its words, and few other tests do.
+const LEAST_OVERLAP_TO_MENTION: f64 = 0.9;
+
 /// A list of line numbers in a reason is cut to this width.
 const LINE_LIST_COLUMNS: usize = 40;
 
@@ -86,6 +89,13 @@ const SIGNALS: &[Signal] = &[
             position: 4,
             in_words: describe_gained_and_lost_lines,
         }),
+    },
+    Signal {
+        name: "it differs where that of the passing tests does not",
+        measure: |facts| f64::from(facts.moved_only_for_failing_tests),
+        weight: 0.25,
+        strength: Strength::Supporting,
+        reason: None,
     },
     // The fault often lies where the test first took another way, and what ran later only follows.
     Signal {
@@ -257,7 +267,7 @@ fn describe_spectrum(facts: &MethodFacts) -> Vec<String> {
 }
 
 fn describe_name(facts: &MethodFacts) -> Vec<String> {
-    if facts.name_overlap < 1.0 {
+    if facts.name_overlap < LEAST_OVERLAP_TO_MENTION {
         return Vec::new();
     }
     vec![format!("{} is named after it", any_failing_test(facts))]

@@ -2,12 +2,17 @@
 
 use std::collections::HashSet;
 
+use super::case::Case;
 use super::case_builder::{LocatedCase, MethodSite};
+use super::cause::Cause;
 use super::groups::{group_failures, rank_group};
 use super::proof::Proof;
 use super::signals;
 use super::technique::{RankedMethod, Technique, rank_ungrouped};
 use crate::domain::{LineSet, TestResult};
+
+const NO_CONTRAST_NOTE: &str = "no passing test was seen to run the same code, so coverage cannot \
+    tell the suspects apart; `forewarn test` would record all the tests";
 
 /// The failures in groups, and the suspects of them all.
 #[derive(Default)]
@@ -24,6 +29,10 @@ pub struct FailureGroup {
     pub failures: Vec<TestResult>,
     /// The best suspect comes first.
     pub suspects: Vec<Suspect>,
+    /// This is present once a search has proved it.
+    pub cause: Option<Cause>,
+    /// What the user should know of gaps in the evidence of these failures.
+    pub notes: Vec<String>,
 }
 
 /// A method that may be behind a failure.
@@ -39,6 +48,8 @@ pub struct Suspect {
     pub gained: LineSet,
     /// The lines that they ran on the good commit, and do not run now.
     pub lost: LineSet,
+    /// A failing test ran it, or it ran on import.
+    pub was_run: bool,
     /// What came of undoing its change, if that was tried.
     pub proof: Option<Proof>,
 }
@@ -56,7 +67,13 @@ pub fn rank_failures(
     }
     let mut groups = Vec::new();
     for tests in group_failures(case) {
+        let mut notes = Vec::new();
+        if lacks_contrast(case, &tests) {
+            notes.push(NO_CONTRAST_NOTE.into());
+        }
         groups.push(FailureGroup {
+            cause: None,
+            notes,
             failures: tests.iter().map(|&test| failing[test].clone()).collect(),
             suspects: to_suspects(located, rank_group(case, &tests, technique)),
         });
@@ -72,6 +89,14 @@ pub fn rank_failures(
     };
     sort_suspects(&mut suspects);
     RankedFailures { groups, suspects }
+}
+
+/// Whether these failing tests ran production code, and no passing test ran any of that.
+fn lacks_contrast(case: &Case, tests: &[usize]) -> bool {
+    let ran = tests.iter().flat_map(|&test| case.failing[test].ran.keys());
+    let methods: Vec<_> = ran.filter(|&&it| !case.methods[it].is_test).collect();
+    let has_passing_test = |method| case.passing.iter().any(|ran| ran.contains_key(method));
+    !methods.is_empty() && !methods.into_iter().any(has_passing_test)
 }
 
 /// Puts the best suspect first, and keeps only the best entry of each method.
@@ -95,6 +120,7 @@ impl Suspect {
             site: site.clone(),
             score: ranked.score,
             reasons: signals::reasons(&facts),
+            was_run: facts.spectrum.ochiai > 0.0,
             lines: facts.most_telling_lines(),
             gained: facts.gained_unchanged_lines(),
             lost: facts.coverage_change.lost,

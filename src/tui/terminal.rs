@@ -3,7 +3,9 @@
 use std::io::{self, BufWriter, Stdout, stdout};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
+use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -52,6 +54,12 @@ impl Screen {
         take_over_terminal()?;
         Ok(outcome)
     }
+}
+
+/// Uses the sequence OSC 52, which also works over SSH. A terminal may ignore it, and never answers.
+pub fn copy_to_clipboard(content: &[u8]) -> Result<()> {
+    let sequence = format!("\x1b]52;c;{}\x07", BASE64_STANDARD.encode(content));
+    Ok(execute!(stdout(), Print(sequence))?)
 }
 
 impl Drop for Screen {

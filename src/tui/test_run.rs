@@ -8,12 +8,17 @@ use super::task::Task;
 use crate::domain::{Outcome, Progress, Result, TestId, TestResult};
 use crate::ops::Workspace;
 use crate::ops::test::{self, TestRequest, TestRunReport};
+use crate::ops::triage::Findings;
 use crate::ops::view::test_list::name_from_suite;
 use crate::ops::watch::{self, WatchEvent};
 
 /// The latest test run, which may still be going.
 #[derive(Default)]
 pub struct TestRun {
+    /// What watching has found of the cause of its last failures, until a tab takes it.
+    pub explained: Option<Findings>,
+    /// The user has run tests here, and so trusts the repository's code.
+    pub has_been_started: bool,
     task: Task<TestRunReport>,
     /// The runs that follow each save. They stand in for `task` while they go on.
     watch: Task<WatchEvent>,
@@ -36,6 +41,7 @@ pub struct TestRunSummary {
 
 impl TestRun {
     pub fn start(&mut self, workspace: Workspace, request: TestRequest) {
+        self.has_been_started = true;
         let (sender, receiver) = mpsc::channel();
         self.live_results = Some(receiver);
         self.outcomes.clear();
@@ -49,10 +55,17 @@ impl TestRun {
         self.live_results = None;
         self.watch.queue_streaming(move |job, emit| {
             let _guard = cleanup::delay_exit();
-            watch::watch(&workspace, &TestRequest::default(), job, &mut |event| {
-                emit(event);
-                Ok(())
-            })
+            let seeks_causes = true;
+            watch::watch(
+                &workspace,
+                &TestRequest::default(),
+                seeks_causes,
+                job,
+                &mut |event| {
+                    emit(event);
+                    Ok(())
+                },
+            )
         });
     }
 
@@ -112,6 +125,7 @@ impl TestRun {
                     self.is_watch_running_tests = false;
                     self.watch_summary = Some(self.finish(*report));
                 }
+                Ok(WatchEvent::Explained(findings)) => self.explained = Some(*findings),
                 Ok(WatchEvent::Finished(Err(error))) | Err(error) => {
                     self.is_watch_running_tests = false;
                     self.watch_summary = Some(Err(error));

@@ -82,6 +82,11 @@ impl ScratchCheckout {
         if let Some(previous) = self.current.replace(next) {
             self.forget_outdated_files(&previous, tree, edits)?;
         }
+        if !only_adds_files {
+            for language in languages::ALL {
+                language.files().set_output_aside(self.root());
+            }
+        }
         let mut warnings = self
             .checkout
             .switch(tree, head, &spared_output(only_adds_files))?;

@@ -48,6 +48,11 @@ fn assert_edits_need_no_build(repo: &Repo) {
         &run.stderr,
         "since core/src/main/resources/rates.properties changed",
     );
+    repo.write("core/src/main/resources/rates.properties", "rate = 3");
+    warm_run(&repo, "");
+    let copies = repo.shell("cat core/target/classes/rates.* core/build/resources/main/rates.*");
+    assert_eq!(copies.stdout, "rate = 3");
+
     let added = repo.read(CART_TESTS).replace("CartTest", "OtherTest");
     repo.write("core/src/test/java/shop/OtherTest.java", added);
     assert_eq!(repo.test("").outcomes().len(), by_build.len() + 3);

@@ -111,9 +111,12 @@ pub struct Triage {
     pub good: Option<String>,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub technique: Technique,
-    /// Undo the change to each top suspect in a scratch checkout, and see whether the tests pass
+    /// Find a smallest set of changes whose undoing makes the tests pass, in a scratch checkout
     #[arg(long)]
     pub confirm: bool,
+    /// Do as --confirm, and print only the patch that would undo those changes
+    #[arg(long)]
+    pub patch: bool,
     /// How long --confirm may take
     #[arg(long, value_name = "TIME", value_parser = time::parse_duration, default_value = "2m")]
     pub budget: Duration,

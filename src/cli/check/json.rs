@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::cli::risk::ScoredCommitJson;
-use crate::cli::triage::SuspectJson;
+use crate::cli::triage::json::SuspectJson;
 use crate::domain::{ReachedMethod, Severity, TestId, TestResult};
 use crate::ops::check::{BehaviourChange, CheckReport};
 

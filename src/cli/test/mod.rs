@@ -29,6 +29,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
             stops_at_first_failure: arguments.exit_first,
             shows_output: arguments.show_output,
             debugs_failures: arguments.pdb,
+            needs_no_traces: false,
         },
         may_use_stored_results: arguments.cached,
         selection_rules: SelectionRules {

@@ -7,11 +7,12 @@ use super::text::{self, Detail};
 use crate::cli::args::Format;
 use crate::cli::console::{BOLD, Console, FAINT, painted, print_error, warn};
 use crate::cli::status;
+use crate::cli::triage::text::cause_lines;
 use crate::domain::text::printable;
 use crate::domain::{ErrorKind, Result, TestId, TestResult};
 use crate::ops::Workspace;
 use crate::ops::test::{TestRequest, TestRunReport};
-use crate::ops::triage::Suspect;
+use crate::ops::triage::{Findings, Suspect};
 use crate::ops::watch::{self, WatchEvent};
 
 /// Clears the screen and moves to its top. What has scrolled off it stays.
@@ -23,8 +24,10 @@ pub fn run(workspace: &Workspace, request: &TestRequest, console: &mut Console) 
         first_failure: None,
         suspect_line: None,
     };
+    // JSON has one line for each run, and no place for what is learned after it.
+    let seeks_causes = console.format != Format::Json;
     let ending = console.with_children(|job| {
-        watch::watch(workspace, request, job, &mut |event| {
+        watch::watch(workspace, request, seeks_causes, job, &mut |event| {
             if matches!(event, WatchEvent::Result(_)) {
                 return Ok(());
             }
@@ -57,8 +60,23 @@ impl Printer {
             WatchEvent::FirstFailure(failure, suspect) if !is_json => {
                 self.print_first_failure(failure, suspect.as_deref())
             }
+            WatchEvent::Explained(findings) => self.print_causes(&findings),
             _ => Ok(()),
         }
+    }
+
+    fn print_causes(&mut self, findings: &Findings) -> Result<()> {
+        let mut lines = Vec::new();
+        for group in &findings.groups {
+            if let Some(cause) = &group.cause {
+                lines.push(String::new());
+                if findings.groups.len() > 1 {
+                    lines.push(painted(FAINT, printable(&group.failures[0].id.0)));
+                }
+                lines.extend(cause_lines(cause));
+            }
+        }
+        self.console.lines(&lines)
     }
 
     fn start_run(&mut self) -> Result<()> {

@@ -12,4 +12,6 @@ pub struct RunOptions {
     pub shows_output: bool,
     /// The debugger opens where a test fails.
     pub debugs_failures: bool,
+    /// Nobody will read the trace of a failure, which may take long to write.
+    pub needs_no_traces: bool,
 }

@@ -31,6 +31,14 @@ impl FailureRules for JavaFailures {
         suite.rsplit('.').next().unwrap_or(suite)
     }
 
+    fn printing_method(&self) -> &'static str {
+        "toString"
+    }
+
+    fn compiles_tests_together(&self) -> bool {
+        true
+    }
+
     /// JaCoCo marks a block of code when the block ends. A throw leaves the block early, so JaCoCo
     /// misses the lines since the last branch, and the branches that led there.
     fn coverage_sees_path_to_throw(&self) -> bool {

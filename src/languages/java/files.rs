@@ -66,6 +66,10 @@ impl FileConventions for JavaFiles {
         }
     }
 
+    fn set_output_aside(&self, checkout: &Path) {
+        super::build::warm::shelf::set_aside(checkout);
+    }
+
     fn documentation_words(&self) -> &'static [&'static str] {
         &["javadoc", "javadocs"]
     }

@@ -18,6 +18,14 @@ impl FailureRules for PythonFailures {
         module.rsplit(['/', '.']).next().unwrap_or(module)
     }
 
+    fn printing_method(&self) -> &'static str {
+        "__repr__"
+    }
+
+    fn compiles_tests_together(&self) -> bool {
+        false
+    }
+
     /// Python reports each line as it starts, so a throw hides nothing.
     fn coverage_sees_path_to_throw(&self) -> bool {
         true

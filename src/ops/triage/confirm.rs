@@ -1,171 +1,203 @@
-//! Turns suspicion into proof: undoes the change to a method, and runs the failing tests again.
+//! Turns suspicion into proof: finds the changes whose undoing makes each group's tests pass.
 
 use std::time::{Duration, Instant};
 
+use super::authorship::add_commits;
 use super::findings::Findings;
-use crate::change::{FileDiff, MethodChange, UndoScope};
-use crate::domain::{Job, Outcome, Result, TestId};
-use crate::languages::outcome_of;
-use crate::store::RunOrigin;
-use crate::triage::{self, CuredCount, FailureGroup, Proof, UndoCandidate};
-use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
-use crate::workspace::{Edits, TestedCode, Workspace};
+use super::trials::Trials;
+use crate::change::{FileDiff, PieceSet, Pieces};
+use crate::domain::text::pluralize;
+use crate::domain::{Job, Result, Role};
+use crate::git::Sources;
+use crate::languages::role_of;
+use crate::triage::{self, Cause, CauseMethod, CauseSearch, Cure, CuredCount, FailureGroup};
+use crate::workspace::Workspace;
+use crate::workspace::overlay::{belongs_to_tests, without_other_suites};
+use crate::workspace::recording_runner::RecordingRunner;
 
 const NOTHING_TO_UNDO_NOTE: &str = "no suspect has a change to undo, so none was confirmed";
 const NOT_REPRODUCED_NOTE: &str =
     "the failures do not show in a scratch checkout, so nothing can be confirmed";
+const NO_CAUSE_NOTE: &str = "no set of changes was found whose undoing makes the test pass; \
+    changes to tests, docs and binary files are not tried";
+const FLAKY_NOTE: &str = "a test passed once with some changes undone, and then failed with the \
+    same ones undone, so it is flaky and proves nothing";
+const OUT_OF_TIME_NOTE: &str = "the search for the cause ran out of time; --budget allows longer";
+const MAY_BE_SMALLER_NOTE: &str =
+    "the search ran out of time, so a part of this cause may be enough; --budget allows longer";
 
-/// Tries each group's changed suspects, best first, until its failures are all cured or the budget
-/// is spent. With `only_site`, it tries the site of that id alone.
+/// Says how far the search for causes goes.
+#[derive(Clone, Copy)]
+pub struct ConfirmRequest {
+    pub budget: Duration,
+    /// The id of a suspect's site, if only that suspect is to be tried.
+    pub only_site: Option<usize>,
+}
+
 pub fn confirm(
     workspace: &Workspace,
     findings: &mut Findings,
-    only_site: Option<usize>,
-    budget: Duration,
+    request: ConfirmRequest,
     job: &Job,
 ) -> Result<()> {
-    let candidates = triage::undo_candidates(&findings.groups, only_site);
-    if candidates.is_empty() {
+    let arguments = &findings.runner_arguments;
+    let mut runner = RecordingRunner::open(workspace, findings.failing_code, arguments)?;
+    confirm_with(&mut runner, workspace, findings, request, job)
+}
+
+/// A runner that has been used already has a scratch checkout, with much that is built.
+pub(super) fn confirm_with(
+    runner: &mut RecordingRunner,
+    workspace: &Workspace,
+    findings: &mut Findings,
+    request: ConfirmRequest,
+    job: &Job,
+) -> Result<()> {
+    let pieces = Pieces::of(findings.diffs.iter().filter(|diff| may_be_undone(diff)));
+    if pieces.all.is_empty() {
         if !findings.groups.is_empty() {
             findings.notes.push(NOTHING_TO_UNDO_NOTE.into());
         }
         return Ok(());
     }
-    let mut experiments = UndoExperiments {
-        runner: RecordingRunner::open(
-            workspace,
-            findings.failing_code,
-            &findings.runner_arguments,
-        )?,
-        failing_code: findings.failing_code,
-        deadline: Instant::now() + budget,
-        job,
-        unexplained_by_group: findings.groups.iter().map(failing_ids).collect(),
+    let earlier_run_count = runner.run_count;
+    let mut groups = findings.groups.clone();
+    let mut confirmation = Confirmation {
+        workspace,
+        findings,
+        pieces: &pieces,
+        only_site: request.only_site,
+        deadline: Instant::now() + request.budget,
+        job: &job.prefixed("confirming: ".into()),
+        all_undone: PieceSet::new(),
     };
-
-    for candidate in candidates {
-        if experiments.unexplained_by_group[candidate.group].is_empty() {
-            continue;
-        }
-        match experiments.try_candidate(findings, &candidate)? {
-            UndoOutcome::Found(proof) => {
-                let in_group = &mut findings.groups[candidate.group].suspects;
-                triage::apply_proof(in_group, &mut findings.suspects, candidate.site.id, proof);
-            }
-            UndoOutcome::NotReproduced => findings.notes.push(NOT_REPRODUCED_NOTE.into()),
-            UndoOutcome::OutOfTime => {
-                findings.notes.push(format!(
-                    "confirming ran out of time at {}; --budget allows longer",
-                    candidate.site.name
-                ));
-                break;
-            }
-        }
+    for group in &mut groups {
+        confirmation.explain(group, runner)?;
     }
+    findings.patch = pieces.patch(&confirmation.all_undone)?;
+    findings.run_count += runner.run_count - earlier_run_count;
 
-    findings.run_count += experiments.runner.run_count;
-    for group in &mut findings.groups {
-        triage::sort_suspects(&mut group.suspects);
-    }
+    // A suspect is as suspicious as it is for the group that suspects it most.
+    findings.suspects = Vec::from_iter(groups.iter().flat_map(|it| it.suspects.clone()));
     triage::sort_suspects(&mut findings.suspects);
+    findings.groups = groups;
     Ok(())
 }
 
-fn failing_ids(group: &FailureGroup) -> Vec<TestId> {
-    group.failures.iter().map(|test| test.id.clone()).collect()
+/// A file with a note is binary or too large, if it has no hunks.
+fn may_be_undone(diff: &FileDiff) -> bool {
+    let has_no_text = diff.note.is_some() && diff.hunks.is_empty();
+    !has_no_text && !belongs_to_tests(&diff.path) && role_of(&diff.path) != Role::Docs
 }
 
-/// What came of trying one suspect.
-enum UndoOutcome {
-    Found(Proof),
-    /// The tests that passed also pass in the scratch checkout with nothing undone.
-    NotReproduced,
-    OutOfTime,
-}
-
-/// Runs failing tests in a scratch checkout, with changes undone.
-struct UndoExperiments<'a> {
-    runner: RecordingRunner<'a>,
-    failing_code: TestedCode,
+struct Confirmation<'a> {
+    workspace: &'a Workspace,
+    findings: &'a Findings,
+    pieces: &'a Pieces,
+    only_site: Option<usize>,
     deadline: Instant,
     job: &'a Job,
-    /// For each group, the failing tests that have not yet passed in any experiment.
-    unexplained_by_group: Vec<Vec<TestId>>,
+    /// The pieces of all the causes so far.
+    all_undone: PieceSet,
 }
 
-impl UndoExperiments<'_> {
-    fn try_candidate(
-        &mut self,
-        findings: &Findings,
-        candidate: &UndoCandidate,
-    ) -> Result<UndoOutcome> {
-        let tests = failing_ids(&findings.groups[candidate.group]);
-        let diff = &findings.diffs[candidate.change.diff];
-        let method = &diff.methods[candidate.change.method];
-        let mut passing = match self.passing_once_undone(diff, method, &tests)? {
-            Some(passing) if !passing.is_empty() => passing,
-            _ if Instant::now() > self.deadline => return Ok(UndoOutcome::OutOfTime),
-            Some(_) => return Ok(UndoOutcome::Found(Proof::NoEffect)),
-            None => return Ok(UndoOutcome::Found(Proof::DoesNotBuild)),
-        };
-
-        // A test that passes in the scratch checkout anyway proves nothing.
-        let passing_anyway = self.passing_with(Edits::new(), &tests)?.unwrap_or_default();
-        self.unexplained_by_group[candidate.group]
-            .retain(|test| !passing.contains(test) && !passing_anyway.contains(test));
-        passing.retain(|test| !passing_anyway.contains(test));
-        if passing.is_empty() {
-            return Ok(UndoOutcome::NotReproduced);
+impl Confirmation<'_> {
+    fn explain(&mut self, group: &mut FailureGroup, runner: &mut RecordingRunner) -> Result<()> {
+        let pieces = self.pieces;
+        let mut methods = triage::in_order_of_suspicion(pieces, &group.suspects);
+        if let Some(id) = self.only_site {
+            let Some(suspect) = group.suspects.iter().find(|each| each.site.id == id) else {
+                return Ok(());
+            };
+            methods.retain(|it| triage::is_part_of(&pieces.all[it.pieces[0]], &suspect.site));
         }
-        Ok(UndoOutcome::Found(Proof::Cures(CuredCount {
-            cured: passing.len(),
-            failing: tests.len(),
-        })))
+
+        let mut trials = self.trials_for(group, runner)?;
+        if !trials.run_control()? {
+            add_note(group, OUT_OF_TIME_NOTE);
+            return Ok(());
+        }
+        let failure_count = trials.failures.len();
+        if failure_count == 0 {
+            add_note(group, NOT_REPRODUCED_NOTE);
+            return Ok(());
+        }
+        if failure_count < group.failures.len() {
+            let failures = pluralize(group.failures.len() - failure_count, "failure");
+            let note = format!("a scratch checkout does not show {failures} of this group");
+            add_note(group, &note);
+        }
+
+        let mut run_trial = |undone: &PieceSet| trials.run(pieces.undo(undone));
+        let mut search = CauseSearch::new(pieces, &mut run_trial);
+        let cure = search.run(&methods, &group.suspects, failure_count)?;
+        let is_out_of_time = search.is_out_of_time;
+        let all_trials = search.trials;
+        if let Some(cure) = &cure
+            && trials.is_refuted_by_repeat(pieces.undo(&cure.pieces), &cure.tests)?
+        {
+            add_note(group, FLAKY_NOTE);
+            return Ok(());
+        }
+        match (&cure, is_out_of_time) {
+            (Some(_), true) => add_note(group, MAY_BE_SMALLER_NOTE),
+            (None, true) => add_note(group, OUT_OF_TIME_NOTE),
+            (None, false) if self.only_site.is_none() => add_note(group, NO_CAUSE_NOTE),
+            _ => {}
+        }
+        if let Some(cure) = cure {
+            self.accept(group, cure)?;
+        }
+        triage::apply_lone_trials(&mut group.suspects, pieces, &all_trials);
+        Ok(())
     }
 
-    /// The tests that pass with the method's change undone, or `None` if that does not build.
-    /// If undoing the method alone cures nothing, the helpers that it may need are restored too.
-    fn passing_once_undone(
-        &mut self,
-        diff: &FileDiff,
-        method: &MethodChange,
-        tests: &[TestId],
-    ) -> Result<Option<Vec<TestId>>> {
-        let method_alone = diff.text_with_method_undone(method, UndoScope::MethodAlone);
-        let with_helpers = diff.text_with_method_undone(method, UndoScope::WithHelpers);
-        let mut versions = vec![method_alone, with_helpers];
-        versions.dedup();
-
-        let mut outcome = None;
-        for version in versions {
-            if Instant::now() >= self.deadline {
-                break;
-            }
-            let edits = Edits::from([(diff.path.clone(), Some(version))]);
-            match self.passing_with(edits, tests)? {
-                Some(passing) if !passing.is_empty() => return Ok(Some(passing)),
-                Some(none_passing) => outcome = Some(none_passing),
-                None => {}
-            }
-        }
-        Ok(outcome)
+    fn trials_for<'r, 'w>(
+        &self,
+        group: &FailureGroup,
+        runner: &'r mut RecordingRunner<'w>,
+    ) -> Result<Trials<'r, 'w>> {
+        let failing_code = self.findings.failing_code;
+        let root = self.workspace.repository.root();
+        let sources = Sources::of(&self.workspace.objects(), failing_code.tree, root)?;
+        let tests: Vec<_> = group.failures.iter().map(|it| it.id.clone()).collect();
+        Ok(Trials {
+            runner,
+            failing_code,
+            deadline: self.deadline,
+            job: self.job.clone(),
+            common_edits: without_other_suites(&sources, &tests),
+            failures: group.failures.clone(),
+        })
     }
 
-    /// The tests that pass with these edits, or `None` if the build is broken and none does.
-    fn passing_with(&mut self, edits: Edits, tests: &[TestId]) -> Result<Option<Vec<TestId>>> {
-        let spec = RunSpec {
-            edits,
-            only: Some(tests.to_vec()),
-            deadline: Some(self.deadline),
-            measures_coverage: false,
-            ..RunSpec::on(self.failing_code, RunOrigin::Probe)
-        };
-        let finished = self.runner.recall_or_run(&spec, self.job)?;
-        let mut passing = tests.to_vec();
-        passing.retain(|test| outcome_of(&finished.observations, test) == Some(Outcome::Pass));
-        if finished.broken.is_some() && passing.is_empty() {
-            return Ok(None);
+    fn accept(&mut self, group: &mut FailureGroup, cure: Cure) -> Result<()> {
+        let mut methods = CauseMethod::list(self.pieces, &cure.pieces);
+        for method in &mut methods {
+            add_commits(self.workspace, self.findings, method)?;
         }
-        Ok(Some(passing))
+        methods.sort_by_key(|method| {
+            let mut sites = group.suspects.iter().map(|suspect| &suspect.site);
+            let rank = sites.position(|site| site.path == method.path && site.name == method.name);
+            rank.unwrap_or(usize::MAX)
+        });
+        let cause = Cause {
+            methods,
+            cured: CuredCount {
+                cured: cure.tests.len(),
+                failing: group.failures.len(),
+            },
+            patch: self.pieces.patch(&cure.pieces)?,
+        };
+        triage::apply_cause(&mut group.suspects, self.pieces, &cure.pieces, &cause);
+        group.cause = Some(cause);
+        self.all_undone.extend(cure.pieces);
+        Ok(())
+    }
+}
+
+fn add_note(group: &mut FailureGroup, note: &str) {
+    if !group.notes.iter().any(|each| each == note) {
+        group.notes.push(note.into());
     }
 }

@@ -2,18 +2,19 @@
 
 use std::time::{Duration, Instant};
 
+use super::confirm::ConfirmRequest;
 use super::good_commit::find_good_commit;
 use super::investigation::Investigation;
 use super::recorded_failures::{RecordedFailures, latest_failures, observations_of_tree};
 use super::test_names::{first_unknown_name, is_named_by_any, no_such_test};
-use crate::domain::text::pluralize;
+use super::trials::trial_spec;
 use crate::domain::{Job, Observations, Outcome, Result, TestId, TestResult};
 use crate::git::Sources;
 use crate::language::runner::FinishedRun;
 use crate::languages::test_is_named;
 use crate::store::{Record, RunConditions, RunOrigin};
-use crate::triage::{Technique, neighbouring_suites};
-use crate::workspace::overlay::run_with_tests_of;
+use crate::triage::{ENOUGH_NEIGHBOURS, Technique, neighbouring_suites};
+use crate::workspace::overlay::{run_with_tests_of, without_other_suites};
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{TestedCode, Workspace};
 
@@ -38,15 +39,17 @@ pub struct TriageRequest {
     pub runner_arguments: Option<Vec<String>>,
     /// The code on which the tests fail, in place of the working tree.
     pub failing_code: Option<TestedCode>,
+    /// With this, the ranking is followed by a search for the cause.
+    pub confirmation: Option<ConfirmRequest>,
 }
 
 /// Runs the failing tests with coverage, reruns them to find the flaky ones, and then runs them on
-/// the good commit.
-pub fn gather_evidence(
-    workspace: &Workspace,
+/// the good commit. Gives the runner too, for further runs in its scratch checkout.
+pub fn gather_evidence<'a>(
+    workspace: &'a Workspace,
     request: &TriageRequest,
-    job: &Job,
-) -> Result<Investigation> {
+    job: &'a Job,
+) -> Result<(Investigation, RecordingRunner<'a>)> {
     let failing_code = match request.failing_code {
         Some(code) => code,
         None => TestedCode::resolve(workspace, None)?,
@@ -58,7 +61,9 @@ pub fn gather_evidence(
     let record = Record::open(&workspace.state_dir)?;
     let latest = latest_failures(&record)?;
     let arguments = runner_arguments(request, latest.as_ref());
+    let root = workspace.repository.root();
     let mut experiments = Experiments {
+        sources: Sources::of(&workspace.objects(), failing_code.tree, root)?,
         workspace,
         job,
         runs_in_place: request.failing_code.is_none() && workspace.repository.work_tree.is_some(),
@@ -68,13 +73,19 @@ pub fn gather_evidence(
     };
 
     experiments.find_failures(&request.tests, latest)?;
-    experiments.rerun_failures()?;
+    if request.confirmation.is_some() {
+        // The search for a cause begins with a rerun in its scratch checkout, which serves here too.
+        experiments.compare_with_good_commit(named_good_code)?;
+        if !experiments.all_fail_in_scratch_checkout()? {
+            experiments.rerun_failures()?;
+        }
+    } else {
+        experiments.rerun_failures()?;
+        experiments.compare_with_good_commit(named_good_code)?;
+    }
     experiments.record_flaky_tests()?;
-    experiments.compare_with_good_commit(named_good_code)?;
-    Ok(Investigation {
-        run_count: experiments.runner.run_count,
-        ..experiments.investigation
-    })
+    experiments.investigation.run_count = experiments.runner.run_count;
+    Ok((experiments.investigation, experiments.runner))
 }
 
 fn runner_arguments(request: &TriageRequest, latest: Option<&RecordedFailures>) -> Vec<String> {
@@ -93,6 +104,8 @@ struct Experiments<'a> {
     runs_in_place: bool,
     runner: RecordingRunner<'a>,
     record: Record,
+    /// The files of the failing code.
+    sources: Sources,
     investigation: Investigation,
 }
 
@@ -110,15 +123,26 @@ impl Experiments<'_> {
         let tree = self.investigation.failing_code.tree;
         let mut recorded_ids = Vec::new();
         let mut record_is_current = false;
+        let recorded = observations_of_tree(&self.record, tree)?;
+        let mut is_record_enough = false;
         if let Some(latest) = latest {
             recorded_ids.extend(latest.failures.iter().map(|failure| failure.id.clone()));
             record_is_current = latest.run.conditions.tree == tree;
             if record_is_current {
                 // Those of them that pass in the next run are flaky.
-                self.investigation.evidence.failing = only_named(latest.failures, names);
+                let failing = only_named(latest.failures, names);
+                is_record_enough = latest.run.conditions.arguments
+                    == self.investigation.runner_arguments
+                    && first_unknown_name(names, &failing).is_none()
+                    && has_enough_coverage(&recorded, &failing, latest.run.is_complete());
+                self.investigation.evidence.failing = failing;
             }
         }
 
+        if is_record_enough {
+            self.investigation.evidence.on_failing_code = recorded;
+            return Ok(());
+        }
         if !names.is_empty() {
             self.run_with_neighbours(names)?;
         } else if !recorded_ids.is_empty() {
@@ -133,18 +157,19 @@ impl Experiments<'_> {
         if let Some(name) = first_unknown_name(names, &observations.results) {
             return Err(no_such_test(name));
         }
-        observations.fill_from(observations_of_tree(&self.record, tree)?);
+        observations.fill_from(recorded);
         Ok(())
     }
 
+    fn neighbours_of(&self, tests: &[TestId]) -> Vec<TestId> {
+        let read_file = |path: &str| self.sources.read(path).unwrap_or_default();
+        neighbouring_suites(tests, self.sources.paths(), read_file)
+    }
+
     fn run_with_neighbours(&mut self, names: &[TestId]) -> Result<()> {
-        let tree = self.investigation.failing_code.tree;
-        let root = self.workspace.repository.root();
-        let sources = Sources::of(&self.workspace.objects(), tree, root)?;
-        let read_file = |path: &str| sources.read(path).unwrap_or_default();
         let spec = RunSpec {
             only: Some(names.to_vec()),
-            neighbours: Some(neighbouring_suites(names, sources.paths(), read_file)),
+            neighbours: Some(self.neighbours_of(names)),
             ..self.on_failing_code(RunOrigin::Probe)
         };
         let finished = self.runner.run(&spec, self.job)?.or_broken()?;
@@ -162,11 +187,27 @@ impl Experiments<'_> {
 
     fn run_all_tests(&mut self) -> Result<()> {
         let spec = self.on_failing_code(RunOrigin::Test);
+        if !self.runner.recorded_trees()?.contains(&spec.code.tree) {
+            let message =
+                "no failure is on record, so all the tests run; name one to run only that";
+            self.job.announce(message);
+        }
         let finished = self.runner.recall_or_run(&spec, self.job)?.or_broken()?;
         let evidence = &mut self.investigation.evidence;
         evidence.failing = failures_in(&finished.observations);
         evidence.on_failing_code = finished.observations;
         Ok(())
+    }
+
+    fn all_fail_in_scratch_checkout(&mut self) -> Result<bool> {
+        let failing_ids = self.investigation.evidence.failing_ids();
+        if failing_ids.is_empty() {
+            return Ok(true);
+        }
+        let edits = without_other_suites(&self.sources, &failing_ids);
+        let spec = trial_spec(self.investigation.failing_code, failing_ids.clone(), edits);
+        let finished = self.runner.run(&spec, self.job)?;
+        Ok(count_outcomes(&finished, &failing_ids, Outcome::Fail) >= failing_ids.len())
     }
 
     /// Sets aside the failures that pass when they are run again.
@@ -258,42 +299,55 @@ impl Experiments<'_> {
         Ok(())
     }
 
-    /// Runs today's failing tests on older code. If they do not build there, they run as they were.
+    /// Runs today's failing tests and their neighbours on older code. If they do not build there,
+    /// the failing ones run as they were.
     fn run_failures_on(&mut self, older_code: TestedCode) -> Result<FinishedRun> {
-        let spec = RunSpec {
-            only: Some(self.investigation.evidence.failing_ids()),
+        let failing_ids = self.investigation.evidence.failing_ids();
+        let neighbours = self.neighbours_of(&failing_ids);
+        let failures_alone = RunSpec {
+            only: Some(failing_ids.clone()),
             ..RunSpec::on(older_code, RunOrigin::Probe)
+        };
+        let with_neighbours = RunSpec {
+            edits: without_other_suites(&self.sources, &[&failing_ids[..], &neighbours].concat()),
+            neighbours: Some(neighbours),
+            ..failures_alone.clone()
         };
         let newer_tree = self.investigation.failing_code.tree;
         let runner = &mut self.runner;
-        let finished = run_with_tests_of(runner, self.workspace, newer_tree, &spec, self.job)?;
+        let workspace = self.workspace;
+        let finished =
+            run_with_tests_of(runner, workspace, newer_tree, &with_neighbours, self.job)?;
         if finished.broken.is_some() {
-            return runner.recall_or_run(&spec, self.job);
+            return runner.recall_or_run(&failures_alone, self.job);
         }
         Ok(finished)
     }
 
-    /// Takes the code as the good commit, with a note if its run gives cause for doubt.
+    /// Takes the code as the good commit, with a note if its tests did not run.
     fn accept_good_run(&mut self, good_code: TestedCode, finished: FinishedRun) {
         let investigation = &mut self.investigation;
         let commit = good_code.commit.map(|id| id.short()).unwrap_or_default();
-        let failing_ids = investigation.evidence.failing_ids();
-        let failing_there = count_outcomes(&finished, &failing_ids, Outcome::Fail);
         if let Some(broken) = &finished.broken {
             let cause = broken.message.lines().next().unwrap_or_default();
             investigation.notes.push(format!(
                 "the tests cannot run on {commit}, so coverage is not compared: {cause}"
             ));
-        } else if failing_there > 0 {
-            let tests = pluralize(failing_there, "failing test");
-            let fail = if failing_there > 1 { "fail" } else { "fails" };
-            investigation.notes.push(format!(
-                "{tests} {fail} on {commit} too, so the fault may be older, or in the test"
-            ));
         }
         investigation.good_code = Some(good_code);
         investigation.evidence.on_good_commit = finished.observations;
     }
+}
+
+/// Whether the record has what these tests ran, and passing tests to compare that with.
+fn has_enough_coverage(
+    recorded: &Observations,
+    failing: &[TestResult],
+    is_whole_suite: bool,
+) -> bool {
+    let footprints = &recorded.footprints;
+    let has_neighbours = is_whole_suite || footprints.len() >= failing.len() + ENOUGH_NEIGHBOURS;
+    has_neighbours && failing.iter().all(|test| footprints.contains_key(&test.id))
 }
 
 /// With no names, all the results are kept.

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::investigation::Investigation;
 use crate::change::{self, FileDiff, OutlineDetail};
-use crate::domain::{CommitId, Job, Result, TestId, TestResult};
+use crate::domain::text::pluralize;
+use crate::domain::{CommitId, Job, Observations, Outcome, Result, TestId, TestResult};
 use crate::git::Objects;
+use crate::languages::outcome_of;
 use crate::triage::{self, FailureGroup, Suspect, Technique};
 use crate::workspace::known_failures::BaseFailures;
 use crate::workspace::{ChangeRange, TestedCode, Workspace};
@@ -31,6 +33,8 @@ pub struct Findings {
     pub good_commit: Option<CommitId>,
     /// What the user should know of gaps in the evidence.
     pub notes: Vec<String>,
+    /// What `git apply` needs in order to undo the causes of all groups, if any was proved.
+    pub patch: Vec<u8>,
     /// How many times tests were run.
     pub run_count: usize,
     /// The arguments that the test runner was given.
@@ -71,6 +75,13 @@ impl Findings {
                 .all(|each| base_failures.includes(each))
         });
 
+        if let Some(good_commit) = investigation.good_code.and_then(|code| code.commit) {
+            for group in &mut ranked.groups {
+                let note = note_of_older_failures(group, &evidence.on_good_commit, good_commit);
+                group.notes.extend(note);
+            }
+        }
+
         let mut notes = investigation.notes;
         if !evidence.failing.is_empty() {
             if investigation.good_code.is_none() {
@@ -88,6 +99,7 @@ impl Findings {
             flaky: evidence.flaky,
             good_commit: investigation.good_code.and_then(|code| code.commit),
             notes,
+            patch: Vec::new(),
             run_count: investigation.run_count,
             runner_arguments: investigation.runner_arguments,
             sources: sources.into(),
@@ -96,10 +108,44 @@ impl Findings {
         })
     }
 
+    /// The general notes, and then each group's. Where there are several groups, a note names the
+    /// first test of its own.
+    pub fn all_notes(&self) -> Vec<String> {
+        let mut notes = self.notes.clone();
+        for group in &self.groups {
+            for note in &group.notes {
+                notes.push(match self.groups.len() {
+                    1 => note.clone(),
+                    _ => format!("{}: {note}", group.failures[0].id),
+                });
+            }
+        }
+        notes
+    }
+
     /// The failures of all groups.
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
         self.groups.iter().flat_map(|group| &group.failures)
     }
+}
+
+fn note_of_older_failures(
+    group: &FailureGroup,
+    on_good_commit: &Observations,
+    good_commit: CommitId,
+) -> Option<String> {
+    let failed_there =
+        |test: &&TestResult| outcome_of(on_good_commit, &test.id) == Some(Outcome::Fail);
+    let count = group.failures.iter().filter(failed_there).count();
+    if count == 0 {
+        return None;
+    }
+    let tests = pluralize(count, "failing test");
+    let fail = if count > 1 { "fail" } else { "fails" };
+    let commit = good_commit.short();
+    Some(format!(
+        "{tests} {fail} on {commit} too, so the fault may be older, or in the test"
+    ))
 }
 
 fn failures_of_base(workspace: &Workspace, code: TestedCode) -> Result<BaseFailures> {

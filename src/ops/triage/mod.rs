@@ -1,5 +1,6 @@
 //! `triage`: gathers the evidence of failing tests, and has their suspects ranked.
 
+mod authorship;
 mod confirm;
 mod experiments;
 mod findings;
@@ -7,8 +8,9 @@ mod good_commit;
 mod investigation;
 mod recorded_failures;
 mod test_names;
+mod trials;
 
-pub use confirm::confirm;
+pub use confirm::{ConfirmRequest, confirm};
 pub use experiments::TriageRequest;
 pub use findings::Findings;
 pub use test_names::test_names;
@@ -17,14 +19,18 @@ pub(super) use test_names::{first_unknown_name, is_named_by_any, no_such_test};
 use crate::domain::{Job, Result, TestResult};
 use crate::store::Record;
 use crate::triage::Technique;
-pub use crate::triage::{FailureGroup, Proof, Suspect};
+pub use crate::triage::{Cause, CauseHunk, CauseMethod, FailureGroup, Proof, Suspect};
 use crate::workspace::{TestedCode, Workspace};
 use investigation::Investigation;
 
 /// Ranks the suspects of failing tests, after running whatever tests that takes.
 pub fn investigate(workspace: &Workspace, request: &TriageRequest, job: &Job) -> Result<Findings> {
-    let investigation = experiments::gather_evidence(workspace, request, job)?;
-    Findings::rank(workspace, investigation, request.technique, job)
+    let (investigation, mut runner) = experiments::gather_evidence(workspace, request, job)?;
+    let mut findings = Findings::rank(workspace, investigation, request.technique, job)?;
+    if let Some(confirmation) = request.confirmation {
+        confirm::confirm_with(&mut runner, workspace, &mut findings, confirmation, job)?;
+    }
+    Ok(findings)
 }
 
 /// Ranks the suspects of the tests that are failing on record, if there are any. This runs nothing,

@@ -7,7 +7,7 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use super::test::{self, TestRequest, TestRunReport};
-use super::triage::{self, Suspect};
+use super::triage::{self, ConfirmRequest, Findings, Suspect};
 use crate::domain::{Job, Result, TestResult};
 use crate::workspace::{TestedCode, Workspace};
 use saves::SaveWatcher;
@@ -16,6 +16,8 @@ use saves::SaveWatcher;
 const WAIT_WHILE_RUNNING: Duration = Duration::from_millis(10);
 /// How often to look whether the job has been cancelled. A save is noticed at once.
 const WAIT_WHILE_IDLE: Duration = Duration::from_millis(250);
+/// The next save ends a search for a cause sooner.
+const CAUSE_BUDGET: Duration = Duration::from_secs(120);
 
 pub enum WatchEvent {
     /// A run starts, and takes the place of any that had not finished.
@@ -25,12 +27,15 @@ pub enum WatchEvent {
     /// The run's first failure, with the method that is likeliest to be behind it.
     FirstFailure(TestResult, Option<Box<Suspect>>),
     Finished(Result<Box<TestRunReport>>),
+    /// The search for the cause of the last run's failures has come to its end.
+    Explained(Box<Findings>),
 }
 
 /// Goes on until the job is cancelled. It starts with a run, as if something had been saved.
 pub fn watch(
     workspace: &Workspace,
     request: &TestRequest,
+    seeks_causes: bool,
     job: &Job,
     on_event: &mut dyn FnMut(WatchEvent) -> Result<()>,
 ) -> Result<()> {
@@ -41,6 +46,7 @@ pub fn watch(
         saves: SaveWatcher::start(workspace)?,
         workspace: workspace.clone(),
         last_green: None,
+        seeks_causes,
         job,
         on_event,
     };
@@ -59,6 +65,7 @@ struct Watch<'a> {
     saves: SaveWatcher,
     /// The code of the latest run in which nothing failed. Suspects are sought in what changed since.
     last_green: Option<TestedCode>,
+    seeks_causes: bool,
     job: &'a Job,
     on_event: &'a mut dyn FnMut(WatchEvent) -> Result<()>,
 }
@@ -79,13 +86,63 @@ impl Watch<'_> {
         if was_overtaken? {
             return Ok(true);
         }
-        if let Ok(report) = &report
-            && report.finished.is_green()
-        {
-            self.last_green = Some(report.code);
+        let mut unexplained = None;
+        if let Ok(report) = &report {
+            let results = report.finished.observations.results.iter();
+            let failures: Vec<_> = results.filter(|it| it.is_failure()).cloned().collect();
+            if report.finished.is_green() {
+                self.last_green = Some(report.code);
+            } else if self.seeks_causes && !failures.is_empty() {
+                unexplained = Some((failures, report.code));
+            }
         }
         (self.on_event)(WatchEvent::Finished(report.map(Box::new)))?;
-        self.saves.end_run()
+        if self.saves.end_run()? {
+            return Ok(true);
+        }
+        match unexplained {
+            Some((failures, code)) => self.seek_cause(failures, code, &request.arguments),
+            None => Ok(false),
+        }
+    }
+
+    /// Says whether a save put an end to the search.
+    fn seek_cause(
+        &mut self,
+        failures: Vec<TestResult>,
+        failing_code: TestedCode,
+        arguments: &[String],
+    ) -> Result<bool> {
+        let workspace = &self.workspace;
+        let last_green = self.last_green;
+        let search_job = Job::default();
+        let search = || -> Result<Findings> {
+            let mut findings = rank(workspace, failures, failing_code, last_green)?;
+            findings.runner_arguments = arguments.into();
+            let request = ConfirmRequest {
+                budget: CAUSE_BUDGET,
+                only_site: None,
+            };
+            triage::confirm(workspace, &mut findings, request, &search_job)?;
+            Ok(findings)
+        };
+        let (was_overtaken, findings) = thread::scope(|scope| {
+            let search = scope.spawn(search);
+            let was_overtaken = wait_for_end_or_save(&search, &mut self.saves, self.job);
+            search_job.cancel();
+            (
+                was_overtaken,
+                search.join().expect("the search does not panic"),
+            )
+        });
+        if was_overtaken? {
+            return Ok(true);
+        }
+        // Nobody asked for the search, so its trouble must not end the watch.
+        if let Ok(findings) = findings {
+            (self.on_event)(WatchEvent::Explained(Box::new(findings)))?;
+        }
+        Ok(false)
     }
 
     /// Passes results on until the run ends, and says whether a save came first.
@@ -122,13 +179,37 @@ impl Watch<'_> {
         let workspace = &self.workspace;
         let failing_code = TestedCode::resolve(workspace, None)?;
         let failures = vec![failure.clone()];
-        let good_code = match self.last_green {
-            Some(code) => Some(code),
-            None => triage::good_commit_on_record(workspace, failing_code, &failures)?,
-        };
-        let quiet_job = Job::default();
-        let findings =
-            triage::of_failures(workspace, failures, failing_code, good_code, &quiet_job)?;
+        let findings = rank(workspace, failures, failing_code, self.last_green)?;
         Ok(findings.suspects.into_iter().next())
     }
+}
+
+/// Ranks from the record, running nothing.
+fn rank(
+    workspace: &Workspace,
+    failures: Vec<TestResult>,
+    failing_code: TestedCode,
+    last_green: Option<TestedCode>,
+) -> Result<Findings> {
+    let good_code = match last_green {
+        Some(code) => Some(code),
+        None => triage::good_commit_on_record(workspace, failing_code, &failures)?,
+    };
+    let quiet_job = Job::default();
+    triage::of_failures(workspace, failures, failing_code, good_code, &quiet_job)
+}
+
+/// Says whether a save came first.
+fn wait_for_end_or_save<T>(
+    work: &ScopedJoinHandle<T>,
+    saves: &mut SaveWatcher,
+    job: &Job,
+) -> Result<bool> {
+    while !work.is_finished() {
+        job.check_cancelled()?;
+        if saves.wait_while_idle(WAIT_WHILE_RUNNING)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

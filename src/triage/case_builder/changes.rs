@@ -1,6 +1,6 @@
 //! Marks the methods that changed since the good commit, in lines that coverage can name.
 
-use super::method_table::{ChangeIndex, MethodTable, OldUnit};
+use super::method_table::{MethodTable, OldUnit};
 use crate::change::{ChangeKind, FileDiff, MethodChange};
 use crate::domain::{Coverage, FileCoverage, LineSet};
 
@@ -28,6 +28,7 @@ fn mark_changed_lines(table: &mut MethodTable, diff: &FileDiff) {
         let changed = LineSet::from_iter([line]);
         table.methods[method].changed.add(&changed);
         table.sites[method].changed.add(&changed);
+        table.sites[method].has_change = true;
     }
 }
 
@@ -38,7 +39,7 @@ fn mark_changed_methods(
     coverage: Option<&FileCoverage>,
 ) {
     let first_method = table.files[diff.path.as_str()].first_method;
-    for (change_index, change) in diff.methods.iter().enumerate() {
+    for change in &diff.methods {
         let method = match (change.kind, change.unit, &change.origin) {
             (ChangeKind::Added | ChangeKind::Edited, Some(unit), _) => {
                 let method = first_method + unit;
@@ -60,10 +61,7 @@ fn mark_changed_methods(
         let site = &mut table.sites[method];
         site.changed = change.changed_lines.clone();
         site.is_removed = change.unit.is_none();
-        site.change = Some(ChangeIndex {
-            diff: diff_index,
-            method: change_index,
-        });
+        site.has_change = true;
     }
 }
 

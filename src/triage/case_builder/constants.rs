@@ -34,7 +34,7 @@ impl ConstantUses<'_> {
 pub fn find_constant_uses<'a>(table: &MethodTable<'a>) -> Vec<ConstantUses<'a>> {
     let mut uses = Vec::new();
     for site in &table.sites {
-        if !site.has_change() || site.is_removed {
+        if !site.has_change || site.is_removed {
             continue;
         }
         let names = changed_constants(&table.files[site.path.as_str()], site);

@@ -79,7 +79,30 @@ impl<'a> FootprintReader<'a> {
                 ran.entry(uses.defined_in).or_default().lines.add(changed);
             }
         }
+        self.add_changed_signatures(&mut ran);
         ran
+    }
+
+    /// For each method, the lines that passing tests gained or lost since the good commit. This is
+    /// `None` if no passing test ran on both.
+    pub fn lines_moved_for_passing_tests(&self) -> Option<BTreeMap<MethodIndex, LineSet>> {
+        let mut moved_lines: Option<BTreeMap<MethodIndex, LineSet>> = None;
+        let nothing = ExecutedLines::default();
+        for (test, footprint) in self.evidence.passing_footprints() {
+            let Some(before) = self.lines_run_on_good_commit(test) else {
+                continue;
+            };
+            let now = self.lines_run(footprint);
+            let moved_lines = moved_lines.get_or_insert_default();
+            for method in now.keys().chain(before.keys()) {
+                let lines_now = &now.get(method).unwrap_or(&nothing).lines;
+                let lines_before = &before.get(method).unwrap_or(&nothing).lines;
+                let moved = moved_lines.entry(*method).or_default();
+                moved.add(&lines_now.difference(lines_before));
+                moved.add(&lines_before.difference(lines_now));
+            }
+        }
+        moved_lines
     }
 
     pub fn failing_test(&self, result: &TestResult) -> FailingTest {
@@ -95,7 +118,26 @@ impl<'a> FootprintReader<'a> {
             self.add_frame(&mut test, &result.id, frame);
         }
         self.add_changed_signatures(&mut test.ran);
+        self.leave_out_printing(&mut test, &result.id);
         test
+    }
+
+    /// A test tool prints the values of a failure with the project's own methods, such as
+    /// `__repr__`. One that the test did not run while it passed is taken to have run for that.
+    fn leave_out_printing(&self, test: &mut FailingTest, id: &TestId) {
+        let Some(language) = languages::of_test(id) else {
+            return;
+        };
+        let Some(ran_before) = &test.ran_on_good_commit else {
+            return;
+        };
+        let is_only_printing = |method: &MethodIndex| {
+            self.table.methods[*method].name == language.failures().printing_method()
+                && self.table.methods[*method].changed.is_empty()
+                && !ran_before.contains_key(method)
+                && test.trace.iter().all(|frame| frame.method != *method)
+        };
+        test.ran.retain(|method, _| !is_only_printing(method));
     }
 
     /// What the test ran on the good commit, by today's methods and line numbers. This is known
@@ -179,7 +221,7 @@ impl<'a> FootprintReader<'a> {
 }
 
 /// The parts of a test's id whose words are compared with the names of methods.
-fn name_for_matching(test: &TestId) -> String {
+pub fn name_for_matching(test: &TestId) -> String {
     let suite = test.suite();
     let bare_suite = match languages::of_test(test) {
         Some(language) => language.failures().bare_suite_name(suite),

@@ -24,23 +24,8 @@ pub struct MethodSite {
     pub is_removed: bool,
     /// Its lines that were added or rewritten.
     pub changed: LineSet,
-    /// Where to find its change, if it has one that can be undone.
-    pub change: Option<ChangeIndex>,
-}
-
-/// Identifies the change to one method.
-#[derive(Debug, Clone, Copy)]
-pub struct ChangeIndex {
-    /// The index of the file's diff.
-    pub diff: usize,
-    /// The index among that diff's methods.
-    pub method: usize,
-}
-
-impl MethodSite {
-    pub fn has_change(&self) -> bool {
-        self.change.is_some()
-    }
+    /// It has a change that can be undone.
+    pub has_change: bool,
 }
 
 /// A method of the good commit.

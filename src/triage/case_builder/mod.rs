@@ -10,11 +10,12 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 use footprints::FootprintReader;
+pub use method_table::MethodSite;
 use method_table::MethodTable;
-pub use method_table::{ChangeIndex, MethodSite};
 
 use crate::change::FileDiff;
 use crate::domain::Role;
+use crate::domain::text::words;
 use crate::languages::role_of;
 use crate::triage::case::Case;
 use crate::triage::evidence::FailureEvidence;
@@ -63,10 +64,15 @@ pub fn build_case(
     footprints::mark_lines_run_on_import(&mut table, &evidence.on_failing_code.outside_tests);
 
     let reader = FootprintReader::new(&table, diffs, evidence);
-    let passing_footprints = evidence.passing_footprints().into_iter();
-    let passing = passing_footprints
-        .map(|footprint| reader.lines_run(footprint))
-        .collect();
+    let mut passing = Vec::new();
+    let mut passing_tests_by_word = BTreeMap::new();
+    for (test, footprint) in evidence.passing_footprints() {
+        passing.push(reader.lines_run(footprint));
+        for word in BTreeSet::from_iter(words(&footprints::name_for_matching(test))) {
+            *passing_tests_by_word.entry(word).or_default() += 1;
+        }
+    }
+    let lines_moved_for_passing_tests = reader.lines_moved_for_passing_tests();
     let failing_results = evidence.failing.iter();
     let failing = failing_results
         .map(|result| reader.failing_test(result))
@@ -76,6 +82,8 @@ pub fn build_case(
             methods: table.methods,
             failing,
             passing,
+            passing_tests_by_word,
+            lines_moved_for_passing_tests,
         },
         sites: table.sites,
     }

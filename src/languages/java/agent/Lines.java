@@ -34,6 +34,7 @@ public final class Lines {
     private final Set<String> classFolders;
     /** The project's classes, by JaCoCo's checksum of their code. */
     private final Map<Long, CompiledClass> classes = new HashMap<>();
+    private boolean hasNotedMissingLines;
 
     private static final class CompiledClass {
         /** The folder of classes, a zero character, and the source's path within its packages. */
@@ -106,6 +107,13 @@ public final class Lines {
 
     /** Remembers a class, and sends what all the tests together covered of it. */
     private void addClass(String folder, Path file, IClassCoverage coverage) {
+        boolean hasCode = coverage.getInstructionCounter().getTotalCount() > 0;
+        boolean lacksLines = coverage.getSourceFileName() == null || coverage.getFirstLine() <= 0;
+        if (hasCode && lacksLines && !hasNotedMissingLines) {
+            hasNotedMissingLines = true;
+            events.note("some classes have no line numbers, such as " + coverage.getName()
+                    + ", so their coverage cannot be seen: compile them with javac's -g");
+        }
         if (coverage.getSourceFileName() == null) {
             return;
         }

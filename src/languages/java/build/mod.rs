@@ -18,7 +18,7 @@ mod reports;
 mod run;
 mod source_files;
 mod usage;
-mod warm;
+pub(super) mod warm;
 
 pub use gradle::Gradle;
 pub use jars::fetch_jar;

@@ -60,10 +60,6 @@ impl Grammar for JavaGrammar {
         summary::summarize(tree)
     }
 
-    fn is_complete_import(&self, line: &[u8]) -> bool {
-        line.starts_with(b"import ")
-    }
-
     fn indentation_matters(&self) -> bool {
         false
     }

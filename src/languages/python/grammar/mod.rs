@@ -66,11 +66,6 @@ impl Grammar for PythonGrammar {
         statements::find(tree, excluded)
     }
 
-    fn is_complete_import(&self, line: &[u8]) -> bool {
-        let starts_import = line.starts_with(b"import ") || line.starts_with(b"from ");
-        starts_import && !line.ends_with(b"(")
-    }
-
     fn indentation_matters(&self) -> bool {
         true
     }

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypedDict
 
-MAX_NEIGHBOURS = 100
+MAX_NEIGHBOURS = 30
 # A test that the plan does not know is new, and runs before all others.
 NEW_TEST_RANK = -1
 

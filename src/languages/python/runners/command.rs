@@ -132,6 +132,7 @@ pub fn pytest_arguments(session: &Session) -> Option<Vec<String>> {
         (options.stops_at_first_failure, "--exitfirst"),
         (options.shows_output, "--capture=no"),
         (options.debugs_failures, "--pdb"),
+        (options.needs_no_traces, "--tb=line"),
     ];
     for (is_wanted, flag) in flags {
         if is_wanted {

@@ -1,16 +1,18 @@
-//! Writes the "Why" pane: the failure's message, its culprits and the case against the suspect.
+//! Writes the "Why" pane: the failure's message, its cause and culprits, and the case against the suspect.
 
 use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::selection::Selection;
-use crate::domain::text::clipped;
+use crate::domain::text::{clipped, printable_source};
 use crate::ops::culprit::CulpritReport;
-use crate::ops::triage::Suspect;
+use crate::ops::triage::{Cause, Suspect};
 use crate::tui::actions;
 use crate::tui::shared::SharedState;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::text::{bulleted, wrapped};
+
+const MAX_CAUSE_ROWS: usize = 10;
 
 pub fn lines(
     selection: &Selection,
@@ -37,10 +39,13 @@ pub fn lines(
             lines.push(Line::styled(clipped(&text, width), theme.id));
         }
     }
+    if let Some(cause) = &group.cause {
+        lines.extend(cause_lines(cause, width, theme));
+    }
     if let Some(suspect) = selection.suspect() {
         lines.extend(case_against(suspect, width, theme));
     }
-    for note in &findings.notes {
+    for note in group.notes.iter().chain(&findings.notes) {
         lines.extend(wrapped(note, width, theme.faint));
     }
     if findings.run_count == 0 {
@@ -49,6 +54,35 @@ pub fn lines(
             "From the record alone; {key} reruns the failures, here and on the good commit."
         );
         lines.extend(wrapped(&note, width, theme.faint));
+    }
+    lines
+}
+
+fn cause_lines(cause: &Cause, width: usize, theme: &Theme) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for method in &cause.methods {
+        for hunk in &method.hunks {
+            let heading = format!(
+                "cause: {}:{}, {}",
+                method.name,
+                hunk.first_line(),
+                hunk.origin()
+            );
+            lines.push(Line::styled(clipped(&heading, width), theme.title));
+            let indentation = hunk.shared_indentation();
+            let old_side = ('-', theme.deleted, &hunk.old_text);
+            let new_side = ('+', theme.added, &hunk.new_text);
+            for (sign, style, side) in [old_side, new_side] {
+                for line in side {
+                    let code = printable_source(line.get(indentation..).unwrap_or_default(), 0);
+                    lines.push(Line::styled(format!("{sign} {code}"), style));
+                }
+            }
+        }
+    }
+    if lines.len() > MAX_CAUSE_ROWS {
+        lines.truncate(MAX_CAUSE_ROWS);
+        lines.push(Line::styled("and more, which the patch has", theme.faint));
     }
     lines
 }

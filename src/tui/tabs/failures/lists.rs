@@ -96,9 +96,9 @@ fn group_row(group: &FailureGroup, known: &[TestId], width: usize, theme: &Theme
 fn suspect_row(suspects: &[&Suspect], index: usize, width: usize, theme: &Theme) -> Line<'static> {
     let suspect = suspects[index];
     let mark = match suspect.proof {
-        Some(Proof::Cures(..)) => Span::styled("✓ ", theme.covered),
+        Some(Proof::Cures { .. }) => Span::styled("✓ ", theme.covered),
         Some(_) => Span::styled("· ", theme.faint),
-        None if suspect.site.has_change() => Span::styled("+ ", theme.added),
+        None if suspect.site.has_change => Span::styled("+ ", theme.added),
         None => Span::styled("  ", theme.added),
     };
     let name = if suspect.site.name == FILE_UNIT_NAME {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ratatui::layout::Position;
 
-use crate::ops::triage::{FailureGroup, Findings, Suspect};
+use crate::ops::triage::{Cause, FailureGroup, Findings, Suspect};
 use crate::tui::actions::{self, Action};
 use crate::tui::widgets::cursor::Cursor;
 
@@ -48,6 +48,10 @@ impl Selection {
 
     pub fn group(&self) -> Option<&FailureGroup> {
         self.groups().get(self.group_cursor.selected)
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        self.group()?.cause.as_ref()
     }
 
     /// The suspects of the selected group that have not been dismissed, best first.

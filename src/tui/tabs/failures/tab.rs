@@ -12,11 +12,13 @@ use super::selection::Selection;
 use super::work::{TriageResult, TriageWork};
 use crate::domain::Progress;
 use crate::ops::culprit::CulpritReport;
-use crate::ops::test::TestRequest;
+use crate::ops::test::{self, TestRequest};
+use crate::ops::triage::Findings;
 use crate::ops::view::failures::{GeneratedFailure, Ranking};
 use crate::tui::actions::{self, Action, KeyHint};
 use crate::tui::shared::SharedState;
 use crate::tui::tab::Tab;
+use crate::tui::terminal::copy_to_clipboard;
 use crate::tui::widgets::layout::{padded, side_by_side, stacked};
 use crate::tui::widgets::pane::{BORDERS, draw_empty_pane, draw_pane, text_width};
 
@@ -29,6 +31,8 @@ const CONFIRM: Action = Action::new("confirm", &["c"]);
 const DISMISS: Action = Action::new("dismiss", &["d"]);
 /// Searches for the commit that broke the tests.
 const CULPRIT: Action = Action::new("culprit", &["b"]);
+/// Copies the patch that would undo the cause.
+const COPY_PATCH: Action = Action::new("copy-patch", &["y"]);
 
 const LISTS_MIN_WIDTH: u16 = 32;
 const LISTS_MAX_WIDTH: u16 = 70;
@@ -58,6 +62,7 @@ impl Tab for FailuresTab {
             CONFIRM,
             DISMISS,
             CULPRIT,
+            COPY_PATCH,
         ]
     }
 
@@ -74,6 +79,20 @@ impl Tab for FailuresTab {
         let mut has_changed = false;
         if let Some(failure) = shared.triage_request.take() {
             self.work.triage_generated(failure, shared);
+        }
+        if shared.test_run.is_running() {
+            self.work.stop_seeking_causes();
+        }
+        if let Some(findings) = shared.test_run.explained.take() {
+            let run = shared.ok_or_show_error(test::latest_run(&shared.workspace));
+            self.work.stop_reading_record();
+            show_causes(&findings, shared);
+            let ranking = Ranking {
+                run: run.flatten(),
+                findings: Some(findings),
+            };
+            self.start_over(ranking, None);
+            has_changed = true;
         }
         if let Some(announcement) = self.work.take_announcement() {
             shared.show_notice(announcement);
@@ -95,7 +114,10 @@ impl Tab for FailuresTab {
     }
 
     fn is_busy(&self) -> bool {
-        self.work.is_reading_record() || self.work.is_running_tests() || self.code_pane.is_busy()
+        self.work.is_reading_record()
+            || self.work.is_running_tests()
+            || self.work.is_seeking_causes()
+            || self.code_pane.is_busy()
     }
 
     fn progress(&self) -> Option<Progress> {
@@ -104,8 +126,11 @@ impl Tab for FailuresTab {
 
     fn key_hints(&self) -> Vec<KeyHint> {
         let mut hints = Vec::new();
-        if self.work.is_running_tests() {
+        if self.work.is_running_tests() || self.work.is_seeking_causes() {
             hints.push(actions::CANCEL.hint("stop"));
+        }
+        if self.selection.cause().is_some() {
+            hints.push(COPY_PATCH.hint("copy patch"));
         }
         if self.selection.group().is_some() {
             let shows_trace = self.code_pane.shows_trace();
@@ -131,7 +156,11 @@ impl Tab for FailuresTab {
         let is_nothing_failing = self.selection.groups().is_empty();
         match action {
             actions::RUN_TESTS => shared.run_tests(TestRequest::default()),
-            actions::TRIAGE => self.work.triage(shared),
+            actions::TRIAGE => {
+                shared.test_run.has_been_started = true;
+                self.work.triage(shared);
+            }
+            COPY_PATCH => self.copy_patch(shared),
             actions::RERUN | CONFIRM | CULPRIT | actions::EDIT if is_nothing_failing => {
                 shared.show_notice("No test is failing");
             }
@@ -161,11 +190,15 @@ impl Tab for FailuresTab {
 
         let culprits = self.culprits.as_ref();
         let evidence = evidence::lines(&self.selection, culprits, text_width(right), shared);
-        let evidence_height = evidence.len().min(usize::from(area.height) / 3) as u16 + BORDERS;
+        let evidence_height = evidence.len().min(usize::from(area.height) / 2) as u16 + BORDERS;
+        let mut remark = "";
+        if self.work.is_seeking_causes() {
+            remark = "searching for the cause…";
+        }
         let [code_area, evidence_area] = stacked(right, [Fill(1), Length(evidence_height)]);
 
         lists::draw(frame, left, &mut self.selection, theme);
-        let inside = draw_pane(frame, evidence_area, "Why", "", theme);
+        let inside = draw_pane(frame, evidence_area, "Why", remark, theme);
         frame.render_widget(Paragraph::new(evidence), padded(inside));
         let selection = &self.selection;
         self.code_pane.draw(frame, code_area, selection, theme);
@@ -175,9 +208,25 @@ impl Tab for FailuresTab {
 impl FailuresTab {
     fn take_in(&mut self, result: TriageResult, shared: &mut SharedState) {
         match result {
-            TriageResult::Ranked(ranking) => self.start_over(ranking, None),
+            TriageResult::Ranked(ranking) => {
+                self.start_over(ranking, None);
+                // Watching searches by itself. And merely opening a repository runs none of its code.
+                if shared.test_run.has_been_started && !shared.test_run.is_watching() {
+                    self.seek_causes(shared);
+                }
+            }
             TriageResult::RankedGenerated(ranking, failure) => {
                 self.start_over(ranking, Some(failure));
+                self.seek_causes(shared);
+            }
+            TriageResult::Explained(findings) => {
+                show_causes(&findings, shared);
+                let was_at_top = self.selection.suspect_cursor.selected == 0;
+                self.selection.update_findings(findings);
+                if was_at_top {
+                    self.selection.suspect_cursor.selected = 0;
+                    self.code_pane.reset_scroll();
+                }
             }
             TriageResult::Confirmed(findings) => {
                 show_last_note(&findings.notes, shared);
@@ -191,11 +240,34 @@ impl FailuresTab {
     }
 
     fn start_over(&mut self, ranking: Ranking, generated: Option<GeneratedFailure>) {
+        self.work.stop_seeking_causes();
         self.ranked_run = ranking.run;
         self.generated = generated;
         self.selection.start_over(ranking.findings);
         self.culprits = None;
         self.code_pane.forget_source();
+    }
+
+    fn seek_causes(&mut self, shared: &SharedState) {
+        if let Some(findings) = self.selection.findings()
+            && findings.good_commit.is_some()
+            && !findings.groups.is_empty()
+        {
+            self.work.seek_causes(findings.clone(), shared);
+        }
+    }
+
+    fn copy_patch(&self, shared: &mut SharedState) {
+        let Some(cause) = self.selection.cause() else {
+            shared.show_notice("No cause has been proved, so there is no patch");
+            return;
+        };
+        if shared
+            .ok_or_show_error(copy_to_clipboard(&cause.patch))
+            .is_some()
+        {
+            shared.show_notice("Sent the patch to the terminal's clipboard, for `git apply`");
+        }
     }
 
     fn find_culprit(&mut self, shared: &mut SharedState) {
@@ -270,6 +342,12 @@ impl FailuresTab {
             "No test has run yet. {test_key} runs them; \
              {triage_key} also ranks the suspects if any fails."
         )
+    }
+}
+
+fn show_causes(findings: &Findings, shared: &mut SharedState) {
+    if let Some(cause) = findings.groups.iter().find_map(|it| it.cause.as_ref()) {
+        shared.show_notice(format!("cause: {}", cause.in_brief()));
     }
 }
 

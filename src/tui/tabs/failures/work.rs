@@ -6,7 +6,7 @@ use super::selection::Selection;
 use crate::domain::{Job, Progress, Result};
 use crate::ops::Workspace;
 use crate::ops::culprit::{self, CulpritReport};
-use crate::ops::triage::{self, Findings};
+use crate::ops::triage::{self, ConfirmRequest, Findings};
 use crate::ops::view::failures::{self, GeneratedFailure, Ranking};
 use crate::ops::view::repository;
 use crate::tui::cleanup;
@@ -21,14 +21,17 @@ pub enum TriageResult {
     RankedGenerated(Ranking, GeneratedFailure),
     /// These are the same findings as before, after a suspect's change was undone and tested.
     Confirmed(Findings),
+    /// These are the same findings too, after the search for causes that starts by itself.
+    Explained(Findings),
     Culprits(CulpritReport),
 }
 
-/// The tab's two kinds of work. Running tests takes precedence over reading the record.
+/// The tab's kinds of work. Running tests for the user takes precedence over the other two.
 #[derive(Default)]
 pub struct TriageWork {
     reading_record: Task<TriageResult>,
     running_tests: Task<TriageResult>,
+    seeking_causes: Task<TriageResult>,
 }
 
 impl TriageWork {
@@ -40,12 +43,39 @@ impl TriageWork {
         self.running_tests.is_running()
     }
 
+    pub fn is_seeking_causes(&self) -> bool {
+        self.seeking_causes.is_running()
+    }
+
+    /// Starts the search that follows a ranking.
+    pub fn seek_causes(&mut self, mut findings: Findings, shared: &SharedState) {
+        let workspace = shared.workspace.clone();
+        self.seeking_causes.replace(move |job| {
+            let _guard = cleanup::delay_exit();
+            let request = ConfirmRequest {
+                budget: CONFIRM_BUDGET,
+                only_site: None,
+            };
+            triage::confirm(&workspace, &mut findings, request, job)?;
+            Ok(TriageResult::Explained(findings))
+        });
+    }
+
+    pub fn stop_reading_record(&mut self) {
+        self.reading_record.cancel();
+    }
+
+    pub fn stop_seeking_causes(&mut self) {
+        self.seeking_causes.cancel();
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         self.running_tests.progress()
     }
 
     pub fn stop_tests(&mut self) {
         self.running_tests.cancel();
+        self.seeking_causes.cancel();
     }
 
     pub fn take_announcement(&self) -> Option<String> {
@@ -55,6 +85,7 @@ impl TriageWork {
     pub fn take_results(&mut self) -> Vec<Result<TriageResult>> {
         let mut results = self.reading_record.take_results();
         results.extend(self.running_tests.take_results());
+        results.extend(self.seeking_causes.take_results());
         results
     }
 
@@ -93,16 +124,18 @@ impl TriageWork {
         let Some(suspect) = selection.suspect() else {
             return;
         };
-        if !suspect.site.has_change() {
+        if !suspect.site.has_change {
             shared.show_notice(format!("{} has no change to undo", suspect.site.name));
             return;
         }
-        let site = suspect.site.id;
+        let request = ConfirmRequest {
+            budget: CONFIRM_BUDGET,
+            only_site: Some(suspect.site.id),
+        };
         let mut findings = findings.clone();
         findings.notes.clear();
         self.run_tests(shared, move |workspace, job| {
-            let job = job.prefixed("confirming: ".into());
-            triage::confirm(workspace, &mut findings, Some(site), CONFIRM_BUDGET, &job)?;
+            triage::confirm(workspace, &mut findings, request, job)?;
             Ok(TriageResult::Confirmed(findings))
         });
     }
@@ -146,6 +179,7 @@ impl TriageWork {
         }
         let workspace = shared.workspace.clone();
         self.reading_record.cancel();
+        self.seeking_causes.cancel();
         self.running_tests.queue(move |job| {
             let _guard = cleanup::delay_exit();
             work(&workspace, job)

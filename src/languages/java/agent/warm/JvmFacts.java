@@ -17,7 +17,17 @@ final class JvmFacts {
         String[] words = System.getProperty("sun.java.command", "").split(" ");
         Properties settings = new Properties();
         Properties properties = new Properties();
-        if (words.length >= 5) {
+        int endOfJarFolder = String.join(" ", words).indexOf("/surefirebooter");
+        if (words.length >= 3 && endOfJarFolder > 0 && words[words.length - 1].contains("/")) {
+            // Before version 2.20, it gives their whole paths, which lead to the folder of its jar.
+            File folder = new File(String.join(" ", words).substring(0, endOfJarFolder));
+            for (String word : words) {
+                String name = new File(word).getName();
+                if (name.endsWith("tmp")) {
+                    load(new File(folder, name), name.startsWith("surefire_") ? properties : settings);
+                }
+            }
+        } else if (words.length >= 5) {
             File folder = surefireFolder(words);
             load(new File(folder, words[words.length - 2]), settings);
             load(new File(folder, words[words.length - 1]), properties);

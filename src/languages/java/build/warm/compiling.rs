@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::model::BuildModel;
+use super::shelf;
 use crate::domain::Result;
 use crate::language::runner::{FinishedRun, ProcessEnd, Session};
 use crate::languages::java::build::agent_jars::AgentJars;
@@ -112,12 +113,17 @@ fn state_file(facts: &BuildFacts) -> Option<PathBuf> {
 }
 
 /// `sources` must have been taken before the compiler started.
-pub fn note_as_compiled(model: &BuildModel, sources: SourceStamps) {
+pub fn note_as_compiled(session: &Session, model: &BuildModel, sources: SourceStamps) {
     if let Some(file) = state_file(&model.facts)
         && model.is_usable_somewhere()
     {
         let output = stamp_of_output(model);
         derived::save(&file, STATE_VERSION, &CompiledState { sources, output });
+        if session.is_in_scratch_checkout() {
+            let mut paths: Vec<_> = model.facts.output_folders().cloned().collect();
+            paths.push(file.display().to_string());
+            shelf::note_output(session.request.root, &paths);
+        }
     }
 }
 
@@ -126,6 +132,9 @@ pub fn bring_up_to_date(
     jars: &AgentJars,
     model: &BuildModel,
 ) -> Result<Compiled> {
+    if session.is_in_scratch_checkout() {
+        shelf::take_back(session.request.root);
+    }
     let facts = &model.facts;
     let sources = all_sources(facts);
     let state = state_file(facts)
@@ -153,7 +162,11 @@ pub fn bring_up_to_date(
         }
         orders.push(entries);
     }
+    for resource in &model.resources {
+        resource.refresh(session.request.root)?;
+    }
     if !has_work {
+        note_as_compiled(session, model, sources);
         return Ok(Compiled::Ready);
     }
 
@@ -175,7 +188,7 @@ pub fn bring_up_to_date(
                 resource.restore(session.request.root)?;
             }
         }
-        note_as_compiled(model, sources);
+        note_as_compiled(session, model, sources);
         return Ok(Compiled::Ready);
     }
     let mut stopped = FinishedRun::default();

@@ -7,6 +7,7 @@ mod compiling;
 mod launching;
 mod model;
 mod resources;
+pub mod shelf;
 mod unseen_inputs;
 
 use std::path::Path;
@@ -146,7 +147,7 @@ impl StateBeforeBuild {
             }
         }
         model.save(session);
-        compiling::note_as_compiled(&model, self.sources);
+        compiling::note_as_compiled(session, &model, self.sources);
         Ok(())
     }
 }

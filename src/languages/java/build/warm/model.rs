@@ -170,6 +170,16 @@ impl BuildModel {
             let known = self.files.get(*path).and_then(|file| file.content);
             known.is_none() || known != sources.content_id(path)
         });
+        // A build script may also read a resource that it names, though hardly one of the docs.
+        paths.retain(|path| {
+            let may_be_setting = || {
+                session.request.roles.role_of(path) != Role::Docs
+                    && BuildInputs
+                        .first_setting_among(&[path], sources, sources)
+                        .is_some()
+            };
+            !resources::is_only_copied(path, &self.resources, sources) || may_be_setting()
+        });
         paths.into_iter().collect()
     }
 

@@ -2,17 +2,24 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::domain::Result;
+use crate::git::Sources;
 use crate::language::runner::Session;
 use crate::languages::java::build::facts::BuildFacts;
 
 /// The resources that the build makes, and does not just copy, are kept up to this size in all.
 const MAX_MADE_BYTES: usize = 4 << 20;
+
+/// What Maven's filtering or Gradle's `expand` would replace.
+static PLACEHOLDER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$[A-Za-z{]|@[\w.-]+@|<%").expect("the pattern is valid"));
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Resource {
@@ -35,6 +42,16 @@ impl Resource {
         matches!(&self.origin, Origin::CopyOf(source) if source == path)
     }
 
+    /// Copies it again if its source has been edited.
+    pub fn refresh(&self, root: &Path) -> Result<()> {
+        if let Origin::CopyOf(source) = &self.origin
+            && fs::read(root.join(source)).ok() != fs::read(root.join(&self.path)).ok()
+        {
+            self.restore(root)?;
+        }
+        Ok(())
+    }
+
     /// Whether it is missing, and only the build can say if it should be there.
     pub fn is_lost(&self, root: &Path) -> bool {
         matches!(self.origin, Origin::Unknown) && !root.join(&self.path).exists()
@@ -50,6 +67,18 @@ impl Resource {
         }
         Ok(())
     }
+}
+
+/// Whether the build would do no more with this edited file than copy it, as it did before.
+///
+/// A filtered file without placeholders looks like a copy too, and so does one of two equal files.
+pub fn is_only_copied(path: &str, resources: &[Resource], sources: &Sources) -> bool {
+    let has_placeholder = |text: Vec<u8>| PLACEHOLDER.is_match(&text);
+    resources.iter().any(|each| each.is_copy_of(path))
+        && sources.with_same_name(path).count() == 1
+        && sources
+            .read(path)
+            .is_some_and(|text| !has_placeholder(text))
 }
 
 /// Looks at what the build has just left. Gives `None` if that is too much to keep.

@@ -1,0 +1,151 @@
+//! Reads one version of a file as a list of members that can be matched with the other version's.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use bstr::ByteSlice;
+
+use super::identifiers;
+use crate::language::Language;
+use crate::syntax::{Outline, Unit, UnitKind, member_lines};
+
+/// A method, a field, an import, a class's first line, or any other statement outside methods.
+pub struct Member {
+    /// This is the same in both versions, and unique in each.
+    pub key: String,
+    pub lines: RangeInclusive<u32>,
+    pub is_method: bool,
+    pub is_import: bool,
+    /// The name by which other code uses it, if that is plain to see.
+    pub name: Option<String>,
+}
+
+pub struct Version<'a> {
+    pub outline: &'a Outline,
+    pub members: Vec<Member>,
+    lines: Vec<&'a [u8]>,
+    language: &'static dyn Language,
+}
+
+impl<'a> Version<'a> {
+    /// A class that the `other` version lacks is one member, since it comes and goes as a whole.
+    pub fn new(
+        text: &'a [u8],
+        outline: &'a Outline,
+        other: &Outline,
+        language: &'static dyn Language,
+    ) -> Self {
+        let mut wholes: Vec<&Unit> = Vec::new();
+        for unit in &outline.units {
+            let is_unmatched_class = unit.kind == UnitKind::Class
+                && !unit.is_anonymous_class()
+                && other.units.iter().all(|each| each.name != unit.name);
+            let is_inner = wholes
+                .last()
+                .is_some_and(|outer| outer.lines.contains(&unit.line));
+            if (unit.kind == UnitKind::Method || is_unmatched_class) && !is_inner {
+                wholes.push(unit);
+            }
+        }
+        let mut version = Self {
+            outline,
+            members: Vec::new(),
+            lines: text.lines().collect(),
+            language,
+        };
+        let whole_lines: Vec<_> = wholes.iter().map(|unit| unit.lines.clone()).collect();
+        let mut counts_by_key = HashMap::<String, usize>::new();
+        for lines in member_lines(&language.parse(text), &whole_lines) {
+            if version.code_lines(&lines).is_empty() {
+                continue;
+            }
+            let mut member = match wholes.iter().find(|unit| lines.contains(&unit.line)) {
+                Some(unit) => version.whole_member(unit, lines),
+                None => version.statement_member(lines),
+            };
+            let count = counts_by_key.entry(member.key.clone()).or_default();
+            *count += 1;
+            member.key = format!("{} {count}", member.key);
+            version.members.push(member);
+        }
+        version
+    }
+
+    fn whole_member(&self, unit: &Unit, lines: RangeInclusive<u32>) -> Member {
+        let mut names = unit.name_without_parameters().rsplit('.');
+        let mut name = names.next();
+        // Other code calls a constructor by the name of its class.
+        if self.language.imports().is_constructor(unit.simple_name()) {
+            name = names.next();
+        }
+        Member {
+            key: unit.name.clone(),
+            lines,
+            is_method: true,
+            is_import: false,
+            name: name.map(String::from),
+        }
+    }
+
+    fn statement_member(&self, lines: RangeInclusive<u32>) -> Member {
+        let first_line = self.line(*lines.start());
+        let owner = self.unit_on_line(*lines.start());
+        let is_import = self.language.imports().is_import_line(first_line);
+        let name = self.language.failures().assigned_name(first_line);
+        let key = if owner.kind == UnitKind::Class && lines.contains(&owner.line) {
+            owner.name.clone()
+        } else if let Some(name) = &name {
+            format!("{} {name}", owner.name)
+        } else {
+            let text = self.text_of(&self.code_lines(&lines));
+            format!("{} {:?}", owner.name, text.as_bstr())
+        };
+        Member {
+            key,
+            lines,
+            is_method: false,
+            is_import,
+            name,
+        }
+    }
+
+    pub fn unit_on_line(&self, line: u32) -> &'a Unit {
+        &self.outline.units[self.outline.unit_on_line(line)]
+    }
+
+    pub fn code_lines(&self, lines: &RangeInclusive<u32>) -> Vec<u32> {
+        // An outline passes over brackets and commas, since formatters add and remove those.
+        let is_punctuation = |line: u32| {
+            let before_comment = self.line(line).split_str(" #").next().unwrap_or_default();
+            let text = before_comment.trim();
+            !text.is_empty() && text.find_not_byteset("(), ").is_none()
+        };
+        let has_code = |line: &u32| self.outline.has_code(*line) || is_punctuation(*line);
+        lines.clone().filter(has_code).collect()
+    }
+
+    /// Each of the lines ends with a line break.
+    pub fn text_of(&self, lines: &[u32]) -> Vec<u8> {
+        let pieces = lines.iter().flat_map(|line| [self.line(*line), b"\n"]);
+        bstr::concat(pieces)
+    }
+
+    pub fn indentation_of(&self, member: &Member) -> usize {
+        let line = self.line(*member.lines.start());
+        line.len() - line.trim_start().len()
+    }
+
+    pub fn words_of(&self, member: &Member) -> HashSet<String> {
+        identifiers(&self.text_of(&self.code_lines(&member.lines)))
+    }
+
+    pub fn words_outside_methods(&self) -> HashSet<String> {
+        let statements = self.members.iter().filter(|member| !member.is_method);
+        statements.flat_map(|each| self.words_of(each)).collect()
+    }
+
+    fn line(&self, number: u32) -> &'a [u8] {
+        let line = self.lines.get(number as usize - 1);
+        line.copied().unwrap_or_default()
+    }
+}

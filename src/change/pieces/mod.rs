@@ -1,0 +1,229 @@
+//! A change as small pieces, any set of which can be undone.
+
+mod cutting;
+mod members;
+#[cfg(test)]
+mod tests;
+mod ties;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use bstr::ByteSlice;
+
+use super::file_diff::{FileDiff, FileStatus};
+use crate::domain::Result;
+use crate::git::unified_diff;
+
+/// Pieces, by their indices in [`Pieces::all`].
+pub type PieceSet = BTreeSet<usize>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PieceKind {
+    /// A whole method, statement or file is new.
+    Added,
+    Removed,
+    /// Some lines differ inside a member that both versions have.
+    Edited,
+}
+
+/// The smallest part of a change that is undone by itself. Lines are counted from one.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub kind: PieceKind,
+    pub path: String,
+    /// The unit that it lies in, and the line of that unit's name or of the gap that it left.
+    pub method: String,
+    pub method_line: u32,
+    /// Undoing the piece takes out the new lines, and puts the old ones before `position`.
+    pub old_lines: Vec<u32>,
+    pub new_lines: Vec<u32>,
+    pub position: u32,
+    pub is_import: bool,
+    /// The identifiers on its new lines.
+    pub new_words: HashSet<String>,
+    old_words: HashSet<String>,
+    /// The names that an added or removed piece defines.
+    names: BTreeSet<String>,
+    is_whole_method: bool,
+    is_whole_file: bool,
+}
+
+impl Piece {
+    pub fn shares_method_with(&self, other: &Self) -> bool {
+        self.path == other.path
+            && self.method == other.method
+            && self.method_line == other.method_line
+    }
+
+    fn empty(kind: PieceKind, path: &str, method: &str, method_line: u32) -> Self {
+        Self {
+            kind,
+            path: path.into(),
+            method: method.into(),
+            method_line,
+            old_lines: Vec::new(),
+            new_lines: Vec::new(),
+            position: 1,
+            is_import: false,
+            new_words: HashSet::new(),
+            old_words: HashSet::new(),
+            names: BTreeSet::new(),
+            is_whole_method: false,
+            is_whole_file: false,
+        }
+    }
+}
+
+/// The pieces of a change, with the texts that they were cut from.
+#[derive(Default)]
+pub struct Pieces {
+    pub all: Vec<Piece>,
+    files: BTreeMap<String, FileLines>,
+    /// For each piece, the others that must be undone with it.
+    needs: Vec<Vec<usize>>,
+}
+
+/// The lines of both versions of a file, with their line breaks.
+struct FileLines {
+    old: Vec<Vec<u8>>,
+    new: Vec<Vec<u8>>,
+}
+
+impl Pieces {
+    /// The diffs must have their outlines. A renamed file counts as one deleted and one added.
+    pub fn of<'a>(diffs: impl IntoIterator<Item = &'a FileDiff>) -> Self {
+        let mut pieces = Self::default();
+        let mut old_words = HashSet::new();
+        for diff in diffs {
+            let old = &diff.old.text;
+            let new = &diff.new.text;
+            old_words.extend(identifiers(old));
+            if diff.status == FileStatus::Modified {
+                pieces.add_file(&diff.path, old, new, cutting::pieces_of_modified_file(diff));
+                continue;
+            }
+            if diff.status != FileStatus::Added {
+                let piece = cutting::piece_of_whole_file(PieceKind::Removed, diff.old_path(), old);
+                pieces.add_file(diff.old_path(), old, b"", vec![piece]);
+            }
+            if diff.status != FileStatus::Deleted {
+                let piece = cutting::piece_of_whole_file(PieceKind::Added, &diff.path, new);
+                pieces.add_file(&diff.path, b"", new, vec![piece]);
+            }
+        }
+        pieces.needs = ties::needs_of(&pieces.all, &old_words);
+        pieces
+    }
+
+    fn add_file(&mut self, path: &str, old: &[u8], new: &[u8], pieces: Vec<Piece>) {
+        let lines_of = |text: &[u8]| text.lines_with_terminator().map(Vec::from).collect();
+        let lines = FileLines {
+            old: lines_of(old),
+            new: lines_of(new),
+        };
+        self.files.insert(path.into(), lines);
+        for mut piece in pieces {
+            piece.old_words = identifiers(&self.old_text(&piece).concat());
+            piece.new_words = identifiers(&self.new_text(&piece).concat());
+            self.all.push(piece);
+        }
+    }
+
+    pub fn old_text(&self, piece: &Piece) -> Vec<&[u8]> {
+        numbered_lines(&self.files[&piece.path].old, &piece.old_lines)
+    }
+
+    pub fn new_text(&self, piece: &Piece) -> Vec<&[u8]> {
+        numbered_lines(&self.files[&piece.path].new, &piece.new_lines)
+    }
+
+    /// The pieces that must be undone if this one is, leaving aside what those need in turn.
+    pub fn needed_by(&self, piece: usize) -> &[usize] {
+        &self.needs[piece]
+    }
+
+    /// Adds all the pieces without which these cannot be undone.
+    pub fn with_all_needed(&self, chosen: impl IntoIterator<Item = usize>) -> PieceSet {
+        let mut all = PieceSet::new();
+        let mut waiting = Vec::from_iter(chosen);
+        while let Some(piece) = waiting.pop() {
+            if all.insert(piece) {
+                waiting.extend(&self.needs[piece]);
+            }
+        }
+        all
+    }
+
+    /// The content of each file in which these pieces are undone. `None` removes the file.
+    pub fn undo(&self, chosen: &PieceSet) -> BTreeMap<String, Option<Vec<u8>>> {
+        let mut pieces_by_path = BTreeMap::<&String, Vec<&Piece>>::new();
+        for piece in chosen.iter().map(|&index| &self.all[index]) {
+            pieces_by_path.entry(&piece.path).or_default().push(piece);
+        }
+        let mut contents = BTreeMap::new();
+        for (path, pieces) in pieces_by_path {
+            let mut content = None;
+            if !(pieces[0].is_whole_file && pieces[0].kind == PieceKind::Added) {
+                content = Some(self.undo_in_file(&self.files[path], pieces));
+            }
+            contents.insert(path.clone(), content);
+        }
+        contents
+    }
+
+    /// What `git apply` needs in order to undo these pieces.
+    pub fn patch(&self, chosen: &PieceSet) -> Result<Vec<u8>> {
+        let mut patch = Vec::new();
+        for (path, undone) in self.undo(chosen) {
+            let mut pieces = chosen.iter().map(|&index| &self.all[index]);
+            let mut present = Some(self.files[&path].new.concat());
+            if pieces.any(|it| it.path == path && it.is_whole_file && it.kind == PieceKind::Removed)
+            {
+                present = None;
+            }
+            patch.extend(unified_diff(&path, present.as_deref(), undone.as_deref())?);
+        }
+        Ok(patch)
+    }
+
+    fn undo_in_file(&self, file: &FileLines, mut pieces: Vec<&Piece>) -> Vec<u8> {
+        pieces.sort_by_key(|piece| (piece.position, piece.old_lines.first()));
+        let dropped: HashSet<_> = pieces.iter().flat_map(|piece| &piece.new_lines).collect();
+        let mut waiting = pieces.iter().peekable();
+        let mut text = Vec::new();
+        for number in 1..=file.new.len() as u32 + 1 {
+            while let Some(piece) = waiting.next_if(|piece| piece.position <= number) {
+                if piece.is_whole_method && piece.kind == PieceKind::Removed {
+                    append_line(&mut text, b"\n");
+                }
+                for line in self.old_text(piece) {
+                    append_line(&mut text, line);
+                }
+            }
+            if let Some(line) = file.new.get(number as usize - 1)
+                && !dropped.contains(&number)
+            {
+                append_line(&mut text, line);
+            }
+        }
+        text
+    }
+}
+
+fn numbered_lines<'a>(lines: &'a [Vec<u8>], numbers: &[u32]) -> Vec<&'a [u8]> {
+    let found = numbers.iter().filter_map(|&it| lines.get(it as usize - 1));
+    found.map(Vec::as_slice).collect()
+}
+
+/// The last line of a version may lack its line break, which it needs once another follows it.
+fn append_line(text: &mut Vec<u8>, line: &[u8]) {
+    if !text.is_empty() && !text.ends_with(b"\n") {
+        text.push(b'\n');
+    }
+    text.extend_from_slice(line);
+}
+
+pub fn identifiers(text: &[u8]) -> HashSet<String> {
+    let words = text.fields_with(|letter| !letter.is_alphanumeric() && letter != '_');
+    words.map(|word| word.to_str_lossy().into_owned()).collect()
+}
