@@ -16,20 +16,28 @@ pub fn unified_diff(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Resul
         .or_environment("cannot write a patch")?;
 
     // libgit2 takes an empty text for an empty file, so its header must be corrected.
+    let mut mode_line: &[u8] = b"";
+    if old.is_none() {
+        mode_line = b"new file mode 100644\n";
+    } else if new.is_none() {
+        mode_line = b"deleted file mode 100644\n";
+    }
+    if patch.is_empty() && !mode_line.is_empty() {
+        let heading = format!("diff --git a/{path} b/{path}\n");
+        return Ok([heading.as_bytes(), mode_line].concat());
+    }
     let mut corrected = Vec::new();
     let mut is_in_header = true;
-    for line in patch.lines_with_terminator() {
+    for mut line in patch.lines_with_terminator() {
         is_in_header &= !line.starts_with(b"@@");
-        corrected.extend_from_slice(match line {
-            _ if !is_in_header => line,
-            [b'i', ..] if old.is_none() => b"new file mode 100644\n",
-            [b'i', ..] if new.is_none() => b"deleted file mode 100644\n",
-            // This is the `index` line, whose file mode is made up.
-            [b'i', ..] => b"",
-            [b'-', ..] if old.is_none() => b"--- /dev/null\n",
-            [b'+', ..] if new.is_none() => b"+++ /dev/null\n",
-            _ => line,
-        });
+        if is_in_header && line.starts_with(b"index ") {
+            line = mode_line;
+        } else if is_in_header && line.starts_with(b"--- ") && old.is_none() {
+            line = b"--- /dev/null\n";
+        } else if is_in_header && line.starts_with(b"+++ ") && new.is_none() {
+            line = b"+++ /dev/null\n";
+        }
+        corrected.extend_from_slice(line);
     }
     Ok(corrected)
 }

@@ -145,9 +145,12 @@ impl Judge<'_> {
         }
 
         let files_run = footprint.iter().flat_map(|footprint| &footprint.files);
+        // Such a test has shown nothing of why it is skipped. One that failed as expected, or that
+        // skipped itself, did so for the code that it ran.
+        let is_skipped_unrun =
+            result.outcome == Outcome::Skip && files_run.clone().next().is_none();
         let is_affected_by = |reach: &Reach| {
-            // A skipped test has shown nothing of what it would run.
-            let may_be_unskipped = result.outcome == Outcome::Skip && reach.changes_code();
+            let may_be_unskipped = is_skipped_unrun && reach.changes_code();
             // A test whose source we cannot read, such as a doctest, may mention any name.
             let may_mention_change = !test.has_source && !reach.redeclared_files.is_empty();
             let is_redeclared = reach.redeclared_tests.iter().any(|(file, names)| {

@@ -51,10 +51,13 @@ impl Cause {
 impl CauseMethod {
     /// Sorts the pieces by method. Imports are left out where they only serve the other pieces.
     pub fn list(pieces: &Pieces, chosen: &PieceSet) -> Vec<Self> {
-        let mut shown: Vec<_> = chosen.iter().map(|&index| &pieces.all[index]).collect();
-        if shown.iter().any(|piece| !piece.is_import) {
-            shown.retain(|piece| !piece.is_import);
-        }
+        let only_serves_others = |index: usize| {
+            let mut users = chosen.iter().filter(|&&user| !pieces.all[user].is_import);
+            pieces.all[index].is_import
+                && users.any(|&user| pieces.must_be_undone_with(user).contains(&index))
+        };
+        let shown = chosen.iter().filter(|&&index| !only_serves_others(index));
+        let mut shown: Vec<_> = shown.map(|&index| &pieces.all[index]).collect();
         shown.sort_by_key(|piece| {
             (
                 &piece.path,

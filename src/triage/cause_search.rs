@@ -10,11 +10,13 @@ use super::reduction::{Candidate, learn_that_one_is_needed, reduce};
 use super::suspects::Suspect;
 use crate::change::{PieceSet, Pieces};
 use crate::domain::{Result, TestId};
+use crate::languages;
 
 /// The number of methods that are undone doubles up to this, and then grows fourfold.
 const LAST_DOUBLED_COUNT: usize = 4;
 /// If undoing everything cures nothing, as when a test needs new code, this many are tried alone.
 const METHODS_TRIED_ALONE: usize = 10;
+const METHODS_ADDED_ONE_BY_ONE: usize = 16;
 /// The chances of being needed that the reduction starts from. They only steer it.
 const CHANCE_OF_BEST_METHOD: f64 = 0.5;
 const CHANCE_OF_PIECE_THAT_RAN: f64 = 0.4;
@@ -72,16 +74,15 @@ impl<'a> CauseSearch<'a> {
         failure_count: usize,
     ) -> Result<Option<Cure>> {
         let mut rough = self.undo_more_and_more(methods, failure_count)?;
-        for method in methods.iter().take(METHODS_TRIED_ALONE) {
-            if rough.is_none() {
-                rough = self.undo_more_and_more(std::slice::from_ref(method), failure_count)?;
-            }
+        if rough.is_none() {
+            rough = self.undo_each_alone(methods)?;
         }
         let Some(RoughCure { candidates, tests }) = rough else {
             return Ok(None);
         };
         let methods = reduce(candidates, |kept| self.cures(self.pieces_of(kept), &tests))?;
-        let pieces = self.reduce_pieces(self.pieces_of(&methods), suspects, &tests)?;
+        let core = self.reduce_pieces(self.pieces_of(&methods), suspects, &tests)?;
+        let pieces = self.add_true_ties(&core, &tests)?;
         Ok(Some(Cure { pieces, tests }))
     }
 
@@ -92,6 +93,7 @@ impl<'a> CauseSearch<'a> {
     ) -> Result<Option<RoughCure>> {
         let mut best: Option<RoughCure> = None;
         let mut tried_count = 0;
+        let mut has_broken_build = false;
         while tried_count < methods.len() {
             let growth = if tried_count < LAST_DOUBLED_COUNT {
                 2
@@ -101,7 +103,16 @@ impl<'a> CauseSearch<'a> {
             let count = (tried_count * growth).clamp(1, methods.len());
             let undone = &methods[..count];
             let best_count = best.as_ref().map_or(0, |best| best.tests.len());
-            if let Some(Trial::Cures(tests)) = self.trial(self.pieces_of(undone))?
+            let trial = self.trial(self.pieces_of(undone))?;
+            if matches!(trial, Some(Trial::DoesNotBuild)) && !has_broken_build {
+                has_broken_build = true;
+                if let Some(cure) =
+                    self.undo_those_that_build(methods, tried_count, failure_count)?
+                {
+                    return Ok(Some(cure));
+                }
+            }
+            if let Some(Trial::Cures(tests)) = trial
                 && tests.len() > best_count
             {
                 let mut candidates = candidates_by_rank(undone);
@@ -117,12 +128,46 @@ impl<'a> CauseSearch<'a> {
         Ok(best)
     }
 
+    fn undo_each_alone(&mut self, methods: &[ChangedMethod]) -> Result<Option<RoughCure>> {
+        for alone in methods.chunks(1).take(METHODS_TRIED_ALONE) {
+            if let Some(Trial::Cures(tests)) = self.trial(self.pieces_of(alone))? {
+                let candidates = candidates_by_rank(alone);
+                return Ok(Some(RoughCure { candidates, tests }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds one method after another to the first `built_count`, and passes over each that breaks
+    /// the build. Such a method is part of a larger rewrite, which the cause may not need.
+    fn undo_those_that_build(
+        &mut self,
+        methods: &[ChangedMethod],
+        built_count: usize,
+        failure_count: usize,
+    ) -> Result<Option<RoughCure>> {
+        let mut undone = methods[..built_count].to_vec();
+        for method in methods[built_count..].iter().take(METHODS_ADDED_ONE_BY_ONE) {
+            undone.push(method.clone());
+            match self.trial(self.pieces_of(&undone))? {
+                Some(Trial::Cures(tests)) if tests.len() == failure_count => {
+                    let mut candidates = candidates_by_rank(&undone);
+                    learn_that_one_is_needed(&mut candidates, &[undone.len() - 1]);
+                    return Ok(Some(RoughCure { candidates, tests }));
+                }
+                Some(Trial::DoesNotBuild) => _ = undone.pop(),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
     fn reduce_pieces(
         &mut self,
         undone: PieceSet,
         suspects: &[Suspect],
         tests: &[TestId],
-    ) -> Result<PieceSet> {
+    ) -> Result<Vec<usize>> {
         let pieces = self.pieces;
         let mut candidates = Vec::new();
         for item in undone {
@@ -146,15 +191,22 @@ impl<'a> CauseSearch<'a> {
                 chance_of_being_needed,
             });
         }
-        let core = reduce(candidates, |kept| {
+        reduce(candidates, |kept| {
             self.cures(pieces.with_all_needed(kept.iter().copied()), tests)
-        })?;
+        })
+    }
 
-        // What a piece needs is judged by names, and a namesake may have been taken for it.
+    /// What a piece needs is judged by names, and a namesake may have been taken for it. Only a
+    /// compiler can show that: without one, a missing name goes unnoticed until its line runs.
+    fn add_true_ties(&mut self, core: &[usize], tests: &[TestId]) -> Result<PieceSet> {
+        let pieces = self.pieces;
         let mut candidates = Vec::new();
         for item in pieces.with_all_needed(core.iter().copied()) {
             let mut chance_of_being_needed = CHANCE_OF_PIECE_NAMED_BY_ANOTHER;
-            if core.contains(&item) || pieces.all[item].is_import {
+            let piece = &pieces.all[item];
+            let is_compiled = languages::of_path(&piece.path)
+                .is_some_and(|language| language.failures().compiles_tests_together());
+            if core.contains(&item) || piece.is_import || !is_compiled {
                 chance_of_being_needed = 1.0;
             }
             candidates.push(Candidate {

@@ -21,7 +21,7 @@ pub fn is_part_of(piece: &Piece, site: &MethodSite) -> bool {
 }
 
 /// `suspects` are ranked, best first. A new helper cannot go without its callers, and need not go
-/// with them. So it passes its rank on to those, and itself comes last.
+/// with them. So it passes its rank on to those that ran, and itself comes last.
 pub fn in_order_of_suspicion(pieces: &Pieces, suspects: &[Suspect]) -> Vec<ChangedMethod> {
     let changed: Vec<_> = suspects.iter().filter(|it| it.site.has_change).collect();
     let own_rank = |piece: &Piece| {
@@ -31,13 +31,16 @@ pub fn in_order_of_suspicion(pieces: &Pieces, suspects: &[Suspect]) -> Vec<Chang
     let mut ranks: Vec<_> = pieces.all.iter().map(own_rank).collect();
     let mut only_serves_others: Vec<_> = pieces.all.iter().map(|it| it.is_import).collect();
     for (index, piece) in pieces.all.iter().enumerate() {
-        if piece.kind == PieceKind::Added && !pieces.needed_by(index).is_empty() {
+        if piece.kind == PieceKind::Added && !pieces.must_be_undone_with(index).is_empty() {
             only_serves_others[index] = true;
             for user in pieces.with_all_needed([index]) {
-                ranks[user] = ranks[user].min(ranks[index]);
+                let has_run = |it: &&Suspect| it.was_run && is_part_of(&pieces.all[user], &it.site);
+                if changed.iter().any(has_run) {
+                    ranks[user] = ranks[user].min(ranks[index]);
+                }
             }
         }
-        for &needed in pieces.needed_by(index) {
+        for &needed in pieces.must_be_undone_with(index) {
             only_serves_others[needed] |= pieces.all[needed].kind == PieceKind::Removed;
         }
     }

@@ -11,8 +11,8 @@ use super::signals;
 use super::technique::{RankedMethod, Technique, rank_ungrouped};
 use crate::domain::{LineSet, TestResult};
 
-const NO_CONTRAST_NOTE: &str = "no passing test was seen to run the same code, so coverage cannot \
-    tell the suspects apart; `forewarn test` would record all the tests";
+const NO_CONTRAST_NOTE: &str =
+    "no passing test was seen to run the same code, so coverage cannot tell the suspects apart";
 
 /// The failures in groups, and the suspects of them all.
 #[derive(Default)]

@@ -36,7 +36,7 @@ fn with_no_arguments_it_runs_the_tests_and_confirms_without_touching_the_users_w
     assert_eq!(report["failures"], failures);
     assert_eq!(report["good"], repo.head());
     let names = suspect_names(&report);
-    assert_eq!(names[..3], ["shipping", "discount", "checkout"]);
+    assert_eq!(names[..3], ["shipping", "checkout", "discount"]);
     let best = &report["suspects"][0];
     assert_eq!(best["path"], PRICES);
     assert_eq!(best["line"], 10);
@@ -222,18 +222,20 @@ fn the_failures_tab_leads_from_a_red_run_to_the_editor_the_proof_and_the_culprit
     tui.shows("Ship for less");
     tui.press("3").shows("No test has run yet");
 
-    // Run the tests, look at the trace, and triage in full.
+    // Run the tests, and look at the trace.
     tui.press("t").shows("1 failure");
-    tui.shows("From the record alone");
     tui.press("s").shows("assert 198 == 199").shows("Trace");
-    tui.press("s").press("T").hides("From the record alone");
+    tui.press("s");
 
-    // The first suspect is not confirmed, so it is dismissed. The second one is.
-    tui.shows("1 + discount");
-    tui.press("c").shows("undoing this alone does not help");
-    tui.press("d").shows("1 + shipping");
+    // The search for the cause starts by itself.
+    tui.shows(&format!("cause: shipping:12, from {}", &culprit[..8]));
+    tui.shows("- return 9").shows("1 ✓ shipping");
     tui.shows("▶   12 +         return 8");
-    tui.press("c").shows("undoing this makes the test pass");
+    tui.press("y").shows("Sent the patch");
+
+    // A suspect can be dismissed, and brought back.
+    tui.press("d").hides("✓ shipping");
+    tui.press("\x1b").shows("1 ✓ shipping");
 
     tui.press("b");
     tui.shows(&format!("culprit: {} Ship for less", &culprit[..8]));

@@ -77,7 +77,10 @@ impl Versions<'_> {
     /// statement that moved counts as removed and added, since the order of statements matters.
     fn partners(&self) -> HashMap<usize, usize> {
         let keys_of = |version: &Version| -> String {
-            let statements = version.members.iter().filter(|member| !member.is_method);
+            let statements = version
+                .members
+                .iter()
+                .filter(|member| !member.is_whole_unit);
             statements.map(|member| member.key.clone() + "\n").collect()
         };
         let old_keys = keys_of(&self.old);
@@ -155,18 +158,19 @@ impl Versions<'_> {
         let namesake = new_units.find(|each| each.name == unit.name);
         let method_line = namesake.map_or(position, |unit| unit.line);
         let mut names = BTreeSet::from_iter(old.name.clone());
-        if !old.is_method {
-            if names.is_empty() {
-                names.extend(self.old.words_of(old));
-            }
-            names.retain(|name| !kept_words.contains(name));
+        if old.name.is_none() {
+            names.extend(self.old.words_of(old).difference(kept_words).cloned());
+        } else if self.new.members.iter().any(|new| new.key == old.key) {
+            // It has only moved, so nothing lacks it.
+            names.clear();
         }
         Piece {
             old_lines: old.lines.clone().collect(),
             position,
             names,
             is_import: old.is_import,
-            is_whole_method: old.is_method,
+            is_private: self.old.is_private(old),
+            is_whole_unit: old.is_whole_unit,
             ..Piece::empty(PieceKind::Removed, &self.diff.path, &unit.name, method_line)
         }
     }
@@ -182,14 +186,14 @@ impl Versions<'_> {
             position: *new.lines.start(),
             names,
             is_import: new.is_import,
-            is_whole_method: new.is_method,
+            is_private: self.new.is_private(new),
+            is_whole_unit: new.is_whole_unit,
             ..Piece::empty(PieceKind::Added, &self.diff.path, &unit.name, unit.line)
         }
     }
 }
 
-/// A file that was added or deleted is one piece, which other code knows by the file's name or by
-/// those of its classes.
+/// A file that was added or deleted is one piece, which other code knows by the file's name.
 pub fn piece_of_whole_file(kind: PieceKind, path: &str, text: &[u8]) -> Piece {
     let mut piece = Piece::empty(kind, path, FILE_UNIT_NAME, 1);
     let lines = (1..=text.lines().count() as u32).collect();

@@ -2,19 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::identifiers;
 use crate::language::Language;
 use crate::syntax::{Outline, Unit, UnitKind, member_lines};
+
+static FIELD_WITHOUT_VALUE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[^(;]*\S\s+(\w+)\s*;").expect("the pattern is valid"));
 
 /// A method, a field, an import, a class's first line, or any other statement outside methods.
 pub struct Member {
     /// This is the same in both versions, and unique in each.
     pub key: String,
     pub lines: RangeInclusive<u32>,
-    pub is_method: bool,
+    /// It is a method, or a class that only this version has.
+    pub is_whole_unit: bool,
     pub is_import: bool,
     /// The name by which other code uses it, if that is plain to see.
     pub name: Option<String>,
@@ -36,15 +42,20 @@ impl<'a> Version<'a> {
         language: &'static dyn Language,
     ) -> Self {
         let mut wholes: Vec<&Unit> = Vec::new();
+        let mut end_of_outer_unit = 0;
         for unit in &outline.units {
             let is_unmatched_class = unit.kind == UnitKind::Class
                 && !unit.is_anonymous_class()
                 && other.units.iter().all(|each| each.name != unit.name);
-            let is_inner = wholes
-                .last()
-                .is_some_and(|outer| outer.lines.contains(&unit.line));
-            if (unit.kind == UnitKind::Method || is_unmatched_class) && !is_inner {
+            if unit.line <= end_of_outer_unit {
+                continue;
+            }
+            if unit.kind == UnitKind::Method || is_unmatched_class {
                 wholes.push(unit);
+                end_of_outer_unit = *unit.lines.end();
+            } else if unit.is_anonymous_class() {
+                // Its methods are part of the field that it is the value of.
+                end_of_outer_unit = *unit.lines.end();
             }
         }
         let mut version = Self {
@@ -81,7 +92,7 @@ impl<'a> Version<'a> {
         Member {
             key: unit.name.clone(),
             lines,
-            is_method: true,
+            is_whole_unit: true,
             is_import: false,
             name: name.map(String::from),
         }
@@ -91,7 +102,11 @@ impl<'a> Version<'a> {
         let first_line = self.line(*lines.start());
         let owner = self.unit_on_line(*lines.start());
         let is_import = self.language.imports().is_import_line(first_line);
-        let name = self.language.failures().assigned_name(first_line);
+        let mut name = self.language.failures().assigned_name(first_line);
+        if name.is_none() && owner.kind == UnitKind::Initializer {
+            let declaration = FIELD_WITHOUT_VALUE.captures(first_line);
+            name = declaration.map(|found| found[1].to_str_lossy().into());
+        }
         let key = if owner.kind == UnitKind::Class && lines.contains(&owner.line) {
             owner.name.clone()
         } else if let Some(name) = &name {
@@ -103,7 +118,7 @@ impl<'a> Version<'a> {
         Member {
             key,
             lines,
-            is_method: false,
+            is_whole_unit: false,
             is_import,
             name,
         }
@@ -135,12 +150,23 @@ impl<'a> Version<'a> {
         line.len() - line.trim_start().len()
     }
 
+    /// An import serves only its own file, and so does what Java marks as private.
+    pub fn is_private(&self, member: &Member) -> bool {
+        let lines = member
+            .lines
+            .clone()
+            .map(|line| self.line(line).trim_start());
+        let mut after_annotations = lines.skip_while(|line| line.starts_with(b"@"));
+        let first_line = after_annotations.next().unwrap_or_default();
+        member.is_import || first_line.starts_with(b"private ")
+    }
+
     pub fn words_of(&self, member: &Member) -> HashSet<String> {
         identifiers(&self.text_of(&self.code_lines(&member.lines)))
     }
 
     pub fn words_outside_methods(&self) -> HashSet<String> {
-        let statements = self.members.iter().filter(|member| !member.is_method);
+        let statements = self.members.iter().filter(|member| !member.is_whole_unit);
         statements.flat_map(|each| self.words_of(each)).collect()
     }
 

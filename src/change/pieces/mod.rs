@@ -44,7 +44,9 @@ pub struct Piece {
     old_words: HashSet<String>,
     /// The names that an added or removed piece defines.
     names: BTreeSet<String>,
-    is_whole_method: bool,
+    /// Only its own file can use those names.
+    is_private: bool,
+    is_whole_unit: bool,
     is_whole_file: bool,
 }
 
@@ -68,7 +70,8 @@ impl Piece {
             new_words: HashSet::new(),
             old_words: HashSet::new(),
             names: BTreeSet::new(),
-            is_whole_method: false,
+            is_private: false,
+            is_whole_unit: false,
             is_whole_file: false,
         }
     }
@@ -90,14 +93,15 @@ struct FileLines {
 }
 
 impl Pieces {
-    /// The diffs must have their outlines. A renamed file counts as one deleted and one added.
+    /// The diffs must have their outlines. A renamed file counts as one deleted and one added, and
+    /// the edits to it can also be undone under its new name.
     pub fn of<'a>(diffs: impl IntoIterator<Item = &'a FileDiff>) -> Self {
         let mut pieces = Self::default();
-        let mut old_words = HashSet::new();
+        let mut old_words = ties::WordsByPath::new();
         for diff in diffs {
             let old = &diff.old.text;
             let new = &diff.new.text;
-            old_words.extend(identifiers(old));
+            old_words.insert(diff.old_path().into(), identifiers(old));
             if diff.status == FileStatus::Modified {
                 pieces.add_file(&diff.path, old, new, cutting::pieces_of_modified_file(diff));
                 continue;
@@ -107,8 +111,15 @@ impl Pieces {
                 pieces.add_file(diff.old_path(), old, b"", vec![piece]);
             }
             if diff.status != FileStatus::Deleted {
-                let piece = cutting::piece_of_whole_file(PieceKind::Added, &diff.path, new);
-                pieces.add_file(&diff.path, b"", new, vec![piece]);
+                let mut own = vec![cutting::piece_of_whole_file(
+                    PieceKind::Added,
+                    &diff.path,
+                    new,
+                )];
+                if diff.status == FileStatus::Renamed {
+                    own.extend(cutting::pieces_of_modified_file(diff));
+                }
+                pieces.add_file(&diff.path, old, new, own);
             }
         }
         pieces.needs = ties::needs_of(&pieces.all, &old_words);
@@ -138,7 +149,7 @@ impl Pieces {
     }
 
     /// The pieces that must be undone if this one is, leaving aside what those need in turn.
-    pub fn needed_by(&self, piece: usize) -> &[usize] {
+    pub fn must_be_undone_with(&self, piece: usize) -> &[usize] {
         &self.needs[piece]
     }
 
@@ -163,7 +174,8 @@ impl Pieces {
         let mut contents = BTreeMap::new();
         for (path, pieces) in pieces_by_path {
             let mut content = None;
-            if !(pieces[0].is_whole_file && pieces[0].kind == PieceKind::Added) {
+            let adds_file = |piece: &&Piece| piece.is_whole_file && piece.kind == PieceKind::Added;
+            if !pieces.iter().any(adds_file) {
                 content = Some(self.undo_in_file(&self.files[path], pieces));
             }
             contents.insert(path.clone(), content);
@@ -193,7 +205,7 @@ impl Pieces {
         let mut text = Vec::new();
         for number in 1..=file.new.len() as u32 + 1 {
             while let Some(piece) = waiting.next_if(|piece| piece.position <= number) {
-                if piece.is_whole_method && piece.kind == PieceKind::Removed {
+                if piece.is_whole_unit && piece.kind == PieceKind::Removed {
                     append_line(&mut text, b"\n");
                 }
                 for line in self.old_text(piece) {

@@ -74,6 +74,12 @@ impl Printer {
                     lines.push(painted(FAINT, printable(&group.failures[0].id.0)));
                 }
                 lines.extend(cause_lines(cause));
+                lines.extend(
+                    group
+                        .notes
+                        .iter()
+                        .map(|note| painted(FAINT, printable(note))),
+                );
             }
         }
         self.console.lines(&lines)

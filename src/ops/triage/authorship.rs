@@ -6,6 +6,8 @@ use crate::domain::Result;
 use crate::triage::{CauseHunk, CauseMethod};
 use crate::workspace::Workspace;
 
+const FIRST_LINES_TRIED: usize = 3;
+
 pub fn add_commits(
     workspace: &Workspace,
     findings: &Findings,
@@ -26,22 +28,31 @@ pub fn add_commits(
         tested.unwrap_or_default(),
     );
     for hunk in &mut method.hunks {
-        if let Some(line) = most_telling_line(hunk)
-            && !is_uncommitted(hunk, &uncommitted)
-        {
+        if is_uncommitted(hunk, &uncommitted) {
+            continue;
+        }
+        for line in &telling_lines(hunk) {
             let repository = &workspace.repository;
             hunk.commit =
                 repository.last_commit_with_line(good_commit, head, &method.path, line)?;
+            if hunk.commit.is_some() {
+                break;
+            }
         }
     }
     Ok(())
 }
 
-/// A long line is the least likely to stand elsewhere in the file too.
-fn most_telling_line(hunk: &CauseHunk) -> Option<&String> {
-    let length = |line: &&String| line.trim().len();
-    let longest_new = hunk.new_text.iter().max_by_key(length);
-    longest_new.or_else(|| hunk.old_text.iter().max_by_key(length))
+/// A long line is the least likely to stand elsewhere in the file too. But where a method was
+/// renamed, only its first lines are gone.
+fn telling_lines(hunk: &CauseHunk) -> Vec<String> {
+    let mut side = &hunk.new_text;
+    if side.is_empty() {
+        side = &hunk.old_text;
+    }
+    let longest = side.iter().max_by_key(|line| line.trim().len());
+    let first_lines = side.iter().take(FIRST_LINES_TRIED);
+    longest.into_iter().chain(first_lines).cloned().collect()
 }
 
 fn is_uncommitted(hunk: &CauseHunk, uncommitted: &FileDiff) -> bool {

@@ -7,9 +7,8 @@ use super::findings::Findings;
 use super::trials::Trials;
 use crate::change::{FileDiff, PieceSet, Pieces};
 use crate::domain::text::pluralize;
-use crate::domain::{Job, Result, Role};
+use crate::domain::{Job, Result};
 use crate::git::Sources;
-use crate::languages::role_of;
 use crate::triage::{self, Cause, CauseMethod, CauseSearch, Cure, CuredCount, FailureGroup};
 use crate::workspace::Workspace;
 use crate::workspace::overlay::{belongs_to_tests, without_other_suites};
@@ -19,7 +18,7 @@ const NOTHING_TO_UNDO_NOTE: &str = "no suspect has a change to undo, so none was
 const NOT_REPRODUCED_NOTE: &str =
     "the failures do not show in a scratch checkout, so nothing can be confirmed";
 const NO_CAUSE_NOTE: &str = "no set of changes was found whose undoing makes the test pass; \
-    changes to tests, docs and binary files are not tried";
+    changes to tests and to binary files are not tried";
 const FLAKY_NOTE: &str = "a test passed once with some changes undone, and then failed with the \
     same ones undone, so it is flaky and proves nothing";
 const OUT_OF_TIME_NOTE: &str = "the search for the cause ran out of time; --budget allows longer";
@@ -87,7 +86,7 @@ pub(super) fn confirm_with(
 /// A file with a note is binary or too large, if it has no hunks.
 fn may_be_undone(diff: &FileDiff) -> bool {
     let has_no_text = diff.note.is_some() && diff.hunks.is_empty();
-    !has_no_text && !belongs_to_tests(&diff.path) && role_of(&diff.path) != Role::Docs
+    !has_no_text && !belongs_to_tests(&diff.path)
 }
 
 struct Confirmation<'a> {
@@ -134,7 +133,7 @@ impl Confirmation<'_> {
         let is_out_of_time = search.is_out_of_time;
         let all_trials = search.trials;
         if let Some(cure) = &cure
-            && trials.is_refuted_by_repeat(pieces.undo(&cure.pieces), &cure.tests)?
+            && !trials.holds_when_repeated(pieces.undo(&cure.pieces), &cure.tests)?
         {
             add_note(group, FLAKY_NOTE);
             return Ok(());

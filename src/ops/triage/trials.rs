@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::domain::{Job, Outcome, Result, TestId, TestResult};
+use crate::domain::{ErrorKind, Job, Outcome, Result, TestId, TestResult};
 use crate::language::runner::{FinishedRun, RunPlan};
 use crate::languages::outcome_of;
 use crate::store::RunOrigin;
@@ -10,10 +10,9 @@ use crate::triage::Trial;
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{Edits, TestedCode};
 
-/// No rerun of a failure has these numbers, so no run in the user's own checkout stands in for a
+/// No rerun of a failure has this number, so no run in the user's own checkout stands in for a
 /// trial.
 const TRIAL_ATTEMPT: u8 = 100;
-const REPEAT_ATTEMPT: u8 = 101;
 
 pub fn trial_spec(failing_code: TestedCode, tests: Vec<TestId>, edits: Edits) -> RunSpec {
     let mut plan = RunPlan::default();
@@ -35,7 +34,7 @@ pub struct Trials<'a, 'w> {
     pub job: Job,
     /// These are made in every trial.
     pub common_edits: Edits,
-    /// The tests to run, and how they fail with nothing undone.
+    /// The tests to run, as they failed in the user's checkout.
     pub failures: Vec<TestResult>,
 }
 
@@ -43,22 +42,23 @@ impl Trials<'_, '_> {
     /// Runs the tests with nothing undone, and keeps those that fail then: one that passes in a
     /// scratch checkout anyway would prove nothing. Says whether there was time for that.
     pub fn run_control(&mut self) -> Result<bool> {
-        let Some(finished) = self.run_tests(Edits::new(), TRIAL_ATTEMPT)? else {
+        let Some(finished) = self.run_in_time(Edits::new())? else {
             return Ok(false);
         };
-        let results = &finished.observations.results;
-        let fails_again = |failure: &TestResult| {
-            let mut own = results.iter().filter(|result| result.id == failure.id);
-            own.find(|result| result.is_failure()).cloned()
-        };
-        self.failures = self.failures.iter().filter_map(fails_again).collect();
+        let observations = &finished.observations;
+        self.failures
+            .retain(|test| outcome_of(observations, &test.id) == Some(Outcome::Fail));
         Ok(true)
     }
 
     /// Gives `None` if the time is up.
     pub fn run(&mut self, edits: Edits) -> Result<Option<Trial>> {
-        let Some(finished) = self.run_tests(edits, TRIAL_ATTEMPT)? else {
-            return Ok(None);
+        let finished = match self.run_in_time(edits) {
+            Ok(Some(finished)) => finished,
+            Ok(None) => return Ok(None),
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            // Some sets cannot even be checked out, such as a file in the place of a folder.
+            Err(_) => return Ok(Some(Trial::DoesNotBuild)),
         };
         let observations = &finished.observations;
         let mut passing = self.test_ids();
@@ -78,26 +78,26 @@ impl Trials<'_, '_> {
         }))
     }
 
-    /// Runs a cure once more, since a flaky test may have passed by chance.
-    pub fn is_refuted_by_repeat(&mut self, edits: Edits, cured: &[TestId]) -> Result<bool> {
-        let repeat = self.run_tests(edits, REPEAT_ATTEMPT)?;
-        Ok(repeat.is_some_and(|finished| {
-            let outcome = |test| outcome_of(&finished.observations, test);
-            cured
-                .iter()
-                .any(|test| outcome(test) != Some(Outcome::Pass))
-        }))
+    /// Runs a cure once more, since a flaky test may have passed by chance. Nothing is proved
+    /// without this, so it takes no answer from the record, and runs even if the time is up.
+    pub fn holds_when_repeated(&mut self, edits: Edits, cured: &[TestId]) -> Result<bool> {
+        let finished = self.runner.run(&self.spec_with(edits), &self.job)?;
+        let passes = |test| outcome_of(&finished.observations, test) == Some(Outcome::Pass);
+        Ok(cured.iter().all(passes))
     }
 
-    fn run_tests(&mut self, mut edits: Edits, attempt: u8) -> Result<Option<FinishedRun>> {
+    fn spec_with(&self, mut edits: Edits) -> RunSpec {
+        edits.extend(self.common_edits.clone());
+        trial_spec(self.failing_code, self.test_ids(), edits)
+    }
+
+    fn run_in_time(&mut self, edits: Edits) -> Result<Option<FinishedRun>> {
         if Instant::now() >= self.deadline {
             return Ok(None);
         }
-        edits.extend(self.common_edits.clone());
         let spec = RunSpec {
             deadline: Some(self.deadline),
-            attempt,
-            ..trial_spec(self.failing_code, self.test_ids(), edits)
+            ..self.spec_with(edits)
         };
         let finished = self.runner.recall_or_run(&spec, &self.job)?;
         if finished.cut_short && Instant::now() >= self.deadline {

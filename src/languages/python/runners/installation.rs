@@ -77,6 +77,7 @@ pub fn lacks(program: &Path, directory: &Path, package: &str) -> bool {
     match interpreter::own_package_folders(program) {
         // An environment that came with the repository must not be run merely to look at it.
         Some(own_folders) => folders.extend(own_folders),
+        None if program.starts_with(directory) => return false,
         None => match ask_interpreter(program, directory) {
             Some(interpreter) => folders.extend(interpreter.folders),
             None => return false,

@@ -48,7 +48,7 @@ pub fn lines(
     for note in group.notes.iter().chain(&findings.notes) {
         lines.extend(wrapped(note, width, theme.faint));
     }
-    if findings.run_count == 0 {
+    if findings.run_count == 0 && group.cause.is_none() {
         let key = shared.keymap.key_name(actions::TRIAGE);
         let note = format!(
             "From the record alone; {key} reruns the failures, here and on the good commit."

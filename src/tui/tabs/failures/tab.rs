@@ -44,6 +44,8 @@ pub struct FailuresTab {
     ranked_run: Option<i64>,
     /// This is present if the findings are those of a generated test.
     generated: Option<GeneratedFailure>,
+    /// The findings are new, and the search for their cause starts once no tests are running.
+    is_search_due: bool,
     selection: Selection,
     culprits: Option<CulpritReport>,
     code_pane: CodePane,
@@ -82,6 +84,8 @@ impl Tab for FailuresTab {
         }
         if shared.test_run.is_running() {
             self.work.stop_seeking_causes();
+        } else if std::mem::take(&mut self.is_search_due) {
+            self.seek_causes(shared);
         }
         if let Some(findings) = shared.test_run.explained.take() {
             let run = shared.ok_or_show_error(test::latest_run(&shared.workspace));
@@ -114,7 +118,8 @@ impl Tab for FailuresTab {
     }
 
     fn is_busy(&self) -> bool {
-        self.work.is_reading_record()
+        self.is_search_due
+            || self.work.is_reading_record()
             || self.work.is_running_tests()
             || self.work.is_seeking_causes()
             || self.code_pane.is_busy()
@@ -211,13 +216,12 @@ impl FailuresTab {
             TriageResult::Ranked(ranking) => {
                 self.start_over(ranking, None);
                 // Watching searches by itself. And merely opening a repository runs none of its code.
-                if shared.test_run.has_been_started && !shared.test_run.is_watching() {
-                    self.seek_causes(shared);
-                }
+                self.is_search_due =
+                    shared.test_run.has_been_started && !shared.test_run.is_watching();
             }
             TriageResult::RankedGenerated(ranking, failure) => {
                 self.start_over(ranking, Some(failure));
-                self.seek_causes(shared);
+                self.is_search_due = true;
             }
             TriageResult::Explained(findings) => {
                 show_causes(&findings, shared);

@@ -105,7 +105,8 @@ fn stamp_of_output(model: &BuildModel) -> u64 {
             stamps.push((stamp_of(&file), file));
         }
     }
-    digest(&stamps)
+    // Another model may have other contents for the same resources.
+    digest(&(stamps, resources))
 }
 
 fn state_file(facts: &BuildFacts) -> Option<PathBuf> {
@@ -134,6 +135,7 @@ pub fn bring_up_to_date(
 ) -> Result<Compiled> {
     if session.is_in_scratch_checkout() {
         shelf::take_back(session.request.root);
+        remove_other_trees_resources(model, session.request.root)?;
     }
     let facts = &model.facts;
     let sources = all_sources(facts);
@@ -203,6 +205,21 @@ pub fn bring_up_to_date(
         }
     }
     Ok(Compiled::Stopped(Box::new(stopped)))
+}
+
+/// The folders of a scratch checkout may last have served a tree with more resources.
+fn remove_other_trees_resources(model: &BuildModel, root: &Path) -> Result<()> {
+    let own: BTreeSet<_> = model
+        .resources
+        .iter()
+        .map(|it| root.join(&it.path))
+        .collect();
+    for file in files_in(model.facts.output_folders()) {
+        if !own.contains(&file) && file.extension().is_none_or(|it| it != "class") {
+            fs::remove_file(file)?;
+        }
+    }
+    Ok(())
 }
 
 /// A build may leave sources out by patterns, which shows in there being no class of any type

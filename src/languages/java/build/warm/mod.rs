@@ -99,6 +99,8 @@ fn run(
     if let WarmRun::Finished(finished) = &mut outcome {
         finished.was_warm = true;
         outer_session.take_over_log(session)?;
+    } else if session.is_in_scratch_checkout() {
+        shelf::set_aside(session.request.root);
     }
     Ok(outcome)
 }

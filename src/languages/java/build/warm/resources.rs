@@ -21,14 +21,14 @@ const MAX_MADE_BYTES: usize = 4 << 20;
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$[A-Za-z{]|@[\w.-]+@|<%").expect("the pattern is valid"));
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 pub struct Resource {
     /// Where the build puts it, from the root of the checkout.
     pub path: String,
     origin: Origin,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Hash, Serialize, Deserialize)]
 enum Origin {
     CopyOf(String),
     /// The build filtered or generated it. That stays so while only Java sources change.
