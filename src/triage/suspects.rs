@@ -113,6 +113,14 @@ fn to_suspects(located: &LocatedCase, ranking: Vec<RankedMethod>) -> Vec<Suspect
         .collect()
 }
 
+impl FailureGroup {
+    /// Once there is proof, it no longer matters how little coverage could tell.
+    pub fn set_cause(&mut self, cause: Cause) {
+        self.notes.retain(|note| note != NO_CONTRAST_NOTE);
+        self.cause = Some(cause);
+    }
+}
+
 impl Suspect {
     fn new(site: &MethodSite, ranked: RankedMethod) -> Self {
         let facts = ranked.facts;

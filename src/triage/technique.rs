@@ -168,6 +168,7 @@ mod tests {
             methods: vec![changed_at(&[2]), changed_at(&[]), changed_at(&[8, 9])],
             failing: vec![failing_test],
             passing: vec![lines_by_method(&[(0, &[1, 2, 3])]); 3],
+            ..Case::default()
         }
     }
 

@@ -189,7 +189,7 @@ impl Confirmation<'_> {
             patch: self.pieces.patch(&cure.pieces)?,
         };
         triage::apply_cause(&mut group.suspects, self.pieces, &cure.pieces, &cause);
-        group.cause = Some(cause);
+        group.set_cause(cause);
         self.all_undone.extend(cure.pieces);
         Ok(())
     }

@@ -166,7 +166,7 @@ fn limits_time_of_tests(session: &Session) -> bool {
     texts.extend(
         session
             .arguments()
-            .map(|each| each.as_bytes().to_vec().into()),
+            .map(|each| each.as_bytes().to_vec()),
     );
     let names = ["forkedProcessTimeoutInSeconds", "surefire.timeout"];
     let has_limit = |name: &&str| texts.iter().any(|text| text.contains_str(name));

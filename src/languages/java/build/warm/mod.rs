@@ -33,7 +33,7 @@ pub enum Attempt {
 pub struct StateBeforeBuild {
     time: SystemTime,
     sources: SourceStamps,
-    earlier_model: Option<BuildModel>,
+    earlier_model: Option<Box<BuildModel>>,
 }
 
 enum WarmRun {
@@ -57,7 +57,7 @@ pub fn try_run(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Res
             },
         };
         why_not = Some(why_cold);
-        earlier_model = Some(model);
+        earlier_model = Some(Box::new(model));
     }
     if let Some(WhyCold::Outdated(reason) | WhyCold::Lasting(reason)) = &why_not {
         let title = session.setup.name;
