@@ -17,6 +17,11 @@ pub trait FailureRules: Sync {
     /// The method by which a test tool prints an object.
     fn printing_method(&self) -> &'static str;
 
+    /// The method that runs once for a class, when some test first uses it.
+    fn class_initializer(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether one test file that does not compile keeps all the others from running.
     fn compiles_tests_together(&self) -> bool;
 

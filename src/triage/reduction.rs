@@ -1,6 +1,6 @@
 //! Shrinks a set that has some property to a small one that still has it.
 //!
-//! This is ProbDD (Wang, Shen, Chen, Xiong and Zhang, FSE 2021). Each item has a chance of being
+//! This is probabilistic delta debugging, or ProbDD. Each item has a chance of being
 //! needed. Each step drops the items for which the expected gain is highest, and learns from what
 //! comes of that.
 

@@ -71,7 +71,8 @@ pub fn without_other_suites(sources: &Sources, tests: &[TestId]) -> Edits {
         }
         let text = sources.read(path).unwrap_or_default();
         let mut markers = rules.test_markers().iter();
-        let is_suite = markers.any(|marker| text.contains_str(marker));
+        // A suite of JUnit 3 has no marker.
+        let is_suite = markers.any(|marker| text.contains_str(marker)) || path.contains("Test.");
         if is_suite && !tests.iter().any(|test| file_defines(path, test)) {
             others.push((path, text));
         } else {

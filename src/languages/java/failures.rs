@@ -35,6 +35,10 @@ impl FailureRules for JavaFailures {
         "toString"
     }
 
+    fn class_initializer(&self) -> Option<&'static str> {
+        Some("<clinit>")
+    }
+
     fn compiles_tests_together(&self) -> bool {
         true
     }

@@ -119,6 +119,7 @@ impl<'a> FootprintReader<'a> {
         }
         self.add_changed_signatures(&mut test.ran);
         self.leave_out_printing(&mut test, &result.id);
+        self.leave_out_class_loading(&mut test, &result.id);
         test
     }
 
@@ -138,6 +139,23 @@ impl<'a> FootprintReader<'a> {
                 && test.trace.iter().all(|frame| frame.method != *method)
         };
         test.ran.retain(|method, _| !is_only_printing(method));
+    }
+
+    /// A class is initialised for whichever test uses it first, so an initializer that has not
+    /// changed says nothing of this one.
+    fn leave_out_class_loading(&self, test: &mut FailingTest, id: &TestId) {
+        let initializer = languages::of_test(id).and_then(|it| it.failures().class_initializer());
+        let is_only_loading = |method: &MethodIndex| {
+            initializer == Some(&self.table.methods[*method].name)
+                && self.table.methods[*method].changed.is_empty()
+                && test.trace.iter().all(|frame| frame.method != *method)
+        };
+        for ran in [&mut test.ran]
+            .into_iter()
+            .chain(&mut test.ran_on_good_commit)
+        {
+            ran.retain(|method, _| !is_only_loading(method));
+        }
     }
 
     /// What the test ran on the good commit, by today's methods and line numbers. This is known

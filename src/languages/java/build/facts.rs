@@ -19,6 +19,8 @@ pub struct BuildFacts {
     pub compilations: Vec<Compilation>,
     /// The folders that the build fills with resources, where those are not with the classes.
     pub resource_folders: Vec<String>,
+    /// The folders that the build fills with sources, which it makes from grammars.
+    pub generated_folders: Vec<String>,
     pub jvms: Vec<TestJvm>,
     /// The run was of chosen classes, so there may be JVMs and classes that it did not show.
     pub is_partial: bool,
@@ -73,9 +75,11 @@ impl BuildFacts {
         self.obstacle.get_or_insert(obstacle.into());
     }
 
-    /// The folders in which the build leaves what its tests load.
+    /// The folders in which the build leaves what its tests need.
     pub fn output_folders(&self) -> impl Iterator<Item = &String> {
         let of_classes = self.compilations.iter().map(|each| &each.output);
-        of_classes.chain(&self.resource_folders)
+        of_classes
+            .chain(&self.resource_folders)
+            .chain(&self.generated_folders)
     }
 }

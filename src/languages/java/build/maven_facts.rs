@@ -1,6 +1,7 @@
 //! Works out what a Maven build does, from its log and from what each test JVM told our agent.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -21,7 +22,9 @@ pub const ARGUMENTS: [&str; 2] = [
 ];
 
 /// These goals come out the same whatever the Java sources say, or are those that we mirror.
-const HARMLESS_GOALS: [&str; 22] = [
+const HARMLESS_GOALS: [&str; 27] = [
+    "antlr3:antlr",
+    "antlr4:antlr4",
     "artifact:check-buildplan",
     "bnd:bnd-process",
     "build-helper:add-source",
@@ -38,6 +41,9 @@ const HARMLESS_GOALS: [&str; 22] = [
     "git-commit-id:revision",
     "jacoco:prepare-agent",
     "jacoco:report",
+    "javacc:javacc",
+    "javacc:jjtree-javacc",
+    "jflex:generate",
     "remote-resources:process",
     "resources:resources",
     "resources:testResources",
@@ -142,6 +148,7 @@ pub fn read(session: &Session, log: &str) -> Option<BuildFacts> {
             .compilations
             .push(compilation_in(&format!("-d {line}"), &root));
     }
+    facts.generated_folders = generated_folders(&facts, session.request.root);
     let has_modules = |each: &Compilation| each.options.iter().any(|it| it == "--module-path");
     if facts.compilations.iter().any(has_modules) {
         facts.add_obstacle("the build uses the module path");
@@ -158,16 +165,26 @@ pub fn read(session: &Session, log: &str) -> Option<BuildFacts> {
     Some(facts)
 }
 
+/// The folders of sources that lie in Maven's own `target`, as a parser generator's do.
+fn generated_folders(facts: &BuildFacts, root: &Path) -> Vec<String> {
+    let is_generated = |folder: &&String| {
+        let from_root = Path::new(folder).strip_prefix(root);
+        let steps: Vec<_> = from_root.into_iter().flatten().collect();
+        let is_generated_sources = |pair: &[&OsStr]| {
+            pair[0] == "target" && pair[1].to_string_lossy().starts_with("generated-")
+        };
+        steps.windows(2).any(is_generated_sources) && Path::new(folder).is_dir()
+    };
+    let source_roots = facts.compilations.iter().flat_map(|it| &it.source_roots);
+    source_roots.filter(is_generated).cloned().collect()
+}
+
 /// Maven keeps this limit itself, and does not tell the test JVM of it.
 fn limits_time_of_tests(session: &Session) -> bool {
     let sources = session.request.sources;
     let poms = sources.paths().filter(|path| path.ends_with("pom.xml"));
     let mut texts: Vec<_> = poms.filter_map(|path| sources.read(path)).collect();
-    texts.extend(
-        session
-            .arguments()
-            .map(|each| each.as_bytes().to_vec()),
-    );
+    texts.extend(session.arguments().map(|each| each.as_bytes().to_vec()));
     let names = ["forkedProcessTimeoutInSeconds", "surefire.timeout"];
     let has_limit = |name: &&str| texts.iter().any(|text| text.contains_str(name));
     names.iter().any(has_limit)

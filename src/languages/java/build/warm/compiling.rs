@@ -55,6 +55,13 @@ impl SourceStamps {
         Self::of(request.sources.paths().map(|path| request.root.join(path)))
     }
 
+    /// Generated sources can be stamped only once the build has made them.
+    pub fn with_generated(mut self, facts: &BuildFacts) -> Self {
+        self.0
+            .extend(Self::of(files_in(facts.generated_folders.iter())).0);
+        self
+    }
+
     fn of(files: impl Iterator<Item = PathBuf>) -> Self {
         let sources = files.filter(|file| file.extension().is_some_and(|it| it == "java"));
         Self(
@@ -138,10 +145,21 @@ pub fn bring_up_to_date(
         remove_other_trees_resources(model, session.request.root)?;
     }
     let facts = &model.facts;
-    let sources = all_sources(facts);
     let state = state_file(facts)
         .and_then(|file| derived::load::<CompiledState>(&file, STATE_VERSION))
         .filter(|state| state.output == stamp_of_output(model));
+    let root = session.request.root;
+    if let Some(lost) = model.resources.iter().find(|each| each.is_lost(root)) {
+        return Ok(Compiled::NeedsBuild(format!("{} is missing", lost.path)));
+    }
+    // These come before javac, since an annotation processor may write a newer version of one.
+    for resource in &model.resources {
+        match state {
+            Some(_) => resource.refresh(root)?,
+            None => resource.restore(root)?,
+        }
+    }
+    let sources = all_sources(facts);
     let compiled_sources = state.as_ref().map(|state| &state.sources);
 
     let mut orders = Vec::new();
@@ -164,24 +182,11 @@ pub fn bring_up_to_date(
         }
         orders.push(entries);
     }
-    for resource in &model.resources {
-        resource.refresh(session.request.root)?;
-    }
     if !has_work {
         note_as_compiled(session, model, sources);
         return Ok(Compiled::Ready);
     }
 
-    // These come first, since an annotation processor may write a newer version of one.
-    if state.is_none() {
-        let root = session.request.root;
-        if let Some(lost) = model.resources.iter().find(|each| each.is_lost(root)) {
-            return Ok(Compiled::NeedsBuild(format!("{} is missing", lost.path)));
-        }
-        for resource in &model.resources {
-            resource.restore(root)?;
-        }
-    }
     let end = run_recompiler(session, jars, facts, "update", orders)?;
     if end.succeeded() {
         // Compiling all of a folder has also removed the resources that are classes.

@@ -149,7 +149,7 @@ impl StateBeforeBuild {
             }
         }
         model.save(session);
-        compiling::note_as_compiled(session, &model, self.sources);
+        compiling::note_as_compiled(session, &model, self.sources.with_generated(&model.facts));
         Ok(())
     }
 }

@@ -209,13 +209,18 @@ impl BuildModel {
         if checks_licences && is_there && known_header != Some(header_of(path, request.sources)) {
             return true;
         }
+        let is_test = request.roles.role_of(path) == Role::Test;
+        let has_come_or_gone = known.is_some() != is_there;
+        // JJTree generates only those classes that nobody has written.
+        if has_come_or_gone && !is_test && !self.facts.generated_folders.is_empty() {
+            return true;
+        }
         // Only the build knows whether it would take a new class for a test.
         let mut jvms = self.facts.jvms.iter();
         let finds_classes_itself = jvms.any(|jvm| {
             jvm.classes.is_none() && jvm.test_class_folders.contains(&compilation.output)
         });
-        let is_test = request.roles.role_of(path) == Role::Test;
-        is_test && known.is_some() != is_there && request.only.is_none() && !finds_classes_itself
+        is_test && has_come_or_gone && request.only.is_none() && !finds_classes_itself
     }
 }
 

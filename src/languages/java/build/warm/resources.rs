@@ -1,4 +1,5 @@
-//! The files other than classes that a build puts on the class path, which a fresh checkout lacks.
+//! The files other than classes that a build puts on the class path or among its sources, which
+//! a fresh checkout lacks.
 
 use std::fs;
 use std::path::Path;
@@ -42,11 +43,15 @@ impl Resource {
         matches!(&self.origin, Origin::CopyOf(source) if source == path)
     }
 
-    /// Copies it again if its source has been edited.
+    /// Writes it again if it is a copy of an edited file, or a generated source that is not as the
+    /// build made it.
     pub fn refresh(&self, root: &Path) -> Result<()> {
-        if let Origin::CopyOf(source) = &self.origin
-            && fs::read(root.join(source)).ok() != fs::read(root.join(&self.path)).ok()
-        {
+        let wanted = match &self.origin {
+            Origin::CopyOf(source) => fs::read(root.join(source)).ok(),
+            Origin::Made(content) if self.path.ends_with(".java") => Some(content.clone()),
+            _ => return Ok(()),
+        };
+        if wanted != fs::read(root.join(&self.path)).ok() {
             self.restore(root)?;
         }
         Ok(())
