@@ -1,6 +1,6 @@
 """Counts the real regressions that a generator catches.
 
-usage: generation.py CASES.json CLONES ENVIRONMENTS GENERATOR BUDGET
+usage: generation.py CASES.json CLONES PYTHON GENERATOR BUDGET
 
 The first three are as for regressions.py. The generator is set up in your own forewarn config.
 """
@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from common import FOREWARN
-from regressions import Case, check_out_bad_commit, use_environment
+from common import FOREWARN, clone_of
+from regressions import Case, check_out_python_case
 
 FINDS_SHOWN = 2
 ERROR_LINES_SHOWN = 4
@@ -42,12 +42,12 @@ def print_report(case: Case, report: Any, seconds: float) -> None:
         print(f"    {line[:DETAIL_COLUMNS]}", flush=True)
 
 
-def main(cases: str, clones: str, environments: str, generator: str, budget: str) -> None:
+def main(cases: str, clones: str, python: str, generator: str, budget: str) -> None:
     verdicts: Counter[str] = Counter()
     for case in json.loads(Path(cases).read_text()):
-        use_environment(case, environments)
         with tempfile.TemporaryDirectory() as folder:
-            check_out_bad_commit(case, clones, Path(folder))
+            clone_of(case["repo"], Path(clones), Path(folder))
+            check_out_python_case(case, Path(folder), python)
             started = time.perf_counter()
             report = generate(Path(folder), generator, budget)
         print_report(case, report, seconds=time.perf_counter() - started)

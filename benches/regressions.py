@@ -40,14 +40,19 @@ class Result:
     plain_seconds: float
 
 
-def stage_python(case: Case, checkout: Path, python: str) -> tuple[list[str], list[str]]:
-    """Returns the plain command, and the runner's arguments for forewarn."""
+def check_out_python_case(case: Case, checkout: Path, python: str) -> None:
+    """Also makes later commands run tests as the case needs."""
     os.environ.update(
         FOREWARN_PYTHON=python,
         PYTHONPATH=case["pythonpath"],
         PYTEST_ADDOPTS=" ".join(case["pytest_args"]),
     )
     output("git", "checkout", "--quiet", case["bad"], cwd=checkout)
+
+
+def stage_python(case: Case, checkout: Path, python: str) -> tuple[list[str], list[str]]:
+    """Returns the plain command, and the runner's arguments for forewarn."""
+    check_out_python_case(case, checkout, python)
     # The test that shows the regression came only with its fix.
     output("git", "checkout", "-q", case["fix"], "--", *case["test_files_from_fix"], cwd=checkout)
     return [python, "-m", "pytest", "--continue-on-collection-errors"], []
@@ -64,7 +69,7 @@ def stage_java(case: Case, checkout: Path, cases: Path, jdk8: str) -> tuple[list
 
 def is_faulty(case: Case, suspect: Any) -> bool:
     name = f"{suspect['path']}::{suspect['name'].partition('(')[0]}"
-    if name not in case.get("faulty_functions", case.get("faulty_methods")):
+    if name not in (case.get("faulty_functions") or case["faulty_methods"]):
         return False
     # The lines tell a method from its overloads.
     ranges = case.get("faulty_lines", {}).get(name)
@@ -102,11 +107,11 @@ def run_case(case: Case, checkout: Path, arguments: argparse.Namespace) -> Resul
     )
 
 
-def print_summary(results: list[Result]) -> None:
-    for label, ranks in [
-        ("ranked", [result.rank for result in results]),
-        ("confirmed", [result.confirmed_rank for result in results]),
-    ]:
+def print_summary(results: list[Result], has_unconfirmed_ranks: bool) -> None:
+    ranks_by_label = {"confirmed": [result.confirmed_rank for result in results]}
+    if has_unconfirmed_ranks:
+        ranks_by_label["unconfirmed"] = [result.rank for result in results]
+    for label, ranks in ranks_by_label.items():
         tops = [f"Top-{limit} {sum(rank <= limit for rank in ranks)}" for limit in (1, 3, 5)]
         print(f"{label}: {', '.join(tops)} of {len(ranks)}")
     sizes = [result.cause_size for result in results if result.cause_size]
@@ -143,13 +148,14 @@ def main() -> None:
                 print(f"{case['id']:<26} is left out: {error}", flush=True)
                 continue
         results.append(result)
+        rank = result.rank if arguments.unconfirmed else "-"
         print(
-            f"{case['id']:<26} {result.rank:>4} {result.confirmed_rank:>10} {result.cause_size:>6} "
+            f"{case['id']:<26} {rank:>4} {result.confirmed_rank:>10} {result.cause_size:>6} "
             f"{result.run_count:>5} {result.triage_seconds:>6.1f}s {result.plain_seconds:>6.1f}s",
             flush=True,
         )
     if results:
-        print_summary(results)
+        print_summary(results, arguments.unconfirmed)
 
 
 if __name__ == "__main__":

@@ -2240,7 +2240,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__triage)
-            opts="-n -h --good --technique --confirm --budget --max-count --runner --timeout --cold --format --device --sentence-model --help"
+            opts="-n -h --good --technique --confirm --patch --budget --max-count --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

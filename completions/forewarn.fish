@@ -205,7 +205,8 @@ lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
-complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l confirm -d 'Undo the change to each top suspect in a scratch checkout, and see whether the tests pass'
+complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l confirm -d 'Find a smallest set of changes whose undoing makes the tests pass, in a scratch checkout'
+complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l patch -d 'Do as --confirm, and print only the patch that would undo those changes'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand triage" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand culprit" -l strategy -r -f -a "auto\t'Bisect for each failing test, sharing the runs'

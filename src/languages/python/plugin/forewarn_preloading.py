@@ -146,7 +146,11 @@ class Preloader:
                     for name in modules:
                         known_count = len(sys.modules)
                         importlib.import_module(name)
-                        if caught_warnings or self.has_side_effect or not self.is_harmless(known_count):
+                        if (
+                            caught_warnings
+                            or self.has_side_effect
+                            or not self.is_harmless(known_count)
+                        ):
                             break
                         os.write(writer, b".")
             finally:
@@ -188,7 +192,9 @@ class Preloader:
 
         def get_folder() -> str:
             # multiprocessing only notes the folder, and each run corrects that.
-            self.has_side_effect |= sys._getframe(1).f_globals["__name__"] != "multiprocessing.process"
+            self.has_side_effect |= (
+                sys._getframe(1).f_globals["__name__"] != "multiprocessing.process"
+            )
             return originals["getcwd"]()  # type: ignore[no-any-return]
 
         def stat_absolute(path: Any, *arguments: Any, **keywords: Any) -> os.stat_result:
