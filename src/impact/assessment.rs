@@ -8,7 +8,8 @@ use super::inventory::Inventory;
 use super::listing::{ListedTest, function_name};
 use super::reach::Reach;
 use super::watched_run::WatchedRun;
-use crate::domain::{Outcome, TestId, TestResult, Usage};
+use crate::domain::{Outcome, Role, TestId, TestResult, Usage};
+use crate::languages::role_of;
 
 /// Which of the listed tests a change can affect. A test is identified by its index in the list.
 pub struct Impact {
@@ -147,8 +148,10 @@ impl Judge<'_> {
         let files_run = footprint.iter().flat_map(|footprint| &footprint.files);
         // Such a test has shown nothing of why it is skipped. One that failed as expected, or that
         // skipped itself, did so for the code that it ran.
-        let is_skipped_unrun =
-            result.outcome == Outcome::Skip && files_run.clone().next().is_none();
+        let has_run_code = files_run
+            .clone()
+            .any(|(file, _)| role_of(file) == Role::Code);
+        let is_skipped_unrun = result.outcome == Outcome::Skip && !has_run_code;
         let is_affected_by = |reach: &Reach| {
             let may_be_unskipped = is_skipped_unrun && reach.changes_code();
             // A test whose source we cannot read, such as a doctest, may mention any name.

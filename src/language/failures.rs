@@ -17,6 +17,11 @@ pub trait FailureRules: Sync {
     /// The method by which a test tool prints an object.
     fn printing_method(&self) -> &'static str;
 
+    /// Whether a member that starts with this line, without its indentation, serves only its file.
+    fn declares_private(&self, _line: &[u8]) -> bool {
+        false
+    }
+
     /// The method that runs once for a class, when some test first uses it.
     fn class_initializer(&self) -> Option<&'static str> {
         None

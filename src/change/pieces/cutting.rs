@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use bstr::ByteSlice;
 
 use super::members::{Member, Version};
-use super::{Piece, PieceKind, identifiers};
+use super::piece::{Piece, PieceKind, identifiers};
 use crate::change::FileDiff;
 use crate::git::LineDiff;
 use crate::languages;
@@ -202,7 +202,7 @@ pub fn piece_of_whole_file(kind: PieceKind, path: &str, text: &[u8]) -> Piece {
         _ => piece.new_lines = lines,
     }
     let mut steps = path.rsplit('/').filter_map(|step| step.split('.').next());
-    // The file that stands for a Python package goes by its folder's name.
+    // A file with a name such as `__init__` stands for its folder.
     let name = steps.find(|step| !step.starts_with("__"));
     piece.names.extend(name.map(String::from));
     piece.is_whole_file = true;

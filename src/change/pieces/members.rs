@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::identifiers;
+use super::piece::identifiers;
 use crate::language::Language;
 use crate::syntax::{Outline, Unit, UnitKind, member_lines};
 
@@ -150,7 +150,7 @@ impl<'a> Version<'a> {
         line.len() - line.trim_start().len()
     }
 
-    /// An import serves only its own file, and so does what Java marks as private.
+    /// An import serves only its own file, and so does what is declared as private.
     pub fn is_private(&self, member: &Member) -> bool {
         let lines = member
             .lines
@@ -158,7 +158,7 @@ impl<'a> Version<'a> {
             .map(|line| self.line(line).trim_start());
         let mut after_annotations = lines.skip_while(|line| line.starts_with(b"@"));
         let first_line = after_annotations.next().unwrap_or_default();
-        member.is_import || first_line.starts_with(b"private ")
+        member.is_import || self.language.failures().declares_private(first_line)
     }
 
     pub fn words_of(&self, member: &Member) -> HashSet<String> {

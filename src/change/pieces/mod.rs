@@ -2,6 +2,7 @@
 
 mod cutting;
 mod members;
+mod piece;
 #[cfg(test)]
 mod tests;
 mod ties;
@@ -13,69 +14,10 @@ use bstr::ByteSlice;
 use super::file_diff::{FileDiff, FileStatus};
 use crate::domain::Result;
 use crate::git::unified_diff;
+pub use piece::{Piece, PieceKind, identifiers};
 
 /// Pieces, by their indices in [`Pieces::all`].
 pub type PieceSet = BTreeSet<usize>;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PieceKind {
-    /// A whole method, statement or file is new.
-    Added,
-    Removed,
-    /// Some lines differ inside a member that both versions have.
-    Edited,
-}
-
-/// The smallest part of a change that is undone by itself. Lines are counted from one.
-#[derive(Debug, Clone)]
-pub struct Piece {
-    pub kind: PieceKind,
-    pub path: String,
-    /// The unit that it lies in, and the line of that unit's name or of the gap that it left.
-    pub method: String,
-    pub method_line: u32,
-    /// Undoing the piece takes out the new lines, and puts the old ones before `position`.
-    pub old_lines: Vec<u32>,
-    pub new_lines: Vec<u32>,
-    pub position: u32,
-    pub is_import: bool,
-    /// The identifiers on its new lines.
-    pub new_words: HashSet<String>,
-    old_words: HashSet<String>,
-    /// The names that an added or removed piece defines.
-    names: BTreeSet<String>,
-    /// Only its own file can use those names.
-    is_private: bool,
-    is_whole_unit: bool,
-    is_whole_file: bool,
-}
-
-impl Piece {
-    pub fn shares_method_with(&self, other: &Self) -> bool {
-        self.path == other.path
-            && self.method == other.method
-            && self.method_line == other.method_line
-    }
-
-    fn empty(kind: PieceKind, path: &str, method: &str, method_line: u32) -> Self {
-        Self {
-            kind,
-            path: path.into(),
-            method: method.into(),
-            method_line,
-            old_lines: Vec::new(),
-            new_lines: Vec::new(),
-            position: 1,
-            is_import: false,
-            new_words: HashSet::new(),
-            old_words: HashSet::new(),
-            names: BTreeSet::new(),
-            is_private: false,
-            is_whole_unit: false,
-            is_whole_file: false,
-        }
-    }
-}
 
 /// The pieces of a change, with the texts that they were cut from.
 #[derive(Default)]
@@ -233,9 +175,4 @@ fn append_line(text: &mut Vec<u8>, line: &[u8]) {
         text.push(b'\n');
     }
     text.extend_from_slice(line);
-}
-
-pub fn identifiers(text: &[u8]) -> HashSet<String> {
-    let words = text.fields_with(|letter| !letter.is_alphanumeric() && letter != '_');
-    words.map(|word| word.to_str_lossy().into_owned()).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Piece, PieceKind};
+use super::piece::{Piece, PieceKind};
 
 /// The words that each changed file had before the change, by its path.
 pub type WordsByPath = HashMap<String, HashSet<String>>;

@@ -35,6 +35,10 @@ impl FailureRules for JavaFailures {
         "toString"
     }
 
+    fn declares_private(&self, line: &[u8]) -> bool {
+        line.starts_with(b"private ")
+    }
+
     fn class_initializer(&self) -> Option<&'static str> {
         Some("<clinit>")
     }

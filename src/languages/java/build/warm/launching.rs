@@ -7,9 +7,8 @@ use std::process::{Command, ExitStatus};
 
 use walkdir::WalkDir;
 
-use super::WarmRun;
 use crate::domain::{Result, TestId};
-use crate::language::runner::{ProcessEnd, RunRequest, Session};
+use crate::language::runner::{FinishedRun, ProcessEnd, RunRequest, Session};
 use crate::languages::java::build::agent_jars::AgentJars;
 use crate::languages::java::build::build_tool::chosen_classes;
 use crate::languages::java::build::facts::{BuildFacts, TestJvm};
@@ -18,6 +17,12 @@ use crate::languages::java::build::recording::Recording;
 /// `Launcher.java` ends with one of these if it got through its tests.
 const ALL_PASSED: i32 = 100;
 const SOME_FAILED: i32 = 101;
+
+pub enum WarmRun {
+    Finished(Box<FinishedRun>),
+    /// The build tool must have the run after all, for a reason in words that follow "since".
+    GivenUp(String),
+}
 
 pub fn run_tests(session: &Session, jars: &AgentJars, facts: &BuildFacts) -> Result<WarmRun> {
     let request = session.request;

@@ -20,6 +20,7 @@ use super::facts::BuildFacts;
 use crate::domain::Result;
 use crate::language::runner::{FinishedRun, Session};
 use compiling::{Compiled, SourceStamps};
+use launching::WarmRun;
 use model::{BuildModel, WhyCold};
 
 pub enum Attempt {
@@ -34,12 +35,6 @@ pub struct StateBeforeBuild {
     time: SystemTime,
     sources: SourceStamps,
     earlier_model: Option<Box<BuildModel>>,
-}
-
-enum WarmRun {
-    Finished(Box<FinishedRun>),
-    /// The build tool must have the run after all, for a reason in words that follow "since".
-    GivenUp(String),
 }
 
 pub fn try_run(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Result<Attempt> {
