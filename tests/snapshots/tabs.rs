@@ -79,7 +79,7 @@ fn failures_and_tests() {
     let steps = [
         press("", &["chance of a fix", "1 file"]),
         press("4", &["6 affected"]),
-        press("T", &["Suspects", "2 * RATE", "y copy patch"]),
+        press("T", &["Suspects", "2 * RATE", "cause: discount:6"]),
     ];
     screens(&repo, &steps).assert_matches("tui_failures_and_tests");
 }
