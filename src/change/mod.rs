@@ -11,4 +11,4 @@ pub use file_diff::{FileDiff, FileStatus, compare};
 pub use method_change::{ChangeKind, MethodChange};
 pub use methods::find_methods;
 pub use outlines::OutlineDetail;
-pub use pieces::{Piece, PieceKind, PieceSet, Pieces, identifiers};
+pub use pieces::{Piece, PieceKind, PieceSet, Pieces};

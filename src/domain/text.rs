@@ -1,8 +1,10 @@
 //! Helpers for wording and for paths, and the escaping that keeps other people's text from driving
 //! a terminal or a spreadsheet.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use bstr::ByteSlice;
 use regex::Regex;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -116,6 +118,12 @@ fn split_off_acronym(letters: &str) -> [&str; 2] {
     }
     let last_capital = letters.rfind(char::is_uppercase).unwrap_or(0);
     letters.split_at(last_capital).into()
+}
+
+/// The runs of letters, digits and underscores in a file, each once.
+pub fn identifiers(text: &[u8]) -> HashSet<String> {
+    let words = text.fields_with(|letter| !letter.is_alphanumeric() && letter != '_');
+    words.map(|word| word.to_str_lossy().into_owned()).collect()
 }
 
 /// The last step of a path in the repository.

@@ -146,8 +146,8 @@ impl Judge<'_> {
         }
 
         let files_run = footprint.iter().flat_map(|footprint| &footprint.files);
-        // Such a test has shown nothing of why it is skipped. One that failed as expected, or that
-        // skipped itself, did so for the code that it ran.
+        // A test that was skipped before it ran any code has shown nothing of why. One that failed
+        // as expected, or that skipped itself, did so for the code that it ran.
         let has_run_code = files_run
             .clone()
             .any(|(file, _)| role_of(file) == Role::Code);

@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::proof::CuredCount;
 use crate::change::{Piece, PieceSet, Pieces};
+use crate::domain::text::printable_source;
 use crate::domain::{CommitId, LineSet};
 
 #[derive(Clone)]
@@ -107,11 +108,13 @@ impl CauseHunk {
         }
     }
 
-    /// The number of spaces or tabs that all its lines start with.
-    pub fn shared_indentation(&self) -> usize {
+    /// One side's lines as they are shown, without the indentation that both sides share.
+    pub fn unindented(&self, side: &[String]) -> Vec<String> {
         let lines = self.old_text.iter().chain(&self.new_text);
         let indentations = lines.filter_map(|line| line.find(|it| it != ' ' && it != '\t'));
-        indentations.min().unwrap_or(0)
+        let shared = indentations.min().unwrap_or(0);
+        let shown = |line: &String| printable_source(line.get(shared..).unwrap_or_default(), 0);
+        side.iter().map(shown).collect()
     }
 
     pub fn first_line(&self) -> u32 {

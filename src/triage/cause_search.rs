@@ -16,6 +16,7 @@ use crate::languages;
 const LAST_DOUBLED_COUNT: usize = 4;
 /// If undoing everything cures nothing, as when a test needs new code, this many are tried alone.
 const METHODS_TRIED_ALONE: usize = 10;
+/// Once a set does not build, this many further methods are added to the last one that did.
 const METHODS_ADDED_ONE_BY_ONE: usize = 16;
 /// The chances of being needed that the reduction starts from. They only steer it.
 const CHANCE_OF_BEST_METHOD: f64 = 0.5;
@@ -82,7 +83,7 @@ impl<'a> CauseSearch<'a> {
         };
         let methods = reduce(candidates, |kept| self.cures(self.pieces_of(kept), &tests))?;
         let core = self.reduce_pieces(self.pieces_of(&methods), suspects, &tests)?;
-        let pieces = self.add_true_ties(&core, &tests)?;
+        let pieces = self.add_needed_pieces(&core, &tests)?;
         Ok(Some(Cure { pieces, tests }))
     }
 
@@ -198,7 +199,7 @@ impl<'a> CauseSearch<'a> {
 
     /// What a piece needs is judged by names, and a namesake may have been taken for it. Only a
     /// compiler can show that: without one, a missing name goes unnoticed until its line runs.
-    fn add_true_ties(&mut self, core: &[usize], tests: &[TestId]) -> Result<PieceSet> {
+    fn add_needed_pieces(&mut self, core: &[usize], tests: &[TestId]) -> Result<PieceSet> {
         let pieces = self.pieces;
         let mut candidates = Vec::new();
         for item in pieces.with_all_needed(core.iter().copied()) {

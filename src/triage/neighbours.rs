@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use crate::change::identifiers;
-use crate::domain::text::{common_prefix_depth, folder};
+use crate::domain::text::{common_prefix_depth, folder, identifiers};
 use crate::domain::{Role, TestId};
 use crate::language::Language;
 use crate::languages::{self, file_defines, role_of};

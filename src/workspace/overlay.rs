@@ -5,8 +5,7 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use crate::change::identifiers;
-use crate::domain::text::{file_name, folder};
+use crate::domain::text::{file_name, folder, identifiers};
 use crate::domain::{Job, ObjectId, Result, Role, TestId};
 use crate::git::Sources;
 use crate::language::runner::FinishedRun;

@@ -8,8 +8,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use bstr::ByteSlice;
 
 use super::members::{Member, Version};
-use super::piece::{Piece, PieceKind, identifiers};
+use super::piece::{Piece, PieceKind};
 use crate::change::FileDiff;
+use crate::domain::text::identifiers;
 use crate::git::LineDiff;
 use crate::languages;
 use crate::syntax::FILE_UNIT_NAME;

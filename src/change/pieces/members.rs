@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::piece::identifiers;
+use crate::domain::text::identifiers;
 use crate::language::Language;
 use crate::syntax::{Outline, Unit, UnitKind, member_lines};
 

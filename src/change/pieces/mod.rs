@@ -13,8 +13,9 @@ use bstr::ByteSlice;
 
 use super::file_diff::{FileDiff, FileStatus};
 use crate::domain::Result;
+use crate::domain::text::identifiers;
 use crate::git::unified_diff;
-pub use piece::{Piece, PieceKind, identifiers};
+pub use piece::{Piece, PieceKind};
 
 /// Pieces, by their indices in [`Pieces::all`].
 pub type PieceSet = BTreeSet<usize>;

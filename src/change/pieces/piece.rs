@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use bstr::ByteSlice;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PieceKind {
     /// A whole method, statement or file is new.
@@ -62,9 +60,4 @@ impl Piece {
             is_whole_file: false,
         }
     }
-}
-
-pub fn identifiers(text: &[u8]) -> HashSet<String> {
-    let words = text.fields_with(|letter| !letter.is_alphanumeric() && letter != '_');
-    words.map(|word| word.to_str_lossy().into_owned()).collect()
 }

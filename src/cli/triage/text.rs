@@ -2,7 +2,7 @@
 
 use crate::cli::console::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, painted};
 use crate::domain::TestResult;
-use crate::domain::text::{clipped, pluralize, printable, printable_source};
+use crate::domain::text::{clipped, pluralize, printable};
 use crate::ops::triage::{Cause, CauseHunk, Findings, Suspect};
 
 /// The text names this many of a group's failing tests.
@@ -88,11 +88,9 @@ pub fn cause_lines(cause: &Cause) -> Vec<String> {
 }
 
 fn hunk_lines(hunk: &CauseHunk) -> Vec<String> {
-    let indentation = hunk.shared_indentation();
     let mut lines = Vec::new();
     for (sign, style, side) in [('-', BAD, &hunk.old_text), ('+', GOOD, &hunk.new_text)] {
-        for line in side.iter().take(HUNK_LINES_SHOWN) {
-            let code = printable_source(line.get(indentation..).unwrap_or_default(), 0);
+        for code in hunk.unindented(side).iter().take(HUNK_LINES_SHOWN) {
             lines.push(painted(style, format!("{INDENT}{sign} {code}")));
         }
         if side.len() > HUNK_LINES_SHOWN {

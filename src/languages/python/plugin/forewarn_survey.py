@@ -28,7 +28,15 @@ VARIABLES_AT_START = dict(os.environ)
 # The runner and this plugin set the variables that start like this.
 OWN_PREFIXES = ("PYTEST_", "FOREWARN_", "PYTHONPATH", "DJANGO_TEST_PROCESSES")
 # These differ between two runs from one shell, and no library is set up by them.
-PASSING_VARIABLES = {"PWD", "OLDPWD", "SHLVL", "_", "COLUMNS", "LINES", "PYTHONDONTWRITEBYTECODE"}
+INCIDENTAL_VARIABLES = {
+    "PWD",
+    "OLDPWD",
+    "SHLVL",
+    "_",
+    "COLUMNS",
+    "LINES",
+    "PYTHONDONTWRITEBYTECODE",
+}
 IMPORT_LINE = re.compile(rb"^[ \t]*(?:from +([\w.]+) +)?import +([\w., ]*)", re.MULTILINE)
 
 
@@ -73,7 +81,7 @@ def digest_of_variables() -> int:
     lasting = [
         (name, value)
         for name, value in VARIABLES_AT_START.items()
-        if not name.startswith(OWN_PREFIXES) and name not in PASSING_VARIABLES
+        if not name.startswith(OWN_PREFIXES) and name not in INCIDENTAL_VARIABLES
     ]
     return zlib.crc32(ascii(sorted(lasting)).encode())
 

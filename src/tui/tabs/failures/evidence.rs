@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::selection::Selection;
-use crate::domain::text::{clipped, printable_source};
+use crate::domain::text::clipped;
 use crate::ops::culprit::CulpritReport;
 use crate::ops::triage::{Cause, Suspect};
 use crate::tui::actions;
@@ -69,12 +69,10 @@ fn cause_lines(cause: &Cause, width: usize, theme: &Theme) -> Vec<Line<'static>>
                 hunk.origin()
             );
             lines.push(Line::styled(clipped(&heading, width), theme.title));
-            let indentation = hunk.shared_indentation();
             let old_side = ('-', theme.deleted, &hunk.old_text);
             let new_side = ('+', theme.added, &hunk.new_text);
             for (sign, style, side) in [old_side, new_side] {
-                for line in side {
-                    let code = printable_source(line.get(indentation..).unwrap_or_default(), 0);
+                for code in hunk.unindented(side) {
                     lines.push(Line::styled(format!("{sign} {code}"), style));
                 }
             }

@@ -25,8 +25,8 @@ use model::{BuildModel, WhyCold};
 
 pub enum Attempt {
     Finished(Box<FinishedRun>),
-    /// The build tool must run the tests. It comes with a state if learning from that run may
-    /// spare the next.
+    /// The build tool must run the tests. The state is present if that run is worth learning
+    /// from, so that the next can be warm.
     NeedsBuild(Option<StateBeforeBuild>),
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use crate::domain::text::identifiers;
 use crate::language::runner::Session;
 use crate::languages::java::build::facts::BuildFacts;
 use crate::languages::java::build::inputs::is_build_script;
@@ -79,8 +79,7 @@ fn digest_of_variables(session: &Session) -> u64 {
     let mut variables = BTreeSet::new();
     for path in sources.paths().filter(|path| is_build_script(path)) {
         let script = sources.read(path).unwrap_or_default();
-        for word in script.fields_with(|letter| !letter.is_alphanumeric() && letter != '_') {
-            let name = word.to_str_lossy().into_owned();
+        for name in identifiers(&script) {
             if let Some(value) = std::env::var_os(&name)
                 && name != "_"
             {
