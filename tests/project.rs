@@ -43,7 +43,7 @@ const VALUE_MODULES: &[&str] = &[
 
 /// The names of the languages, of their files and of their tools.
 const LANGUAGE_WORDS: &str =
-    r#"(?i)java|python|pytest|conftest|maven|gradle|pynguin|evosuite|\.pyi?\b|"py""#;
+    r#"(?i)java|kotlin|python|pytest|conftest|maven|gradle|pynguin|evosuite|\.pyi?\b|"py""#;
 
 /// Reports name the format of coverage.py's data, which is a tool's name and no file's.
 const REPORT_FORMAT_NAME: &str = "coverage.py";

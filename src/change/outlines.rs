@@ -43,7 +43,8 @@ pub(super) fn fill_outlines(file: &mut FileDiff, detail: OutlineDetail) {
         OutlineDetail::ChangedUnits => skimmed_outlines(language, file),
         OutlineDetail::AllUnits => None,
     };
-    match skimmed.or_else(|| parse_both(language, &file.old.text, &file.new.text)) {
+    let outline_of = |text: &[u8]| language.outline(&file.path, text);
+    match skimmed.or_else(|| outline_both(outline_of, &file.old.text, &file.new.text)) {
         Some(outlines) => {
             file.old.outline = Some(outlines.old);
             file.new.outline = Some(outlines.new);
@@ -54,11 +55,12 @@ pub(super) fn fill_outlines(file: &mut FileDiff, detail: OutlineDetail) {
     }
 }
 
-fn parse_both(language: &'static dyn Language, old: &[u8], new: &[u8]) -> Option<Outlines> {
-    let (old, new) = rayon::join(
-        || Outline::of(&language.parse(old)),
-        || Outline::of(&language.parse(new)),
-    );
+fn outline_both(
+    outline_of: impl Fn(&[u8]) -> Option<Outline> + Sync,
+    old: &[u8],
+    new: &[u8],
+) -> Option<Outlines> {
+    let (old, new) = rayon::join(|| outline_of(old), || outline_of(new));
     Some(Outlines {
         old: old?,
         new: new?,
@@ -81,7 +83,9 @@ fn skimmed_outlines(language: &'static dyn Language, file: &FileDiff) -> Option<
     }
     let old_text = skim::empty_functions(skimmer, &file.old.text, &old_runs);
     let new_text = skim::empty_functions(skimmer, &file.new.text, &new_runs);
-    let outlines = parse_both(language, &old_text, &new_text)?;
+    let file_unit_name = language.file_unit_name(&file.path);
+    let outline_of = |text: &[u8]| Outline::of(&language.parse(text), file_unit_name);
+    let outlines = outline_both(outline_of, &old_text, &new_text)?;
 
     let old_names = names_at_ends(&outlines.old, &old_runs);
     let new_names = names_at_ends(&outlines.new, &new_runs);

@@ -10,9 +10,9 @@ use crate::domain::{Coverage, FileCoverage, Result};
 use crate::languages;
 
 /// The extensions of source files that have coverage tools, in languages that we do not parse.
-const OTHER_SOURCE_EXTENSIONS: [&str; 19] = [
-    "kt", "groovy", "scala", "js", "jsx", "mjs", "ts", "tsx", "vue", "c", "cc", "cpp", "cs", "go",
-    "rs", "rb", "php", "swift", "dart",
+const OTHER_SOURCE_EXTENSIONS: [&str; 18] = [
+    "groovy", "scala", "js", "jsx", "mjs", "ts", "tsx", "vue", "c", "cc", "cpp", "cs", "go", "rs",
+    "rb", "php", "swift", "dart",
 ];
 
 /// Whether the file holds source in any language that we know of, whatever it is for.

@@ -151,7 +151,7 @@ fn change() -> ChangeToReach {
     let parsed = languages::of_path(CODE_PATH)
         .unwrap()
         .parse(CODE.as_bytes());
-    let outline = Outline::of(&parsed).unwrap();
+    let outline = Outline::of(&parsed, "<module>").unwrap();
     let method = outline.units.last().unwrap();
     let changed = [CHANGED_LINE].into_iter().collect();
     let mut change = ChangeToReach::default();

@@ -10,7 +10,7 @@ use crate::change::{ChangeKind, FileDiff};
 use crate::deps::TestLink;
 use crate::domain::{LineSet, Observations, Result, Role};
 use crate::languages::{self, role_of};
-use crate::syntax::{Outline, UnitKind};
+use crate::syntax::UnitKind;
 
 /// The changed methods that each listed test ran. A test is identified by its index in the list.
 pub struct CoveredMethods {
@@ -131,8 +131,7 @@ fn find_methods<'a>(
     names: &BTreeSet<&str>,
 ) -> Vec<MethodAsRecorded<'a>> {
     let mut methods = Vec::new();
-    let Some(outline) =
-        languages::of_path(path).and_then(|language| Outline::of(&language.parse(text)))
+    let Some(outline) = languages::of_path(path).and_then(|language| language.outline(path, text))
     else {
         return methods;
     };

@@ -124,6 +124,11 @@ impl<'a> TestsInSource<'a> {
         self.files_by_suite.insert(naming.suite, file);
         for test in &summarized.summary.tests {
             let id = format!("{}{}", naming.id_prefix, test.name);
+            if !language.imports().suites_are_paths() {
+                // A file may hold suites that are not named after it.
+                let outermost_suite = id.split(['$', '#']).next().unwrap_or_default();
+                self.files_by_suite.insert(outermost_suite.into(), file);
+            }
             let definition = Definition {
                 file,
                 language,

@@ -198,7 +198,12 @@ impl<'a> Spread<'a> {
         }
         if tree.has_effects(declaration) {
             let line = declaration.lines.start();
-            let reason = format!("the change reaches {path}:{line}, which acts on import");
+            let effect = if runs_code_on_import(path) {
+                "acts on import"
+            } else {
+                "is used without being named"
+            };
+            let reason = format!("the change reaches {path}:{line}, which {effect}");
             self.affect_all_after_import(path, &reason);
         }
     }
@@ -229,7 +234,9 @@ impl<'a> Spread<'a> {
     pub fn mark_unparsed_file(&mut self, path: &str) {
         self.mark_file(path);
         self.reach.function_lines.add(path, &(1..=u32::MAX));
-        if runs_code_on_import(path) {
+        let has_unknown_users = languages::of_source_file(path)
+            .is_some_and(|language| language.declarations().is_used_without_module_name());
+        if runs_code_on_import(path) || has_unknown_users {
             self.affect_all_after_import(path, &format!("{path} could not be parsed"));
         }
     }

@@ -16,6 +16,11 @@ pub trait DeclarationRules: Sync {
     /// The name by which other files speak of this one, without any package.
     fn module_name<'a>(&self, path: &'a str) -> &'a str;
 
+    /// Whether code can use what a file declares without naming the file's module.
+    fn is_used_without_module_name(&self) -> bool {
+        false
+    }
+
     /// Whether the test runner loads the file for all the tests in its folder and below.
     fn is_loaded_by_runner(&self, _path: &str) -> bool {
         false

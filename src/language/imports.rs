@@ -28,7 +28,7 @@ pub struct SuiteNaming {
 
 /// The rules by which the files of a language load each other and are searched for tests.
 pub trait ImportRules: Sync {
-    /// Finds the imports between the files of this language, and passes over all other files.
+    /// Finds the imports between the files of this language and of those that it hosts.
     /// The same import may be listed more than once.
     fn imports_among(&self, files: &[SummarizedFile]) -> Vec<FileImport>;
 

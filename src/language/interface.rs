@@ -15,7 +15,7 @@ use super::style::StyleRules;
 use super::test_ids::TestIds;
 use super::tools::Tool;
 use crate::config::LanguageKey;
-use crate::syntax::{Grammar, Parsed};
+use crate::syntax::{FILE_UNIT_NAME, Grammar, Outline, Parsed};
 
 /// Everything that forewarn knows of one programming language.
 pub trait Language: Sync {
@@ -27,6 +27,17 @@ pub trait Language: Sync {
 
     /// How to find methods, statements, imports and highlights in its source.
     fn grammar(&self) -> &'static dyn Grammar;
+
+    /// What the code of a file is called that lies in no class or function.
+    fn file_unit_name<'a>(&self, _path: &'a str) -> &'a str {
+        FILE_UNIT_NAME
+    }
+
+    /// The language with whose runners its tests run, if it has none of its own. That language
+    /// also owns the ids of those tests.
+    fn host(&self) -> Option<&'static dyn Language> {
+        None
+    }
 
     /// How the ids of its tests are spelled.
     fn test_ids(&self) -> &'static dyn TestIds;
@@ -93,6 +104,16 @@ pub trait Language: Sync {
 impl dyn Language {
     pub fn parse<'a>(&self, source: &'a [u8]) -> Parsed<'a> {
         Parsed::new(self.grammar(), source)
+    }
+
+    /// Passes over what the grammar cannot read. Gives `None` if the file's structure is unclear.
+    pub fn outline(&self, path: &str, source: &[u8]) -> Option<Outline> {
+        Outline::of(&self.parse(source).recovered(), self.file_unit_name(path))
+    }
+
+    /// The language whose runners run this one's tests, which is usually itself.
+    pub fn host_or_self(&'static self) -> &'static dyn Language {
+        self.host().unwrap_or(self)
     }
 
     /// Whether the file has the extension of ordinary source, which a file of type stubs lacks.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::list::ALL;
 use crate::domain::Role;
-use crate::domain::text::{extension, list_with_or};
+use crate::domain::text::{extension, file_name, list_with_or};
 use crate::language::Language;
 use crate::language::roles::RoleTable;
 use crate::syntax::{Highlight, highlight};
@@ -24,9 +24,29 @@ pub fn of_source_file(path: &str) -> Option<&'static dyn Language> {
         .find(|language| language.is_source_file(path))
 }
 
-/// The names of all languages for a message, in alphabetical order and joined by "or".
-pub fn names() -> String {
-    let mut names: Vec<_> = ALL.iter().map(|language| language.name()).collect();
+/// The language whose runners run the tests in a source file.
+pub fn host_of_source_file(path: &str) -> Option<&'static dyn Language> {
+    of_source_file(path).map(|language| language.host_or_self())
+}
+
+/// Whether the file is source that a compiler turns into code ahead of any run, in a language that
+/// forewarn understands.
+pub fn is_compiled_source(path: &str) -> bool {
+    of_source_file(path).is_some_and(|language| !language.imports().runs_code_on_import())
+}
+
+/// What the part of a file is called that lies in no class or function.
+pub fn file_unit_name(path: &str) -> &str {
+    match of_path(path) {
+        Some(language) => language.file_unit_name(path),
+        None => file_name(path),
+    }
+}
+
+/// The names of some languages for a message, in alphabetical order and joined by "or".
+pub fn names(is_included: fn(&dyn Language) -> bool) -> String {
+    let included = ALL.iter().filter(|language| is_included(**language));
+    let mut names: Vec<_> = included.map(|language| language.name()).collect();
     names.sort_unstable();
     list_with_or(&names)
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use tree_sitter::{Node, Query};
 
 use super::lexer::CommentSyntax;
+use super::masks::Mask;
 use super::skim::Skimmer;
 use super::statements::Statements;
 use super::summary::SourceSummary;
@@ -25,6 +26,16 @@ pub trait Grammar: Sync {
 
     /// How to find functions without parsing.
     fn skimmer(&self) -> &'static dyn Skimmer;
+
+    /// The stretches that can be hidden from the parser if it cannot read them. They are found
+    /// without parsing, and should leave the names and the bounds of functions in sight.
+    fn masks(&self, text: &[u8]) -> Vec<Mask>;
+
+    /// The same program in a spelling that the grammar reads better, if it has a known gap. Each
+    /// token must keep its place.
+    fn respell(&self, _text: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
 
     /// The unit of an outline that this node starts, if any.
     fn unit_start<'t>(

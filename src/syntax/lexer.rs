@@ -44,7 +44,7 @@ fn opens_with(text: &[u8], opener: &[u8]) -> bool {
     text[0] == opener[0] && text.starts_with(opener)
 }
 
-/// A whole string literal, or one byte of code that is neither space nor in a comment.
+/// A whole string literal or quoted name, or one byte of code that is neither space nor in a comment.
 #[derive(Clone, Copy)]
 pub struct Lexeme {
     /// The offset of its first byte.
@@ -111,7 +111,7 @@ impl Iterator for Lexer<'_> {
             match byte {
                 b'(' | b'[' | b'{' => self.depth += 1,
                 b')' | b']' | b'}' => self.depth = self.depth.saturating_sub(1),
-                b'"' | b'\'' => {
+                b'"' | b'\'' | b'`' => {
                     self.skip(string_length(rest));
                     lexeme.end = self.offset;
                 }

@@ -1,16 +1,17 @@
 //! Divides a file into units, with a fingerprint of each that does not depend on its layout.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::grammar::{Contribution, UnitStart};
+use super::lexer::{Lexer, count_line_breaks};
 use super::parsed::Parsed;
 use super::tree::{Visitor, first_line, last_line, walk};
 use super::unit::{Unit, UnitKind};
 
-/// The name of the unit that holds the code outside every class and function.
+/// The usual name of the unit that holds the code outside every class and function.
 pub const FILE_UNIT_NAME: &str = "<module>";
 
 /// A file's units, and which of them each line belongs to.
@@ -29,13 +30,36 @@ impl Outline {
     pub const FILE_UNIT: usize = 0;
 
     /// Returns `None` if the file does not parse.
-    pub fn of(parsed: &Parsed) -> Option<Self> {
+    pub fn of(parsed: &Parsed, file_unit_name: &str) -> Option<Self> {
         if parsed.has_errors() {
             return None;
         }
-        let mut builder = OutlineBuilder::new(parsed);
+        let mut builder = OutlineBuilder::new(parsed, file_unit_name);
         walk(parsed.tree().root(), &mut builder);
-        Some(builder.outline)
+        let mut outline = builder.outline;
+        for span in &parsed.opaque_spans {
+            outline.add_opaque_span(parsed, span.clone());
+        }
+        Some(outline)
+    }
+
+    /// Counts what the parser did not see as code of the unit in which it starts.
+    fn add_opaque_span(&mut self, parsed: &Parsed, span: Range<usize>) {
+        let source = parsed.tree().source();
+        let first_line = count_line_breaks(&source[..span.start]) + 1;
+        let owner = self.unit_on_line(first_line);
+        let text = &source[span];
+        for lexeme in Lexer::new(parsed.grammar.comment_syntax(), text) {
+            let bytes = &text[lexeme.start..lexeme.end];
+            let unit = &mut self.units[owner];
+            unit.fingerprint = xxh3_64_with_seed(bytes, unit.fingerprint);
+            unit.token_count += 1;
+            let line = (first_line + lexeme.line) as usize;
+            let lines = self.has_code.iter_mut().skip(line);
+            for has_code in lines.take(count_line_breaks(bytes) as usize + 1) {
+                *has_code = true;
+            }
+        }
     }
 
     /// The index of the innermost unit on that line.
@@ -122,12 +146,12 @@ impl<'t> Visitor<'t> for OutlineBuilder<'t> {
 }
 
 impl<'t> OutlineBuilder<'t> {
-    fn new(parsed: &'t Parsed<'t>) -> Self {
+    fn new(parsed: &'t Parsed<'t>, file_unit_name: &str) -> Self {
         let root = parsed.tree().root();
         let line_count = last_line(root);
         let file_unit = Unit {
             kind: UnitKind::File,
-            name: FILE_UNIT_NAME.into(),
+            name: file_unit_name.into(),
             line: 1,
             lines: 1..=line_count,
             fingerprint: 0,

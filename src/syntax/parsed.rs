@@ -1,7 +1,10 @@
 //! A parsed file, which is where every walker starts.
 
+use std::ops::Range;
+
 use super::grammar::Grammar;
 use super::lexer::Lexer;
+use super::recovery::recover;
 use super::statements::Statements;
 use super::summary::SourceSummary;
 use super::tree::SourceTree;
@@ -18,6 +21,8 @@ pub struct Parsed<'a> {
     pub(super) grammar: &'static dyn Grammar,
     tree: SourceTree<'a>,
     is_past_limits: bool,
+    /// The stretches that were hidden so that the rest would parse.
+    pub(super) opaque_spans: Vec<Range<usize>>,
 }
 
 impl<'a> Parsed<'a> {
@@ -25,11 +30,31 @@ impl<'a> Parsed<'a> {
     pub fn new(grammar: &'static dyn Grammar, source: &'a [u8]) -> Self {
         let is_past_limits = source.len() > MAX_SOURCE_BYTES || nests_too_deep(grammar, source);
         let source = if is_past_limits { &[] } else { source };
+        let language = grammar.tree_sitter_language();
+        let mut tree = SourceTree::parse_as(&language, source, source);
+        if tree.root().has_error()
+            && let Some(respelled) = grammar.respell(source)
+        {
+            tree = SourceTree::parse_as(&language, source, &respelled);
+        }
         Self {
             grammar,
-            tree: SourceTree::parse(&grammar.tree_sitter_language(), source),
+            tree,
             is_past_limits,
+            opaque_spans: Vec::new(),
         }
+    }
+
+    /// Hides what the grammar cannot read, if the rest then parses. The tree has no errors after
+    /// that, so this is only for walkers that can do without a few statements.
+    pub fn recovered(mut self) -> Self {
+        if self.tree.root().has_error()
+            && let Some(recovered) = recover(self.grammar, &self.tree)
+        {
+            self.tree = recovered.tree;
+            self.opaque_spans = recovered.opaque_spans;
+        }
+        self
     }
 
     pub fn tree(&self) -> &SourceTree<'a> {

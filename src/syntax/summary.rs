@@ -17,6 +17,8 @@ pub struct SourceSummary {
     pub imports: Vec<String>,
     /// The names that may be of classes, in a language that can use a class without importing it.
     pub type_names: Vec<String>,
+    /// What the file declares for its package, in such a language.
+    pub top_level_names: Vec<String>,
     pub tests: Vec<DefinedTest>,
 }
 

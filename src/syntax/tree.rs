@@ -11,13 +11,14 @@ pub struct SourceTree<'a> {
 }
 
 impl<'a> SourceTree<'a> {
-    pub(super) fn parse(language: &Language, source: &'a [u8]) -> Self {
+    /// The parser reads `stand_in`, which has the length and the line breaks of `source`.
+    pub(super) fn parse_as(language: &Language, source: &'a [u8], stand_in: &[u8]) -> Self {
         let mut parser = Parser::new();
         parser
             .set_language(language)
             .expect("the grammar fits the library");
         let tree = parser
-            .parse(source, None)
+            .parse(stand_in, None)
             .expect("nothing cancels the parser");
         Self { source, tree }
     }

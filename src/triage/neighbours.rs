@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::domain::text::{common_prefix_depth, folder, identifiers};
 use crate::domain::{Role, TestId};
 use crate::language::Language;
-use crate::languages::{self, file_defines, role_of};
+use crate::languages::{self, file_defines, host_of_source_file, role_of};
 
 /// With fewer other tests than this in the named tests' own files, suites nearby run too.
 pub const ENOUGH_NEIGHBOURS: usize = 20;
@@ -27,7 +27,7 @@ pub fn neighbouring_suites<'a>(
         return Vec::new();
     };
     let (own_files, mut other_files): (Vec<_>, Vec<_>) = paths
-        .filter(|path| role_of(path) == Role::Test && language.is_source_file(path))
+        .filter(|path| role_of(path) == Role::Test && host_of_source_file(path) == Some(language))
         .partition(|path| named_tests.iter().any(|test| file_defines(path, test)));
     other_files.sort_by_key(|path| {
         let depth = path.matches('/').count();

@@ -16,7 +16,7 @@ use crate::syntax::SourceSummary;
 const CACHE_FILE: &str = "cache.sources";
 
 /// Raise this when a summary would come out differently.
-const CACHE_VERSION: u64 = 1;
+const CACHE_VERSION: u64 = 2;
 
 /// Once the cache has this many summaries for each file of the tree, it keeps only the tree's own.
 const MAX_SUMMARIES_PER_FILE: usize = 2;
@@ -106,7 +106,7 @@ fn summarize_all(blobs: &[&Blob], range: &ChangeRange, job: &Job) -> SummariesBy
 fn summarize(objects: &Objects, blob: &Blob) -> Option<SourceSummary> {
     let language = languages::of_path(&blob.path)?;
     match objects.content(blob.id).ok()? {
-        FileContent::Text(text) => Some(SourceSummary::of(&language.parse(&text))),
+        FileContent::Text(text) => Some(SourceSummary::of(&language.parse(&text).recovered())),
         _ => Some(SourceSummary::default()),
     }
 }

@@ -65,14 +65,14 @@ pub fn without_other_suites(sources: &Sources, tests: &[TestId]) -> Edits {
     let mut others = Vec::new();
     let mut needed_names = HashSet::new();
     for path in sources.paths() {
-        if role_of(path) != Role::Test || !language.is_source_file(path) {
+        if role_of(path) != Role::Test || languages::host_of_source_file(path) != Some(language) {
             continue;
         }
         let text = sources.read(path).unwrap_or_default();
         let mut markers = rules.test_markers().iter();
         // A suite of JUnit 3 has no marker.
         let is_suite = markers.any(|marker| text.contains_str(marker)) || path.contains("Test.");
-        if is_suite && !tests.iter().any(|test| file_defines(path, test)) {
+        if is_suite && !tests.iter().any(|test| may_hold(path, &text, test)) {
             others.push((path, text));
         } else {
             needed_names.extend(identifiers(&text));
@@ -89,6 +89,13 @@ pub fn without_other_suites(sources: &Sources, tests: &[TestId]) -> Edits {
         .iter()
         .map(|(path, _)| (path.to_string(), None))
         .collect()
+}
+
+/// In some languages, a suite need not be named after its file.
+fn may_hold(path: &str, text: &[u8], test: &TestId) -> bool {
+    let suite = test.suite().rsplit('.').next().unwrap_or_default();
+    let outermost_class = suite.split('$').next().unwrap_or_default();
+    file_defines(path, test) || text.contains_str(format!("class {outermost_class}"))
 }
 
 /// The edits that give `old_tree` the tests and test data of `new_tree`.

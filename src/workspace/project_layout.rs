@@ -46,7 +46,7 @@ impl Project<'_> {
         files.sources.paths().any(|path| {
             is_under(path, self.directory)
                 && files.roles.role_of(path) == Role::Test
-                && languages::of_path(path) == languages::of_runner(self.runner)
+                && languages::host_of_source_file(path) == languages::of_runner(self.runner)
         })
     }
 }

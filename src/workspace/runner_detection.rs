@@ -19,6 +19,7 @@ pub const REPORT_READERS: ReportReaders = ReportReaders {
         Ok(place_report(path, sources, languages::ALL, job)?.observations)
     },
     find_frames: |trace, sources| frames_in_trace(trace, sources, languages::ALL),
+    is_compiled_source: languages::is_compiled_source,
 };
 
 /// Chooses the runner that the settings name, or else that of the project nearest the root.

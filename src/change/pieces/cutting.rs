@@ -12,8 +12,7 @@ use super::piece::{Piece, PieceKind};
 use crate::change::FileDiff;
 use crate::domain::text::identifiers;
 use crate::git::LineDiff;
-use crate::languages;
-use crate::syntax::FILE_UNIT_NAME;
+use crate::languages::{self, file_unit_name};
 
 pub fn pieces_of_modified_file(diff: &FileDiff) -> Vec<Piece> {
     if let Some(language) = languages::of_path(&diff.path)
@@ -33,7 +32,7 @@ pub fn pieces_of_modified_file(diff: &FileDiff) -> Vec<Piece> {
             old_lines: (hunk.old.start + 1..=hunk.old.end).collect(),
             new_lines: (hunk.new.start + 1..=hunk.new.end).collect(),
             position: hunk.new.start + 1,
-            ..Piece::empty(PieceKind::Edited, &diff.path, FILE_UNIT_NAME, 1)
+            ..Piece::empty(PieceKind::Edited, &diff.path, file_unit_name(&diff.path), 1)
         });
     }
     pieces
@@ -156,7 +155,7 @@ impl Versions<'_> {
     fn removal_of(&self, old: &Member, position: u32, kept_words: &HashSet<String>) -> Piece {
         let unit = self.old.unit_on_line(*old.lines.start());
         let mut new_units = self.new.outline.units.iter();
-        let namesake = new_units.find(|each| each.name == unit.name);
+        let namesake = new_units.find(|each| each.name == unit.name && each.kind == unit.kind);
         let method_line = namesake.map_or(position, |unit| unit.line);
         let mut names = BTreeSet::from_iter(old.name.clone());
         if old.name.is_none() {
@@ -196,7 +195,7 @@ impl Versions<'_> {
 
 /// A file that was added or deleted is one piece, which other code knows by the file's name.
 pub fn piece_of_whole_file(kind: PieceKind, path: &str, text: &[u8]) -> Piece {
-    let mut piece = Piece::empty(kind, path, FILE_UNIT_NAME, 1);
+    let mut piece = Piece::empty(kind, path, file_unit_name(path), 1);
     let lines = (1..=text.lines().count() as u32).collect();
     match kind {
         PieceKind::Removed => piece.old_lines = lines,

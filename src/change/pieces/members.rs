@@ -66,7 +66,7 @@ impl<'a> Version<'a> {
         };
         let whole_lines: Vec<_> = wholes.iter().map(|unit| unit.lines.clone()).collect();
         let mut counts_by_key = HashMap::<String, usize>::new();
-        for lines in member_lines(&language.parse(text), &whole_lines) {
+        for lines in member_lines(&language.parse(text).recovered(), &whole_lines) {
             if version.code_lines(&lines).is_empty() {
                 continue;
             }

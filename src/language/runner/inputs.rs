@@ -5,11 +5,13 @@ use crate::language::FileTree;
 
 pub trait RunnerInputs: Sync {
     /// The first of the `changed` paths whose change may alter how tests are built or run.
+    /// What a change to a file that `is_compiled_source` does is followed through its source.
     fn first_setting_among<'a>(
         &self,
         changed: &[&'a str],
         old: &dyn FileTree,
         new: &dyn FileTree,
+        is_compiled_source: fn(&str) -> bool,
     ) -> Option<&'a str>;
 
     /// How the names of the environment variables that configure it start.

@@ -42,4 +42,6 @@ pub struct ReportReaders {
     pub read_report: fn(&Path, &Sources, &Job) -> Result<Observations>,
     /// Finds the repository's own frames in a stack trace, innermost first.
     pub find_frames: fn(&str, &Sources) -> Vec<Frame>,
+    /// Says whether the lines of a class that was compiled from this file can be made sense of.
+    pub is_compiled_source: fn(&str) -> bool,
 }

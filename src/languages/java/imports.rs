@@ -10,7 +10,7 @@ use crate::syntax::SourceSummary;
 /// The rules by which a Java file uses the classes of other files.
 pub struct JavaImports;
 
-/// A top-level class, which lies in a file of its own name.
+/// A top-level class, or whatever else a language of the JVM declares directly in a package.
 #[derive(PartialEq, Eq, Hash)]
 struct ClassName<'a> {
     package: &'a str,
@@ -18,18 +18,21 @@ struct ClassName<'a> {
 }
 
 impl ImportRules for JavaImports {
+    /// This also finds those from and to the files of other languages that declare packages.
     fn imports_among(&self, files: &[SummarizedFile]) -> Vec<FileImport> {
         // Several modules of one build may each have a class of the same name.
         let mut files_by_class = FxHashMap::<ClassName, Vec<usize>>::default();
         for (index, file) in files.iter().enumerate() {
-            if let Some(class) = top_level_class(file) {
+            let package = &file.summary.package;
+            for name in &file.summary.top_level_names {
+                let class = ClassName { package, name };
                 files_by_class.entry(class).or_default().push(index);
             }
         }
 
         let mut imports = Vec::new();
         for (importer, file) in files.iter().enumerate() {
-            if !file.path.ends_with(".java") {
+            if file.summary.top_level_names.is_empty() {
                 continue;
             }
             let summary = &file.summary;
@@ -56,7 +59,7 @@ impl ImportRules for JavaImports {
 
     fn suite_naming(&self, file: &SummarizedFile) -> SuiteNaming {
         let name = file_name(&file.path);
-        let class = name.strip_suffix(".java").unwrap_or(name);
+        let class = name.split('.').next().unwrap_or(name);
         let id_prefix = match file.summary.package.as_str() {
             "" => String::new(),
             package => format!("{package}."),
@@ -69,20 +72,12 @@ impl ImportRules for JavaImports {
 
     /// A class whose name ends in `IT` holds integration tests, which `mvn test` leaves out.
     fn is_collected_by_default(&self, file_name: &str) -> bool {
-        !file_name.ends_with("IT.java")
+        !file_name.contains("IT.")
     }
 
     fn stop_words(&self) -> &'static [&'static str] {
         &["java", "org", "com"]
     }
-}
-
-/// The class that the file is named after. A file of another language has none.
-fn top_level_class(file: &SummarizedFile) -> Option<ClassName<'_>> {
-    Some(ClassName {
-        package: &file.summary.package,
-        name: file_name(&file.path).strip_suffix(".java")?,
-    })
 }
 
 /// The classes that the file's type names may mean without an import of their own: those of its

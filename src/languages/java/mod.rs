@@ -45,6 +45,10 @@ impl Language for Java {
         &grammar::JavaGrammar
     }
 
+    fn file_unit_name<'a>(&self, path: &'a str) -> &'a str {
+        self.declarations().module_name(path)
+    }
+
     fn test_ids(&self) -> &'static dyn TestIds {
         &test_ids::JavaTestIds
     }

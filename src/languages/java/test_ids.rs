@@ -1,8 +1,16 @@
 //! A Java test's id is its class's binary name and its method: `shop.CartTest$Empty#total[1]`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::domain::TestId;
 use crate::domain::text::file_name;
 use crate::language::TestIds;
+
+/// Matches the folders above a file's package, which are named for its language.
+static SOURCE_ROOT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^.*/java/|^(.*/)?src/\w+/\w+/").expect("the pattern is valid"));
 
 pub struct JavaTestIds;
 
@@ -15,15 +23,12 @@ impl TestIds for JavaTestIds {
     }
 
     fn suite_of_file(&self, path: &str) -> TestId {
-        let below_source_root = match path.rsplit_once("/java/") {
-            Some((_, below)) => below,
+        let below_source_root = match SOURCE_ROOT.find(path) {
+            Some(root) => &path[root.end()..],
             None => file_name(path),
         };
-        TestId(
-            below_source_root
-                .trim_end_matches(".java")
-                .replace('/', "."),
-        )
+        let class_path = below_source_root.split('.').next().unwrap_or_default();
+        TestId(class_path.replace('/', "."))
     }
 
     fn file_defines(&self, path: &str, test: &TestId) -> bool {

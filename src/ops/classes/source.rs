@@ -122,7 +122,7 @@ fn system_of(location: &Path, sources: Vec<SourceFile>, job: &Job) -> Result<Cla
     if graph.classes.is_empty() {
         return Err(Error::input(format!(
             "found no {} classes in {}, apart from tests and ignored files",
-            languages::names(),
+            languages::names(|language| language.classes().is_some()),
             location.display()
         )));
     }

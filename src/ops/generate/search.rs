@@ -132,7 +132,7 @@ fn with_nothing_to_do(aim: Aim, mut generated: GenerationResult) -> Result<Gener
     generated.notes.push(match aim {
         Aim::FindDifferences => format!(
             "the commit edits no {} method that its parent has, so there is nothing to compare",
-            languages::names()
+            languages::names(|language| language.generation().is_some())
         ),
         Aim::CoverNewCode => {
             "--cover needs the generator amplify, and changed code in a language that it serves"

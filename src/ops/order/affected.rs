@@ -183,8 +183,12 @@ impl<'a> Comparison<'a> {
         let files: Vec<_> = paths.filter(is_file).collect();
         for detected in self.runner.ready() {
             if let Some(inputs) = detected.runner.inputs()
-                && let Some(path) =
-                    inputs.first_setting_among(&files, recorded.files, self.current.files)
+                && let Some(path) = inputs.first_setting_among(
+                    &files,
+                    recorded.files,
+                    self.current.files,
+                    crate::languages::is_compiled_source,
+                )
             {
                 let runner = detected.runner.title();
                 reach.affect_all(format!(

@@ -8,7 +8,6 @@ use crate::domain::text::file_name;
 use crate::domain::{LineSet, Role};
 use crate::language::Language;
 use crate::languages::{self, role_of};
-use crate::syntax::FILE_UNIT_NAME;
 use crate::syntax::{Outline, Unit};
 use crate::triage::case::{Method, MethodIndex};
 
@@ -74,7 +73,7 @@ impl<'a> MethodTable<'a> {
                 }
             } else {
                 // One method stands for a whole file that has no outline.
-                table.add_method(path, FILE_UNIT_NAME, 1);
+                table.add_method(path, languages::file_unit_name(path), 1);
             }
             table.files.insert(path, file);
         }
@@ -118,7 +117,7 @@ impl<'a> OutlinedFile<'a> {
         Self {
             text,
             language,
-            outline: language.and_then(|language| Outline::of(&language.parse(text))),
+            outline: language.and_then(|language| language.outline(path, text)),
             first_method: 0,
         }
     }

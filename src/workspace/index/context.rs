@@ -9,7 +9,7 @@ use crate::workspace::open::{Workspace, risk_settings};
 
 /// Raise this whenever the same history would be mined, scored or encoded differently. A new
 /// prior, or a new entry in the table of risk inputs, rebuilds the cache without that.
-const CACHE_FORMAT: u32 = 7;
+const CACHE_FORMAT: u32 = 8;
 
 /// The open cache, with the rules, settings and feedback that shape the streams in it.
 pub(super) struct ScoringContext {

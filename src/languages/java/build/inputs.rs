@@ -20,7 +20,7 @@ const BUILD_FILES: [&str; 7] = [
 ];
 const BUILD_FOLDERS: [&str; 4] = [".mvn", "gradle", "buildSrc", "build-logic"];
 
-/// Build scripts, and source in the other languages of the JVM, whose use we cannot follow.
+/// Build scripts, and source in the other languages of the JVM.
 const COMPILED_EXTENSIONS: [&str; 7] = ["gradle", "kts", "kt", "groovy", "scala", "clj", "aj"];
 
 /// Of the folders in `src/main` and its like, the build generates no code from these.
@@ -52,6 +52,7 @@ impl RunnerInputs for BuildInputs {
         changed: &[&'a str],
         old: &dyn FileTree,
         new: &dyn FileTree,
+        is_compiled_source: fn(&str) -> bool,
     ) -> Option<&'a str> {
         let scripts: Vec<_> = new
             .paths()
@@ -67,10 +68,10 @@ impl RunnerInputs for BuildInputs {
             let name = file_name(path);
             // A script that names a file may generate code from it.
             let is_named_by_script =
-                extension(path) != "java" && scripts.iter().any(|script| script.contains_str(name));
+                !is_compiled_source(path) && scripts.iter().any(|script| script.contains_str(name));
             let annotates_package = name == "package-info.java"
                 && (has_annotation(old, path) || has_annotation(new, path));
-            is_read_by_build(path)
+            is_read_by_build(path, is_compiled_source(path))
                 || is_named_by_script
                 || annotates_package
                 || processors.iter().any(|folder| path.starts_with(folder))
@@ -95,11 +96,15 @@ impl RunnerInputs for BuildInputs {
     }
 }
 
+pub fn is_java_source(path: &str) -> bool {
+    path.ends_with(".java")
+}
+
 pub fn is_build_script(path: &str) -> bool {
     file_name(path) == "pom.xml" || path.ends_with(".gradle") || path.ends_with(".gradle.kts")
 }
 
-fn is_read_by_build(path: &str) -> bool {
+fn is_read_by_build(path: &str, is_compiled_source: bool) -> bool {
     let (module, below_src) = match path.split_once("src/") {
         Some((module, below_src)) => (module, Vec::from_iter(below_src.split('/'))),
         None => (path, Vec::new()),
@@ -118,11 +123,10 @@ fn is_read_by_build(path: &str) -> bool {
     if source_folder == Some("resources") {
         return false;
     }
-    let may_generate_code = extension(path) != "java"
-        && source_folder.is_some_and(|folder| !PLAIN_SOURCE_FOLDERS.contains(&folder));
+    let may_become_code = COMPILED_EXTENSIONS.contains(&extension(path).as_str())
+        || source_folder.is_some_and(|folder| !PLAIN_SOURCE_FOLDERS.contains(&folder));
     BUILD_FILES.contains(&file_name(path))
-        || COMPILED_EXTENSIONS.contains(&extension(path).as_str())
-        || may_generate_code
+        || (may_become_code && !is_compiled_source)
         || path.contains("/java-templates/")
 }
 
@@ -168,7 +172,7 @@ mod tests {
             ("README.md", false),
         ];
         for (path, expected) in cases {
-            let found = BuildInputs.first_setting_among(&[path], &tree, &tree);
+            let found = BuildInputs.first_setting_among(&[path], &tree, &tree, is_java_source);
             assert_eq!(found.is_some(), expected, "{path}");
         }
     }

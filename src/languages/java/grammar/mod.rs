@@ -1,5 +1,6 @@
 //! What Java's syntax means. The names of node kinds are those of tree-sitter-java.
 
+mod masks;
 pub(super) mod nodes;
 mod pieces;
 mod skimmer;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 use tree_sitter::{Node, Query};
 
 use crate::syntax::lexer::CommentSyntax;
+use crate::syntax::masks::Mask;
 use crate::syntax::skim::Skimmer;
 use crate::syntax::tree::SourceTree;
 use crate::syntax::{Contribution, Grammar, PieceHeader, SourceSummary, UnitStart};
@@ -37,6 +39,10 @@ impl Grammar for JavaGrammar {
 
     fn skimmer(&self) -> &'static dyn Skimmer {
         &skimmer::JavaSkimmer
+    }
+
+    fn masks(&self, text: &[u8]) -> Vec<Mask> {
+        masks::find(text)
     }
 
     fn unit_start<'t>(

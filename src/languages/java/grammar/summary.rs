@@ -24,6 +24,12 @@ pub fn summarize(tree: &SourceTree) -> SourceSummary {
     });
     summary.type_names = capitalised_names.into_iter().map(String::from).collect();
 
+    for node in children(tree.root()) {
+        summary
+            .top_level_names
+            .extend(tree.field_text(node, "name").map(String::from));
+    }
+
     let file = TestHolder {
         id_prefix: String::new(),
         runs_tests: true,

@@ -118,7 +118,7 @@ impl<'a> PythonTraces<'a> {
         let indented;
         if parsed.has_errors() {
             indented = with_continuations_indented(&source);
-            parsed = Parsed::new(&PythonGrammar, &indented);
+            parsed = Parsed::new(&PythonGrammar, &indented).recovered();
         }
         Some(TracedFile {
             statements: Statements::of(&parsed, &excluded),

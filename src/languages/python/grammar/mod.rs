@@ -1,5 +1,6 @@
 //! What Python's syntax means. The names of node kinds are those of tree-sitter-python.
 
+mod masks;
 pub(super) mod nodes;
 mod pieces;
 mod skimmer;
@@ -13,6 +14,7 @@ use tree_sitter::{Node, Query};
 
 use crate::domain::LineSet;
 use crate::syntax::lexer::CommentSyntax;
+use crate::syntax::masks::Mask;
 use crate::syntax::skim::Skimmer;
 use crate::syntax::tree::SourceTree;
 use crate::syntax::{Contribution, Grammar, PieceHeader, SourceSummary, Statements, UnitStart};
@@ -39,6 +41,10 @@ impl Grammar for PythonGrammar {
 
     fn skimmer(&self) -> &'static dyn Skimmer {
         &skimmer::PythonSkimmer
+    }
+
+    fn masks(&self, text: &[u8]) -> Vec<Mask> {
+        masks::find(text)
     }
 
     fn unit_start<'t>(

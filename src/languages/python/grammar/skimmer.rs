@@ -75,7 +75,11 @@ impl Skimmer for PythonSkimmer {
 }
 
 /// The indentation of the statement that starts a line with this lexeme, if one does.
-fn statement_indentation(text: &[u8], previous: Option<Lexeme>, lexeme: Lexeme) -> Option<usize> {
+pub fn statement_indentation(
+    text: &[u8],
+    previous: Option<Lexeme>,
+    lexeme: Lexeme,
+) -> Option<usize> {
     if lexeme.depth > 0 {
         return None;
     }

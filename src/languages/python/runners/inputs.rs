@@ -49,6 +49,7 @@ impl RunnerInputs for PytestInputs {
         changed: &[&'a str],
         old: &dyn FileTree,
         new: &dyn FileTree,
+        _is_compiled_source: fn(&str) -> bool,
     ) -> Option<&'a str> {
         changed.iter().copied().find(|path| {
             let settings_in = |tree: &dyn FileTree| settings_of_pytest(path, &tree.read(path)?);
@@ -144,7 +145,7 @@ mod tests {
             let edited = text.replace(from, to);
             let old = BTreeMap::from([(path, text)]);
             let new = BTreeMap::from([(path, edited.as_str())]);
-            let found = PytestInputs.first_setting_among(&[path], &old, &new);
+            let found = PytestInputs.first_setting_among(&[path], &old, &new, |_| false);
             assert_eq!(found.is_some(), expected, "`{from}` to `{to}` in {path}");
         }
     }

@@ -25,11 +25,13 @@ static OUTPUT_PATH: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Where a new file would have to lie, within its module, to reach the class path.
-const USUAL_SOURCE_ROOTS: [&str; 4] = [
+const USUAL_SOURCE_ROOTS: [&str; 6] = [
     "src/main/resources",
     "src/test/resources",
     "src/main/java",
     "src/test/java",
+    "src/main/kotlin",
+    "src/test/kotlin",
 ];
 
 pub(super) struct BuildOutput<'a> {
@@ -39,6 +41,7 @@ pub(super) struct BuildOutput<'a> {
     folders_by_name: BTreeMap<&'a str, Vec<&'a str>>,
     /// The folders that the project's classes were loaded from, whatever they are called.
     class_folders: BTreeSet<&'a str>,
+    is_compiled_source: fn(&str) -> bool,
 }
 
 /// A path in the build's output.
@@ -71,6 +74,7 @@ impl<'a> BuildOutput<'a> {
             tracked_folders,
             folders_by_name,
             class_folders: class_folders.collect(),
+            is_compiled_source: request.readers.is_compiled_source,
         }
     }
 
@@ -163,14 +167,21 @@ impl<'a> BuildOutput<'a> {
         let source = format!("{top_level_class}.java");
         if kind == ReadKind::Probed {
             add_usual_places(module, &source, &mut usage.probed);
+            add_usual_places(module, &format!("{top_level_class}.kt"), &mut usage.probed);
             return;
         }
         let mut originals = files_in_package(&source, self.sources);
         if originals.is_empty() {
-            // A class that is not public may lie in any file of its package.
-            let is_in_package = |path: &&str| Path::new(folder(path)).ends_with(folder(class));
-            originals = self.sources.paths().filter(is_in_package).collect();
-            originals.retain(|path| path.ends_with(".java"));
+            // A class that is not public may lie in any file of its package. In some languages a
+            // package need not even match its folder.
+            let in_source = self
+                .sources
+                .paths()
+                .filter(|path| (self.is_compiled_source)(path));
+            let may_be_in_package = |path: &&str| {
+                !path.ends_with(".java") || Path::new(folder(path)).ends_with(folder(class))
+            };
+            originals = in_source.filter(may_be_in_package).collect();
         }
         for original in originals
             .into_iter()

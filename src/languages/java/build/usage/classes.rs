@@ -95,7 +95,7 @@ impl<'a> JvmClasses<'a> {
                 .types
                 .extend(named_types.iter().map(String::as_str));
             if let Some((method, path)) = probe.method.zip(source) {
-                if loaded.has_lines && path.ends_with(".java") {
+                if loaded.has_lines && (self.request.readers.is_compiled_source)(path) {
                     lines.entry(path).or_default().extend(&method.lines);
                 } else {
                     execution.usage.opened.insert(path.into());

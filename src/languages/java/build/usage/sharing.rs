@@ -100,7 +100,8 @@ impl Jvm<'_> {
     /// A generator may be given a whole folder, such as one of schemas among the resources.
     fn add_inputs_of_generators(&mut self) {
         let sources = self.request.sources;
-        let is_input = |path: &&str| !path.ends_with(".java") && !path.ends_with(".md");
+        let is_compiled_source = self.request.readers.is_compiled_source;
+        let is_input = |path: &&str| !is_compiled_source(path) && !path.ends_with(".md");
         let inputs = sources.paths().filter(is_input).map(String::from);
         self.shared(GENERATED.into()).usage.opened.extend(inputs);
     }

@@ -13,7 +13,7 @@ use crate::domain::{ObjectId, Role};
 use crate::git::Sources;
 use crate::language::runner::{RunnerInputs, Session};
 use crate::languages::java::build::facts::BuildFacts;
-use crate::languages::java::build::inputs::BuildInputs;
+use crate::languages::java::build::inputs::{BuildInputs, is_java_source};
 use crate::languages::java::build::installation;
 use crate::languages::java::build::jars::JarCache;
 use crate::store::{derived, digest};
@@ -159,7 +159,7 @@ impl BuildModel {
         if changed.is_empty() {
             return None;
         }
-        BuildInputs.first_setting_among(&changed, sources, sources)
+        BuildInputs.first_setting_among(&changed, sources, sources, is_java_source)
     }
 
     fn changed_paths<'a>(&'a self, session: &'a Session) -> Vec<&'a str> {
@@ -175,7 +175,7 @@ impl BuildModel {
             let may_be_setting = || {
                 session.request.roles.role_of(path) != Role::Docs
                     && BuildInputs
-                        .first_setting_among(&[path], sources, sources)
+                        .first_setting_among(&[path], sources, sources, is_java_source)
                         .is_some()
             };
             !resources::is_only_copied(path, &self.resources, sources) || may_be_setting()
