@@ -1,4 +1,4 @@
-//! The text of a graph file: JSON, which is read and written, and Graphviz DOT, which is written.
+//! The text of a graph file: JSON, which is read and written.
 
 use std::collections::{HashMap, HashSet};
 
@@ -170,7 +170,12 @@ pub fn to_json(system: &ClassSystem) -> String {
         importance: Some(system.importance[class]),
         fault_probability: Some(system.fault_probabilities[class]),
     });
-    let edges = system.graph.dependencies.iter().map(|dependency| EdgeJson {
+    let stubbable = system
+        .graph
+        .dependencies
+        .iter()
+        .filter(|it| !it.needs_no_stub);
+    let edges = stubbable.map(|dependency| EdgeJson {
         from: system.name_of(dependency.from).into(),
         to: system.name_of(dependency.to).into(),
         attribute: count_as_number(dependency.attribute_coupling),
@@ -194,33 +199,4 @@ fn count_as_number(count: f64) -> Number {
         Some(number) if count.fract() > 0.0 => number,
         _ => Number::from(count as u64),
     }
-}
-
-/// Inheritance has a hollow arrow. The dependencies at the indices `stubs` are red and dashed.
-pub fn to_dot(system: &ClassSystem, stubs: &[usize]) -> String {
-    let stubs: HashSet<_> = stubs.iter().collect();
-    let mut dot = format!("digraph {} {{\n", dot_string(&system.name));
-    dot.push_str("  node [shape=box];\n");
-    for class in &system.graph.classes {
-        dot.push_str(&format!("  {};\n", dot_string(&class.name)));
-    }
-    for (index, dependency) in system.graph.dependencies.iter().enumerate() {
-        let from = dot_string(system.name_of(dependency.from));
-        let to = dot_string(system.name_of(dependency.to));
-        let attributes = if dependency.inherits {
-            " [arrowhead=empty]"
-        } else if stubs.contains(&index) {
-            " [color=red, style=dashed]"
-        } else {
-            ""
-        };
-        dot.push_str(&format!("  {from} -> {to}{attributes};\n"));
-    }
-    dot.push_str("}\n");
-    dot
-}
-
-fn dot_string(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
-    format!("\"{escaped}\"")
 }

@@ -6,6 +6,7 @@
 mod census;
 mod cycles;
 mod deadline;
+pub mod drawings;
 mod edges;
 mod exact;
 pub mod graph_file;

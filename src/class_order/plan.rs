@@ -1,5 +1,7 @@
 //! An integration plan: the order of the classes, and the stubs that each step needs.
 
+use std::collections::BTreeMap;
+
 use super::census::Census;
 use super::cycles::CycleFinder;
 use super::edges::positions;
@@ -9,6 +11,7 @@ use super::settings::Settings;
 use super::solution::Solution;
 use super::solver::solve;
 use super::system::ClassSystem;
+use crate::deps::classes::{Dependency, Reference};
 use crate::domain::text::pluralize;
 use crate::domain::{Job, Result};
 use crate::learn::metrics::mean;
@@ -32,17 +35,24 @@ pub struct Step {
     pub class: usize,
     /// The indices of its dependencies on classes that come later.
     pub stubs: Vec<usize>,
-    /// The cost of the stubs of this step and of all before it.
-    pub cost_so_far: f64,
+}
+
+/// Classes that all reach each other, over one cycle or many.
+#[derive(Default)]
+pub struct Tangle {
+    pub classes: Vec<usize>,
+    /// Without these, no cycle would be left among them.
+    pub breaking_references: Vec<Reference>,
 }
 
 impl Plan {
     pub fn of(
-        system: ClassSystem,
+        mut system: ClassSystem,
         settings: Settings,
         trainer: &mut (impl Trainer + Send),
         job: &Job,
     ) -> Result<Self> {
+        system.graph.drop_stubless_dependencies_on_cycles();
         let problem = system.problem()?;
         let (solution, census) = rayon::join(
             || solve(&problem, settings, trainer, job),
@@ -50,7 +60,7 @@ impl Plan {
         );
         let solution = solution?;
         Ok(Self {
-            steps: steps(&problem, &solution.order),
+            steps: steps(&system, &problem, &solution.order),
             cycles: CycleFinder::new(problem.class_count(), problem.edges.clone()),
             positions: positions(&solution.order),
             system,
@@ -86,8 +96,51 @@ impl Plan {
         mean(classes.iter().map(step_number))
     }
 
-    /// Sums the plan up in a line such as `3 stubs, OCplx 1.250, optimal`.
+    /// Sums the plan up in a line such as `25 classes; 3 need stubs, because of 2 cycles`.
     pub fn summary(&self) -> String {
+        let all = self.system.level.count(self.steps.len());
+        let needing = match self.steps.iter().filter(|it| !it.stubs.is_empty()).count() {
+            0 => return format!("{all}; none needs a stub"),
+            1 => "1 needs stubs".into(),
+            count => format!("{count} need stubs"),
+        };
+        let cycles = pluralize(self.census.cycle_count, "cycle");
+        let mut dependencies = self.system.graph.dependencies.iter();
+        let cause = match self.census.length_limit {
+            Some(_) => format!(", because of at least {cycles}"),
+            None if self.census.cycle_count > 0 => format!(", because of {cycles}"),
+            None if dependencies.any(|it| !it.is_written()) => {
+                ", because of calls that reach a subtype".into()
+            }
+            None => String::new(),
+        };
+        format!("{all}; {needing}{cause}")
+    }
+
+    /// The sets of classes that all depend on each other, in the order of the steps.
+    pub fn tangles(&self) -> Vec<Tangle> {
+        let graph = &self.system.graph;
+        let tangle_of = graph.tangle_of_each_class(Dependency::can_close_a_cycle);
+        let mut tangles = BTreeMap::<usize, Tangle>::new();
+        for step in &self.steps {
+            let tangle = tangles.entry(tangle_of[step.class]).or_default();
+            tangle.classes.push(step.class);
+            for dependency in step.stubs.iter().map(|edge| &graph.dependencies[*edge]) {
+                if dependency.is_written() && tangle_of[dependency.to] == tangle_of[step.class] {
+                    tangle
+                        .breaking_references
+                        .extend(graph.references_of(dependency));
+                }
+            }
+        }
+        let mut tangles: Vec<_> = tangles.into_values().collect();
+        tangles.retain(|tangle| tangle.classes.len() > 1);
+        tangles.sort_by_key(|tangle| self.position_of(tangle.classes[0]));
+        tangles
+    }
+
+    /// Gives the paper's measures in a line such as `3 stubs, OCplx 1.250, optimal`.
+    pub fn measures(&self) -> String {
         let solution = &self.solution;
         let lower_bound = solution.lower_bound;
         let quality = if solution.is_optimal() {
@@ -106,6 +159,9 @@ impl Plan {
     pub fn notes(&self) -> Vec<String> {
         let graph = &self.system.graph;
         let mut notes = Vec::new();
+        if self.solution.timed_out && !self.solution.is_optimal() {
+            notes.push("time ran out, so an order with cheaper stubs may exist".into());
+        }
         if graph.unresolved_calls > 0 {
             let calls = pluralize(graph.unresolved_calls, "call");
             notes.push(format!(
@@ -123,24 +179,18 @@ impl Plan {
     }
 }
 
-fn steps(problem: &Problem, order: &[usize]) -> Vec<Step> {
+fn steps(system: &ClassSystem, problem: &Problem, order: &[usize]) -> Vec<Step> {
     let mut stubs_by_class = vec![Vec::new(); problem.class_count()];
     for edge in problem.broken_edges(order) {
-        stubs_by_class[problem.edges[edge].from].push(edge);
+        if !system.graph.dependencies[edge].needs_no_stub {
+            stubs_by_class[problem.edges[edge].from].push(edge);
+        }
     }
-    let mut steps = Vec::new();
-    let mut cost_so_far = 0.0;
-    for &class in order {
-        let stubs = std::mem::take(&mut stubs_by_class[class]);
-        let cost: f64 = stubs.iter().map(|edge| problem.edges[*edge].cost).sum();
-        cost_so_far += cost;
-        steps.push(Step {
-            class,
-            stubs,
-            cost_so_far,
-        });
-    }
-    steps
+    let step_of = |&class: &usize| Step {
+        class,
+        stubs: std::mem::take(&mut stubs_by_class[class]),
+    };
+    order.iter().map(step_of).collect()
 }
 
 /// Only a dependency that is written in the source can be removed, so only those are counted.

@@ -3,7 +3,7 @@
 use super::cycles::CycleFinder;
 use super::edges::Edge;
 use super::problem::{Problem, scaled_to_one};
-use crate::deps::classes::{ClassGraph, Dependency};
+use crate::deps::classes::{self, ClassGraph, Dependency, Level};
 use crate::domain::{Error, Result};
 
 /// The share of its rank that a class passes on, in PageRank.
@@ -15,6 +15,8 @@ const PAGE_RANK_ROUNDS: usize = 50;
 pub struct ClassSystem {
     pub name: String,
     pub graph: ClassGraph,
+    /// What the "classes" of the graph are.
+    pub level: Level,
     pub weights: CouplingWeights,
     /// How important each class is.
     pub importance: Vec<f64>,
@@ -43,11 +45,29 @@ impl ClassSystem {
     pub fn new(name: String, graph: ClassGraph) -> Self {
         Self {
             name,
+            level: Level::Class,
             weights: CouplingWeights::EQUAL,
             importance: page_rank(&graph),
             fault_probabilities: vec![0.0; graph.classes.len()],
             graph,
         }
+    }
+
+    /// The same system one level up. A group is as fault-prone as its worst class.
+    pub fn grouped(self, level: Level) -> Self {
+        if level == Level::Class {
+            return self;
+        }
+        let (graph, group_of) = classes::grouped(&self.graph, level);
+        let mut system = Self {
+            level,
+            ..Self::new(self.name, graph)
+        };
+        for (group, probability) in group_of.into_iter().zip(self.fault_probabilities) {
+            let worst = &mut system.fault_probabilities[group];
+            *worst = worst.max(probability);
+        }
+        system
     }
 
     pub fn name_of(&self, class: usize) -> &str {
@@ -58,7 +78,7 @@ impl ClassSystem {
     pub fn set_fault_probabilities(&mut self, of_file: impl Fn(&str) -> f64) {
         for (class, probability) in self.graph.classes.iter().zip(&mut self.fault_probabilities) {
             if let Some(location) = &class.location {
-                *probability = of_file(&location.path);
+                *probability = of_file(&location.address.path);
             }
         }
     }

@@ -36,6 +36,8 @@ pub struct TestRequest {
     /// How the tests are ordered.
     pub settings: OrderSettings,
     pub keeps_runner_order: bool,
+    /// Suites run in the integration order of their classes, and not the likeliest to fail first.
+    pub follows_integration_order: bool,
     /// These count as unaffected, since they have passed on this very code.
     pub already_passed: HashSet<TestId>,
 }
@@ -219,8 +221,12 @@ fn choose_tests(
     for test in &mut test_order.tests {
         test.affected &= !request.already_passed.contains(&test.id);
     }
+    if request.follows_integration_order {
+        test_order.follow_integration_order(workspace, &range, job)?;
+    }
     let mut selected = test_order.select(workspace, &range, request.selection_rules, job)?;
-    selected.plan.keeps_order = request.keeps_runner_order || !workspace.config.test.order;
+    let wants_order = workspace.config.test.order || request.follows_integration_order;
+    selected.plan.keeps_order = request.keeps_runner_order || !wants_order;
     if selected.plan.keeps_order && !request.may_leave_tests_out() && request.only.is_none() {
         selected = SelectedTests::default();
     }

@@ -11,6 +11,7 @@ use crate::change::{PieceKind, PieceSet, Pieces};
 
 /// The share of its score that is left to a suspect whose undoing made no difference.
 const CLEARED_SHARE: f64 = 0.25;
+const PLACES_BEFORE_END_OF_TRACE: usize = 2;
 const HELPER_REASON: &str = "is new code that the cause uses, and was not tried alone";
 
 /// Marks each suspect that was undone by itself without curing anything.
@@ -79,6 +80,19 @@ pub fn apply_cause(suspects: &mut Vec<Suspect>, pieces: &Pieces, undone: &PieceS
         }
     }
     sort_suspects(suspects);
+    keep_end_of_trace_in_sight(suspects);
+}
+
+/// A cause is what brought the failure about, and in a rewrite that may be dozens of methods. The
+/// fix is as often made where the code throws, so those must not bury that place.
+fn keep_end_of_trace_in_sight(suspects: &mut [Suspect]) {
+    let Some(rank) = suspects.iter().position(|suspect| suspect.is_end_of_trace) else {
+        return;
+    };
+    if rank > PLACES_BEFORE_END_OF_TRACE {
+        suspects[rank].score = suspects[PLACES_BEFORE_END_OF_TRACE].score;
+        suspects[PLACES_BEFORE_END_OF_TRACE..=rank].rotate_right(1);
+    }
 }
 
 /// The added pieces that these use, directly or through other added ones.

@@ -50,6 +50,8 @@ pub struct Suspect {
     pub lost: LineSet,
     /// A failing test ran it, or it ran on import.
     pub was_run: bool,
+    /// A failing test's exception was thrown here, or in a library that it called.
+    pub is_end_of_trace: bool,
     /// What came of undoing its change, if that was tried.
     pub proof: Option<Proof>,
 }
@@ -129,6 +131,7 @@ impl Suspect {
             score: ranked.score,
             reasons: signals::reasons(&facts),
             was_run: facts.spectrum.ochiai > 0.0,
+            is_end_of_trace: facts.trace_position.is_some_and(|it| it.depth == 1),
             lines: facts.most_telling_lines(),
             gained: facts.gained_unchanged_lines(),
             lost: facts.coverage_change.lost,

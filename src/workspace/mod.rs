@@ -26,6 +26,7 @@ mod settings;
 pub mod surroundings;
 pub mod test_history;
 mod tested_code;
+pub mod wirings;
 
 pub use change_range::ChangeRange;
 pub use generation_checkout::{CheckoutRunner, GenerationCheckout};

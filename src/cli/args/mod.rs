@@ -14,7 +14,7 @@ pub use ci::{Ci, EvalBuilds, Simulate};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 pub use order::{EvalTests, OrderClasses, OrderTests};
 pub use risk::{EvalRisk, Generate, LabelWord, Risk};
-pub use testing::{Check, Culprit, Diff, EvalTriage, Forget, Import, Test, Triage};
+pub use testing::{Check, Culprit, Diff, EvalTriage, Forget, Import, RunOrder, Test, Triage};
 
 use crate::config::{Device, Torch};
 use crate::domain::time;

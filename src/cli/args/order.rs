@@ -7,6 +7,7 @@ use clap::{Args, ValueHint};
 
 use super::{names, values};
 use crate::class_order;
+use crate::deps::classes::Level;
 use crate::domain::time;
 use crate::language::runner::Runner;
 use crate::test_order::{self, Encoder, Objective};
@@ -21,6 +22,21 @@ pub struct OrderClasses {
     /// Only the classes that a change touches, and those that depend on them [default: the branch]
     #[arg(long, value_name = "RANGE")]
     pub changed: Option<Option<String>>,
+    /// Give the plan for packages or modules, with the references that would break their cycles
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        value_enum,
+        default_value_t,
+        ignore_case = true
+    )]
+    pub by: Level,
+    /// Write the skeleton of an integration test into DIR for each step that needs stubs
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with_all = ["graph", "by"])]
+    pub write_stubs: Option<PathBuf>,
+    /// Also show the cost of each stub, and the research measures of the order
+    #[arg(long)]
+    pub measures: bool,
     /// Leave out calls that reach a class only through its supertype
     #[arg(long = "static")]
     pub is_static: bool,
@@ -43,7 +59,7 @@ pub struct OrderClasses {
     /// The cost worth paying to move the most important or fault-prone class from last to first
     #[arg(long, value_name = "COST", value_parser = values::priority_weight, default_value = "0")]
     pub priority_weight: f64,
-    /// Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON
+    /// Also write the graph to FILE: as Graphviz (.dot, .gv), Mermaid (.mmd, .md) or else JSON
     #[arg(long, value_name = "FILE")]
     pub export_graph: Option<PathBuf>,
     /// Check the solver against the metamorphic relations, and exit with 1 if one fails

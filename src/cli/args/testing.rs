@@ -92,6 +92,15 @@ pub struct Test {
     /// Run part I of N parts of equal length
     #[arg(long, value_name = "I/N", value_parser = values::shard)]
     pub shard: Option<Shard>,
+    /// Which tests run first
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        conflicts_with = "no_order"
+    )]
+    pub order: RunOrder,
     /// Keep the runner's own order
     #[arg(long)]
     pub no_order: bool,
@@ -99,6 +108,15 @@ pub struct Test {
     pub ordering: OrderFlags,
     #[command(flatten)]
     pub running: RunnerFlags,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum RunOrder {
+    /// Those likeliest to fail
+    #[default]
+    Failures,
+    /// Those of the classes that others depend on, as in `order classes`
+    Integration,
 }
 
 #[derive(Args)]

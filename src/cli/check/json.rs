@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::cli::risk::ScoredCommitJson;
 use crate::cli::triage::json::SuspectJson;
+use crate::deps::classes::NewCycle;
 use crate::domain::{ReachedMethod, Severity, TestId, TestResult};
 use crate::ops::check::{BehaviourChange, CheckReport};
 
@@ -18,6 +19,7 @@ pub(super) struct CheckJson<'a> {
     /// Why the change does not pass `--fail-under`.
     coverage_shortfall: Option<&'a str>,
     behaviour_changes: Vec<BehaviourChangeJson<'a>>,
+    new_cycles: &'a [NewCycle],
     not_checked: &'a [String],
 }
 
@@ -52,6 +54,7 @@ impl<'a> CheckJson<'a> {
             untested: untested.collect(),
             coverage_shortfall: report.coverage_shortfall.as_deref(),
             behaviour_changes: changes.map(BehaviourChangeJson::new).collect(),
+            new_cycles: &report.new_cycles,
             not_checked: &report.not_checked,
         }
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::change::{FileStatus, MethodChange};
 use crate::coverage::{ChangedFile, CoverageDelta};
+use crate::deps::classes::NewCycle;
 use crate::domain::LineSet;
 use crate::ops::changes::Changes;
 
@@ -15,6 +16,8 @@ pub(super) struct DiffJson<'a> {
     unmeasured: Vec<&'a str>,
     patch_coverage: Option<f64>,
     stale: bool,
+    /// This is null if the tree is too large to look.
+    new_cycles: Option<&'a [NewCycle]>,
 }
 
 #[derive(Serialize)]
@@ -70,6 +73,7 @@ impl<'a> DiffJson<'a> {
             unmeasured: changes.unmeasured_paths(),
             patch_coverage: changes.totals().percent(),
             stale: changes.stale_reason.is_some(),
+            new_cycles: changes.new_cycles.as_deref(),
         }
     }
 }

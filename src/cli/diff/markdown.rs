@@ -7,6 +7,7 @@ use crate::coverage::ChangedFile;
 use crate::ops::changes::Changes;
 
 const MAX_METHODS_PER_FILE: usize = 12;
+const MAX_CYCLES: usize = 10;
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_PAGE_BYTES: usize = 60_000;
 
@@ -14,6 +15,13 @@ pub(super) fn render(changes: &Changes) -> String {
     let mut page = format!("### {}\n", title(changes));
     if let Some(reason) = &changes.stale_reason {
         page += &format!("\n**The coverage is stale:** {}.\n", code_span(reason));
+    }
+    for cycle in changes.new_cycles.iter().flatten().take(MAX_CYCLES) {
+        let place = code_span(&format!("{}:{}", cycle.path, cycle.line));
+        page += &format!(
+            "\n**New dependency cycle:** {}, at {place}.\n",
+            code_span(&cycle.chain())
+        );
     }
     let files = files_to_show(changes);
     if !files.is_empty() {

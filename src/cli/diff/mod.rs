@@ -12,6 +12,9 @@ use crate::domain::Result;
 use crate::ops::changes::{Changes, CoverageReports};
 use crate::workspace::{ChangeRange, Workspace};
 
+/// The search reads every class, which in a larger tree would take longer than a diff should.
+const MOST_FILES_SEARCHED_FOR_CYCLES: usize = 1000;
+
 pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) -> Result<u8> {
     let reports = CoverageReports {
         after: arguments.coverage,
@@ -21,6 +24,7 @@ pub fn run(workspace: &Workspace, arguments: args::Diff, console: &mut Console) 
         let range = ChangeRange::resolve(workspace, arguments.range.as_deref())?;
         Changes::of_lines(range, job)?
             .with_methods(job)?
+            .with_cycles(workspace, MOST_FILES_SEARCHED_FOR_CYCLES, job)?
             .with_coverage(workspace, &reports, job)
     })?;
     for note in &changes.notes {

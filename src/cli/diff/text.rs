@@ -24,8 +24,23 @@ pub(super) fn render(changes: &Changes) -> Vec<String> {
         lines.extend(finding_lines(file));
     }
     lines.push(String::new());
+    lines.extend(cycle_lines(changes));
     lines.push(painted(BOLD, changes.summary()));
     lines.extend(advice(changes));
+    lines
+}
+
+fn cycle_lines(changes: &Changes) -> Vec<String> {
+    let Some(cycles) = &changes.new_cycles else {
+        let text = "in a tree this large, only `forewarn check` looks for new dependency cycles";
+        return vec![painted(FAINT, text)];
+    };
+    let mut lines = Vec::new();
+    for cycle in cycles {
+        let label = painted(DOUBTFUL, "new dependency cycle:");
+        let text = format!("{}, at {}:{}", cycle.chain(), cycle.path, cycle.line);
+        lines.push(format!("{label} {}", printable(&text)));
+    }
     lines
 }
 

@@ -1,9 +1,12 @@
 //! The JSON that `order classes` prints. The keys of each object are in alphabetical order.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::backend::TrainingReport;
 use crate::class_order::verify::{RelationResult, RelationStatus};
+use crate::deps::classes::Reference;
 use crate::ops::classes::Plan;
 
 #[derive(Serialize)]
@@ -24,9 +27,20 @@ pub struct PlanJson<'a> {
     order: Vec<&'a str>,
     relations: Option<Vec<RelationJson>>,
     stubs: Vec<StubJson<'a>>,
+    tangles: Vec<TangleJson<'a>>,
     training: Option<TrainingJson<'a>>,
     unparsed: &'a [String],
     unresolved: usize,
+    /// The skeletons that `--write-stubs` wrote.
+    written: &'a [PathBuf],
+}
+
+/// Classes, packages or modules that all depend on each other.
+#[derive(Serialize)]
+struct TangleJson<'a> {
+    /// Without these, no cycle would be left among them.
+    breaking_references: Vec<Reference>,
+    members: Vec<&'a str>,
 }
 
 /// A dependency whose removal would break many cycles.
@@ -91,7 +105,11 @@ struct ConvergencePointJson {
     mean: f64,
 }
 
-pub fn plan_json<'a>(plan: &'a Plan, relations: Option<&[RelationResult]>) -> PlanJson<'a> {
+pub fn plan_json<'a>(
+    plan: &'a Plan,
+    relations: Option<&[RelationResult]>,
+    written: &'a [PathBuf],
+) -> PlanJson<'a> {
     let solution = &plan.solution;
     let graph = &plan.system.graph;
     let order = solution.order.iter();
@@ -109,10 +127,24 @@ pub fn plan_json<'a>(plan: &'a Plan, relations: Option<&[RelationResult]>) -> Pl
         order: order.map(|class| plan.system.name_of(*class)).collect(),
         relations: relations.map(|results| results.iter().map(relation_json).collect()),
         stubs: stubs.map(|edge| stub_json(plan, edge)).collect(),
+        tangles: tangles_json(plan),
         training: solution.training.as_ref().map(training_json),
         unparsed: &graph.unparsed_files,
         unresolved: graph.unresolved_calls,
+        written,
     }
+}
+
+fn tangles_json(plan: &Plan) -> Vec<TangleJson<'_>> {
+    let mut tangles = Vec::new();
+    for tangle in plan.tangles() {
+        let members = tangle.classes.iter().map(|it| plan.system.name_of(*it));
+        tangles.push(TangleJson {
+            members: members.collect(),
+            breaking_references: tangle.breaking_references,
+        });
+    }
+    tangles
 }
 
 fn breakers_json(plan: &Plan) -> Vec<BreakerJson<'_>> {
@@ -141,7 +173,7 @@ fn stub_json(plan: &Plan, edge: usize) -> StubJson<'_> {
         cost: plan.problem.edges[edge].cost,
         from: plan.system.name_of(dependency.from),
         members: members.collect(),
-        path: location.map(|location| location.path.as_str()),
+        path: location.map(|location| location.address.path.as_str()),
         to: plan.system.name_of(dependency.to),
     }
 }

@@ -39,6 +39,7 @@ pub fn run(mut workspace: Workspace, arguments: args::Test, console: &mut Consol
         },
         settings: arguments.ordering.settings(),
         keeps_runner_order: arguments.no_order,
+        follows_integration_order: arguments.order == args::RunOrder::Integration,
         ..TestRequest::default()
     };
     if arguments.watch {

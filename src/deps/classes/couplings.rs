@@ -8,8 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Dependency, NeedKind};
 use super::nodes::GraphNodes;
 use super::resolver::Resolver;
+use super::used::Used;
+use crate::language::classes::stubs::{FakedKind, FakedMember};
 use crate::language::classes::{ClassId, ClassIndex, Meaning, ResolvedMember, Value};
-use crate::syntax::wiring::{Form, Member, NameKind, Term};
+use crate::syntax::wiring::{Form, NameKind, Term};
 
 /// The dependencies of a project.
 #[derive(Default)]
@@ -73,6 +75,11 @@ fn overridable_names<'a>(index: &ClassIndex<'a>) -> FxHashSet<&'a str> {
 
 /// Completes the three couplings from what is needed.
 fn measure(dependency: &mut Dependency) {
+    if dependency.needs.is_empty() && !dependency.inherits {
+        dependency.needs_no_stub = true;
+        dependency.attribute_coupling = 0.0;
+        return;
+    }
     let fields = dependency.needs.count(NeedKind::Field) as f64;
     let methods = dependency.needs.count(NeedKind::Method) as f64;
     dependency.attribute_coupling += fields;
@@ -97,6 +104,7 @@ fn measure(dependency: &mut Dependency) {
 struct UseSite {
     scope: ClassId,
     line: u32,
+    is_hint: bool,
 }
 
 /// Collects the dependencies of the classes in one file.
@@ -156,6 +164,7 @@ impl<'p, 'a> FileCounter<'p, 'a> {
                     let site = UseSite {
                         scope: self.scope_id(term.scope),
                         line: terms[callee].line,
+                        is_hint: term.is_hint,
                     };
                     self.count_call(site, resolver.resolve(self.file, callee), argument_count);
                 }
@@ -168,10 +177,12 @@ impl<'p, 'a> FileCounter<'p, 'a> {
         let site = UseSite {
             scope: self.scope_id(term.scope),
             line: term.line,
+            is_hint: term.is_hint,
         };
         match meaning {
             Meaning::Value(Value::Class(class)) => {
-                self.add_need(site, class, NeedKind::Type, &self.index.scope(class).name);
+                let used = Used::undeclared(FakedKind::Type, &self.index.scope(class).name, class);
+                self.add_need(site, class, NeedKind::Type, &used);
                 if term.is_in_signature
                     && let Some(dependency) = self.dependency(site.scope, class)
                 {
@@ -181,14 +192,21 @@ impl<'p, 'a> FileCounter<'p, 'a> {
             Meaning::Member(resolved) => {
                 let member = resolved.candidates[0];
                 let provider = self.provider(site.scope, &resolved);
-                let need = member_need(member.is_method());
-                self.add_need(site, provider, need, &declarations(&resolved.candidates));
+                let (need, faked) = kinds_of_member(member.is_method());
+                let used = Used::declared(faked, resolved.declarer, resolved.candidates);
+                self.add_need(site, provider, need, &used);
                 if member.can_be_overridden && !self.is_access_on_super(term) {
                     self.count_overrides(site, resolved.receiver, &member.name, kind);
                 }
             }
             Meaning::UndeclaredMember { receiver, name } => {
-                self.add_need(site, receiver, member_need(kind.is_method()), name);
+                let (need, faked) = kinds_of_member(kind.is_method());
+                self.add_need(
+                    site,
+                    receiver,
+                    need,
+                    &Used::undeclared(faked, name, receiver),
+                );
             }
             Meaning::Value(_) | Meaning::MemberOfUnknown { .. } => {}
         }
@@ -210,7 +228,9 @@ impl<'p, 'a> FileCounter<'p, 'a> {
         for &subtype in subtypes {
             let overrides = self.index.declared_members(subtype, name, kind);
             if !overrides.is_empty() {
-                self.add_need(site, subtype, NeedKind::Override, &declarations(&overrides));
+                let (_, faked) = kinds_of_member(overrides[0].is_method());
+                let used = Used::declared(faked, subtype, overrides);
+                self.add_need(site, subtype, NeedKind::Override, &used);
             }
         }
     }
@@ -251,26 +271,53 @@ impl<'p, 'a> FileCounter<'p, 'a> {
             Some(Meaning::Member(resolved))
                 if resolved.declarer == class || rules.inherits_constructors =>
             {
-                declarations(&resolved.candidates)
+                Used::declared(
+                    FakedKind::Constructor,
+                    resolved.declarer,
+                    resolved.candidates,
+                )
             }
-            _ => format!("{}()", self.index.scope(class).name),
+            _ => Used::undeclared(FakedKind::Constructor, &self.index.scope(class).name, class),
         };
         self.add_need(site, class, NeedKind::Method, &constructor);
     }
 
-    fn add_need(&mut self, site: UseSite, provider: ClassId, kind: NeedKind, name: &str) {
+    fn add_need(&mut self, site: UseSite, provider: ClassId, kind: NeedKind, used: &Used) {
+        let resolver = self.project.resolver;
         let scope = self.index.scope(provider);
+        let needs_no_stub = site.is_hint || self.real_value_serves(site.scope, provider, used);
         let Some(dependency) = self.dependency(site.scope, provider) else {
             return;
         };
-        let is_member_of_nested_class =
-            kind != NeedKind::Type && !scope.is_top_level() && !scope.name.is_empty();
-        let name = if is_member_of_nested_class {
-            format!("{name} in {}", scope.name)
-        } else {
-            name.to_owned()
-        };
-        dependency.needs.add(kind, name, site.line);
+        if needs_no_stub {
+            return;
+        }
+        let mut name = used.shown();
+        if kind != NeedKind::Type && !scope.is_top_level() && !scope.name.is_empty() {
+            name = format!("{name} in {}", scope.name);
+        }
+        dependency.needs.add(kind, name, site.line, || FakedMember {
+            kind: used.kind,
+            name: used.name.into(),
+            receiver: resolver.address_of(provider),
+            declarer: resolver.address_of(used.declarer),
+            lines: used.lines(),
+        });
+    }
+
+    /// A record, an enum or an exception is made and read as it is. Only a method with code of its
+    /// own needs a fake, and so does a subtype of the user, which cannot be there before it.
+    fn real_value_serves(&self, user: ClassId, provider: ClassId, used: &Used) -> bool {
+        if used.kind == FakedKind::Method && !used.lines().is_empty() {
+            return false;
+        }
+        let nodes = self.project.nodes;
+        let lineage = self.index.lineage(provider);
+        let is_user = |class: &ClassId| nodes.node_of(*class) == nodes.node_of(user);
+        lineage
+            .iter()
+            .any(|class| self.index.scope(*class).is_plain_value)
+            && !lineage.iter().any(is_user)
     }
 
     /// Finds or adds the dependency between the classes that two scopes belong to. There is none
@@ -297,19 +344,10 @@ impl<'p, 'a> FileCounter<'p, 'a> {
     }
 }
 
-fn member_need(is_method: bool) -> NeedKind {
+fn kinds_of_member(is_method: bool) -> (NeedKind, FakedKind) {
     if is_method {
-        NeedKind::Method
+        (NeedKind::Method, FakedKind::Method)
     } else {
-        NeedKind::Field
+        (NeedKind::Field, FakedKind::Field)
     }
-}
-
-/// Shows the members that a name may stand for.
-fn declarations(candidates: &[&Member]) -> String {
-    let declarations: Vec<_> = candidates
-        .iter()
-        .map(|member| member.declaration.as_str())
-        .collect();
-    declarations.join(" or ")
 }

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
 use crate::domain::LineSet;
+use crate::language::classes::stubs::{ClassAddress, FakedMember};
 
 /// The classes of a project and their dependencies. Classes go by their index.
 #[derive(Clone, Default)]
@@ -18,6 +22,43 @@ pub struct ClassGraph {
 }
 
 impl ClassGraph {
+    /// A dependency that needs no stub only suggests an order, which a cycle does not have.
+    pub fn drop_stubless_dependencies_on_cycles(&mut self) {
+        let tangle_of = self.tangle_of_each_class(|_| true);
+        self.dependencies
+            .retain(|it| !it.needs_no_stub || tangle_of[it.from] != tangle_of[it.to]);
+    }
+
+    /// Numbers the tangles: the largest sets of classes that all reach each other over the
+    /// dependencies that count. A class on no cycle is a tangle by itself.
+    pub fn tangle_of_each_class(&self, counts: fn(&Dependency) -> bool) -> Vec<usize> {
+        let counted = self.dependencies.iter().filter(|it| counts(it));
+        let mut graph = DiGraphMap::<usize, ()>::from_edges(counted.map(|it| (it.from, it.to)));
+        for class in 0..self.classes.len() {
+            graph.add_node(class);
+        }
+        let mut tangle_of = vec![0; self.classes.len()];
+        for (tangle, classes) in kosaraju_scc(&graph).into_iter().enumerate() {
+            for class in classes {
+                tangle_of[class] = tangle;
+            }
+        }
+        tangle_of
+    }
+
+    /// The places in the source that make up a dependency. A graph file shows none.
+    pub fn references_of(&self, dependency: &Dependency) -> Vec<Reference> {
+        let Some(location) = &self.classes[dependency.from].location else {
+            return dependency.grouped_references.clone();
+        };
+        vec![Reference {
+            from: self.classes[dependency.from].name.clone(),
+            to: self.classes[dependency.to].name.clone(),
+            path: location.address.path.clone(),
+            line: dependency.lines().min().unwrap_or(location.address.line),
+        }]
+    }
+
     /// Leaves out the calls that reach a class only through its supertype.
     pub fn drop_dynamic_coupling(&mut self) {
         self.dependencies.retain(Dependency::is_written);
@@ -40,12 +81,19 @@ pub struct Class {
 /// Where a class is declared.
 #[derive(Clone)]
 pub struct ClassLocation {
-    pub path: String,
-    /// The line on which its name stands.
-    pub line: u32,
+    pub address: ClassAddress,
     /// The lines of a module are all those of its file.
     pub lines: RangeInclusive<u32>,
     pub is_module: bool,
+}
+
+/// The first line on which one class uses another.
+#[derive(Clone, serde::Serialize)]
+pub struct Reference {
+    pub from: String,
+    pub to: String,
+    pub path: String,
+    pub line: u32,
 }
 
 /// All that the class `from` needs of the class `to`.
@@ -63,9 +111,26 @@ pub struct Dependency {
     pub inherits: bool,
     /// What a stub of `to` must fake, with the lines of `from` that use each thing.
     pub needs: Needs,
+    /// `to` is only hinted at, or is a plain value of which the real thing serves.
+    pub needs_no_stub: bool,
+    /// Between two packages or modules, these are the dependencies of their classes.
+    pub grouped_references: Vec<Reference>,
 }
 
 impl Dependency {
+    /// Whether removing it is a way to break a cycle.
+    pub fn can_close_a_cycle(&self) -> bool {
+        self.is_written() && !self.needs_no_stub
+    }
+
+    /// The lines of `from` that name `to` or its members.
+    pub fn lines(&self) -> impl Iterator<Item = u32> {
+        let written = self
+            .needed_members()
+            .filter(|it| it.kind != NeedKind::Override);
+        written.flat_map(|member| member.lines.iter())
+    }
+
     /// Whether the source names the class, and does not only reach it through a supertype.
     pub fn is_written(&self) -> bool {
         self.dynamic_coupling == 0.0
@@ -75,17 +140,24 @@ impl Dependency {
 
     /// What a stub of `to` must fake, sorted by kind and then by name.
     pub fn needed_members(&self) -> impl Iterator<Item = NeededMember<'_>> {
-        self.needs.0.iter().map(|(need, lines)| NeededMember {
+        self.needs.0.iter().map(|(need, uses)| NeededMember {
             kind: need.kind,
             name: &need.name,
-            lines,
+            lines: &uses.lines,
+            faked: &uses.faked,
         })
     }
 }
 
 /// The things that one class uses of another, each with the lines that use it.
 #[derive(Clone, Default)]
-pub struct Needs(BTreeMap<Need, LineSet>);
+pub struct Needs(BTreeMap<Need, Uses>);
+
+#[derive(Clone)]
+struct Uses {
+    lines: LineSet,
+    faked: FakedMember,
+}
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Need {
@@ -94,9 +166,22 @@ struct Need {
 }
 
 impl Needs {
-    pub(super) fn add(&mut self, kind: NeedKind, name: String, line: u32) {
-        let lines = self.0.entry(Need { kind, name }).or_default();
-        lines.add(&LineSet::from_iter([line]));
+    pub(super) fn add(
+        &mut self,
+        kind: NeedKind,
+        name: String,
+        line: u32,
+        describe: impl FnOnce() -> FakedMember,
+    ) {
+        let uses = self.0.entry(Need { kind, name }).or_insert_with(|| Uses {
+            lines: LineSet::default(),
+            faked: describe(),
+        });
+        uses.lines.add(&LineSet::from_iter([line]));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(super) fn count(&self, kind: NeedKind) -> usize {
@@ -115,6 +200,7 @@ pub struct NeededMember<'a> {
     pub name: &'a str,
     /// The lines of the depending class that use it.
     pub lines: &'a LineSet,
+    pub faked: &'a FakedMember,
 }
 
 /// The ways in which one class can use another.

@@ -4,13 +4,18 @@
 
 mod couplings;
 mod graph;
+mod grouping;
+mod new_cycles;
 mod nodes;
 mod resolver;
 mod selection;
+mod used;
 
 use rayon::prelude::*;
 
-pub use graph::{Class, ClassGraph, Dependency};
+pub use graph::{Class, ClassGraph, Dependency, Reference};
+pub use grouping::{Level, grouped};
+pub use new_cycles::{ChangedSource, ChangedSources, NewCycle, has_cycle_through, new_cycles};
 pub use selection::{FileEdit, is_package_folder, is_production_source, touched_classes};
 
 use crate::domain::{Job, Result};
@@ -20,20 +25,23 @@ use nodes::GraphNodes;
 use resolver::Resolver;
 
 /// A file to find classes in.
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: String,
     pub text: Vec<u8>,
 }
 
 /// Builds the graph of these files. Those of a language without a class model are passed over.
-pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph> {
-    sources.sort_by(|left, right| left.path.cmp(&right.path));
-    let files: Vec<_> = sources
+pub fn class_graph(sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph> {
+    let files = sources
         .into_par_iter()
-        .filter_map(|source| read_wiring(source, job))
-        .collect();
-    job.check_cancelled()?;
+        .filter_map(|source| read_wiring(source, job));
+    graph_of_wired_files(files.collect(), job)
+}
 
+pub fn graph_of_wired_files(mut files: Vec<WiredFile>, job: &Job) -> Result<ClassGraph> {
+    job.check_cancelled()?;
+    files.sort_by(|left, right| left.path.cmp(&right.path));
     let resolver = Resolver::new(&files);
     let nodes = GraphNodes::find(&resolver);
     let couplings = couplings::count(&resolver, &nodes);
@@ -53,7 +61,7 @@ pub fn class_graph(mut sources: Vec<SourceFile>, job: &Job) -> Result<ClassGraph
 }
 
 /// Returns `None` for a language without classes, and for every file once the job is cancelled.
-fn read_wiring(source: SourceFile, job: &Job) -> Option<WiredFile> {
+pub fn read_wiring(source: SourceFile, job: &Job) -> Option<WiredFile> {
     job.check_cancelled().ok()?;
     let language = languages::of_path(&source.path)?;
     let wiring = language.classes()?.wiring(&language.parse(&source.text));

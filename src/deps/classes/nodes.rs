@@ -47,14 +47,11 @@ fn is_module_with_functions(resolver: &Resolver, file_scope: ClassId) -> bool {
 
 fn describe(resolver: &Resolver, class: ClassId) -> Class {
     let scope = resolver.index.scope(class);
-    let qualifier = resolver.names(class.file).qualifier(class.file);
-    // A module has no name of its own, and a class may lie in no package.
-    let dotted = format!("{qualifier}.{}", scope.name);
+    let address = resolver.address_of(class);
     Class {
-        name: dotted.trim_matches('.').to_owned(),
+        name: address.dotted_name(),
         location: Some(ClassLocation {
-            path: resolver.index.files[class.file].path.clone(),
-            line: scope.line,
+            address,
             lines: scope.lines.clone(),
             is_module: class.is_file(),
         }),
@@ -71,7 +68,10 @@ fn tell_namesakes_apart(classes: &mut [Class]) {
         if name_counts[&class.name] > 1
             && let Some(location) = &class.location
         {
-            class.name = format!("{} ({}:{})", class.name, location.path, location.line);
+            class.name = format!(
+                "{} ({}:{})",
+                class.name, location.address.path, location.address.line
+            );
         }
     }
 }

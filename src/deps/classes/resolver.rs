@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::language::classes::stubs::ClassAddress;
 use crate::language::classes::{
     ClassId, ClassIndex, ClassRules, LookupBudget, Meaning, NameLookup, Value, WiredFile,
 };
@@ -83,6 +84,21 @@ impl<'a> Resolver<'a> {
 
     pub fn names(&self, file: usize) -> &dyn NameLookup<'a> {
         &*self.languages[file].names
+    }
+
+    pub fn address_of(&self, class: ClassId) -> ClassAddress {
+        let mut nesting = Vec::new();
+        let mut scope = class;
+        while !scope.is_file() {
+            nesting.insert(0, self.index.scope(scope).name.clone());
+            scope = self.index.outer(scope);
+        }
+        ClassAddress {
+            path: self.index.files[class.file].path.clone(),
+            qualifier: self.names(class.file).qualifier(class.file),
+            nesting,
+            line: self.index.scope(class).line,
+        }
     }
 
     /// What a term of the file refers to.

@@ -73,7 +73,7 @@ pub fn touched_classes(graph: &ClassGraph, edit: &FileEdit) -> Vec<usize> {
     let mut in_file: Vec<(usize, &ClassLocation)> = Vec::new();
     for (index, class) in graph.classes.iter().enumerate() {
         if let Some(location) = &class.location
-            && location.path == edit.path
+            && location.address.path == edit.path
         {
             in_file.push((index, location));
         }

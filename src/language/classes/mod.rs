@@ -3,6 +3,7 @@
 mod index;
 mod meaning;
 mod model;
+pub mod stubs;
 
 pub use index::{ClassIndex, WiredFile};
 pub use meaning::{ClassId, LookupBudget, Meaning, ResolvedMember, Value};

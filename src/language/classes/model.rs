@@ -2,6 +2,7 @@
 
 use super::index::{ClassIndex, WiredFile};
 use super::meaning::{ClassId, LookupBudget, Meaning};
+use super::stubs::StubWriter;
 use crate::syntax::Parsed;
 use crate::syntax::wiring::{NameKind, Wiring};
 
@@ -14,6 +15,14 @@ pub trait ClassModel: Sync {
 
     /// Prepares to look names up in a project. `files` holds those of other languages too.
     fn name_lookup<'a>(&self, files: &'a [WiredFile]) -> Box<dyn NameLookup<'a> + 'a>;
+
+    /// The package that a file lies in. `qualifier` is as [`NameLookup::qualifier`] gives it.
+    fn package_of(&self, path: &str, qualifier: &str) -> String;
+
+    /// What the language's users call the module of a file.
+    fn module_of(&self, path: &str, qualifier: &str) -> String;
+
+    fn stub_writer(&self) -> &'static dyn StubWriter;
 }
 
 /// The plain facts in which the class systems of languages differ.

@@ -16,8 +16,10 @@ use tree_coverage::TreeCoverage;
 
 use crate::change;
 use crate::coverage::{PatchTotals, lay_over_change};
+use crate::deps::classes::NewCycle;
 use crate::domain::text::pluralize;
 use crate::domain::{Job, Result};
+use crate::ops::classes::cycles;
 use crate::workspace::Workspace;
 
 const UNMEASURED_FILES_NAMED: usize = 3;
@@ -36,6 +38,8 @@ pub struct Changes {
     pub has_base_coverage: bool,
     /// Warnings about the reports that were read.
     pub notes: Vec<String>,
+    /// The dependency cycles that the change adds, if they were looked for.
+    pub new_cycles: Option<Vec<NewCycle>>,
 }
 
 /// Coverage reports that the user gave, to use in place of stored runs.
@@ -59,6 +63,7 @@ impl Changes {
             stale_reason: None,
             has_base_coverage: false,
             notes: Vec::new(),
+            new_cycles: None,
         })
     }
 
@@ -66,6 +71,18 @@ impl Changes {
     pub fn with_methods(mut self, job: &Job) -> Result<Self> {
         let mut diffs: Vec<_> = self.files.iter_mut().map(|file| &mut file.diff).collect();
         change::find_methods(&mut diffs, change::OutlineDetail::ChangedUnits, job)?;
+        Ok(self)
+    }
+
+    /// Adds the new dependency cycles, unless the tree has more than `most_files` files of classes.
+    pub fn with_cycles(
+        mut self,
+        workspace: &Workspace,
+        most_files: usize,
+        job: &Job,
+    ) -> Result<Self> {
+        let diffs = self.files.iter().map(|file| &file.diff);
+        self.new_cycles = cycles::added_by(workspace, &self.range, diffs, most_files, job)?;
         Ok(self)
     }
 
@@ -99,6 +116,7 @@ impl Changes {
             stale_reason: after.stale_reason.or(before.stale_reason),
             notes: [after.notes, before.notes].concat(),
             range: self.range,
+            new_cycles: self.new_cycles,
         })
     }
 

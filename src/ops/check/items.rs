@@ -25,6 +25,8 @@ pub enum ItemKind {
     Coverage,
     Change,
     Untested,
+    #[strum(serialize = "new cycle")]
+    NewCycle,
     #[strum(serialize = "known failure")]
     KnownFailure,
     Risk,
@@ -38,7 +40,10 @@ impl ItemKind {
     }
 
     pub fn asks_for_a_look(self) -> bool {
-        matches!(self, Self::Suspect | Self::Change | Self::Untested)
+        matches!(
+            self,
+            Self::Suspect | Self::Change | Self::Untested | Self::NewCycle
+        )
     }
 }
 
@@ -93,6 +98,13 @@ impl CheckReport {
         }
         items.extend(changes.iter().map(behaviour_item));
         items.extend(self.untested.iter().flat_map(untested_items));
+        for cycle in &self.new_cycles {
+            items.push(Item {
+                kind: ItemKind::NewCycle,
+                text: cycle.chain(),
+                place: Some(Place::at(&cycle.path, cycle.line)),
+            });
+        }
         for failure in &self.known_failures {
             items.push(failure_item(ItemKind::KnownFailure, failure));
         }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::behaviour::BehaviourChange;
+use crate::deps::classes::NewCycle;
 use crate::domain::text::pluralize;
 use crate::domain::{Error, LineSet, Severity, TestResult};
 use crate::ops::risk::ScoredCommit;
@@ -48,6 +49,7 @@ pub struct CheckReport {
     pub coverage_shortfall: Option<String>,
     /// Crashes come first.
     pub behaviour_changes: Vec<BehaviourChange>,
+    pub new_cycles: Vec<NewCycle>,
     /// Why some or all of the tests could not be run.
     pub broken: Option<Error>,
     /// Each says what was not looked at, and why.
@@ -98,6 +100,8 @@ impl CheckReport {
             "Nothing new fails, but behaviour changed: was that meant?".into()
         } else if !self.not_checked.is_empty() {
             "Nothing new fails, but not all was checked".into()
+        } else if !self.new_cycles.is_empty() {
+            "Ready to push, though it adds a dependency cycle".into()
         } else if !self.known_failures.is_empty() {
             "Ready to push, though the base's failures remain".into()
         } else {

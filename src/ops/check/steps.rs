@@ -63,6 +63,7 @@ pub fn run_on(
     check.test(started + request.budget.mul_f64(TESTS_SHARE))?;
     check.try_step("suspects", Check::rank_suspects)?;
     check.try_step("coverage", Check::find_untested_lines)?;
+    check.try_step("dependency cycles", Check::find_new_cycles)?;
     check.try_step("risk", Check::score_commits)?;
     check.try_step("changes of behaviour", Check::look_for_changed_behaviour)?;
     Ok(check.report)
@@ -199,6 +200,13 @@ impl Check<'_> {
         if let Some(required_percent) = self.request.fail_under {
             self.report.coverage_shortfall = changes.shortfall(required_percent);
         }
+        Ok(())
+    }
+
+    fn find_new_cycles(&mut self) -> Result<()> {
+        let changes = Changes::of_lines(self.range.clone(), self.job)?;
+        let changes = changes.with_cycles(self.workspace, usize::MAX, self.job)?;
+        self.report.new_cycles = changes.new_cycles.unwrap_or_default();
         Ok(())
     }
 

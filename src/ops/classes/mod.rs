@@ -1,10 +1,12 @@
 //! Loads a class graph from source or from a graph file, and plans the order of its classes.
 
+pub mod cycles;
 mod source;
+pub mod stubs;
 
 use std::path::Path;
 
-pub use source::{ClassSelection, load_path, load_repository};
+pub use source::{ClassSelection, LoadedSystem, load_path, load_repository};
 
 pub use crate::class_order::Plan;
 
@@ -37,7 +39,7 @@ pub fn plan_repository(workspace: &Workspace, changed_only: bool, job: &Job) -> 
     } else {
         ClassSelection::All
     };
-    let system = load_repository(workspace, Path::new(""), selection, job)?;
+    let system = load_repository(workspace, Path::new(""), selection, job)?.system;
     Plan::of(
         system,
         Settings::default(),

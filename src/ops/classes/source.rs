@@ -8,9 +8,35 @@ use crate::change::FileDiff;
 use crate::class_order::ClassSystem;
 use crate::deps::classes::{self, ClassGraph, FileEdit, SourceFile};
 use crate::domain::{Context, Error, Job, Result};
-use crate::git::{Objects, Repository};
+use crate::git::{Objects, Repository, Sources};
+use crate::language::FileTree;
 use crate::languages;
+use crate::workspace::wirings::class_files;
 use crate::workspace::{ChangeRange, Workspace, faults};
+
+/// A system of classes, and the files that it was read from.
+pub struct LoadedSystem {
+    pub system: ClassSystem,
+    pub files: Box<dyn FileTree>,
+}
+
+/// The source files of a folder that lies in no repository.
+struct FilesOnDisk(Vec<SourceFile>);
+
+impl FileTree for FilesOnDisk {
+    fn paths(&self) -> Box<dyn Iterator<Item = &str> + '_> {
+        Box::new(self.0.iter().map(|file| file.path.as_str()))
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.paths().any(|other| other == path)
+    }
+
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let file = self.0.iter().find(|file| file.path == path)?;
+        Some(file.text.clone())
+    }
+}
 
 /// Which of the classes to order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +49,7 @@ pub enum ClassSelection<'a> {
 }
 
 /// Loads the classes in a folder or a file, which need not lie in a repository.
-pub fn load_path(path: &Path, selection: ClassSelection, job: &Job) -> Result<ClassSystem> {
+pub fn load_path(path: &Path, selection: ClassSelection, job: &Job) -> Result<LoadedSystem> {
     let path = path
         .canonicalize()
         .or_input(format_args!("cannot read {}", path.display()))?;
@@ -33,7 +59,10 @@ pub fn load_path(path: &Path, selection: ClassSelection, job: &Job) -> Result<Cl
     };
     if selection == ClassSelection::All && Repository::discover(folder).is_err() {
         let sources = read_from_disk(&path, folder)?;
-        return system_of(&path, sources, job);
+        return Ok(LoadedSystem {
+            system: system_of(&path, sources.clone(), job)?,
+            files: Box::new(FilesOnDisk(sources)),
+        });
     }
     let workspace = Workspace::open(folder)?;
     let path_in_repository = path
@@ -48,20 +77,18 @@ pub fn load_repository(
     chosen: &Path,
     selection: ClassSelection,
     job: &Job,
-) -> Result<ClassSystem> {
+) -> Result<LoadedSystem> {
     let change = match selection {
         ClassSelection::All => ChangeRange::between(workspace, None, None)?,
         ClassSelection::Changed { range } => ChangeRange::resolve(workspace, range)?,
     };
     let objects = change.objects.open()?;
     let mut sources = Vec::new();
-    for blob in objects.files(change.new_tree)? {
-        if classes::is_production_source(&blob.path, chosen) {
-            sources.push(SourceFile {
-                text: objects.blob(blob.id)?,
-                path: blob.path,
-            });
-        }
+    for blob in class_files(&objects, change.new_tree, chosen)? {
+        sources.push(SourceFile {
+            text: objects.blob(blob.id)?,
+            path: blob.path,
+        });
     }
 
     // Collecting the components drops the slash that joining an empty path leaves.
@@ -80,7 +107,12 @@ pub fn load_repository(
         let touched = touched_classes(&system.graph, &objects, &change, job)?;
         system.narrow_to_dependents_of(&touched);
     }
-    Ok(system)
+    let files = Box::new(Sources::of(
+        &change.objects,
+        change.new_tree,
+        repository.root(),
+    )?);
+    Ok(LoadedSystem { system, files })
 }
 
 /// Reads the source at `path`, which is `folder` itself or a file in it. Hidden files are left out.

@@ -4,6 +4,7 @@ mod affected;
 pub mod audit;
 mod automated;
 mod covered;
+mod integration;
 pub mod loading;
 pub mod manual;
 pub mod named;

@@ -1,8 +1,12 @@
 //! Loads the integration order of the repository's classes, and describes its steps.
 
+use std::path::PathBuf;
+
 use crate::domain::{Job, Result};
+use crate::git::Sources;
+use crate::ops::classes::stubs::{self, Destination};
 use crate::ops::classes::{self, Plan};
-use crate::workspace::Workspace;
+use crate::workspace::{ChangeRange, Workspace};
 
 /// Which classes to put in order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -48,7 +52,6 @@ pub enum LinkKind {
 /// A stand-in for a class that a step depends on and that has not been integrated yet.
 pub struct Stub<'a> {
     pub class: &'a str,
-    pub cost: f64,
     /// The step at which the real class replaces the stub.
     pub replaced_at: usize,
     /// What the stub must provide, each in words and with the lines that use it.
@@ -67,7 +70,7 @@ impl IntegrationOrder {
         Ok(Self { plan })
     }
 
-    /// The number of stubs, their cost, and whether a better order may exist.
+    /// How many classes need stubs, and why.
     pub fn summary(&self) -> String {
         self.plan.summary()
     }
@@ -84,9 +87,27 @@ impl IntegrationOrder {
         self.plan.steps[step].stubs.len()
     }
 
-    /// The cost of the stubs of this step and of all before it.
-    pub fn cost_so_far(&self, step: usize) -> f64 {
-        self.plan.steps[step].cost_so_far
+    /// Writes the step's skeleton among the project's tests, and says what came of it.
+    pub fn write_stubs(&self, workspace: &Workspace, step: usize) -> Result<String> {
+        let root = workspace.repository.root();
+        let range = ChangeRange::between(workspace, None, None)?;
+        let files = Sources::of(&range.objects, range.new_tree, root)?;
+        let outcome = stubs::write(
+            &self.plan,
+            step..step + 1,
+            &files,
+            Destination::AmongTests(root),
+        )?;
+        let from_root = |path: &PathBuf| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let written = outcome.written.iter().map(from_root);
+        let mut clauses: Vec<_> = written
+            .map(|it| format!("Wrote {}", it.display()))
+            .collect();
+        clauses.extend(outcome.notes());
+        if clauses.is_empty() {
+            return Ok("This class needs no stub".into());
+        }
+        Ok(clauses.join("; "))
     }
 
     /// The first line that uses one of the step's stubs, or else the line that declares its class.
@@ -101,8 +122,8 @@ impl IntegrationOrder {
             .flat_map(|member| member.lines.iter())
             .min();
         Some(SourceLine {
-            path: &declaration.path,
-            line: first_use.unwrap_or(declaration.line),
+            path: &declaration.address.path,
+            line: first_use.unwrap_or(declaration.address.line),
         })
     }
 
@@ -161,7 +182,6 @@ impl IntegrationOrder {
         let edge = &self.plan.problem.edges[edge];
         Stub {
             class: self.plan.system.name_of(edge.to),
-            cost: edge.cost,
             replaced_at: self.plan.position_of(edge.to),
             needs,
         }

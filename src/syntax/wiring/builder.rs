@@ -71,6 +71,8 @@ pub struct WiringBuilder<'t> {
     pub tree: &'t SourceTree<'t>,
     /// Whether the terms that are added now are part of a signature.
     pub is_in_signature: bool,
+    /// How many of the nodes around the current one only type checkers read.
+    pub hint_depth: u32,
     wiring: Wiring,
     /// The index of the innermost open scope.
     scope: usize,
@@ -99,6 +101,7 @@ impl<'t> WiringBuilder<'t> {
         let mut builder = Self {
             tree: parsed.tree(),
             is_in_signature: false,
+            hint_depth: 0,
             wiring: Wiring {
                 has_errors: parsed.has_errors(),
                 ..Wiring::default()
@@ -161,6 +164,7 @@ impl<'t> WiringBuilder<'t> {
             lines: start_line..=last_line(node),
             supertypes: Vec::new(),
             members: Vec::new(),
+            is_plain_value: false,
         });
         self.scope = self.wiring.scopes.len() - 1;
     }
@@ -184,6 +188,7 @@ impl<'t> WiringBuilder<'t> {
             scope: self.scope,
             line: first_line(node),
             is_in_signature: self.is_in_signature,
+            is_hint: self.hint_depth > 0,
         });
         self.wiring.terms.len() - 1
     }
@@ -248,6 +253,7 @@ impl<'t> WiringBuilder<'t> {
             Some(_) => {}
             None => members.push(Member {
                 name: name.into(),
+                line: None,
                 argument_counts: None,
                 value,
                 declaration,

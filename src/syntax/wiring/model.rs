@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 /// An index into [`Wiring::terms`].
 pub type TermId = usize;
 
@@ -14,8 +16,8 @@ pub const FILE_SCOPE: usize = 0;
 /// The name of an [`Import`] that brings in everything that its target holds.
 pub const WILDCARD: &str = "*";
 
-/// The declarations and expressions of one file.
-#[derive(Default)]
+/// The declarations and expressions of one file. Wirings are cached on disk.
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Wiring {
     /// The package that the file declares. It is empty if the file declares none.
     pub package: String,
@@ -39,6 +41,7 @@ impl Wiring {
 }
 
 /// A name that a file gets from elsewhere.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Import {
     /// The name that the import binds, or [`WILDCARD`].
     pub name: String,
@@ -47,6 +50,7 @@ pub struct Import {
 }
 
 /// A class, or the file itself.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Scope {
     /// This is empty for the file and for an anonymous class.
     pub name: String,
@@ -58,6 +62,8 @@ pub struct Scope {
     pub lines: RangeInclusive<u32>,
     pub supertypes: Vec<TermId>,
     pub members: Vec<Member>,
+    /// It is declared as a record, an enum or an exception, which tests use as it is.
+    pub is_plain_value: bool,
 }
 
 impl Scope {
@@ -68,8 +74,11 @@ impl Scope {
 }
 
 /// A field or a method of a scope.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Member {
     pub name: String,
+    /// The line on which its declaration starts. A field or an implicit method has none.
+    pub line: Option<u32>,
     /// How many arguments a method takes. A field has `None`.
     pub argument_counts: Option<RangeInclusive<usize>>,
     /// A field's value, or a method's result.
@@ -86,6 +95,7 @@ impl Member {
 }
 
 /// An expression or a type, reduced to what decides its class.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Term {
     pub form: Form,
     /// The index of the scope that it is written in.
@@ -93,9 +103,12 @@ pub struct Term {
     pub line: u32,
     /// Whether it is part of the type of a field, a parameter or a result.
     pub is_in_signature: bool,
+    /// Whether only type checkers read it, as they do a type hint.
+    pub is_hint: bool,
 }
 
 /// How a term is built from names and from other terms.
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Form {
     Unknown,
     /// The instance of the class around the term.
@@ -160,7 +173,7 @@ impl Form {
 }
 
 /// What a name can stand for. Some languages keep the names of types, values and methods apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NameKind {
     Any,
     Type,

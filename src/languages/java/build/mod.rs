@@ -7,7 +7,7 @@ mod build_log;
 mod build_tool;
 mod facts;
 mod gradle;
-mod inputs;
+pub(super) mod inputs;
 mod installation;
 mod jars;
 mod maven;

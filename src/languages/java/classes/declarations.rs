@@ -6,16 +6,18 @@ use tree_sitter::Node;
 
 use super::types::bind_type_parameter;
 use crate::languages::java::grammar::nodes::{has_modifier, parameters};
-use crate::syntax::tree::children;
+use crate::syntax::tree::{children, first_line};
 use crate::syntax::wiring::{Form, Member, TermId, UNKNOWN, WiringBuilder};
 
 /// The JVM's name for a constructor, which no method can have.
 pub const CONSTRUCTOR_NAME: &str = "<init>";
 
+const THROWABLE_ENDINGS: [&str; 3] = ["Exception", "Error", "Throwable"];
+
 /// Records what the node declares, if anything. Its children have been read.
 pub fn declare<'t>(builder: &mut WiringBuilder<'t>, node: Node<'t>, parent: Node<'t>) {
     match node.kind() {
-        "superclass" | "type_list" if parent.kind() != "permits" => add_supertypes(builder, node),
+        "superclass" | "type_list" => add_supertypes(builder, node),
         "type_parameter" => bind_type_parameter(builder, node),
         "variable_declarator" => declare_variable(builder, node, parent),
         "formal_parameter" if is_record_component(builder) => {
@@ -42,7 +44,11 @@ pub fn declare<'t>(builder: &mut WiringBuilder<'t>, node: Node<'t>, parent: Node
 fn add_supertypes<'t>(builder: &mut WiringBuilder<'t>, list: Node<'t>) {
     for written_type in children(list) {
         let supertype = builder.term_of(written_type);
-        builder.current_scope().supertypes.push(supertype);
+        let name = builder.tree.text(written_type);
+        let scope = builder.current_scope();
+        scope.supertypes.push(supertype);
+        scope.is_plain_value |=
+            list.kind() == "superclass" && THROWABLE_ENDINGS.iter().any(|it| name.ends_with(it));
     }
 }
 
@@ -104,6 +110,7 @@ fn declare_record_component<'t>(builder: &mut WiringBuilder<'t>, component: Node
     let declaration = builder.declaration_text(component, &["type", "name"]);
     let accessor = Member {
         name: name.to_string(),
+        line: None,
         argument_counts: Some(0..=0),
         value,
         declaration: format!("{declaration}()"),
@@ -151,6 +158,7 @@ fn declare_enum_constant(builder: &mut WiringBuilder, constant: Node) {
 fn declare_constructor(builder: &mut WiringBuilder, declaration: Node) {
     let constructor = Member {
         name: CONSTRUCTOR_NAME.into(),
+        line: Some(first_line(declaration)),
         argument_counts: Some(argument_counts(declaration)),
         value: UNKNOWN,
         declaration: builder.declaration_text(declaration, &["name", "parameters"]),
@@ -165,6 +173,7 @@ fn declare_method<'t>(builder: &mut WiringBuilder<'t>, declaration: Node<'t>) {
     };
     let method = Member {
         name: name.into(),
+        line: Some(first_line(declaration)),
         argument_counts: Some(argument_counts(declaration)),
         value: builder.term_of_field(declaration, "type"),
         declaration: builder.declaration_text(declaration, &["type", "name", "parameters"]),

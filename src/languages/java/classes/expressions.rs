@@ -2,11 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::types::class_name_term;
 use crate::syntax::tree::{children, fills_field};
 use crate::syntax::wiring::{Form, NameKind, TermId, WiringBuilder};
 
-/// The term of a node that is an expression or an annotation, if it may lead to a class.
+/// The term of a node that is an expression, if it may lead to a class.
 pub fn expression_term<'t>(
     builder: &mut WiringBuilder<'t>,
     node: Node<'t>,
@@ -16,9 +15,6 @@ pub fn expression_term<'t>(
     let term = match node.kind() {
         "identifier" if is_read_as_value(node, parent) => {
             builder.local_or_name(node, &tree.text(node), NameKind::Value)
-        }
-        "annotation" | "marker_annotation" => {
-            class_name_term(builder, node, &tree.field_text(node, "name")?)
         }
         "this" => builder.add_term(node, Form::This),
         "super" => builder.add_term(node, Form::Super),

@@ -4,8 +4,10 @@ mod declarations;
 mod expressions;
 mod names;
 mod reader;
+mod stubs;
 mod types;
 
+use crate::language::classes::stubs::StubWriter;
 use crate::language::classes::{ClassModel, ClassRules, NameLookup, WiredFile};
 use crate::syntax::Parsed;
 use crate::syntax::wiring::{self, Wiring};
@@ -30,5 +32,20 @@ impl ClassModel for JavaClasses {
 
     fn name_lookup<'a>(&self, files: &'a [WiredFile]) -> Box<dyn NameLookup<'a> + 'a> {
         Box::new(names::JavaNames::new(files))
+    }
+
+    fn package_of(&self, _path: &str, qualifier: &str) -> String {
+        qualifier.into()
+    }
+
+    /// That is a module of the build, which goes by its folder.
+    fn module_of(&self, path: &str, _qualifier: &str) -> String {
+        let from_root = format!("/{path}");
+        let (module, _) = from_root.split_once("/src/").unwrap_or_default();
+        module.trim_start_matches('/').into()
+    }
+
+    fn stub_writer(&self) -> &'static dyn StubWriter {
+        &stubs::MockitoWriter
     }
 }

@@ -27,11 +27,17 @@ impl WiringReader for JavaReader {
             }
             // A module names no class that it uses, and a dotted name is read whole.
             "module_declaration" | "scoped_identifier" | "scoped_type_identifier" => return false,
+            // No code of the classes that these name runs for this one, so they need no stub.
+            "permits" | "annotation" | "marker_annotation" => return false,
             "class_body" if has_anonymous_class(parent) => {
                 open_anonymous_class(builder, node, parent);
             }
             kind if has_local_variables(kind) => builder.open_block(node),
-            kind if is_type_declaration(kind) => builder.open_class(node, first_line(node)),
+            kind if is_type_declaration(kind) => {
+                builder.open_class(node, first_line(node));
+                builder.current_scope().is_plain_value =
+                    matches!(kind, "record_declaration" | "enum_declaration");
+            }
             _ => {}
         }
         true

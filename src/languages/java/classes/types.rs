@@ -66,7 +66,7 @@ fn generic_type<'t>(builder: &mut WiringBuilder<'t>, node: Node<'t>) -> TermId {
 }
 
 /// The term of the class itself that a name, dotted or not, stands for.
-pub fn class_name_term(builder: &mut WiringBuilder, node: Node, written: &str) -> TermId {
+fn class_name_term(builder: &mut WiringBuilder, node: Node, written: &str) -> TermId {
     let kind = if is_in_supertype_clause(builder) {
         NameKind::Supertype
     } else {

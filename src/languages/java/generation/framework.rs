@@ -7,6 +7,9 @@ use crate::language::generation::{TestFile, TestSurroundings};
 pub struct Framework {
     /// The class of the annotation that marks a test.
     pub test_annotation: &'static str,
+    /// The classes of the annotations on what runs before and after each test.
+    pub before_annotation: &'static str,
+    pub after_annotation: &'static str,
     /// The static import of assertions that take the expected value first.
     pub assertions: &'static str,
     /// The annotation for a test, with a time limit of twenty seconds where it can hold one.
@@ -15,18 +18,24 @@ pub struct Framework {
 
 pub const JUNIT_4: Framework = Framework {
     test_annotation: "org.junit.Test",
+    before_annotation: "org.junit.Before",
+    after_annotation: "org.junit.After",
     assertions: "org.junit.Assert.*",
     annotation_with_timeout: "@Test(timeout = 20000)",
 };
 
 const JUNIT_JUPITER: Framework = Framework {
     test_annotation: "org.junit.jupiter.api.Test",
+    before_annotation: "org.junit.jupiter.api.BeforeEach",
+    after_annotation: "org.junit.jupiter.api.AfterEach",
     assertions: "org.junit.jupiter.api.Assertions.*",
     annotation_with_timeout: "@Test",
 };
 
 const TEST_NG: Framework = Framework {
     test_annotation: "org.testng.annotations.Test",
+    before_annotation: "org.testng.annotations.BeforeMethod",
+    after_annotation: "org.testng.annotations.AfterMethod",
     assertions: "org.testng.AssertJUnit.*",
     annotation_with_timeout: "@Test(timeOut = 20000)",
 };
@@ -53,7 +62,7 @@ impl Framework {
         format!("import {};", self.test_annotation)
     }
 
-    fn mentioned_in(text: &str) -> Self {
+    pub fn mentioned_in(text: &str) -> Self {
         if text.contains("jupiter") {
             JUNIT_JUPITER
         } else if text.contains("org.testng") {

@@ -2,7 +2,7 @@
 
 mod evosuite;
 mod evosuite_methods;
-mod framework;
+pub(super) mod framework;
 mod modules;
 mod rules;
 mod test_syntax;

@@ -5,13 +5,24 @@
 use tree_sitter::Node;
 
 use super::surroundings::{has_decorator, is_in_function};
-use crate::syntax::tree::children;
+use crate::syntax::tree::{children, first_line};
 use crate::syntax::wiring::{Form, Member, TermId, UNKNOWN, WiringBuilder};
 
 pub const CONSTRUCTOR_NAME: &str = "__init__";
 
 /// How the decorators end that make a method look like a field.
 const PROPERTY_DECORATORS: [&str; 3] = ["property", ".setter", ".deleter"];
+
+/// How the names end of the bases that make a class an exception, an enum or a record.
+const VALUE_BASE_ENDINGS: [&str; 7] = [
+    "Exception",
+    "Error",
+    "Warning",
+    "Enum",
+    "Flag",
+    "NamedTuple",
+    "TypedDict",
+];
 
 /// Records what the node declares, if anything. Its children have been read.
 pub fn declare<'t>(builder: &mut WiringBuilder<'t>, node: Node<'t>, parent: Node<'t>) {
@@ -43,7 +54,16 @@ fn set_bases<'t>(builder: &mut WiringBuilder<'t>, list: Node<'t>) {
         .into_iter()
         .map(|base| builder.term_of(base))
         .collect();
-    builder.current_scope().supertypes = bases;
+    let is_value_base = |base: Node| {
+        let name = builder.tree.text(base);
+        VALUE_BASE_ENDINGS
+            .iter()
+            .any(|ending| name.ends_with(ending))
+    };
+    let has_value_base = children(list).into_iter().any(is_value_base);
+    let scope = builder.current_scope();
+    scope.supertypes = bases;
+    scope.is_plain_value |= has_value_base;
 }
 
 /// Reads `X as name` after `with`, `except` or `case`, where the name gets an instance of `X`.
@@ -75,6 +95,7 @@ fn declare_function<'t>(builder: &mut WiringBuilder<'t>, definition: Node<'t>, p
     let function = Member {
         can_be_overridden: builder.is_in_class() && name != CONSTRUCTOR_NAME,
         name: name.into(),
+        line: Some(first_line(definition)),
         argument_counts: Some(0..=usize::MAX),
         value: result,
         declaration,

@@ -28,7 +28,9 @@ static DOTTED_NAME: LazyLock<Regex> = LazyLock::new(|| {
 pub fn hint_term(builder: &mut WiringBuilder, hint: Node, parent: Node) -> TermId {
     let written = builder.tree.text(hint);
     builder.is_in_signature = !is_of_local_variable(builder, parent);
+    builder.hint_depth += 1;
     let classes = class_terms(builder, hint, &written);
+    builder.hint_depth -= 1;
     builder.is_in_signature = false;
 
     let element = match classes[..] {

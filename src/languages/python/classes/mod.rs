@@ -5,8 +5,10 @@ mod expressions;
 mod hints;
 mod names;
 mod reader;
+mod stubs;
 mod surroundings;
 
+use crate::language::classes::stubs::StubWriter;
 use crate::language::classes::{ClassModel, ClassRules, NameLookup, WiredFile};
 use crate::syntax::Parsed;
 use crate::syntax::wiring::{self, Wiring};
@@ -31,5 +33,20 @@ impl ClassModel for PythonClasses {
 
     fn name_lookup<'a>(&self, files: &'a [WiredFile]) -> Box<dyn NameLookup<'a> + 'a> {
         Box::new(names::PythonNames::new(files))
+    }
+
+    fn package_of(&self, path: &str, qualifier: &str) -> String {
+        if path.ends_with("__init__.py") {
+            return qualifier.into();
+        }
+        qualifier.rsplit_once('.').unwrap_or_default().0.into()
+    }
+
+    fn module_of(&self, _path: &str, qualifier: &str) -> String {
+        qualifier.into()
+    }
+
+    fn stub_writer(&self) -> &'static dyn StubWriter {
+        &stubs::AutospecWriter
     }
 }

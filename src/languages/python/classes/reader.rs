@@ -1,5 +1,6 @@
 //! Reads the wiring of a Python file: its imports and scopes, and the term of each node.
 
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
 use super::declarations::{assign, declare};
@@ -22,8 +23,11 @@ impl WiringReader for PythonReader {
             "type" => return false,
             "class_definition" if parent.kind() == "decorated_definition" => {
                 builder.open_class(node, first_line(parent));
+                let decorators = &builder.tree.source()[parent.start_byte()..node.start_byte()];
+                builder.current_scope().is_plain_value = decorators.contains_str("dataclass");
             }
             "class_definition" => builder.open_class(node, first_line(node)),
+            "block" if is_for_type_checkers(builder.tree, parent) => builder.hint_depth += 1,
             "function_definition" | "lambda" => builder.open_block(node),
             _ => {}
         }
@@ -36,6 +40,9 @@ impl WiringReader for PythonReader {
         node: Node<'t>,
         parent: Node<'t>,
     ) -> Option<TermId> {
+        if node.kind() == "block" && is_for_type_checkers(builder.tree, parent) {
+            builder.hint_depth -= 1;
+        }
         let term = expression_term(builder, node, parent);
         // A loop's variable is bound here, as its body is read before the loop itself is left.
         if parent.kind() == "for_statement" && fills_field(node, parent, "right") {
@@ -47,6 +54,14 @@ impl WiringReader for PythonReader {
         declare(builder, node, parent);
         term
     }
+}
+
+/// Whether the statement is `if TYPE_CHECKING:`, whose own block never runs.
+fn is_for_type_checkers(tree: &SourceTree, statement: Node) -> bool {
+    let condition = tree.field_text(statement, "condition").unwrap_or_default();
+    statement.kind() == "if_statement"
+        && condition.rsplit('.').next() == Some("TYPE_CHECKING")
+        && !condition.starts_with("not ")
 }
 
 /// Inside a function an import binds local variables. Elsewhere it holds for the whole file.

@@ -8,8 +8,8 @@ use crate::ops::view::classes::{CycleLink, IntegrationOrder, LinkKind, Stub};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::text::{fitted_name, wrapped, wrapped_after};
 
-/// The columns of the step's number, its stubs and the running cost, with their gaps.
-const FIXED_WIDTH: usize = 6 + 10 + 9;
+/// The columns of the step's number and of its stubs, with their gaps.
+const FIXED_WIDTH: usize = 6 + 11;
 const MAX_DEPENDENTS_NAMED: usize = 40;
 
 pub fn step_row(
@@ -20,16 +20,13 @@ pub fn step_row(
 ) -> Line<'static> {
     let name = fitted_name(order.class_name(step), width.saturating_sub(FIXED_WIDTH));
     let mut stubs = String::new();
-    let mut cost_style = theme.faint;
     if order.stub_count(step) > 0 {
         stubs = pluralize(order.stub_count(step), "stub");
-        cost_style = Style::new();
     }
     Line::from(vec![
         Span::styled(format!("{:>5} ", step + 1), theme.faint),
         Span::raw(name),
-        Span::styled(format!("{stubs:>10}"), theme.medium),
-        Span::styled(format!("{:>8.3} ", order.cost_so_far(step)), cost_style),
+        Span::styled(format!("{stubs:>10} "), theme.medium),
     ])
 }
 
@@ -89,7 +86,7 @@ fn stubs_section(stubs: &[Stub], width: usize, theme: &Theme) -> Vec<Line<'stati
     let mut lines = start_section(heading, theme);
     for stub in stubs {
         let last_step = stub.replaced_at + 1;
-        let remark = format!("  cost {:.3}, until step {last_step}", stub.cost);
+        let remark = format!("  until step {last_step}");
         lines.push(Line::from(vec![
             Span::styled(short_name(stub.class), theme.medium),
             Span::styled(remark, theme.faint),

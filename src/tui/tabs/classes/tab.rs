@@ -22,6 +22,8 @@ use crate::tui::widgets::search::Search;
 /// From this width on, the details stand beside the list and not below it.
 const WIDTH_FOR_DETAILS_BESIDE: u16 = 110;
 
+const WRITE_STUBS: Action = Action::new("write-stubs", &["m"]);
+
 #[derive(Default)]
 pub struct ClassesTab {
     scope: ClassScope,
@@ -43,7 +45,7 @@ impl Tab for ClassesTab {
     }
 
     fn actions(&self) -> &'static [Action] {
-        &[actions::SEARCH, actions::AFFECTED]
+        &[actions::SEARCH, actions::AFFECTED, WRITE_STUBS]
     }
 
     fn refresh(&mut self, shared: &mut SharedState) {
@@ -84,6 +86,7 @@ impl Tab for ClassesTab {
         };
         let mut hints = vec![
             actions::EDIT.hint("edit"),
+            WRITE_STUBS.hint("write stubs"),
             actions::SEARCH.hint("search"),
             actions::NEXT_SECTION.hint("next stub"),
             actions::AFFECTED.hint(other_scope),
@@ -176,6 +179,7 @@ impl ClassesTab {
         let row_count = self.matching_steps.len();
         match action {
             actions::EDIT | actions::OPEN => self.edit_selected(shared),
+            WRITE_STUBS => self.write_stubs_of_selected(shared),
             actions::SEARCH => self.search.is_open = true,
             actions::NEXT_SECTION => self.select_first_with_stubs(selected + 1..row_count),
             actions::PREVIOUS_SECTION => self.select_first_with_stubs((0..selected).rev()),
@@ -209,6 +213,16 @@ impl ClassesTab {
             && let Some(source) = order.line_to_edit(step)
         {
             shared.request_edit(source.path, source.line);
+        }
+    }
+
+    fn write_stubs_of_selected(&self, shared: &mut SharedState) {
+        if let Some(order) = &self.order
+            && let Some(step) = self.selected_step()
+            && let Some(outcome) =
+                shared.ok_or_show_error(order.write_stubs(&shared.workspace, step))
+        {
+            shared.show_notice(outcome);
         }
     }
 
