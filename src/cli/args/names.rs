@@ -1,5 +1,7 @@
 //! Parsers for the flags that name a runner or a generator, whose values come from their lists.
 
+use std::collections::HashSet;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::domain::text::list_with_or;
@@ -18,23 +20,21 @@ pub fn runner() -> impl TypedValueParser<Value = &'static dyn Runner> {
 
 /// The name may be typed in any letter case, and is given in that of the list.
 pub fn generator() -> impl TypedValueParser<Value = String> {
+    let mut names = HashSet::new();
     let values = generators::all()
+        .filter(move |generator| names.insert(generator.name))
         .map(|generator| PossibleValue::new(generator.name).help(generator.description));
     PossibleValuesParser::new(values).map(|name| name.to_lowercase())
 }
 
 /// The help for `--generator`, which names each language's first generator.
 pub fn generator_help() -> String {
-    let mut defaults = Vec::new();
-    for language in languages::ALL {
-        if let Some(generator) = language
-            .generation()
-            .and_then(|rules| rules.generators().first())
-        {
-            defaults.push(format!("{} for {}", generator.name, language.name()));
-        }
-    }
-    format!("[default: {}, or as configured]", defaults.join(" and "))
+    let all_rules = languages::ALL.iter().filter_map(|it| it.generation());
+    let mut defaults: Vec<_> = all_rules
+        .filter_map(|it| Some(it.generators().first()?.name))
+        .collect();
+    defaults.dedup();
+    format!("[default: {}, or as configured]", list_with_or(&defaults))
 }
 
 /// The help for the arguments after `--`.

@@ -10,6 +10,8 @@ use crate::language::runner::Session;
 
 /// Runs variants of the project's tests on both versions, and reports how the two differ.
 pub trait Amplifier: Sync {
+    fn timing(&self) -> Timing;
+
     /// Searches until the time is up, and passes on each event as it comes.
     fn search(&self, request: &SearchRequest, on_event: &mut dyn FnMut(SearchEvent)) -> Result<()>;
 
@@ -17,9 +19,19 @@ pub trait Amplifier: Sync {
     fn write_file(&self, tests: &[WrittenTest]) -> String;
 }
 
+/// How an amplifier spends its time.
+pub struct Timing {
+    pub usual_budget: Duration,
+    /// The share of the time that goes to the search. The rest is for trying the written tests.
+    pub search_share: f64,
+    /// The written tests may take this long even past the budget, or the search was for nothing.
+    pub least_verification_time: Duration,
+}
+
 /// One search. Paths are from the repository's root.
 pub struct SearchRequest<'a> {
-    /// The old code with the new tests. It is absent if the aim is to cover new code.
+    /// The old code, which has the new tests unless one of those could break its whole build. It is
+    /// absent if the aim is to cover new code.
     pub old: Option<&'a Session<'a>>,
     pub new: &'a Session<'a>,
     /// The old text of each changed file of production code, by its new path.
@@ -66,6 +78,10 @@ pub enum SearchEvent {
         lines: Vec<(String, u32)>,
     },
     Covering(CoveringTest),
+    /// What the user should know of the search.
+    Note {
+        text: String,
+    },
     /// What the user should know before adding any of the tests to the project.
     RemarkOnSaving {
         text: String,

@@ -63,6 +63,10 @@ impl Language for Java {
 
     fn tools(&self, place: &ProjectPlace, _is_committed: &dyn Fn(&Path) -> bool) -> Vec<Tool> {
         let mut tools = vec![Tool::at("javac", jdk::jdk_tool("javac"))];
+        tools.push(Tool {
+            benefit: "generate tests",
+            ..Tool::at("amplify", generation::amplify::readiness())
+        });
         for runner in self.runners() {
             tools.push(Tool {
                 runner: Some(runner.name()),

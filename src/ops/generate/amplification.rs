@@ -20,12 +20,8 @@ use crate::languages;
 use crate::ops::changes::{Changes, CoverageReports};
 use crate::workspace::{ChangeRange, CheckoutRunner, Edits, GenerationCheckout, Workspace};
 
-/// The share of the time that goes to the search. The rest is for trying the tests that it wrote.
-const SEARCH_SHARE: f64 = 0.8;
 /// A search may need this long to finish the finding that it is confirming.
 const SEARCH_GRACE: Duration = Duration::from_secs(2);
-/// The written tests get at least this long, even past the budget, or the search was for nothing.
-const LEAST_VERIFICATION_TIME: Duration = Duration::from_secs(20);
 
 /// The work of one amplifier on one change.
 pub(super) struct Amplification<'a> {
@@ -33,6 +29,7 @@ pub(super) struct Amplification<'a> {
     amplifier: &'static dyn Amplifier,
     rules: &'static dyn GenerationRules,
     language_name: &'static str,
+    compiles_tests_together: bool,
     diffs: &'a [FileDiff],
     /// See [`SearchRequest::old_sources`].
     old_sources: BTreeMap<String, String>,
@@ -53,6 +50,7 @@ impl<'a> Amplification<'a> {
                     amplifier,
                     rules,
                     language_name: language.name(),
+                    compiles_tests_together: language.failures().compiles_tests_together(),
                     diffs,
                     old_sources: old_texts(diffs, language.name(), Role::Code),
                 });
@@ -60,6 +58,10 @@ impl<'a> Amplification<'a> {
         }
         all.retain(|amplification| !amplification.old_sources.is_empty());
         all
+    }
+
+    pub fn usual_budget(&self) -> Duration {
+        self.amplifier.timing().usual_budget
     }
 
     /// Adds the tests that are kept, and notes on the rest, to `generated`.
@@ -72,7 +74,8 @@ impl<'a> Amplification<'a> {
         job: &Job,
     ) -> Result<()> {
         let deadline = Instant::now() + time;
-        let search_end = Instant::now() + time.mul_f64(SEARCH_SHARE);
+        let timing = self.amplifier.timing();
+        let search_end = Instant::now() + time.mul_f64(timing.search_share);
         let new_checkout = || {
             let arguments = settings.runner_arguments;
             GenerationCheckout::new(
@@ -83,7 +86,9 @@ impl<'a> Amplification<'a> {
             )
         };
         let mut checkout = new_checkout()?;
-        checkout.parent_edits = self.edits_of_tests();
+        if !self.compiles_tests_together {
+            checkout.parent_edits = self.edits_of_tests();
+        }
         for command in checkout.runner(self.rules)?.configured_commands(true) {
             job.announce(&format!("running `{command}`"));
         }
@@ -125,7 +130,7 @@ impl<'a> Amplification<'a> {
             },
         )?;
 
-        checkout.deadline = deadline.max(Instant::now() + LEAST_VERIFICATION_TIME);
+        checkout.deadline = deadline.max(Instant::now() + timing.least_verification_time);
         let verification = Verification {
             generator_name: self.generator_name,
             amplifier: self.amplifier,
@@ -201,6 +206,7 @@ fn keep_results(
     generated: &mut GenerationResult,
 ) -> Result<()> {
     generated.notes.extend(log.why_nothing_was_reached(aim));
+    generated.notes.extend(log.notes.iter().cloned());
     let shortlist = generate::shortlist(log.findings.clone());
     if shortlist.intended_count > 0 {
         let differences = pluralize(shortlist.intended_count, "difference");

@@ -17,9 +17,7 @@ use crate::language::generation::Approach;
 use crate::languages;
 use crate::workspace::{ChangeRange, GenerationCheckout, Workspace, faults};
 
-/// The usual budget, if an amplifier does all the work.
-const AMPLIFIER_BUDGET: Duration = Duration::from_secs(60);
-/// The usual budget for the other generators.
+/// The usual budget for generators that are no amplifiers.
 const ROUNDS_BUDGET: Duration = Duration::from_secs(180);
 
 /// A target whose generator fails gets a note, and the others go on. The first such failure is the
@@ -48,7 +46,7 @@ pub(super) fn search(
     }
 
     let usual_budget = if targets.is_empty() {
-        AMPLIFIER_BUDGET
+        amplifications.iter().map(Amplification::usual_budget).sum()
     } else {
         ROUNDS_BUDGET
     };

@@ -18,6 +18,7 @@ pub(super) struct SearchLog {
     pub findings: Vec<Finding>,
     pub covering: Vec<CoveringTest>,
     pub untested_lines: BTreeSet<(String, u32)>,
+    pub notes: Vec<String>,
     pub remarks_on_saving: BTreeSet<String>,
     changed_statement_count: usize,
     /// The side on which the project's tests did not load.
@@ -59,6 +60,7 @@ impl SearchLog {
             }
             SearchEvent::Targets { lines } => self.untested_lines.extend(lines),
             SearchEvent::Covering(test) => self.covering.push(test),
+            SearchEvent::Note { text } => self.notes.push(text),
             SearchEvent::RemarkOnSaving { text } => {
                 self.remarks_on_saving.insert(text);
             }

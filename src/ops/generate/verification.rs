@@ -94,10 +94,11 @@ impl Verification<'_, '_> {
 
     /// Gives the test a name that none of the `earlier` ones in its file has.
     fn candidate<'a>(&self, earlier: &[Candidate], origin: Origin<'a>) -> Candidate<'a> {
-        let (path, wanted_name) = match origin {
-            Origin::Finding { finding, .. } => (&finding.path, &finding.test.name),
-            Origin::Covering(covering) => (&covering.path, &covering.test.name),
+        let (path, test) = match origin {
+            Origin::Finding { finding, .. } => (&finding.path, &finding.test),
+            Origin::Covering(covering) => (&covering.path, &covering.test),
         };
+        let wanted_name = &test.name;
         let mut name = wanted_name.clone();
         let mut number = 1;
         while earlier
@@ -107,9 +108,17 @@ impl Verification<'_, '_> {
             number += 1;
             name = format!("{wanted_name}_{number}");
         }
-        let prefix = self.runner.rules.test_syntax().test_id_prefix(path, "");
+        let renamed = WrittenTest {
+            name: name.clone(),
+            ..test.clone()
+        };
+        let source = self.amplifier.write_file(&[renamed]);
+        let file = TestFile::new(self.runner.rules.test_syntax(), path, &source);
         Candidate {
-            id: TestId(format!("{prefix}{name}")),
+            id: file
+                .tests()
+                .pop()
+                .map_or_else(|| file.suite_id(), |it| it.id),
             path,
             name,
             origin,

@@ -9,7 +9,7 @@ use super::jars::{JarCache, fetch_jar};
 use crate::domain::Result;
 use crate::domain::text::file_name;
 use crate::language::runner::Session;
-use crate::languages::java::jdk::jdk_tool;
+use crate::languages::java::jdk::{jdk_tool, with_compiler_api};
 use crate::store::digest;
 
 const JACOCO_VERSION: &str = "0.8.14";
@@ -30,8 +30,19 @@ const JACOCO_LIBRARY: Artifact = Artifact {
     classifier: Some("nodeps"),
 };
 
-/// The agent weaves classes of the JDK that are loaded before it starts.
-const AGENT_MANIFEST: &str = "Premain-Class: forewarn.Agent\nCan-Retransform-Classes: true\n";
+/// An agent that forewarn carries as source.
+pub struct AgentSource {
+    pub name: &'static str,
+    pub main_class: &'static str,
+    /// Each file's path and text.
+    pub files: &'static [(&'static str, &'static str)],
+}
+
+const TEST_AGENT: AgentSource = AgentSource {
+    name: "agent",
+    main_class: "forewarn.Agent",
+    files: AGENT_SOURCES,
+};
 
 /// The two agents that a test JVM loads.
 pub struct AgentJars {
@@ -42,49 +53,63 @@ pub struct AgentJars {
 impl AgentJars {
     /// Fetches and builds whatever the cache lacks.
     pub fn prepare(tool: &dyn BuildTool, session: &Session) -> Result<Self> {
-        let jacoco = fetch_jar(tool, session, &JACOCO_AGENT)?;
-        let library = fetch_jar(tool, session, &JACOCO_LIBRARY)?;
-        let cache = JarCache::open()?;
-        // The name changes with the source, so that each version of forewarn has its own agent.
-        let version = digest(&(AGENT_SOURCES, JACOCO_LIBRARY.file_name()));
-        let forewarn = cache.folder.join(format!("agent-{version:016x}.jar"));
-        if !forewarn.is_file() {
-            let staging = cache.staging_folder()?;
-            let built = build_agent(session, &library, staging.path())?;
-            fs::rename(built, &forewarn)?;
-        }
-        Ok(Self { forewarn, jacoco })
+        Ok(Self {
+            jacoco: fetch_jar(tool, session, &JACOCO_AGENT)?,
+            forewarn: TEST_AGENT.jar(tool, session)?,
+        })
     }
 }
 
-/// Compiles and packs the agent in `folder`, and gives the path of its jar.
-fn build_agent(session: &Session, library: &Path, folder: &Path) -> Result<PathBuf> {
-    const WHAT: &str = "the one-time build of forewarn's test agent";
-    let classes = folder.join("classes");
-    fs::create_dir(&classes)?;
-
-    let mut compile = session.command(jdk_tool("javac")?);
-    // The tests may run on an older JVM than the one that builds them.
-    compile.args(["-nowarn", "-proc:none", "-source", "8", "-target", "8"]);
-    compile.arg("-cp").arg(library);
-    compile.arg("-d").arg(&classes);
-    for (path, source) in AGENT_SOURCES {
-        let file = folder.join(file_name(path));
-        fs::write(&file, source)?;
-        compile.arg(file);
+impl AgentSource {
+    /// Builds the jar, unless the cache has it.
+    pub fn jar(&self, tool: &dyn BuildTool, session: &Session) -> Result<PathBuf> {
+        let library = fetch_jar(tool, session, &JACOCO_LIBRARY)?;
+        let cache = JarCache::open()?;
+        // The name changes with the source, so that each version of forewarn has its own agent.
+        let version = digest(&(self.files, JACOCO_LIBRARY.file_name()));
+        let jar = cache
+            .folder
+            .join(format!("{}-{version:016x}.jar", self.name));
+        if !jar.is_file() {
+            let staging = cache.staging_folder()?;
+            fs::rename(self.build(session, library, staging.path())?, &jar)?;
+        }
+        Ok(jar)
     }
-    session.untimed().require(&mut compile, WHAT)?;
 
-    let manifest = folder.join("manifest");
-    let library_name = JACOCO_LIBRARY.file_name();
-    fs::write(
-        &manifest,
-        format!("{AGENT_MANIFEST}Class-Path: {library_name}\n"),
-    )?;
-    let jar = folder.join("agent.jar");
-    let mut pack = session.command(jdk_tool("jar")?);
-    pack.arg("cfm").arg(&jar).arg(manifest);
-    pack.arg("-C").arg(classes).arg(".");
-    session.untimed().require(&mut pack, WHAT)?;
-    Ok(jar)
+    /// Compiles and packs the agent in `folder`, and gives the path of its jar.
+    fn build(&self, session: &Session, library: PathBuf, folder: &Path) -> Result<PathBuf> {
+        let what = format!("the one-time build of forewarn's {}", self.name);
+        let classes = folder.join("classes");
+        fs::create_dir(&classes)?;
+
+        let mut compile = session.command(jdk_tool("javac")?);
+        // The tests may run on an older JVM than the one that builds them.
+        compile.args(["-nowarn", "-proc:none", "-source", "8", "-target", "8"]);
+        compile
+            .arg("-cp")
+            .arg(with_compiler_api(library, &jdk_tool("javac")?)?);
+        compile.arg("-d").arg(&classes);
+        for (path, source) in self.files {
+            let file = folder.join(file_name(path));
+            fs::write(&file, source)?;
+            compile.arg(file);
+        }
+        session.untimed().require(&mut compile, &what)?;
+
+        // Each agent weaves classes of the JDK that are loaded before it starts.
+        let manifest = folder.join("manifest");
+        let manifest_text = format!(
+            "Premain-Class: {}\nCan-Retransform-Classes: true\nClass-Path: {}\n",
+            self.main_class,
+            JACOCO_LIBRARY.file_name()
+        );
+        fs::write(&manifest, manifest_text)?;
+        let jar = folder.join("agent.jar");
+        let mut pack = session.command(jdk_tool("jar")?);
+        pack.arg("cfm").arg(&jar).arg(manifest);
+        pack.arg("-C").arg(classes).arg(".");
+        session.untimed().require(&mut pack, &what)?;
+        Ok(jar)
+    }
 }

@@ -46,11 +46,19 @@ pub trait BuildTool {
     /// The folders, from a module's own, in which the build leaves classes.
     fn class_folders(&self) -> &'static [&'static str];
 
-    /// Builds the project, and gives a module's classes with all that they need.
-    fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>>;
+    /// Builds the project, and gives some of a module's classes with all that they need.
+    fn class_path(&self, session: &Session, module: &str, set: SourceSet) -> Result<Vec<PathBuf>>;
 
     /// The command that copies a jar from the build's repositories into a folder.
     fn fetch_command(&self, session: &Session, jar: &Artifact, into: &Path) -> Result<Command>;
+}
+
+/// The two parts of a module. The names are Gradle's.
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", const_into_str)]
+pub enum SourceSet {
+    Main,
+    Test,
 }
 
 /// The Maven coordinates of a jar.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::build_log::{self, LoggedOutcome};
-use super::build_tool::{self, Artifact, BuildTool};
+use super::build_tool::{self, Artifact, BuildTool, SourceSet};
 use super::facts::BuildFacts;
 use super::inputs::BuildInputs;
 use super::installation;
@@ -126,11 +126,12 @@ impl BuildTool for Gradle {
         ]
     }
 
-    fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>> {
+    fn class_path(&self, session: &Session, module: &str, set: SourceSet) -> Result<Vec<PathBuf>> {
         let mut command = start(
             session,
             &[("class_path.gradle", include_str!("class_path.gradle"))],
         )?;
+        command.env("FOREWARN_SOURCE_SET", set.into_str());
         command.arg("forewarnClassPath");
         session.require(&mut command, "the build")?;
         let output_folder = session.request.root.join(module).join("build");

@@ -7,7 +7,7 @@ use std::process::Command;
 use bstr::ByteSlice;
 
 use super::build_log::{self, LoggedOutcome};
-use super::build_tool::{self, Artifact, BuildTool, CLASS_PATH_FILE};
+use super::build_tool::{self, Artifact, BuildTool, CLASS_PATH_FILE, SourceSet};
 use super::facts::BuildFacts;
 use super::inputs::BuildInputs;
 use super::run::run_tests;
@@ -176,7 +176,7 @@ impl BuildTool for Maven {
         &["target/classes", "target/test-classes"]
     }
 
-    fn class_path(&self, session: &Session, module: &str) -> Result<Vec<PathBuf>> {
+    fn class_path(&self, session: &Session, module: &str, set: SourceSet) -> Result<Vec<PathBuf>> {
         let mut command = start(session);
         skip_checks_and_formatters(&mut command);
         command.args(session.arguments());
@@ -191,6 +191,9 @@ impl BuildTool for Maven {
         let own_classes = output_folder.join("classes");
         if own_classes.exists() {
             class_path.insert(0, own_classes);
+        }
+        if set == SourceSet::Test {
+            class_path.insert(0, output_folder.join("test-classes"));
         }
         Ok(class_path)
     }

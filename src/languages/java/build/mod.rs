@@ -20,11 +20,12 @@ mod source_files;
 mod usage;
 pub(super) mod warm;
 
+pub use agent_jars::AgentSource;
 pub use gradle::Gradle;
 pub use jars::fetch_jar;
 pub use maven::Maven;
 
-pub use build_tool::{Artifact, BuildTool};
+pub use build_tool::{Artifact, BuildTool, SourceSet};
 
 use crate::language::runner::{Runner, Session};
 

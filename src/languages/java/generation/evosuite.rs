@@ -13,7 +13,7 @@ use crate::language::generation::{
     Approach, GenerationRequest, Generator, GeneratorEntry, Target, TestFile, random_input_warning,
 };
 use crate::language::runner::Session;
-use crate::languages::java::build::{Artifact, build_tool_of, fetch_jar};
+use crate::languages::java::build::{Artifact, SourceSet, build_tool_of, fetch_jar};
 use crate::languages::java::config_keys;
 use crate::languages::java::jdk::jdk_tool;
 use crate::process;
@@ -139,7 +139,8 @@ impl EvoSuite {
     ) -> Result<Command> {
         let target = request.target;
         let build_tool = build_tool_of(session);
-        let class_path = build_tool.class_path(session, &request.location.module)?;
+        let class_path =
+            build_tool.class_path(session, &request.location.module, SourceSet::Main)?;
         let class_file = find_class_file(target, &class_path)?;
         let jar = match &self.own_jar {
             Some(jar) => jar.clone(),

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::framework::Framework;
 use super::test_syntax::{JavaTestSyntax, qualified_name};
-use super::{evosuite, modules};
+use super::{amplify, evosuite, modules};
 use crate::domain::text::file_name;
 use crate::domain::{Error, Failure, LineSet, Result};
 use crate::language::FileTree;
@@ -33,7 +33,7 @@ pub struct JavaGeneration;
 
 impl GenerationRules for JavaGeneration {
     fn generators(&self) -> &'static [GeneratorEntry] {
-        &[evosuite::ENTRY]
+        &[amplify::ENTRY, evosuite::ENTRY]
     }
 
     fn test_syntax(&self) -> &'static dyn TestSyntax {

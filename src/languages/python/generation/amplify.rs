@@ -4,12 +4,13 @@
 use std::fs;
 use std::num::NonZero;
 use std::thread::available_parallelism;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::test_layout::lay_out_tests;
 use crate::domain::{Result, WrittenTest};
-use crate::language::generation::amplifier::{Amplifier, SearchEvent, SearchRequest};
+use crate::language::generation::amplifier::{Amplifier, SearchEvent, SearchRequest, Timing};
 use crate::language::generation::{Approach, GeneratorEntry};
 use crate::language::runner::{ProcessEnd, Session};
 use crate::languages::python::layout;
@@ -17,7 +18,7 @@ use crate::languages::python::own_modules::unpack;
 
 pub const ENTRY: GeneratorEntry = GeneratorEntry {
     name: "amplify",
-    description: "Variants of the project's own tests, for Python",
+    description: "Variants of the project's own tests",
     approach: Approach::WholeChange(&PythonAmplifier),
     is_set_up: |_| true,
 };
@@ -72,6 +73,14 @@ const PACKAGE: &[(&str, &str)] = &[
 struct PythonAmplifier;
 
 impl Amplifier for PythonAmplifier {
+    fn timing(&self) -> Timing {
+        Timing {
+            usual_budget: Duration::from_secs(60),
+            search_share: 0.8,
+            least_verification_time: Duration::from_secs(20),
+        }
+    }
+
     fn search(&self, request: &SearchRequest, on_event: &mut dyn FnMut(SearchEvent)) -> Result<()> {
         let session = request.new;
         let folder = session.file("search");

@@ -16,7 +16,7 @@ use std::time::SystemTime;
 use super::agent_jars::AgentJars;
 use super::agent_plan::write_plan;
 use super::build_tool::BuildTool;
-use super::facts::BuildFacts;
+use super::facts::{BuildFacts, TestJvm};
 use crate::domain::Result;
 use crate::language::runner::{FinishedRun, Session};
 use compiling::{Compiled, SourceStamps};
@@ -68,6 +68,34 @@ pub fn try_run(tool: &dyn BuildTool, session: &Session, jars: &AgentJars) -> Res
         sources: SourceStamps::of_checkout(session),
         earlier_model,
     })))
+}
+
+/// Brings the classes up to date without the build tool, and gives the JVM in which the tests of
+/// the module in this folder run. Gives `None` if only the tool can build this checkout.
+pub fn try_build(
+    tool: &dyn BuildTool,
+    session: &Session,
+    module: &Path,
+) -> Result<Option<TestJvm>> {
+    if !session.may_run_warm() {
+        return Ok(None);
+    }
+    for model in BuildModel::load_all(session) {
+        let mut jvms = model.facts.jvms.iter();
+        if let Some(jvm) = jvms.find(|jvm| Path::new(&jvm.directory) == module)
+            && model.why_cold(session).is_none()
+        {
+            let jars = AgentJars::prepare(tool, session)?;
+            if matches!(
+                compiling::bring_up_to_date(session, &jars, &model)?,
+                Compiled::Ready
+            ) {
+                return Ok(Some(jvm.clone()));
+            }
+            shelf::set_aside(session.request.root);
+        }
+    }
+    Ok(None)
 }
 
 fn run(

@@ -77,6 +77,11 @@ impl<'a> ClassSource<'a> {
 
     /// Gives `None` if the test cannot name the class, as it cannot a private or anonymous one.
     pub fn class(&self) -> Option<Node<'_>> {
+        // A multi-release jar keeps its classes for later JDKs off the tests' class path.
+        let after_source_root = self.address.path.split("src/main/java").nth(1);
+        if after_source_root.is_some_and(|rest| !rest.starts_with('/')) {
+            return None;
+        }
         let mut node = self.parsed.tree().root();
         for name in &self.address.nesting {
             let mut members = members_of(node).into_iter();
