@@ -135,7 +135,7 @@ final class Changes {
         String path = pathOf(compiled);
         Map<Integer, Line> watched = new HashMap<>();
         linesByClass.put(className, watched);
-        compiled.methods.forEach((method, compiledLines) -> compiledLines.forEach((number, code) -> {
+        compiled.methods.forEach((method, methodLines) -> methodLines.forEach((number, code) -> {
             Line line = new Line();
             line.number = lines.size();
             line.className = className;

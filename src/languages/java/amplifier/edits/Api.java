@@ -94,7 +94,8 @@ final class Api {
         for (Field field : sorted(type.getFields())) {
             if (Modifier.isStatic(field.getModifiers()) && field.getType() == type) {
                 String name = field.getName();
-                members.add(new Member(Member.Kind.READ_FIELD, type.getName(), name, Member.none()));
+                members.add(
+                        new Member(Member.Kind.READ_FIELD, type.getName(), name, Member.none()));
             }
         }
     }

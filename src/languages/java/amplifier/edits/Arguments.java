@@ -93,7 +93,8 @@ final class Arguments {
         }
         if (type.isArray()) {
             Operand element = valueOf(type.getComponentType(), place, depth);
-            Member array = new Member(Member.Kind.NEW_ARRAY, type.getName(), "array", Member.none());
+            Member array =
+                    new Member(Member.Kind.NEW_ARRAY, type.getName(), "array", Member.none());
             return element == null ? null : add(array, Collections.singletonList(element), place);
         }
         Operand object = random.nextBoolean() ? heldObject(type, place) : null;
@@ -142,8 +143,10 @@ final class Arguments {
     private Operand borrowedObject(Class<?> type, Place place) {
         Script producer = pools.producerOf(type, sides.now, random);
         String packageName = place.script.source.packageName;
-        if (producer == null
-                || !producer.steps.stream().allMatch(it -> sides.isUsable(it.member, packageName))) {
+        if (producer == null) {
+            return null;
+        }
+        if (!producer.steps.stream().allMatch(it -> sides.isUsable(it.member, packageName))) {
             return null;
         }
         place.added.addAll(producer.copyOfSteps());

@@ -80,7 +80,8 @@ final class Edits {
     /** Prefers a step that runs the change. Returns -1 if none is wanted. */
     private int indexOfStep(Script script, Predicate<Step> isWanted) {
         List<Step> wanted = script.steps.stream().filter(isWanted).collect(Collectors.toList());
-        Step step = Choice.preferring(wanted, it -> parent.stepsRunningChange.contains(it.id), random);
+        Step step =
+                Choice.preferring(wanted, it -> parent.stepsRunningChange.contains(it.id), random);
         return step == null ? -1 : script.indexOf(step.id);
     }
 
@@ -112,8 +113,8 @@ final class Edits {
     /** The test's own questions may pass over what an edit did to the object that a step gives. */
     private Script withTextOf(Step step, Script script) {
         Class<?> result = sides.now.link(step.member).resultType;
-        boolean isAsked = script.steps.stream().anyMatch(
-                other -> other.member == Member.TO_STRING && other.operands.get(0).stepId == step.id);
+        boolean isAsked = script.steps.stream().anyMatch(other ->
+                other.member == Member.TO_STRING && other.operands.get(0).stepId == step.id);
         if (result.isPrimitive() || result == String.class || isAsked) {
             return script;
         }
@@ -122,7 +123,8 @@ final class Edits {
     }
 
     private Script varyString(Script script) {
-        return varyOperand(script, operand -> operand.value instanceof String, (place, position) -> {
+        Predicate<Operand> isString = operand -> operand.value instanceof String;
+        return varyOperand(script, isString, (place, position) -> {
             Step step = script.steps.get(place.index);
             Object donor = Choice.among(pools.literalsAt(step.member, position), random);
             if (!(donor instanceof String) || random.nextInt(8) == 0) {
@@ -134,10 +136,12 @@ final class Edits {
     }
 
     private Script varyNumber(Script script) {
-        return varyOperand(script, operand -> operand.value instanceof Number, (place, position) -> {
+        Predicate<Operand> isNumber = operand -> operand.value instanceof Number;
+        return varyOperand(script, isNumber, (place, position) -> {
             Number old = (Number) script.steps.get(place.index).operands.get(position).value;
             double value = old.doubleValue();
-            List<Double> near = Arrays.asList(value + 1, value - 1, value * 2, value / 2, -value, 0.0);
+            List<Double> near =
+                    Arrays.asList(value + 1, value - 1, value * 2, value / 2, -value, 0.0);
             return arguments.number(Choice.among(near, random), old.getClass());
         });
     }
@@ -219,7 +223,10 @@ final class Edits {
 
     private Script withCall(Script script, int index, Member member, List<Operand> receiver) {
         Arguments.Place place = new Arguments.Place(parent, script, index);
-        List<Operand> operands = member == null ? null : arguments.complete(member, receiver, place, 0);
+        if (member == null) {
+            return null;
+        }
+        List<Operand> operands = arguments.complete(member, receiver, place, 0);
         if (operands == null) {
             return null;
         }
@@ -228,7 +235,9 @@ final class Edits {
         return withTextOf(call, script.inserting(index, place.added));
     }
 
-    /** Calls an overload instead, or another member with the same result, on the operands that fit. */
+    /**
+     * Calls an overload instead, or another member with the same result, on the operands that fit.
+     */
     private Script callSibling(Script script) {
         int index = indexOfStep(script, step -> sides.now.link(step.member).target != null);
         if (index < 0) {
@@ -242,7 +251,8 @@ final class Edits {
                 : api.onClass(step.member.owner, packageName));
         siblings.removeIf(other -> other.equals(step.member)
                 || sides.now.link(other).resultType != original.resultType);
-        Member sibling = Choice.preferring(siblings, it -> it.name.equals(step.member.name), random);
+        Member sibling =
+                Choice.preferring(siblings, it -> it.name.equals(step.member.name), random);
         if (sibling == null) {
             return null;
         }
@@ -253,7 +263,8 @@ final class Edits {
             kept++;
         }
         Arguments.Place place = new Arguments.Place(parent, script, index);
-        List<Operand> operands = arguments.complete(sibling, step.operands.subList(0, kept), place, 0);
+        List<Operand> operands =
+                arguments.complete(sibling, step.operands.subList(0, kept), place, 0);
         if (operands == null) {
             return null;
         }

@@ -35,7 +35,8 @@ final class Inspection {
         if (isIterable) {
             Step iterator = Step.inspection(
                     Member.method("java.lang.Iterable", "iterator"), holder.result());
-            Step first = Step.inspection(Member.method("java.util.Iterator", "next"), iterator.result());
+            Step first = Step.inspection(
+                    Member.method("java.util.Iterator", "next"), iterator.result());
             Collections.addAll(steps, iterator, first, textOf(first));
         }
         return steps;
@@ -49,6 +50,7 @@ final class Inspection {
     private boolean isGetter(Member member) {
         return member.parameterTypes.isEmpty()
                 && sides.now.link(member).resultType != void.class
-                && (GETTER.matcher(member.name).matches() || pools.assertedNames.contains(member.name));
+                && (GETTER.matcher(member.name).matches()
+                        || pools.assertedNames.contains(member.name));
     }
 }

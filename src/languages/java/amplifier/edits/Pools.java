@@ -53,7 +53,8 @@ final class Pools {
         List<Script> known = producers.computeIfAbsent(className, key -> new ArrayList<>());
         Member member = producer.last().member;
         long alikeCount = known.stream().filter(each -> each.last().member.equals(member)).count();
-        if (known.size() < MOST_PRODUCERS_OF_A_CLASS && alikeCount < MOST_PRODUCERS_OF_A_CLASS / 6) {
+        if (known.size() < MOST_PRODUCERS_OF_A_CLASS
+                && alikeCount < MOST_PRODUCERS_OF_A_CLASS / 6) {
             known.add(producer);
         }
     }

@@ -15,7 +15,8 @@ final class StringEdits {
     private static final Pattern WORDS = Pattern.compile("(?s)\\w+|\\s+|.");
     /** These also take a tag, a quotation or a pair of brackets whole. */
     private static final Pattern PHRASES = Pattern.compile(
-            "(?s)<[^<>]*>|\"[^\"]*\"|'[^']*'|\\([^()]*\\)|\\{[^{}]*\\}|\\[[^\\[\\]]*\\]|\\w+|\\s+|.");
+            "(?s)<[^<>]*>|\"[^\"]*\"|'[^']*'|\\([^()]*\\)|\\{[^{}]*\\}|\\[[^\\[\\]]*\\]"
+                    + "|\\w+|\\s+|.");
     private static final List<String> SPACES = Arrays.asList(" ", " ", "\n", "\t", "\r\n", "  ");
     private static final List<String> RARE_TEXTS =
             Arrays.asList("\u00e9", "\u00a0", "\ud83d\ude00", "\\", "\"", "'", "0", "-1", ".", ",");
@@ -96,9 +97,13 @@ final class StringEdits {
             case 13:
                 return before + Choice.among(hints, random) + chosen + after;
             case 14:
-                return before + Choice.among(random.nextBoolean() ? hints : RARE_TEXTS, random) + after;
+                List<String> replacements = random.nextBoolean() ? hints : RARE_TEXTS;
+                return before + Choice.among(replacements, random) + after;
             default:
-                return random.nextBoolean() ? before + chosen + after + donor : before + after + chosen;
+                if (random.nextBoolean()) {
+                    return before + chosen + after + donor;
+                }
+                return before + after + chosen;
         }
     }
 

@@ -12,8 +12,9 @@ import java.util.Set;
 final class Covering {
     private final Changes changes;
     private final Reporter reporter;
-    /** The lines that none of the project's tests runs, and those of them that none of ours does. */
+    /** The lines that none of the project's tests runs. */
     private final BitSet targets = new BitSet();
+    /** The targets that no written test runs yet. */
     private final BitSet uncovered;
     /** The lines that so far only a test with odd input runs. */
     private final BitSet oddlyCovered = new BitSet();
@@ -42,7 +43,8 @@ final class Covering {
         for (int index = 0; index < script.steps.size(); index++) {
             Outcome outcome = run.outcomes[index];
             Changes.Line line = changes.lineOf(outcome.place);
-            boolean isCrash = outcome.isInternal && !outcome.hadNullOperand && script.oddCount() == 0;
+            boolean isCrash =
+                    outcome.isInternal && !outcome.hadNullOperand && script.oddCount() == 0;
             if (isCrash && line != null && line.isChanged && crashedLines.add(line)) {
                 reportCrash(script.upTo(index), outcome, sides);
             }
@@ -86,7 +88,8 @@ final class Covering {
         shrunk = withSomethingToAssert(shrunk, sides);
         Run fresh = new Run(shrunk, sides.afresh().now, Run.FUEL_TO_PROVE_HANG);
         Run again = new Run(shrunk, sides.now, Run.USUAL_FUEL);
-        if (fresh.reachesLastStepCleanly() && isTestable(fresh) && fresh.last().isSameAs(again.last())) {
+        if (fresh.reachesLastStepCleanly() && isTestable(fresh)
+                && fresh.last().isSameAs(again.last())) {
             reporter.reportCovering(shrunk, fresh, targets, sides);
         }
         // Lines for which no test could be written are not tried again either.
@@ -107,7 +110,8 @@ final class Covering {
     private static Script withSomethingToAssert(Script script, Sides sides) {
         Run run = new Run(script, sides.now, Run.USUAL_FUEL);
         int index = script.steps.size() - 1;
-        if (run.last().kind == Outcome.Kind.NOTHING && sides.now.link(script.last().member).hasReceiver) {
+        if (run.last().kind == Outcome.Kind.NOTHING
+                && sides.now.link(script.last().member).hasReceiver) {
             index = script.indexOf(script.last().operands.get(0).stepId);
         } else if (run.last().kind != Outcome.Kind.OBJECT) {
             return script;
@@ -120,7 +124,8 @@ final class Covering {
         questions.addAll(new Inspection(sides, new Api(sides), new Pools()).of(
                 holder, run.outcomes[index].className, script.source.packageName, new Random(0)));
         for (Step question : questions) {
-            Script longer = script.inserting(script.steps.size(), Collections.singletonList(question));
+            Script longer =
+                    script.inserting(script.steps.size(), Collections.singletonList(question));
             if (new Run(longer, sides.now, Run.USUAL_FUEL).last().kind == Outcome.Kind.LITERAL) {
                 return longer;
             }

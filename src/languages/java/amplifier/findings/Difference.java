@@ -125,7 +125,8 @@ final class Difference {
     /** Says whether the text grew or shrank, and by what kind of character it first differs. */
     private static String shapeOfChange(String old, String now) {
         int start = 0;
-        while (start < Math.min(old.length(), now.length()) && old.charAt(start) == now.charAt(start)) {
+        int sharedLength = Math.min(old.length(), now.length());
+        while (start < sharedLength && old.charAt(start) == now.charAt(start)) {
             start++;
         }
         if (old.equalsIgnoreCase(now)) {

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Keeps the best example of each difference, and reports those that hold up, the likeliest first. */
+/**
+ * Keeps the best example of each difference, and reports those that hold up, the likeliest first.
+ */
 final class Findings {
     private static final int MOST_REPORTS = 45;
     private static final int MOST_TRIES_OF_A_SIGNATURE = 3;
@@ -61,7 +63,8 @@ final class Findings {
 
     /** Says whether any was waiting that has at least this score. */
     boolean reportBest(Sides sides, int leastScore) {
-        Difference best = waiting.values().stream().max(Comparator.comparing(this::score)).orElse(null);
+        Difference best =
+                waiting.values().stream().max(Comparator.comparing(this::score)).orElse(null);
         if (best == null || score(best) < leastScore || reportedFamilies.size() >= MOST_REPORTS) {
             return false;
         }
@@ -105,11 +108,13 @@ final class Findings {
         if (repeated == null || !repeated.old.isSameAs(found.old)) {
             return null;
         }
-        Difference shrunk = rerun.apply(Shrinker.shrink(found.script, it -> rerun.apply(it) != null));
+        Script shortest = Shrinker.shrink(found.script, it -> rerun.apply(it) != null);
+        Difference shrunk = rerun.apply(shortest);
         if (shrunk == null || !shrunk.isWritable) {
             return null;
         }
-        Difference fresh = Difference.atEndOf(shrunk.script, sides.afresh(), Run.FUEL_TO_PROVE_HANG);
+        Difference fresh =
+                Difference.atEndOf(shrunk.script, sides.afresh(), Run.FUEL_TO_PROVE_HANG);
         boolean holds = fresh != null && fresh.isWritable
                 && fresh.old.isSameAs(shrunk.old) && fresh.now.isSameAs(shrunk.now);
         return holds ? fresh : null;

@@ -28,6 +28,7 @@ final class Shrinker {
         return shrinker.script;
     }
 
+    /** Keeps the shorter script if it still shows the same, and says whether it did. */
     private boolean tries(Script shorter) {
         boolean keepsLastStep = !shorter.steps.isEmpty() && shorter.last().id == script.last().id;
         if (!keepsLastStep || triesLeft-- <= 0 || !stillShows.test(shorter)) {
@@ -85,7 +86,8 @@ final class Shrinker {
                 List<String> fewer = new ArrayList<>(tokens);
                 fewer.subList(start, start + length).clear();
                 Operand shorter = Operand.literal(String.join("", fewer));
-                if (tries(script.replacing(index, script.steps.get(index).withOperand(position, shorter)))) {
+                Step shortened = script.steps.get(index).withOperand(position, shorter);
+                if (tries(script.replacing(index, shortened))) {
                     tokens = fewer;
                 } else {
                     start += length > 8 || tokens.size() > 60 ? length : 1;

@@ -63,7 +63,8 @@ final class Build {
                 String path = folder.relativize(file).toString();
                 String name = path.replaceAll("\\.class$", "").replace('/', '.');
                 // A dash marks the description of a module or a package, and a later JDK's class.
-                if (path.endsWith(".class") && !path.contains("-") && !locations.containsKey(name)) {
+                boolean isOrdinaryClass = path.endsWith(".class") && !path.contains("-");
+                if (isOrdinaryClass && !locations.containsKey(name)) {
                     classFiles.put(name, Files.readAllBytes(file));
                     locations.put(name, entry.toUri().toURL());
                     if (holdsTests) {

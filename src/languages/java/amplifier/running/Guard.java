@@ -54,7 +54,8 @@ public final class Guard implements ClassFileTransformer, BiConsumer<String, Obj
         guard("java/io/FileOutputStream", CHANGES_FILES, "open");
         guard("java/io/RandomAccessFile", OPENS_BY_MODE, "<init>");
         guard("java/io/File", CHANGES_FILES, "delete deleteOnExit renameTo mkdir createNewFile "
-                + "createTempFile setWritable setReadable setExecutable setReadOnly setLastModified");
+                + "createTempFile setWritable setReadable setExecutable setReadOnly "
+                + "setLastModified");
         guard("sun/nio/fs/UnixFileSystemProvider", OPENS_FILE,
                 "newByteChannel newFileChannel newAsynchronousFileChannel");
         guard("sun/nio/fs/UnixFileSystemProvider", CHANGES_FILES,
@@ -108,6 +109,7 @@ public final class Guard implements ClassFileTransformer, BiConsumer<String, Obj
         }
     }
 
+    /** The first of the arguments is the guarded method's receiver, and its own follow. */
     private static boolean allows(String action, Object[] arguments) {
         switch (action) {
             case STARTS_THREAD:

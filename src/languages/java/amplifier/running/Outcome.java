@@ -61,7 +61,8 @@ final class Outcome {
         }
         String text = isPlain(value, 0) ? textOf(value) : null;
         boolean isLiteral = text != null && isStable(text, build);
-        Outcome outcome = isLiteral ? new Outcome(Kind.LITERAL, text) : new Outcome(Kind.OBJECT, "");
+        Outcome outcome =
+                isLiteral ? new Outcome(Kind.LITERAL, text) : new Outcome(Kind.OBJECT, "");
         outcome.className = value.getClass().getName();
         return outcome;
     }

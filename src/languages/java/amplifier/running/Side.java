@@ -82,7 +82,10 @@ final class Side {
         return new Linked(member, owner, target);
     }
 
-    /** The nearest come first, and of those that differ only in their results, the one in source. */
+    /**
+     * Lists the methods of this name, the nearest first. A bridge method outside the JDK comes
+     * last, since source can only call the method that it forwards to.
+     */
     static List<Method> methodsOf(Class<?> owner, String name) {
         List<Method> methods = new ArrayList<>();
         for (Class<?> type = owner; type != null; type = type.getSuperclass()) {

@@ -9,7 +9,9 @@ import java.util.List;
 
 /** Something that a step of a script can do. It is known by names, so it serves both versions. */
 final class Member {
-    enum Kind { METHOD, CONSTRUCTOR, READ_FIELD, WRITE_FIELD, NEW_ARRAY, READ_ELEMENT, JOIN_STRINGS }
+    enum Kind {
+        METHOD, CONSTRUCTOR, READ_FIELD, WRITE_FIELD, NEW_ARRAY, READ_ELEMENT, JOIN_STRINGS
+    }
 
     static final Member TO_STRING = method("java.lang.Object", "toString");
     static final Member JOIN = new Member(Kind.JOIN_STRINGS, "java.lang.String", "+", none());

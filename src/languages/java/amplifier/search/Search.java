@@ -5,14 +5,18 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 
-/** Runs the seeds, and then variants of them until the time is up. It can be run again after a hang. */
+/**
+ * Runs the seeds, and then variants of them until the time is up. It can be run again after a hang.
+ */
 final class Search implements Runnable {
     /** The last part of the time is for reporting what is still waiting. */
     private static final double SHARE_FOR_VARYING = 0.75;
     /** Until then, only differences with at least this score are reported, such as crashes. */
     private static final int SCORE_REPORTED_AT_ONCE = 65;
     private static final long MILLIS_BETWEEN_PROGRESS = 500;
-    /** A small project has shown all that it will once this many variants in a row show nothing new. */
+    /**
+     * A small project has shown all that it will once this many variants in a row show nothing new.
+     */
     private static final int MOST_FRUITLESS_VARIANTS = 300_000;
 
     private final Changes changes;
@@ -81,21 +85,25 @@ final class Search implements Runnable {
             }
         }
         sendProgress();
-        while (System.currentTimeMillis() < deadline && findings.reportBest(sides, Integer.MIN_VALUE)) {
+        while (System.currentTimeMillis() < deadline
+                && findings.reportBest(sides, Integer.MIN_VALUE)) {
             sendProgress();
         }
     }
 
     private boolean isWorthVarying() {
         boolean isCovering = sides.old == null;
-        long end = isCovering || findings.isEmpty() ? deadline - MILLIS_BETWEEN_PROGRESS : endOfVarying;
+        // With no finding waiting, no time has to be kept back for reporting.
+        boolean usesAllTime = isCovering || findings.isEmpty();
+        long end = usesAllTime ? deadline - MILLIS_BETWEEN_PROGRESS : endOfVarying;
         return System.currentTimeMillis() < end && fruitlessVariants < MOST_FRUITLESS_VARIANTS
                 && !(isCovering && covering.isDone());
     }
 
     private void sendProgress() {
         nextProgress = System.currentTimeMillis() + MILLIS_BETWEEN_PROGRESS;
-        events.send("progress", "lane", 0, "scripts", variantCount, "reached", variantsRunningChange);
+        events.send("progress",
+                "lane", 0, "scripts", variantCount, "reached", variantsRunningChange);
     }
 
     private void trySeed(Seed seed) {

@@ -21,7 +21,8 @@ final class Sides {
 
     /** Whether a test in this package could use the member, and compile on both versions. */
     boolean isUsable(Member member, String packageName) {
-        Map<Member, Boolean> usable = usableByPackage.computeIfAbsent(packageName, key -> new HashMap<>());
+        Map<Member, Boolean> usable =
+                usableByPackage.computeIfAbsent(packageName, key -> new HashMap<>());
         return usable.computeIfAbsent(member, key -> isUsableOn(now, member, packageName)
                 && (old == null || isUsableOn(old, member, packageName)));
     }

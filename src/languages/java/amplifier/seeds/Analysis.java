@@ -40,7 +40,8 @@ final class Analysis {
 
     /** The erased type as {@link Class#getName} spells it, or null if it is not known. */
     String nameOf(TypeMirror type) {
-        if (type == null || type.getKind() == TypeKind.ERROR || type.getKind() == TypeKind.PACKAGE) {
+        if (type == null || type.getKind() == TypeKind.ERROR
+                || type.getKind() == TypeKind.PACKAGE) {
             return null;
         }
         TypeMirror erased = task.getTypes().erasure(type);

@@ -27,7 +27,8 @@ final class Javac {
 
     Javac(Build build) {
         try {
-            List<File> entries = build.classPath.stream().map(File::new).collect(Collectors.toList());
+            List<File> entries =
+                    build.classPath.stream().map(File::new).collect(Collectors.toList());
             files.setLocation(StandardLocation.CLASS_PATH, entries);
             files.setLocation(StandardLocation.SOURCE_PATH, Collections.emptyList());
         } catch (IOException error) {
@@ -45,7 +46,8 @@ final class Javac {
     }
 
     JavacTask task(
-            List<JavaFileObject> sources, DiagnosticCollector<JavaFileObject> log, String... options) {
+            List<JavaFileObject> sources, DiagnosticCollector<JavaFileObject> log,
+            String... options) {
         List<String> all = new ArrayList<>(Arrays.asList(options));
         Collections.addAll(all, "-proc:none", "-nowarn");
         return (JavacTask) compiler.getTask(null, files, log, all, null, sources);

@@ -170,7 +170,10 @@ final class Lowering {
                 return construction(path, (NewClassTree) tree);
             case NEW_ARRAY:
                 List<? extends ExpressionTree> elements = ((NewArrayTree) tree).getInitializers();
-                return elements == null ? null : array(typeOf(parent, tree), values(path, elements));
+                if (elements == null) {
+                    return null;
+                }
+                return array(typeOf(parent, tree), values(path, elements));
             case ARRAY_ACCESS:
                 ArrayAccessTree access = (ArrayAccessTree) tree;
                 return element(typeOf(path, access.getExpression()),
@@ -248,7 +251,8 @@ final class Lowering {
         return value;
     }
 
-    private Operand fieldAccess(Member.Kind kind, TreePath path, Element field, List<Operand> rest) {
+    private Operand fieldAccess(
+            Member.Kind kind, TreePath path, Element field, List<Operand> rest) {
         List<Operand> operands = receiverOf(path, field);
         operands.addAll(rest);
         String name = field.getSimpleName().toString();
@@ -341,7 +345,9 @@ final class Lowering {
         return receiver;
     }
 
-    /** The class that the source uses the member on, which may be more visible than its declarer. */
+    /**
+     * The class that the source uses the member on, which may be more visible than its declarer.
+     */
     private String ownerOf(TreePath use, Element member) {
         String written = typeOf(use, qualifierOf(use.getLeaf()));
         return written != null ? written : analysis.nameOf(member.getEnclosingElement().asType());
@@ -360,7 +366,10 @@ final class Lowering {
     }
 
     private String typeOf(TreePath parent, Tree tree) {
-        return tree == null ? null : analysis.nameOf(trees.getTypeMirror(new TreePath(parent, tree)));
+        if (tree == null) {
+            return null;
+        }
+        return analysis.nameOf(trees.getTypeMirror(new TreePath(parent, tree)));
     }
 
     private Operand array(String type, List<Operand> elements) {
@@ -368,7 +377,8 @@ final class Lowering {
     }
 
     private Operand element(String type, Operand array, Operand index) {
-        return add(new Member(Member.Kind.READ_ELEMENT, type, "element", Member.none()), array, index);
+        Member read = new Member(Member.Kind.READ_ELEMENT, type, "element", Member.none());
+        return add(read, array, index);
     }
 
     private Operand add(Member member, Operand... operands) {

@@ -22,7 +22,8 @@ final class SeedReader extends TreePathScanner<Void, Void> {
     private static final Pattern TEST_ANNOTATION =
             Pattern.compile("@[\\w.]*\\b(Test|ParameterizedTest|RepeatedTest)\\b");
     private static final Pattern SET_UP_ANNOTATION = Pattern.compile("@[\\w.]*\\bBefore\\w*\\b");
-    private static final Pattern OFF_ANNOTATION = Pattern.compile("@[\\w.]*\\b(Ignore|Disabled)\\b");
+    private static final Pattern OFF_ANNOTATION =
+            Pattern.compile("@[\\w.]*\\b(Ignore|Disabled)\\b");
     private static final int MOST_ROWS = 6;
 
     private final Analysis analysis;

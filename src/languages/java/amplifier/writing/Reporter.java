@@ -27,8 +27,10 @@ final class Reporter {
     /** Says whether its test compiles on both versions. */
     boolean report(Difference difference, String pinned, Sides sides) {
         Script script = difference.script;
-        String comment = "Was " + inBrief(difference.old) + ", and is now " + inBrief(difference.now) + ".";
-        WrittenTest test = testOf(script, sides).expecting(difference.old, sides.old).withComment(comment);
+        String comment =
+                "Was " + inBrief(difference.old) + ", and is now " + inBrief(difference.now) + ".";
+        WrittenTest test =
+                testOf(script, sides).expecting(difference.old, sides.old).withComment(comment);
         if (difference.kind == Difference.Kind.HANG) {
             test.withTimeLimit();
         }
@@ -108,7 +110,8 @@ final class Reporter {
         Changes.Line line = lines.get(0);
         String owner = line.className.replaceAll(".*\\.|\\$\\d+", "").replace('$', '.');
         String name = line.method.equals("<init>") ? owner.replaceAll(".*\\.", "") : line.method;
-        return Events.object("path", line.path, "name", owner + "." + name, "line", line.sourceLine);
+        return Events.object(
+                "path", line.path, "name", owner + "." + name, "line", line.sourceLine);
     }
 
     private static Object behaviourOf(Outcome outcome) {
@@ -116,8 +119,8 @@ final class Reporter {
             case HANG:
                 return Events.object("kind", "hang");
             case ERROR:
-                return Events.object(
-                        "kind", "error", "text", simpleName(outcome.text), "message", outcome.message);
+                return Events.object("kind", "error",
+                        "text", simpleName(outcome.text), "message", outcome.message);
             case OBJECT:
                 return Events.object("kind", "object", "text", simpleName(outcome.className));
             default:

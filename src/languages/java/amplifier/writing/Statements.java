@@ -107,7 +107,10 @@ final class Statements {
     private String variableFor(Step step, Class<?> type) {
         String word = names.nearestVisible(type).getSimpleName().replace("[]", "s");
         if (type.isPrimitive() || type == String.class || type == Object.class) {
-            word = step.member.isCall() ? step.member.shortName().replaceAll("^get(?=[A-Z])", "") : "value";
+            word = "value";
+            if (step.member.isCall()) {
+                word = step.member.shortName().replaceAll("^get(?=[A-Z])", "");
+            }
         }
         word = Character.toLowerCase(word.charAt(0)) + word.substring(1);
         String name = word;
@@ -153,7 +156,8 @@ final class Statements {
     /** If the versions declare other results, the test may rely only on what both have. */
     private Class<?> resultTypeOf(Step step, Linked linked) {
         Class<?> other = side.classNamed(otherSide.link(step.member).resultType.getName());
-        if (other == linked.resultType || other == null || linked.resultType.isAssignableFrom(other)) {
+        if (other == linked.resultType || other == null
+                || linked.resultType.isAssignableFrom(other)) {
             return linked.resultType;
         }
         return other.isAssignableFrom(linked.resultType) ? other : Object.class;
@@ -175,7 +179,8 @@ final class Statements {
         if (fits && !isOverloaded(linked)) {
             return operand.text;
         }
-        return cast(operand, operand.type != null && operand.type.isPrimitive() ? wanted : Literals.boxed(wanted));
+        boolean isPrimitive = operand.type != null && operand.type.isPrimitive();
+        return cast(operand, isPrimitive ? wanted : Literals.boxed(wanted));
     }
 
     /** Whether the type has the method too, with the same result, so that no cast is needed. */
@@ -214,7 +219,8 @@ final class Statements {
         }
         if (operand.value instanceof Operand.ClassLiteral) {
             Class<?> type = side.classNamed(((Operand.ClassLiteral) operand.value).name);
-            return new Expression(names.spell(type == null ? Object.class : type) + ".class", Class.class);
+            String typeName = names.spell(type == null ? Object.class : type);
+            return new Expression(typeName + ".class", Class.class);
         }
         Class<?> type = operand.value == null ? null : Literals.typeOf(operand.value);
         return new Expression(Literals.spell(operand.value), type);

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A test that takes a script's steps and expects an outcome of the last, in the project's framework. */
+/**
+ * A test that takes a script's steps and expects an outcome of the last, in the project's
+ * framework.
+ */
 final class WrittenTest {
     /** The places of a test's definitions in its file, as forewarn lays it out. */
     private static final int PACKAGE = 0;
@@ -34,11 +37,13 @@ final class WrittenTest {
     private String annotation = "@Test";
 
     /** `typeOwners` is shared by all the tests that go into one file. */
-    WrittenTest(Script script, Sides sides, String tag, Map<String, Map<String, String>> typeOwners) {
+    WrittenTest(
+            Script script, Sides sides, String tag, Map<String, Map<String, String>> typeOwners) {
         source = script.source;
         className = source.className.replaceAll("(?<=.)Tests?$", "") + "_" + tag + "_Test";
         path = source.path.replaceAll("[^/]*$", "") + className + ".java";
-        names = new TypeNames(source.packageName, typeOwners.computeIfAbsent(path, key -> new HashMap<>()));
+        Map<String, String> owners = typeOwners.computeIfAbsent(path, key -> new HashMap<>());
+        names = new TypeNames(source.packageName, owners);
         names.spell(byFramework("org.junit.Test", "org.junit.jupiter.api.Test",
                 "org.testng.annotations.Test"));
         statements = new Statements(script, sides, names);
@@ -54,7 +59,8 @@ final class WrittenTest {
         calls.removeIf(step -> !step.member.isCall());
         for (Step call : calls.subList(Math.max(calls.size() - 2, 0), calls.size())) {
             String word = call.member.shortName();
-            name += (name.isEmpty() ? "" : "Then") + Character.toUpperCase(word.charAt(0)) + word.substring(1);
+            String capitalized = Character.toUpperCase(word.charAt(0)) + word.substring(1);
+            name += (name.isEmpty() ? "" : "Then") + capitalized;
         }
         return "test" + name.substring(0, Math.min(name.length(), LONGEST_NAME));
     }
@@ -91,11 +97,15 @@ final class WrittenTest {
         if (last.type == boolean.class) {
             assertion(outcome.text.equals("true") ? "assertTrue" : "assertFalse", last.text);
         } else if (last.type == int.class || last.type == long.class) {
-            assertion("assertEquals", outcome.text + (last.type == long.class ? "L, " : ", ") + last.text);
+            String suffix = last.type == long.class ? "L" : "";
+            assertion("assertEquals", outcome.text + suffix + ", " + last.text);
         } else if (outcome.className.equals("java.lang.String")) {
             assertion("assertEquals", quoted + ", " + last.text);
         } else if (outcome.className.startsWith("[")) {
-            String cast = last.type.isArray() ? "" : "(" + names.spell(side.classNamed(outcome.className)) + ") ";
+            String cast = "";
+            if (!last.type.isArray()) {
+                cast = "(" + names.spell(side.classNamed(outcome.className)) + ") ";
+            }
             String text = names.spell(Arrays.class) + ".toString(" + cast + last.text + ")";
             assertion("assertEquals", quoted + ", " + text);
         } else {
@@ -113,7 +123,8 @@ final class WrittenTest {
         if (error.message.isEmpty()) {
             lines.add("    // Its type is all that there is to check.");
         } else {
-            lines.add("    " + call("assertEquals", Literals.spell(error.message) + ", expected.getMessage()"));
+            String message = Literals.spell(error.message);
+            lines.add("    " + call("assertEquals", message + ", expected.getMessage()"));
         }
         lines.add("}");
     }
@@ -121,11 +132,15 @@ final class WrittenTest {
     /** Makes the test fail, and not wait for ever, if its code hangs. */
     WrittenTest withTimeLimit() {
         annotation = byFramework(
-                "@Test(timeout = " + HANG_MILLIS + ")", "@Test", "@Test(timeOut = " + HANG_MILLIS + ")");
+                "@Test(timeout = " + HANG_MILLIS + ")",
+                "@Test",
+                "@Test(timeOut = " + HANG_MILLIS + ")");
         if (source.framework == TestSource.Framework.JUPITER) {
             lines.replaceAll(line -> "    " + line);
             String limit = names.spell("java.time.Duration") + ".ofMillis(" + HANG_MILLIS + ")";
-            lines.add(0, call("assertTimeoutPreemptively", limit + ", () -> {").replace("{);", "{"));
+            // The call stays open, since the test's own lines go inside its lambda.
+            String opening = call("assertTimeoutPreemptively", limit + ", () -> {");
+            lines.add(0, opening.replace("{);", "{"));
             lines.add("});");
         }
         return this;
@@ -155,7 +170,8 @@ final class WrittenTest {
         }
         staticImports.forEach(line -> definitions.add(Arrays.asList(STATIC_IMPORT, line)));
         names.imports.forEach(line -> definitions.add(Arrays.asList(IMPORT, line)));
-        String warnings = "@SuppressWarnings({\"rawtypes\", \"unchecked\", \"deprecation\", \"cast\"})\n";
+        String warnings =
+                "@SuppressWarnings({\"rawtypes\", \"unchecked\", \"deprecation\", \"cast\"})\n";
         definitions.add(Arrays.asList(CLASS_HEADER, warnings + "public class " + className + " {"));
         return definitions;
     }
