@@ -9,6 +9,7 @@ passes at `fix`. For a case with no `fix`, only the severity counts. Nothing is 
 import argparse
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -29,7 +30,9 @@ def passing_tests(case: Case, checkout: Path, revision: str, tests: list[str]) -
     output("mvn", "-B", "test", f"-Dtest={classes}", *case["maven_args"], cwd=checkout, check=False)
     passing = set()
     for report in checkout.glob("**/surefire-reports/TEST-*.xml"):
-        for result in ElementTree.parse(report).iter("testcase"):
+        # Surefire copies control characters into its report, which XML does not allow.
+        text = re.sub(rb"[\x00-\x08\x0b-\x1f]|&#\d+;|\xef\xbf[\xbe\xbf]", b"", report.read_bytes())
+        for result in ElementTree.fromstring(text).iter("testcase"):
             if not any(part.tag in ("failure", "error", "skipped") for part in result):
                 passing.add(f"{result.get('classname')}#{result.get('name')}")
         report.unlink()

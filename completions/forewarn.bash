@@ -1960,7 +1960,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__order__subcmd__classes)
-            opts="-h --graph --changed --static --solver --time-limit --episodes --seed --priority-weight --export-graph --verify --format --device --sentence-model --help"
+            opts="-h --graph --changed --by --write-stubs --measures --static --solver --time-limit --episodes --seed --priority-weight --export-graph --verify --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1972,6 +1972,17 @@ _forewarn() {
                     ;;
                 --changed)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --by)
+                    COMPREPLY=($(compgen -W "class package module" -- "${cur}"))
+                    return 0
+                    ;;
+                --write-stubs)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
                     return 0
                     ;;
                 --solver)
@@ -2174,7 +2185,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__test)
-            opts="-w -k -x -s -h --watch --exitfirst --lf --show-output --pdb --commit --cached --affected --since --budget --shard --no-order --model --encoder --objective --runner --timeout --cold --format --device --sentence-model --help"
+            opts="-w -k -x -s -h --watch --exitfirst --lf --show-output --pdb --commit --cached --affected --since --budget --shard --order --no-order --model --encoder --objective --runner --timeout --cold --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2198,6 +2209,10 @@ _forewarn() {
                     ;;
                 --shard)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --order)
+                    COMPREPLY=($(compgen -W "failures integration" -- "${cur}"))
                     return 0
                     ;;
                 --model)

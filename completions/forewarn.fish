@@ -116,6 +116,8 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l commit -d 'Te
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l since -d 'Where the change starts [default: the merge base]' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l budget -d 'Stop after this long, such as 30s or 5m' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l shard -d 'Run part I of N parts of equal length' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l order -d 'Which tests run first' -r -f -a "failures\t'Those likeliest to fail'
+integration\t'Those of the classes that others depend on, as in `order classes`'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l model -r -f -a "default\t'Past results, coverage, imports and text together'
 logistic\t'The paper\'s method, with logistic regression'
 knn\t'The paper\'s method, with k-nearest neighbours'
@@ -150,7 +152,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l affected -d '
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l no-order -d 'Keep the runner\'s own order'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -l cold -d 'Start the runner afresh, in the way that you would yourself'
 complete -c forewarn -n "__fish_forewarn_using_subcommand test" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l generator -d '[default: amplify for Python and evosuite for Java, or as configured]' -r -f -a "amplify\t'Variants of the project\'s own tests, for Python'
+complete -c forewarn -n "__fish_forewarn_using_subcommand generate" -l generator -d '[default: amplify, or as configured]' -r -f -a "amplify\t'Variants of the project\'s own tests'
 pynguin\t'Search, for Python'
 evosuite\t'Search, for Java'
 llm\t'A language model at `generate.endpoint`'
@@ -269,6 +271,10 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from tests" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l graph -d 'Order this JSON graph, in place of source' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l changed -d 'Only the classes that a change touches, and those that depend on them [default: the branch]' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l by -d 'Give the plan for packages or modules, with the references that would break their cycles' -r -f -a "class\t''
+package\t''
+module\t'A source file where that is a module, and else a module of the build'"
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l write-stubs -d 'Write the skeleton of an integration test into DIR for each step that needs stubs' -r -f -a "(__fish_complete_directories)"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l solver -r -f -a "exact\t'The cheapest order, with proof'
 greedy\t'Eades, Lin and Smyth\'s heuristic'
 lm-cito\t'The paper\'s reinforcement learning; needs the libtorch worker'
@@ -278,7 +284,7 @@ complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l episodes -d 'How many episodes a learning solver trains for' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l seed -d 'Where a learning solver starts' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l priority-weight -d 'The cost worth paying to move the most important or fault-prone class from last to first' -r
-complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l export-graph -d 'Also write the graph to FILE: as Graphviz if it ends in .dot or .gv, and else as JSON' -r -F
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l export-graph -d 'Also write the graph to FILE: as Graphviz (.dot, .gv), Mermaid (.mmd, .md) or else JSON' -r -F
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l format -d 'How to print results' -r -f -a "text\t''
 json\t''
 markdown\t'For a pull request; `check` and `diff` only'
@@ -287,6 +293,7 @@ lines\t'As path:line: message, for editors; `check` only'
 csv\t'For a spreadsheet; `order tests` only'"
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l device -d 'Where the neural methods run: auto, cpu, cuda, cuda:N or mps' -r
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l sentence-model -d 'For --encoder sbert: a name on the Hugging Face hub, or a folder' -r
+complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l measures -d 'Also show the cost of each stub, and the research measures of the order'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l static -d 'Leave out calls that reach a class only through its supertype'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -l verify -d 'Check the solver against the metamorphic relations, and exit with 1 if one fails'
 complete -c forewarn -n "__fish_forewarn_using_subcommand order; and __fish_seen_subcommand_from classes" -s h -l help -d 'Print help (see more with \'--help\')'

@@ -40,6 +40,7 @@ impl<'a> ParsedTree<'a> {
         }
         let language = languages::of_source_file(path)?;
         let text = self.files.read(path)?;
+        // This must not recover from errors, since an edit of a hidden statement would go unseen.
         let parsed = language.parse(&text);
         if parsed.has_errors() {
             return None;

@@ -34,7 +34,7 @@ pub trait Language: Sync {
     }
 
     /// The language with whose runners its tests run, if it has none of its own. That language
-    /// also owns the ids of those tests.
+    /// also owns the ids of those tests, and resolves this one's imports and stack frames.
     fn host(&self) -> Option<&'static dyn Language> {
         None
     }

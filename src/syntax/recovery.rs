@@ -36,9 +36,9 @@ pub fn recover<'a>(
         let touches =
             |error: &Range<usize>| error.start <= mask.bytes.end && mask.bytes.start <= error.end;
         if errors.iter().any(touches) {
-            MaskState::Doubtful
+            MaskState::OnUntried
         } else {
-            MaskState::Lifted
+            MaskState::Off
         }
     };
     let mut search = Search {
@@ -51,7 +51,7 @@ pub fn recover<'a>(
     };
     if search.parse().root().has_error() {
         // The parser may notice an error only well after its cause.
-        search.states.fill(MaskState::Doubtful);
+        search.states.fill(MaskState::OnUntried);
         if search.parse().root().has_error() {
             return None;
         }
@@ -79,10 +79,11 @@ fn error_spans(tree: &SourceTree) -> Vec<Range<usize>> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum MaskState {
-    Lifted,
-    /// It is on, and has not been tried without.
-    Doubtful,
-    Needed,
+    Off,
+    /// It has not been tried without.
+    OnUntried,
+    /// The file did not parse without it, or there was no time left to try.
+    OnForGood,
 }
 
 struct Search<'a> {
@@ -100,7 +101,7 @@ impl<'a> Search<'a> {
     fn lift_all_that_parse(&mut self) {
         loop {
             let mut level = self.outermost_masks();
-            level.retain(|&index| self.states[index] == MaskState::Doubtful);
+            level.retain(|&index| self.states[index] == MaskState::OnUntried);
             if level.is_empty() {
                 return;
             }
@@ -111,14 +112,14 @@ impl<'a> Search<'a> {
     /// The first half goes first, since a statement may parse only after those before it.
     fn lift(&mut self, group: &[usize]) {
         if self.parsed_bytes > MOST_BYTES_PARSED {
-            self.set(group, MaskState::Needed);
+            self.set(group, MaskState::OnForGood);
             return;
         }
-        self.set(group, MaskState::Lifted);
+        self.set(group, MaskState::Off);
         if !self.parse().root().has_error() {
             return;
         }
-        self.set(group, MaskState::Needed);
+        self.set(group, MaskState::OnForGood);
         if group.len() > 1 {
             let (first_half, second_half) = group.split_at(group.len() / 2);
             self.lift(first_half);
@@ -137,7 +138,7 @@ impl<'a> Search<'a> {
         let mut outermost = Vec::new();
         let mut hidden_until = 0;
         for (index, mask) in self.masks.iter().enumerate() {
-            if self.states[index] != MaskState::Lifted && mask.bytes.start >= hidden_until {
+            if self.states[index] != MaskState::Off && mask.bytes.start >= hidden_until {
                 outermost.push(index);
                 hidden_until = mask.bytes.end;
             }

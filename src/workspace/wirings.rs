@@ -72,9 +72,10 @@ impl Wirings {
         classes::graph_of_wired_files(blobs.into_iter().filter_map(wired).collect(), job)
     }
 
-    /// Keeps only the wirings that were used.
+    /// Keeps only the wirings that were used. Looking at a diff leaves no trace in a repository where
+    /// forewarn has stored nothing yet.
     pub fn save(mut self) {
-        if self.has_new_wirings {
+        if self.has_new_wirings && self.cache_path.parent().is_some_and(Path::is_dir) {
             self.by_blob.retain(|id, _| self.used_blobs.contains(id));
             derived::save(&self.cache_path, CACHE_VERSION, &self.by_blob);
         }

@@ -202,7 +202,7 @@ fn the_classes_tab_shows_stubs_and_cycles_and_opens_the_editor() {
     let repo = shop().with_variable("EDITOR", "echo >../opened {line} {file}");
     let mut tui = repo.tui();
     tui.shows("Start");
-    tui.press("5").shows("1 stub, OCplx");
+    tui.press("5").shows("1 stub to write");
 
     tui.press("/ord").press(keys::ENTER).hides("Clock");
     tui.shows("which stubs Customer");

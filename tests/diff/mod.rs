@@ -3,3 +3,4 @@
 mod coverage;
 mod gate;
 mod methods;
+mod new_syntax;

@@ -54,6 +54,7 @@ fn use_jdk_8(repo: &Repo) {
     let jdk = Tool::Jdk8.path("jdk8");
     let config = formatdoc! {"
         [generate]
+        generator = 'evosuite'
         evosuite_jdk = '{jdk}'
         budget = '10m'
     "};
@@ -65,7 +66,8 @@ fn use_jdk_8(repo: &Repo) {
 fn evosuite_catches_a_changed_result_and_not_a_refactoring_with_maven() {
     let repo = Repo::maven();
     repo.commit_edit(CART, "total > 100", "total >= 101");
-    repo.generate("").assert_fails(3, "or use --generator llm");
+    repo.generate("--generator evosuite")
+        .assert_fails(3, "JDK 8");
     use_jdk_8(&repo);
     assert_verdict(&repo.generate(""), "no-defect-found");
 

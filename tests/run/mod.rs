@@ -8,6 +8,7 @@ mod failure_output;
 mod hangs;
 mod java;
 mod java_frameworks;
+mod kotlin;
 mod monorepo;
 mod python;
 mod scratch;

@@ -66,7 +66,7 @@ fn changes_and_classes() {
         press("", &["chance of a fix", "3 files"]),
         press(keys::ENTER, &["Cart.shipping", "patch coverage"]),
         press("2", &["→ working tree", "patch coverage"]),
-        press("5", &["OCplx"]),
+        press("5", &["Integration order"]),
         press(keys::TAB, &["which stubs"]),
     ];
     screens(&repo, &steps).assert_matches("tui_changes_and_classes");

@@ -1,6 +1,7 @@
 //! Finds the dependency cycles that a change adds.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use petgraph::algo::astar;
 use petgraph::graphmap::DiGraphMap;
@@ -104,8 +105,11 @@ fn dependencies_on_cycles<'g>(
         .collect()
 }
 
+/// Says whether an old class and a new one are alike in some way.
+type Likeness<'a> = dyn Fn(&Class, &Class) -> bool + 'a;
+
 /// The old index of each new class. One that was renamed or moved is taken for a class that is
-/// gone and that had its simple name, or else lay in its file.
+/// gone and that had its simple name, or else lay in its file, or else in its folder.
 fn counterparts(
     old: &ClassGraph,
     new: &ClassGraph,
@@ -117,17 +121,25 @@ fn counterparts(
     gone.retain(|(_, class)| !new_names.contains(&class.name));
 
     let simple_name = |class: &Class| class.location.as_ref()?.address.nesting.last().cloned();
-    let counterpart = |class: &Class| {
-        if let Some(&index) = old_by_name.get(&class.name) {
-            return Some(index);
-        }
-        let name = simple_name(class);
-        let old_path = changed.get(path_of(class)).map(|file| file.old_path);
-        let moved = gone
+    let mut counterparts = Vec::from_iter(
+        new.classes
             .iter()
-            .find(|(_, it)| name.is_some() && simple_name(it) == name);
-        let renamed = gone.iter().find(|(_, it)| Some(path_of(it)) == old_path);
-        moved.or(renamed).map(|(index, _)| *index)
-    };
-    new.classes.iter().map(counterpart).collect()
+            .map(|it| old_by_name.get(&it.name).copied()),
+    );
+    let old_path = |class: &Class| changed.get(path_of(class)).map(|file| file.old_path);
+    let likenesses: [&Likeness; 3] = [
+        &|old, new| simple_name(new).is_some() && simple_name(old) == simple_name(new),
+        &|old, new| Some(path_of(old)) == old_path(new),
+        &|old, new| Path::new(path_of(old)).parent() == Path::new(path_of(new)).parent(),
+    ];
+    for is_like in likenesses {
+        for (class, counterpart) in new.classes.iter().zip(&mut counterparts) {
+            if counterpart.is_none()
+                && let Some(position) = gone.iter().position(|(_, old)| is_like(old, class))
+            {
+                *counterpart = Some(gone.swap_remove(position).0);
+            }
+        }
+    }
+    counterparts
 }

@@ -95,12 +95,13 @@ fn ends_with_components(path: &str, ending: &str) -> bool {
 }
 
 /// The name in a file's `package` line, which is empty for the default package.
-fn declared_package(source: &str) -> &str {
+fn declared_package(source: &str) -> String {
     let declaration = source
         .lines()
         .find_map(|line| line.trim().strip_prefix("package "))
         .unwrap_or_default();
-    declaration.split(';').next().unwrap_or_default().trim()
+    let name = declaration.split([';', '/']).next().unwrap_or_default();
+    name.trim().replace('`', "")
 }
 
 #[cfg(test)]

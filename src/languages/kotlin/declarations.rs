@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::grammar::nodes::{
-    annotations, child_of_kind, class_body, declared_name, declared_path, has_modifier,
-    has_test_annotation, is_class, name_node, names_in,
+    child_of_kind, class_body, declared_name, declared_path, has_modifier, has_test_annotation,
+    is_class, name_node, names_in,
 };
 use crate::domain::text::file_name;
 use crate::language::declarations::{
     Declaration, DeclarationKind, DeclarationRules, Import, Mention, Step,
 };
-use crate::syntax::tree::{children, first_line, last_line};
+use crate::syntax::tree::{children, descend, first_line, last_line};
 use crate::syntax::{Parsed, fingerprint, fingerprint_text};
 
 pub struct KotlinDeclarations;
@@ -135,12 +135,15 @@ impl Reader<'_> {
         });
         let kind = DeclarationKind::Function { body, is_test };
         let mut declaration = self.declare(kind, node, class, &[block]);
-        // The compiler copies constants into annotations, where a framework reads them without
-        // running the function.
-        let in_annotations = annotations(node).into_iter();
-        declaration.mentions = in_annotations
-            .flat_map(|it| self.mentions_in(it, &[]))
-            .collect();
+        // The compiler copies constants into annotations, those of parameters too, where a
+        // framework reads them without running the function.
+        declaration.mentions.clear();
+        descend(node, |part| {
+            if part.kind() == "annotation" {
+                declaration.mentions.extend(self.mentions_in(part, &[]));
+            }
+            part != block
+        });
         self.declarations.push(declaration);
     }
 
@@ -157,6 +160,7 @@ impl Reader<'_> {
     fn read_whole(&mut self, kind: DeclarationKind, node: Node, class: &str) {
         let declaration = self.declare(kind, node, class, &[]);
         let has_keyword = |keyword| has_modifier(self.parsed.tree(), node, keyword);
+        // These are listed again as top-level, since only such names are followed into other files.
         if !class.is_empty() && (has_keyword("inline") || has_keyword("const")) {
             self.declarations.push(Declaration {
                 class: String::new(),
@@ -185,6 +189,7 @@ impl Reader<'_> {
             names: Vec::from_iter(name),
             fingerprint: fingerprint(self.parsed, node, left_out, seed),
             mentions: self.mentions_in(node, &unmentioned),
+            // Such an operator is used by code that never names it.
             has_effects: is_found_by_types && has_modifier(tree, node, "operator"),
             ..Declaration::new(kind, class, first_line(node)..=last_line(node))
         }

@@ -134,7 +134,7 @@ fn a_change_is_marked_on_a_line_that_coverage_can_name() {
             old_text: "return 0",
             new_text: "return 1",
             ran: &[1],
-            suspect: "<module>",
+            suspect: "cart.lua",
             first_reason: "changed at line 1, which the failing test ran",
             ..Example::default()
         },

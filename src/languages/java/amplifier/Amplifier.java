@@ -53,8 +53,10 @@ public final class Amplifier {
                 hasFailed = true;
             }
         });
-        Watchdog.supervise(new Search(orders, sides, changes, seeds, events));
-        // A thread that a variant left behind must not keep the JVM alive.
+        if (!Watchdog.supervise(new Search(orders, sides, changes, seeds, events))) {
+            events.send("note", "text", "the search ended early, since too many variants hung");
+        }
+        // The threads and the shutdown hooks that variants left behind get no say.
         Runtime.getRuntime().halt(hasFailed ? 1 : 0);
     }
 

@@ -12,7 +12,7 @@ use crate::language::runner::Session;
 use crate::languages::java::jdk::{jdk_tool, with_compiler_api};
 use crate::store::digest;
 
-const JACOCO_VERSION: &str = "0.8.14";
+const JACOCO_VERSION: &str = "0.8.16";
 
 /// Puts probes into the classes that a test JVM loads.
 const JACOCO_AGENT: Artifact = Artifact {

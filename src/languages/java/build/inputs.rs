@@ -26,9 +26,15 @@ const COMPILED_EXTENSIONS: [&str; 7] = ["gradle", "kts", "kt", "groovy", "scala"
 /// Of the folders in `src/main` and its like, the build generates no code from these.
 const PLAIN_SOURCE_FOLDERS: [&str; 5] = ["java", "resources", "webapp", "javadoc", "docker"];
 
-/// A module with this file runs inside the compiler of other modules.
-const PROCESSOR_LIST: &str =
-    "src/main/resources/META-INF/services/javax.annotation.processing.Processor";
+/// A module that lists one of these services runs inside the compiler of other modules.
+const COMPILER_SERVICES: [&str; 5] = [
+    "javax.annotation.processing.Processor",
+    "com.google.devtools.ksp.processing.SymbolProcessorProvider",
+    "org.jetbrains.kotlin.compiler.plugin.CompilerPluginRegistrar",
+    "org.jetbrains.kotlin.compiler.plugin.ComponentRegistrar",
+    "com.sun.source.util.Plugin",
+];
+const SERVICES_FOLDER: &str = "src/main/resources/META-INF/services/";
 
 /// These only shape the log, or say what is downloaded.
 const HARMLESS_FLAGS: [&str; 10] = [
@@ -61,8 +67,9 @@ impl RunnerInputs for BuildInputs {
             .collect();
         let processors: Vec<_> = new
             .paths()
-            .filter_map(|path| path.strip_suffix(PROCESSOR_LIST))
-            .map(|module| format!("{module}src/main/"))
+            .filter_map(|path| path.split_once(SERVICES_FOLDER))
+            .filter(|(_, service)| COMPILER_SERVICES.contains(service))
+            .map(|(module, _)| format!("{module}src/main/"))
             .collect();
         changed.iter().copied().find(|&path| {
             let name = file_name(path);
@@ -143,7 +150,7 @@ mod tests {
 
     #[test]
     fn what_the_build_may_turn_into_classes_is_a_setting() {
-        let processor_list = format!("tools/{PROCESSOR_LIST}");
+        let processor_list = format!("tools/{SERVICES_FOLDER}{}", COMPILER_SERVICES[0]);
         let tree = BTreeMap::from([
             ("pom.xml", "<inputSpec>api/shop.yaml</inputSpec>"),
             (

@@ -33,17 +33,25 @@ pub fn unit_start<'t>(
     }
 }
 
-/// Formatters add and remove brackets and commas. The shape of the tree says all that those do.
+/// Formatters add and remove commas and semicolons. The shape of the tree says all that those do.
 pub fn contribution(tree: &SourceTree, node: Node) -> Contribution {
     match node.kind() {
-        "," | "(" | ")" | ";" => Contribution::Nothing,
-        "parenthesized_expression" => Contribution::ChildrenOnly,
+        "," | ";" => Contribution::Nothing,
+        // A bracket that starts a line starts a statement, though the grammar takes it for a call.
+        "(" if starts_line(tree, node) => Contribution::Text("(".into()),
+        "(" | ")" => Contribution::Nothing,
         // The children of these do not cover all their text.
         kind if kind.ends_with("_literal") && !has_code_inside(kind) => {
             Contribution::Text(tree.text(node).replace("\r\n", "\n"))
         }
         _ => Contribution::Everything,
     }
+}
+
+fn starts_line(tree: &SourceTree, node: Node) -> bool {
+    let line_start = node.start_byte() - node.start_position().column;
+    let before = &tree.source()[line_start..node.start_byte()];
+    before.iter().all(u8::is_ascii_whitespace)
 }
 
 fn has_code_inside(literal_kind: &str) -> bool {

@@ -89,7 +89,9 @@ final class Arguments {
             return number;
         }
         if (type.isAssignableFrom(String.class) && (type != Object.class || random.nextBoolean())) {
-            return Operand.literal(string(place.script));
+            // Such a parameter is often a type variable, which a string need not fit.
+            Object text = string(place.script);
+            return type == Object.class ? Operand.oddLiteral(text) : Operand.literal(text);
         }
         if (type.isArray()) {
             Operand element = valueOf(type.getComponentType(), place, depth);

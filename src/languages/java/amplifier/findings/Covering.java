@@ -44,7 +44,7 @@ final class Covering {
             Outcome outcome = run.outcomes[index];
             Changes.Line line = changes.lineOf(outcome.place);
             boolean isCrash =
-                    outcome.isInternal && !outcome.hadNullOperand && script.oddCount() == 0;
+                    outcome.isInternal && !outcome.hadOddOperand && script.oddCount() == 0;
             if (isCrash && line != null && line.isChanged && crashedLines.add(line)) {
                 reportCrash(script.upTo(index), outcome, sides);
             }
@@ -66,7 +66,7 @@ final class Covering {
     private void reportCrash(Script script, Outcome crash, Sides sides) {
         Script shrunk = Shrinker.shrink(script, it -> {
             Outcome last = new Run(it, sides.now, Run.USUAL_FUEL).last();
-            return last.isSameAs(crash) && crash.place.equals(last.place) && !last.hadNullOperand;
+            return last.isSameAs(crash) && crash.place.equals(last.place) && !last.hadOddOperand;
         });
         Run fresh = new Run(shrunk, sides.afresh().now, Run.FUEL_TO_PROVE_HANG);
         if (fresh.reachesLastStepCleanly() && fresh.last().isSameAs(crash)) {

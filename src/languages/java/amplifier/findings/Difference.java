@@ -98,7 +98,7 @@ final class Difference {
         if (now.isValue()) {
             return old.isValue() ? Kind.VALUE : Kind.NOW_ACCEPTS;
         }
-        if (now.isInternal) {
+        if (now.isInternal && !now.isWrongIndex) {
             return old.isValue() ? Kind.CRASH : Kind.ERROR_BECAME_INTERNAL;
         }
         if (old.isValue()) {
@@ -153,6 +153,6 @@ final class Difference {
     }
 
     int oddCount() {
-        return Math.max(script.oddCount(), now.hadNullOperand ? 1 : 0);
+        return Math.max(script.oddCount(), now.hadOddOperand ? 1 : 0);
     }
 }

@@ -39,14 +39,15 @@ public final class Guard implements ClassFileTransformer, BiConsumer<String, Obj
             "java/io/FileOutputStream", "java/io/File", "sun/nio/fs/UnixFileSystemProvider");
 
     static {
-        guard("java/lang/Runtime", FORBIDDEN, "exit halt addShutdownHook");
+        guard("java/lang/Runtime", FORBIDDEN, "exit halt");
         guard("java/lang/System", FORBIDDEN, "setProperties");
         guard("java/lang/ProcessBuilder", FORBIDDEN, "start startPipeline");
         guard("java/lang/ProcessHandleImpl", FORBIDDEN, "destroy destroyForcibly");
         guard("java/net/Socket", FORBIDDEN, "connect bind");
         guard("java/net/ServerSocket", FORBIDDEN, "bind");
         guard("java/net/DatagramSocket", FORBIDDEN, "bind connect send");
-        guard("java/net/InetAddress", FORBIDDEN, "getAddressesFromNameService");
+        guard("java/net/InetAddress", FORBIDDEN,
+                "getAddressesFromNameService getHostFromNameService isReachable");
         guard("sun/nio/ch/Net", FORBIDDEN, "socket serverSocket");
         guard("sun/nio/ch/UnixDomainSockets", FORBIDDEN, "socket");
         guard("java/lang/Thread", STARTS_THREAD, "start");
@@ -60,8 +61,12 @@ public final class Guard implements ClassFileTransformer, BiConsumer<String, Obj
                 "newByteChannel newFileChannel newAsynchronousFileChannel");
         guard("sun/nio/fs/UnixFileSystemProvider", CHANGES_FILES,
                 "implDelete move copy createDirectory createLink createSymbolicLink");
-        guard("java/nio/file/Files", CHANGES_FILES,
-                "setPosixFilePermissions setLastModifiedTime setOwner setAttribute");
+        guard("java/nio/file/Files", CHANGES_FILES, "setAttribute");
+        // The arguments of these do not say where the file is.
+        guard("sun/nio/fs/UnixSecureDirectoryStream", FORBIDDEN,
+                "deleteFile deleteDirectory move newByteChannel getFileAttributeView");
+        guard("sun/nio/fs/UnixFileAttributeViews$Basic", FORBIDDEN, "setTimes");
+        guard("sun/nio/fs/UnixFileAttributeViews$Posix", FORBIDDEN, "setMode setOwners");
     }
 
     private static final Set<String> WOVEN_CLASSES = new HashSet<>();

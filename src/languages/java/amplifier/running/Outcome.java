@@ -47,8 +47,10 @@ final class Outcome {
     boolean isInternal;
     /** The innermost frame of an error that lies in production code. It may be null. */
     StackTraceElement place;
-    /** The step that threw was given a null. */
-    boolean hadNullOperand;
+    /** The step that threw was given a null, or an object that may lack its type or its set-up. */
+    boolean hadOddOperand;
+    /** The step asked unchanged code for an element that is not there, which is its own fault. */
+    boolean isWrongIndex;
 
     private Outcome(Kind kind, String text) {
         this.kind = kind;
@@ -69,18 +71,20 @@ final class Outcome {
 
     static Outcome ofError(Throwable error, Build build) {
         Outcome outcome = new Outcome(Kind.ERROR, error.getClass().getName());
-        StackTraceElement[] frames = error.getStackTrace();
-        for (StackTraceElement frame : frames) {
-            if (outcome.place == null && build.isProductionClass(frame.getClassName())) {
+        String calledLibraryMethod = "";
+        for (StackTraceElement frame : error.getStackTrace()) {
+            if (build.isProductionClass(frame.getClassName())) {
                 outcome.place = frame;
+                break;
             }
+            calledLibraryMethod = frame.getMethodName();
         }
         if (outcome.place == null && error instanceof AssertionError) {
             // A helper of the tests has checked something.
             return SKIPPED;
         }
         boolean isOnPurpose = outcome.text.equals(Probes.lastCreatedException)
-                || frames.length > 0 && frames[0].getMethodName().matches("(require|check|not).*");
+                || calledLibraryMethod.matches("(require|check|not|valid)[A-Z].*");
         outcome.isInternal = outcome.place != null && !isOnPurpose
                 && INTERNAL_ERRORS.stream().anyMatch(type -> type.isInstance(error));
         String message = error.getMessage();

@@ -86,11 +86,17 @@ final class Run {
             return Outcome.SKIPPED;
         }
         Probes.lastCreatedException = null;
+        int hitsBefore = Probes.changedLineHits;
         try {
             try {
                 values[index] = linked.perform(operands);
             } catch (InvocationTargetException wrapper) {
-                return outcomeOfError(wrapper.getCause(), operands);
+                boolean runsChange = Probes.changedLineHits != hitsBefore;
+                Outcome error = outcomeOfError(wrapper.getCause(), linked, operands, runsChange);
+                if (script.source.usesMocks && error.text.endsWith("NullPointerException")) {
+                    error.hadOddOperand = true;
+                }
+                return error;
             }
             return Outcome.ofValue(values[index], linked.resultType, side.build);
         } catch (ReflectiveOperationException | RuntimeException wrongOperand) {
@@ -101,14 +107,22 @@ final class Run {
         }
     }
 
-    private Outcome outcomeOfError(Throwable error, Object[] operands) {
+    private Outcome outcomeOfError(
+            Throwable error, Linked linked, Object[] operands, boolean runsChange) {
         if (error instanceof OutOfMemoryError || error instanceof LinkageError) {
             hasMetTrouble = true;
             return Outcome.SKIPPED;
         }
         Outcome outcome = Outcome.ofError(error, side.build);
-        if (outcome != Outcome.SKIPPED) {
-            outcome.hadNullOperand = Arrays.asList(operands).contains(null);
+        if (outcome == Outcome.SKIPPED) {
+            return outcome;
+        }
+        for (int position = 0; position < operands.length; position++) {
+            Class<?> type = linked.operandType(position);
+            outcome.hadOddOperand |= operands[position] == null
+                    || type == Object.class && error instanceof ClassCastException;
+            outcome.isWrongIndex |=
+                    type == int.class && error instanceof IndexOutOfBoundsException && !runsChange;
         }
         return outcome;
     }

@@ -15,17 +15,21 @@ final class Watchdog {
 
     private Watchdog() {}
 
-    /** Runs the work on a thread, and starts it again on another each time that a script hangs. */
-    static void supervise(Runnable work) throws InterruptedException {
+    /**
+     * Runs the work on a thread, and starts it again on another each time that a script hangs. Says
+     * whether it came to its end.
+     */
+    static boolean supervise(Runnable work) throws InterruptedException {
         for (int count = 0; count < MOST_THREADS; count++) {
             Run.startedAt = 0;
             worker = new Thread(null, work, "search", STACK_BYTES);
             worker.setDaemon(true);
             worker.start();
             if (waitForWorker()) {
-                return;
+                return true;
             }
         }
+        return false;
     }
 
     /** A script that was given up may end after all, and must not disturb its successor. */

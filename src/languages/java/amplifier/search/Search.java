@@ -68,6 +68,10 @@ final class Search implements Runnable {
         while (!untriedSeeds.isEmpty() && System.currentTimeMillis() < endOfVarying) {
             trySeed(untriedSeeds.poll());
         }
+        if (!untriedSeeds.isEmpty()) {
+            events.send("note", "text", "the time ran out with " + untriedSeeds.size() + " of the "
+                    + "tests untried; the builds count against it, and --budget allows longer");
+        }
         events.send("seeds", "count", seedCount, "reaching", seedsRunningChange);
         if (sides.old == null) {
             covering.announceTargets();

@@ -22,6 +22,8 @@ final class TestSource {
     final String text;
     final Set<String> words;
     final Framework framework;
+    /** Its scripts lack the mocks, so their objects may not be wholly set up. */
+    final boolean usesMocks;
 
     TestSource(String path, String text) {
         this.path = path;
@@ -30,6 +32,7 @@ final class TestSource {
         Matcher declaration = PACKAGE.matcher(text);
         packageName = declaration.find() ? declaration.group(1) : "";
         words = new HashSet<>(Arrays.asList(text.split("\\W+")));
+        usesMocks = words.contains("mockito") || words.contains("easymock");
         if (words.contains("jupiter")) {
             framework = Framework.JUPITER;
         } else if (words.contains("testng")) {

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.lang.model.SourceVersion;
 
 /** Writes a script as source. A result that is used once, and at once, gets no variable. */
 final class Statements {
@@ -25,9 +26,8 @@ final class Statements {
     }
 
     private static final int LONGEST_INLINED = 60;
-    private static final Set<String> TAKEN_NAMES =
-            new HashSet<>(Arrays.asList("class", "enum", "int", "long", "short", "byte", "char",
-                    "float", "double", "boolean", "package", "default", "expected"));
+    /** A written test has a variable of this name for the error that it catches. */
+    private static final String TAKEN_NAME = "expected";
 
     /** All that comes before the last step. */
     final List<String> lines = new ArrayList<>();
@@ -40,7 +40,7 @@ final class Statements {
     private final Map<Integer, Expression> results = new HashMap<>();
     /** The steps that are written as an expression, and still wait for their user. */
     private final List<Step> pending = new ArrayList<>();
-    private final Set<String> variables = new HashSet<>(TAKEN_NAMES);
+    private final Set<String> variables = new HashSet<>(Arrays.asList(TAKEN_NAME));
 
     Statements(Script script, Sides sides, TypeNames names) {
         this.script = script;
@@ -114,7 +114,7 @@ final class Statements {
         }
         word = Character.toLowerCase(word.charAt(0)) + word.substring(1);
         String name = word;
-        for (int number = 2; !variables.add(name); number++) {
+        for (int number = 2; SourceVersion.isKeyword(name) || !variables.add(name); number++) {
             name = word + number;
         }
         return name;

@@ -34,7 +34,7 @@ final class WrittenTest {
     private final Statements statements;
     private final Set<String> staticImports = new TreeSet<>();
     private final List<String> lines = new ArrayList<>();
-    private String annotation = "@Test";
+    private String annotation;
 
     /** `typeOwners` is shared by all the tests that go into one file. */
     WrittenTest(
@@ -44,7 +44,7 @@ final class WrittenTest {
         path = source.path.replaceAll("[^/]*$", "") + className + ".java";
         Map<String, String> owners = typeOwners.computeIfAbsent(path, key -> new HashMap<>());
         names = new TypeNames(source.packageName, owners);
-        names.spell(byFramework("org.junit.Test", "org.junit.jupiter.api.Test",
+        annotation = "@" + names.spell(byFramework("org.junit.Test", "org.junit.jupiter.api.Test",
                 "org.testng.annotations.Test"));
         statements = new Statements(script, sides, names);
         lines.addAll(statements.lines);
@@ -71,7 +71,7 @@ final class WrittenTest {
 
     WrittenTest withComment(String comment) {
         // A backslash and a `u` would be read as an escape even in a comment.
-        lines.add(0, "// " + comment.replaceAll("[^ -~]+", " ").replace("\\u", "\\\\u"));
+        lines.add(0, "// " + comment.replaceAll("[^ -~]+", " ").replaceAll("\\\\+u", "\\\\\\\\u"));
         return this;
     }
 
@@ -118,9 +118,13 @@ final class WrittenTest {
         String type = names.spell(side.classNamed(error.text));
         lines.add("try {");
         lines.add("    " + last.text + ";");
-        lines.add("    " + call("fail", Literals.spell("expected " + type)));
+        String complaint = Literals.spell("expected " + type);
+        lines.add("    " + call("fail", complaint));
         lines.add("} catch (" + type + " expected) {");
-        if (error.message.isEmpty()) {
+        if (error.message.isEmpty() && error.text.equals(AssertionError.class.getName())) {
+            // The error of `fail` is caught here too.
+            lines.add("    " + call("assertFalse", complaint + ".equals(expected.getMessage())"));
+        } else if (error.message.isEmpty()) {
             lines.add("    // Its type is all that there is to check.");
         } else {
             String message = Literals.spell(error.message);
@@ -131,10 +135,8 @@ final class WrittenTest {
 
     /** Makes the test fail, and not wait for ever, if its code hangs. */
     WrittenTest withTimeLimit() {
-        annotation = byFramework(
-                "@Test(timeout = " + HANG_MILLIS + ")",
-                "@Test",
-                "@Test(timeOut = " + HANG_MILLIS + ")");
+        annotation += byFramework(
+                "(timeout = " + HANG_MILLIS + ")", "", "(timeOut = " + HANG_MILLIS + ")");
         if (source.framework == TestSource.Framework.JUPITER) {
             lines.replaceAll(line -> "    " + line);
             String limit = names.spell("java.time.Duration") + ".ofMillis(" + HANG_MILLIS + ")";

@@ -159,6 +159,7 @@ impl BuildModel {
         if changed.is_empty() {
             return None;
         }
+        // The warm build compiles only Java, so other source counts as a setting.
         BuildInputs.first_setting_among(&changed, sources, sources, is_java_source)
     }
 
