@@ -32,7 +32,7 @@ pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> 
         match tag {
             Tag::Open(element) if element.name() == "testcase" => {
                 let id = case_id(&element, suite, name_test);
-                report.cases.push(read_case(xml, &element, id)?);
+                add_case(&mut report.cases, read_case(xml, &element, id)?);
             }
             Tag::Open(element) if is_failure(&element) => {
                 let id = name_test(&CaseName {
@@ -51,6 +51,17 @@ pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> 
         next_tag = xml.next_tag()?;
     }
     Ok(report)
+}
+
+/// Some tools write each failed attempt of a rerun test as a case that passed, just before the last
+/// attempt. That can be told from a test with several sets of arguments only if ids are unique.
+fn add_case(cases: &mut Vec<TestResult>, mut case: TestResult) {
+    let has_unique_id = case.id.0.contains("::");
+    let is_attempt = |last: &mut TestResult| last.id == case.id && last.outcome == Outcome::Pass;
+    if has_unique_id && cases.pop_if(is_attempt).is_some() {
+        case.flaky = case.outcome == Outcome::Pass;
+    }
+    cases.push(case);
 }
 
 fn is_failure(element: &Element) -> bool {

@@ -18,12 +18,15 @@ impl LineRecords {
     /// a number.
     pub fn add(&mut self, line: &str, hits: &str) -> Option<u32> {
         let line = line.trim().parse().ok()?;
-        let is_covered = is_positive_count(hits)?;
+        self.add_line(line, is_positive_count(hits)?);
+        Some(line)
+    }
+
+    pub fn add_line(&mut self, line: u32, is_covered: bool) {
         self.executable.push(line);
         if is_covered {
             self.covered.push(line);
         }
-        Some(line)
     }
 
     /// Adds the file to `report`, unless it has no lines. A file may be reported more than once.

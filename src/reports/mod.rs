@@ -5,7 +5,9 @@ pub mod builds;
 mod cobertura;
 mod content;
 mod coverage_py;
+mod go_profile;
 mod jacoco;
+mod json;
 mod junit;
 mod kind;
 mod lcov;
@@ -15,11 +17,12 @@ mod report;
 pub mod table;
 mod whole_file;
 mod xml;
+mod xml_text;
 
 pub use content::{
     Jump, JumpsByContext, LineReport, ReportContent, ReportedFile, TestReport, TraceReport,
 };
 pub use junit::CaseName;
 pub use kind::ReportKind;
-pub use report::{Report, has_report_name};
+pub use report::{Report, has_report_name, is_other_kind_of_xml};
 pub use whole_file::read_whole_file;

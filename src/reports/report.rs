@@ -10,10 +10,13 @@ use super::content::ReportContent;
 use super::junit::NameTest;
 use super::kind::{KNOWN_KINDS_HINT, ReportKind};
 use super::xml::XmlReader;
-use super::{cobertura, coverage_py, jacoco, junit, lcov};
+use super::{cobertura, coverage_py, go_profile, jacoco, json, junit, lcov};
 use crate::domain::text::extension;
 use crate::domain::{Context, Error, Job, Result};
 
+/// The reports whose extension alone does not tell them from other files.
+const USUAL_NAMES: [&str; 4] = [".coverage", "coverage.json", "coverage.out", "cover.out"];
+const OTHER_XML_PHRASE: &str = "is not a report: it starts with";
 const MAX_GIGABYTES: u64 = 4;
 /// This many bytes at the start of a file are enough to tell the binary formats.
 const SIGNATURE_BYTES: u64 = 16;
@@ -43,7 +46,12 @@ impl Report {
 
 /// Whether a file that is found in a folder is named as reports usually are.
 pub fn has_report_name(name: &str) -> bool {
-    matches!(extension(name).as_str(), "xml" | "info" | "lcov") || name == ".coverage"
+    matches!(extension(name).as_str(), "xml" | "info" | "lcov") || USUAL_NAMES.contains(&name)
+}
+
+/// Whether the file was refused as XML that was never meant for a report, such as a build's own.
+pub fn is_other_kind_of_xml(error: &Error) -> bool {
+    error.message.contains(OTHER_XML_PHRASE)
 }
 
 fn read_any_format(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
@@ -77,6 +85,18 @@ fn read_text(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
     if start.starts_with(b"<") {
         return read_xml(&mut XmlReader::new(text, job), name_test);
     }
+    if start.starts_with(b"{") || start.starts_with(b"[{") {
+        return Ok(Report {
+            kind: ReportKind::CoveragePy,
+            content: ReportContent::Lines(json::read(text)?),
+        });
+    }
+    if start.starts_with(go_profile::HEADER_START.as_bytes()) {
+        return Ok(Report {
+            kind: ReportKind::Go,
+            content: ReportContent::Lines(go_profile::read(text, job)?),
+        });
+    }
     match lcov::read(text, job)? {
         Some(lines) => Ok(Report {
             kind: ReportKind::Lcov,
@@ -106,7 +126,7 @@ fn read_xml(xml: &mut XmlReader, name_test: &NameTest) -> Result<Report> {
             content: ReportContent::Lines(cobertura::read(xml)?),
         }),
         other => {
-            let message = format!("is not a report: it starts with <{other}>");
+            let message = format!("{OTHER_XML_PHRASE} <{other}>");
             Err(Error::input(message).hint(KNOWN_KINDS_HINT))
         }
     }

@@ -10,6 +10,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesDecl, BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::xml_text::read_up_to_tag;
 use crate::domain::{Error, Job, Result};
 
 /// Only this much of an element's text is kept.
@@ -114,9 +115,30 @@ impl XmlReader {
         Error::input(format!("is damaged near byte {position}: {problem}"))
     }
 
+    /// Reads the text that follows a tag, and appends its start to `text`, if that is given.
+    fn pass_text(&mut self, text: Option<&mut String>) -> Result<()> {
+        let most_bytes = if text.is_some() { MAX_TEXT_BYTES } else { 0 };
+        let start = read_up_to_tag(&mut self.reader.stream(), most_bytes)
+            .map_err(|error| self.damaged(error))?;
+        if let Some(text) = text {
+            let start = String::from_utf8_lossy(&start);
+            let mut reader = Reader::from_str(&start);
+            reader.config_mut().allow_dangling_amp = true;
+            while let Ok(event) = reader.read_event()
+                && event != Event::Eof
+            {
+                append_text(&event, text);
+            }
+        }
+        Ok(())
+    }
+
     /// Appends the text on the way to `text`, if that is given.
     fn read_to_next_tag(&mut self, mut text: Option<&mut String>) -> Result<Option<Tag>> {
         self.job.check_cancelled()?;
+        if self.depth > 0 {
+            self.pass_text(text.as_deref_mut())?;
+        }
         loop {
             self.buffer.clear();
             let is_at_start = self.reader.buffer_position() == 0;

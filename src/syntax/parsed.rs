@@ -66,8 +66,21 @@ impl<'a> Parsed<'a> {
     }
 }
 
+/// A `<` may open type arguments or compare, and the parser keeps both readings of each one that
+/// is open. So these count as brackets too, until something comes that type arguments cannot hold.
 fn nests_too_deep(grammar: &dyn Grammar, source: &[u8]) -> bool {
-    Lexer::new(grammar.comment_syntax(), source).any(|lexeme| lexeme.depth > MAX_BRACKET_DEPTH)
+    let mut open_angles: u32 = 0;
+    Lexer::new(grammar.comment_syntax(), source).any(|lexeme| {
+        match source[lexeme.start..] {
+            [b'<', b'<', ..] | [b';' | b':' | b'=' | b'(' | b')' | b'{' | b'}', ..] => {
+                open_angles = 0;
+            }
+            [b'<', ..] => open_angles += 1,
+            [b'>', ..] => open_angles = open_angles.saturating_sub(1),
+            _ => {}
+        }
+        lexeme.depth.max(open_angles) > MAX_BRACKET_DEPTH
+    })
 }
 
 impl SourceSummary {

@@ -147,6 +147,41 @@ fn gitlabs_pages_are_read_and_a_retry_does_not_hide_the_failure() {
     assert_has(&repo.ok("ci predict"), "the last build of main failed");
 }
 
+#[test]
+fn githubs_rest_api_gives_the_builds_that_gh_does() {
+    let repo = Repo::with_history(2);
+    let run = json!({
+        "id": 1,
+        "name": "tests",
+        "event": "push",
+        "head_branch": "main",
+        "head_sha": repo.head(),
+        "conclusion": "failure",
+        "run_attempt": 1,
+        "run_started_at": "2024-08-11T11:28:34Z",
+        "updated_at": "2024-08-11T11:38:34Z",
+    });
+    let page = json!({"total_count": 1, "workflow_runs": [run]});
+    let report = repo.import("runs.json", page.to_string());
+    assert_eq!(report["failed"], 1);
+    assert_eq!(report["matched"], 1);
+
+    let same = json!([github_run(1, &repo.head(), "tests", 0, "failure")]);
+    assert_eq!(repo.import("gh.json", same.to_string())["new"], 0);
+}
+
+#[test]
+fn a_pipeline_that_waits_for_a_deploy_has_passed_and_a_late_update_is_no_end() {
+    let repo = Repo::with_history(2);
+    let mut deployed_later = gitlab_pipeline(2, &repo.head(), "success");
+    deployed_later["updated_at"] = json!("2025-08-11T11:28:34Z");
+    let pipelines = json!([gitlab_pipeline(1, &repo.head(), "manual"), deployed_later]);
+    repo.write("../pipelines.json", pipelines.to_string());
+    let imported = repo.run("import ../pipelines.json").succeeded();
+    assert_has(&imported.stdout, "2 in all, 0 failed");
+    assert_has(&imported.both_streams(), "stands in for that of 1 build");
+}
+
 /// Imports a build of each commit. Those of the made-up history's large additions failed.
 fn import_builds_that_fail_on_large_additions(repo: &Repo) {
     let mut runs = Vec::new();

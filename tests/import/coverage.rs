@@ -159,10 +159,10 @@ proptest! {
     }
 }
 
-/// Runs pytest by itself, so that it leaves its coverage in three formats and `../junit.xml`.
+/// Runs pytest by itself, so that it leaves its coverage in four formats and `../junit.xml`.
 fn run_pytest_cov(repo: &Repo, more_options: &str) {
     let options = format!(
-        "--cov=src --cov-context=test --cov-report=xml --cov-report=lcov \
+        "--cov=src --cov-context=test --cov-report=xml --cov-report=lcov --cov-report=json \
          --junitxml=../junit.xml {more_options}"
     );
     let with_sources = repo.with_variable("PYTHONPATH", "src");
@@ -186,7 +186,12 @@ fn every_report_of_a_real_run_gives_the_lines_that_our_own_run_does() {
 
     for (options, branches) in [("--cov-branch", &ours["branches"]), ("", &json!([]))] {
         run_pytest_cov(&repo, options);
-        for report in [".coverage", "coverage.xml", "coverage.lcov"] {
+        for report in [
+            ".coverage",
+            "coverage.xml",
+            "coverage.lcov",
+            "coverage.json",
+        ] {
             let theirs = repo.diff_of(PRICES, ["--coverage", report]);
             assert_eq!(theirs["covered"], ours["covered"], "{report}");
             assert_eq!(theirs["uncovered"], ours["uncovered"], "{report}");

@@ -3,3 +3,4 @@
 mod coverage;
 mod damage;
 mod junit;
+mod kinds;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::imported::{BuildCounts, ImportCounts, ImportedFile};
+use crate::domain::text::pluralize;
 use crate::domain::{BuildOutcome, CommitId, Result};
 use crate::reports::ReportKind;
 use crate::reports::builds::{self, BuildsInFile};
@@ -44,6 +45,12 @@ pub(super) fn store(
     let mut warnings = Vec::new();
     if matched == 0 && !commits.is_empty() {
         warnings.push("none of the commits that were built is in this repository".into());
+    }
+    if history.guessed_durations > 0 {
+        let builds = pluralize(history.guessed_durations, "build");
+        warnings.push(format!(
+            "the usual duration stands in for that of {builds}, updated long after the end"
+        ));
     }
 
     let count = |outcome| {

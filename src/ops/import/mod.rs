@@ -21,8 +21,8 @@ use crate::coverage::read_report;
 use crate::domain::{Context, Error, Job, Result};
 use crate::git::Sources;
 use crate::ops::order;
-use crate::reports::has_report_name;
 use crate::reports::table::is_table;
+use crate::reports::{has_report_name, is_other_kind_of_xml};
 use crate::store::Record;
 use crate::workspace::{TestedCode, Workspace};
 
@@ -66,7 +66,12 @@ pub fn import_files(
         } else {
             let report = match read_report(path, &sources, job) {
                 // An error with a hint says that the file is no report, which a folder may hold.
-                Err(error) if !file.is_named_by_user && error.hint.is_some() => continue,
+                Err(error) if !file.is_named_by_user && error.hint.is_some() => {
+                    if !is_other_kind_of_xml(&error) {
+                        job.announce(&format!("left out: {}", error.message));
+                    }
+                    continue;
+                }
                 report => report?,
             };
             imported.insert(position, run.add(path, report)?);

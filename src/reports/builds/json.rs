@@ -1,7 +1,8 @@
-//! Reads builds from what `gh run list --json` prints, and from GitLab's pipelines API.
+//! Reads builds from what `gh run list --json` prints, and from the REST APIs of GitHub and GitLab.
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use encoding_rs::UTF_8;
@@ -28,8 +29,20 @@ const PULL_REQUEST_EVENTS: [&str; 3] = [
 /// Go writes a time that is not set as one in the year 1.
 const UNSET_TIME_START: &str = "0001-";
 const MAX_ATTEMPT: u64 = 10_000;
+/// A build has at least one of these fields.
+const BUILD_FIELDS: [&str; 6] = [
+    "conclusion",
+    "status",
+    "databaseId",
+    "headSha",
+    "head_sha",
+    "sha",
+];
+/// No build is doubted below six hours, which is GitHub's limit for a job, and all are above a day.
+const LONGEST_PLAUSIBLE_SECONDS: RangeInclusive<f64> = 21_600.0..=86_400.0;
+const LONGEST_MULTIPLE_OF_USUAL: f64 = 10.0;
 
-/// Returns `None` if the file does not start as JSON does.
+/// Returns `None` if the file is not JSON, or is JSON of another kind.
 pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
     if !starts_as_json(path)? {
         return Ok(None);
@@ -42,8 +55,16 @@ pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
     for page in Deserializer::from_str(&text).into_iter::<Value>() {
         let values = match page.or_input(format_args!("{file_name} is not JSON"))? {
             Value::Array(values) => values,
+            Value::Object(mut page) if page.contains_key("workflow_runs") => {
+                let runs = page["workflow_runs"].as_array_mut();
+                runs.map(std::mem::take).unwrap_or_default()
+            }
             single => vec![single],
         };
+        let is_first_page = history.builds.is_empty() && history.left_out == 0;
+        if is_first_page && !values.first().is_none_or(may_be_build) {
+            return Ok(None);
+        }
         for value in &values {
             match BuildJson::new(value).build() {
                 Ok(Some(build)) => history.builds.push(build),
@@ -56,7 +77,32 @@ pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
             }
         }
     }
+    history.guessed_durations = mend_late_ends(&mut history.builds);
     Ok(Some(history))
+}
+
+fn may_be_build(value: &Value) -> bool {
+    BUILD_FIELDS.iter().any(|field| value.get(field).is_some())
+}
+
+/// Neither listing says when a build ended, only when it was last updated, and an old one is
+/// updated again when its logs expire or someone deploys it. A build that would have taken
+/// implausibly long gets the usual duration. Gives the number of those.
+fn mend_late_ends(builds: &mut [Build]) -> usize {
+    let mut durations = Vec::from_iter(builds.iter().map(|build| build.seconds));
+    durations.retain(|seconds| *seconds <= *LONGEST_PLAUSIBLE_SECONDS.end());
+    durations.sort_by(f64::total_cmp);
+    let usual = durations.get(durations.len() / 2).copied().unwrap_or(0.0);
+    let longest = (usual * LONGEST_MULTIPLE_OF_USUAL).clamp(
+        *LONGEST_PLAUSIBLE_SECONDS.start(),
+        *LONGEST_PLAUSIBLE_SECONDS.end(),
+    );
+    let mut mended_count = 0;
+    for build in builds.iter_mut().filter(|build| build.seconds > longest) {
+        build.seconds = usual;
+        mended_count += 1;
+    }
+    mended_count
 }
 
 fn starts_as_json(path: &Path) -> Result<bool> {
@@ -93,14 +139,14 @@ impl Service {
 
     fn start_time_fields(self) -> &'static [&'static str] {
         match self {
-            Self::GitHub => &["startedAt", "createdAt"],
+            Self::GitHub => &["startedAt", "createdAt", "run_started_at", "created_at"],
             Self::GitLab => &["started_at", "created_at"],
         }
     }
 
     fn end_time_fields(self) -> &'static [&'static str] {
         match self {
-            Self::GitHub => &["updatedAt"],
+            Self::GitHub => &["updatedAt", "updated_at"],
             Self::GitLab => &["finished_at", "updated_at"],
         }
     }
@@ -132,15 +178,18 @@ impl<'a> BuildJson<'a> {
         }
         let started_at = self.time(self.service.start_time_fields())?;
         let ended_at = self.time(self.service.end_time_fields())?;
-        let commit = self.text(&["headSha", "sha"]);
-        let branch = self.text(&["headBranch", "ref"]).unwrap_or_default();
+        let commit = self.text(&["headSha", "head_sha", "sha"]);
+        let branch = self
+            .text(&["headBranch", "head_branch", "ref"])
+            .unwrap_or_default();
         let is_pull_request = PULL_REQUEST_EVENTS.contains(&event.as_str())
             || branch.starts_with("refs/merge-requests/");
         let workflow = match self.service {
             Service::GitHub => self.text(&["workflowName", "workflowDatabaseId", "name"]),
             Service::GitLab => None,
         };
-        let attempt = self.value["attempt"].as_u64().unwrap_or(1);
+        let attempt = self.text(&["attempt", "run_attempt"]);
+        let attempt: u64 = attempt.and_then(|it| it.parse().ok()).unwrap_or(1);
         Ok(Some(Build {
             source: self.service.name().into(),
             id: self.required_text(&["databaseId", "id", "url"])?,

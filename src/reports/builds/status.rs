@@ -17,7 +17,6 @@ const UNFINISHED_STATUSES: &[&str] = &[
     "running",
     "started",
     "canceling",
-    "manual",
     "scheduled",
 ];
 
@@ -34,6 +33,8 @@ impl BuildStatus {
             "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => {
                 Self::Ended(BuildOutcome::Passed)
             }
+            // All of such a pipeline has passed that runs without being asked, and a deploy waits.
+            "manual" => Self::Ended(BuildOutcome::Passed),
             "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => {
                 Self::Ended(BuildOutcome::Failed)
             }

@@ -32,12 +32,15 @@ pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
         .into_iter()
         .min_by_key(|(_, header)| header.misfit())
         .ok_or_else(|| empty_file_error(&file_name))?;
-    header.check(&file_name, required)?;
-
-    let rows = records(&text, separator)
-        .skip(header.row_index + 1)
-        .collect::<csv::Result<_>>()
+    let mut rows = records(&text, separator)
+        .collect::<csv::Result<Vec<_>>>()
         .or_input(&file_name)?;
+    if let Some(line) = rows.iter().find_map(|row| line_of_open_quote(row, &text)) {
+        let message = format!("{file_name}, line {line}: a quote is opened and not closed");
+        return Err(Error::input(message).hint("close it, and double each quote inside the cell"));
+    }
+    header.check(&file_name, required)?;
+    rows.drain(..=header.row_index);
     let number_style = NumberStyle {
         has_semicolons: separator == b';',
         ..NumberStyle::default()
@@ -68,4 +71,20 @@ fn with_true_line_number(mut record: StringRecord, text: &str) -> StringRecord {
     position.set_line(position.line() + line_breaks as u64);
     record.set_position(Some(position));
     record
+}
+
+/// The csv crate lets an open quote swallow the rows after it. A cell that rightly spans lines
+/// stands in the text as it was read, and is followed by its closing quote.
+fn line_of_open_quote(row: &StringRecord, text: &str) -> Option<u64> {
+    let position = row.position()?;
+    let from_row = &text[position.byte() as usize..];
+    let is_closed = |cell: &str| match from_row.split_once(&cell.replace('"', "\"\"")) {
+        Some((_, after_cell)) => after_cell.trim_start().starts_with('"'),
+        None => false,
+    };
+    let mut spanning_cells = row.iter().filter(|cell| cell.contains(['\n', '\r']));
+    if spanning_cells.all(is_closed) {
+        return None;
+    }
+    Some(position.line())
 }

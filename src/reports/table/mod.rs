@@ -8,10 +8,11 @@ mod header;
 mod numbers;
 mod read;
 mod rows;
+mod time_spellings;
 mod workbook;
 
 pub use column::{Column, ColumnName};
 pub use read::is_table;
 pub use rows::{Row, Table};
 
-pub(super) use dates::DateOrder;
+pub(super) use time_spellings::DateOrder;

@@ -1,8 +1,11 @@
 //! Reads a table from a spreadsheet's own file, as the text that a CSV export would hold.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
-use calamine::{Data, Range, Reader};
+use calamine::{Data, Reader, Sheets};
 use csv::{Position, StringRecord};
 
 use super::column::ColumnName;
@@ -10,6 +13,9 @@ use super::dates::SECONDS_PER_DAY;
 use super::header::{Header, MAX_HEADER_ROW, empty_file_error};
 use super::rows::{NumberStyle, Table};
 use crate::domain::{Context, Error, Result};
+
+/// The text of the cells that have any, by their row and then their column.
+type FilledCells = BTreeMap<u32, BTreeMap<u32, String>>;
 
 /// Reads the one sheet that has the required columns. If none has, the error is the first sheet's.
 pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
@@ -20,8 +26,7 @@ pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
     let mut found_table = None;
     let mut first_error = None;
     for sheet in workbook.sheet_names() {
-        let cells = workbook
-            .worksheet_range(&sheet)
+        let cells = filled_cells(&mut workbook, &sheet)
             .or_input(format_args!("cannot read {file_name}, sheet {sheet}"))?;
         match read_sheet(&cells, &file_name, required) {
             Ok(table) => {
@@ -44,7 +49,38 @@ pub(super) fn read(path: &Path, required: &[ColumnName]) -> Result<Table> {
     }
 }
 
-fn read_sheet(cells: &Range<Data>, file_name: &str, required: &[ColumnName]) -> Result<Table> {
+/// An xlsx is read cell by cell, since the whole rectangle around one stray cell can take gigabytes.
+fn filled_cells(
+    workbook: &mut Sheets<BufReader<File>>,
+    sheet: &str,
+) -> std::result::Result<FilledCells, calamine::Error> {
+    let mut cells = FilledCells::new();
+    let mut add = |(row, column): (u32, u32), value: &Data| {
+        let text = cell_text(value);
+        if !text.is_empty() {
+            cells.entry(row).or_default().insert(column, text);
+        }
+    };
+    if let Sheets::Xlsx(workbook) = workbook {
+        let mut reader = match workbook.worksheet_cells_reader(sheet) {
+            // This is a sheet that holds only a chart.
+            Err(calamine::XlsxError::NotAWorksheet(_)) => return Ok(cells),
+            reader => reader?,
+        };
+        while let Some(cell) = reader.next_cell()? {
+            add(cell.get_position(), &cell.get_value().clone().into());
+        }
+    } else {
+        let range = workbook.worksheet_range(sheet)?;
+        let (top, _) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            add((top + row as u32, column as u32), value);
+        }
+    }
+    Ok(cells)
+}
+
+fn read_sheet(cells: &FilledCells, file_name: &str, required: &[ColumnName]) -> Result<Table> {
     let header = Header::find(records(cells).take(MAX_HEADER_ROW), required)
         .ok_or_else(|| empty_file_error(file_name))?;
     header.check(file_name, required)?;
@@ -52,14 +88,15 @@ fn read_sheet(cells: &Range<Data>, file_name: &str, required: &[ColumnName]) -> 
     Table::new(file_name, header.names, rows, NumberStyle::default())
 }
 
-/// The rows as text, each with the number that the spreadsheet shows beside it.
-fn records(cells: &Range<Data>) -> impl Iterator<Item = StringRecord> {
-    let (empty_rows_above, _) = cells.start().unwrap_or_default();
-    let row_numbers = u64::from(empty_rows_above) + 1..;
-    row_numbers.zip(cells.rows()).map(|(row_number, row)| {
-        let mut record: StringRecord = row.iter().map(cell_text).collect();
+/// The rows as text, each with the number that the spreadsheet shows beside it. Empty rows and
+/// columns are left out.
+fn records(cells: &FilledCells) -> impl Iterator<Item = StringRecord> {
+    let columns: BTreeSet<u32> = cells.values().flat_map(|row| row.keys().copied()).collect();
+    cells.iter().map(move |(row_index, row)| {
+        let text_in = |column| row.get(column).map_or("", String::as_str);
+        let mut record: StringRecord = columns.iter().map(text_in).collect();
         let mut position = Position::new();
-        position.set_line(row_number);
+        position.set_line(u64::from(*row_index) + 1);
         record.set_position(Some(position));
         record
     })

@@ -1,7 +1,7 @@
 //! Walks a file for its wiring, and keeps what every language needs on the way: the open scopes,
 //! the local variables, and the term of each node.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::model::{
@@ -82,6 +82,8 @@ pub struct WiringBuilder<'t> {
     locals: Vec<Local>,
     open_blocks: Vec<OpenBlock>,
     terms_by_node: FxHashMap<usize, TermId>,
+    /// The scope and the name of each member so far, which spares a search for most new ones.
+    member_names: FxHashSet<(usize, String)>,
 }
 
 struct Local {
@@ -111,6 +113,7 @@ impl<'t> WiringBuilder<'t> {
             locals: Vec::new(),
             open_blocks: Vec::new(),
             terms_by_node: FxHashMap::default(),
+            member_names: FxHashSet::default(),
         };
         // The first scope is `FILE_SCOPE`, and the first term is `UNKNOWN`.
         let root = parsed.tree().root();
@@ -242,12 +245,27 @@ impl<'t> WiringBuilder<'t> {
         Some(local.value)
     }
 
+    /// Adds a member in place of all earlier ones of its name.
+    pub fn redefine_member(&mut self, member: Member) {
+        let is_new_name = self.member_names.insert((self.scope, member.name.clone()));
+        let members = &mut self.current_scope().members;
+        if !is_new_name {
+            members.retain(|earlier| earlier.name != member.name);
+        }
+        members.push(member);
+    }
+
     /// Of a field that is set in several places, the first value with a type counts.
     pub fn declare_field(&mut self, name: &str, value: TermId, declaration: String) {
+        let is_new_name = self.member_names.insert((self.scope, name.into()));
         let members = &mut self.current_scope().members;
-        let known = members
-            .iter_mut()
-            .find(|member| member.name == name && !member.is_method());
+        let known = if is_new_name {
+            None
+        } else {
+            members
+                .iter_mut()
+                .find(|member| member.name == name && !member.is_method())
+        };
         match known {
             Some(field) if field.value == UNKNOWN => field.value = value,
             Some(_) => {}

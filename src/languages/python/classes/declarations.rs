@@ -100,10 +100,8 @@ fn declare_function<'t>(builder: &mut WiringBuilder<'t>, definition: Node<'t>, p
         value: result,
         declaration,
     };
-    let members = &mut builder.current_scope().members;
     // The last definition is the one behind its overloads.
-    members.retain(|member| member.name != function.name);
-    members.push(function);
+    builder.redefine_member(function);
 }
 
 fn bind_parameter<'t>(builder: &mut WiringBuilder<'t>, parameter: Node<'t>, list: Node<'t>) {
