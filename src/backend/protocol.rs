@@ -52,6 +52,8 @@ pub enum Reply<Answer> {
         done: usize,
         total: usize,
     },
+    /// Something that the user should know, though the work goes on.
+    Note(String),
     Failed(Failure),
     Done(Answer),
 }

@@ -81,6 +81,7 @@ impl Worker {
                     done,
                     total,
                 } => job.report(&activity, done, total),
+                Reply::Note(note) => job.announce(&note),
                 Reply::Done(answer) => return Ok(answer),
                 Reply::Failed(failure) => return Err(error_of(failure)),
             }

@@ -18,6 +18,9 @@ pub struct Generate {
     pub budget: Option<Duration>,
     /// The shell command of the `command` generator.
     pub command: Option<String>,
+    /// Whether the user set `command`. One that the repository set runs only when it is asked for.
+    #[serde(skip)]
+    pub has_own_command: bool,
     /// The address of an OpenAI-compatible API, for the `llm` generator.
     pub endpoint: Option<String>,
     pub model: Option<String>,
@@ -37,6 +40,7 @@ impl Default for Generate {
             generator: None,
             budget: None,
             command: None,
+            has_own_command: false,
             endpoint: None,
             model: None,
             api_key: None,

@@ -33,17 +33,25 @@ impl Config {
             extensions,
         )?;
         let ignored = remove_untrusted_keys(&mut repository_table, extensions);
+        let clone_table = read_if_present(clone_file, extensions)?;
+        let own_command = generator_command(&clone_table).or(generator_command(&merged));
         lay_over(&mut merged, repository_table);
-        lay_over(&mut merged, read_if_present(clone_file, extensions)?);
+        lay_over(&mut merged, clone_table);
 
         let test_settings = take_language_settings(&mut merged, Table::Test, extensions);
         let generate_settings = take_language_settings(&mut merged, Table::Generate, extensions);
         let mut config: Self = merged.try_into().or_input("bad config")?;
         config.test.language = test_settings;
         config.generate.language = generate_settings;
+        config.generate.has_own_command = own_command.is_some();
+        config.generate.command = own_command.or(config.generate.command);
         config.ignored = ignored;
         Ok(config)
     }
+}
+
+fn generator_command(file: &toml::Table) -> Option<String> {
+    Some(file.get("generate")?.get("command")?.as_str()?.into())
 }
 
 /// The folder of the user's config and themes.

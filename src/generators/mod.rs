@@ -27,7 +27,7 @@ pub fn chosen_name<'a>(rules: &dyn GenerationRules, settings: &'a config::Genera
     if let Some(name) = &settings.generator {
         return name;
     }
-    if settings.command.is_some() {
+    if settings.has_own_command {
         return command::ENTRY.name;
     }
     match rules.generators().first() {

@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 use crate::domain::{CommitId, Error, ObjectId, Result};
 use crate::process::WorkFolder;
 
+/// A clone that leaves out smaller files than this would lack ordinary source.
+const LEAST_HARMLESS_LIMIT: i64 = 100 << 10;
+
 /// Where the objects are. It is cheap to clone and to send to a thread, which then opens a reader
 /// of its own.
 #[derive(Clone)]
@@ -26,6 +29,9 @@ pub struct ObjectStore {
     /// Whether nobody wrote a file by hand, so that the search for renames need not read it.
     pub(super) is_ignored_file: fn(&str) -> bool,
     shallow_edges: Arc<FxHashSet<CommitId>>,
+    config_file: PathBuf,
+    /// The config is read for this only once an object is missing.
+    lacks_only_large_files: Arc<OnceLock<bool>>,
 }
 
 impl ObjectStore {
@@ -47,6 +53,8 @@ impl ObjectStore {
             hash_kind,
             is_ignored_file: |_| false,
             shallow_edges: Arc::new(shallow_edges),
+            config_file: common_dir.join("config"),
+            lacks_only_large_files: Arc::default(),
         })
     }
 
@@ -96,6 +104,23 @@ impl ObjectStore {
         }
         Error::environment(format!("object {id} is missing from the repository"))
             .hint("`git fsck` shows what is lost; `git fetch --refetch` gets it again")
+    }
+
+    /// Whether this is a partial clone that has every file small enough to be written by hand.
+    pub(super) fn lacks_only_large_files(&self) -> bool {
+        let read_filters = || {
+            let config = git2::Config::open(&self.config_file).ok()?;
+            let mut entries = config.entries(Some("^remote.*partialclonefilter$")).ok()?;
+            let mut limits = Vec::new();
+            while let Some(entry) = entries.next() {
+                let filter = String::from_utf8_lossy(entry.ok()?.value_bytes()).into_owned();
+                limits.push(git2::Config::parse_i64(filter.strip_prefix("blob:limit=")?).ok()?);
+            }
+            limits.into_iter().min()
+        };
+        *self
+            .lacks_only_large_files
+            .get_or_init(|| read_filters().is_some_and(|limit| limit >= LEAST_HARMLESS_LIMIT))
     }
 
     /// A partial clone marks its packs with `.promisor` files.

@@ -171,16 +171,21 @@ impl Objects {
         Ok(buffer)
     }
 
-    /// The size of an object in bytes, found without reading it.
+    /// The size of an object in bytes, found without reading it. A file that the clone left out for
+    /// its size counts as larger than any.
     pub(super) fn size(&self, id: ObjectId) -> Result<u64> {
         match self.database.try_header(&id).or_environment(UNREADABLE)? {
             Some(header) => Ok(header.size),
+            None if self.store.lacks_only_large_files() => Ok(u64::MAX),
             None => Err(self.store.missing_object_error(id)),
         }
     }
 
     pub fn content(&self, id: ObjectId) -> Result<FileContent> {
-        let bytes = self.blob(id)?;
+        let bytes = match self.blob(id) {
+            Err(_) if self.size(id)? > MAX_TEXT_BYTES as u64 => return Ok(FileContent::Oversized),
+            bytes => bytes?,
+        };
         let start = &bytes[..bytes.len().min(BINARY_PROBE_BYTES)];
         if memchr::memchr(0, start).is_some() {
             return Ok(FileContent::Binary);

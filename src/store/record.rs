@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
 use super::lock_file;
@@ -23,6 +23,9 @@ const MIGRATIONS: &[M] = &[
 
 const MIGRATION_LOCK: &str = "record.lock";
 const IMPORT_LOCK: &str = "import.lock";
+
+const RECOVERY_HINT: &str = "move it aside as damaged.sqlite to start afresh; to keep what can \
+    be read, then run `sqlite3 damaged.sqlite .recover | sqlite3 record.sqlite` in that folder";
 
 /// How long a query waits for another process to finish writing.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
@@ -105,6 +108,14 @@ impl Record {
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        work(&self.database).or_environment(format_args!("cannot use {}", self.path.display()))
+        work(&self.database).map_err(|cause| {
+            let error = Error::environment(format!("cannot use {}: {cause}", self.path.display()));
+            match cause.sqlite_error_code() {
+                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                    error.hint(RECOVERY_HINT)
+                }
+                _ => error,
+            }
+        })
     }
 }

@@ -131,15 +131,23 @@ impl<'a> RecordingRunner<'a> {
             None => WatchedRun::UNDISTURBED,
         };
         finished.notes.extend(watched.warning);
-        finished.stored_as = match watched.disturbance {
-            Disturbance::None => Some(self.store(spec, hash, &finished)?),
+        let stored = match watched.disturbance {
+            Disturbance::None => self.store(spec, hash, &finished),
             Disturbance::Repeated => {
                 // A test may have read another version of a file than the tree holds.
                 finished.usage = RunUsage::default();
-                Some(self.store(spec, NEVER_RECALLED, &finished)?)
+                self.store(spec, NEVER_RECALLED, &finished)
             }
-            Disturbance::Edited => None,
+            Disturbance::Edited => return Ok(finished),
         };
+        // The user has waited for these results, and a full disk does not make them less true.
+        match stored {
+            Ok(run) => finished.stored_as = Some(run),
+            Err(error) => {
+                let note = format!("the results were not stored: {}", error.one_line());
+                finished.notes.push(note);
+            }
+        }
         Ok(finished)
     }
 

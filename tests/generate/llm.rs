@@ -76,6 +76,7 @@ fn only_tests_that_build_pass_and_add_coverage_are_kept() {
     }
     // The second answer refused this parameter.
     assert_eq!(requests[2].body.get("max_tokens"), None);
+    assert_eq!(requests[2].body["max_completion_tokens"], 1500);
 }
 
 #[test]
@@ -124,6 +125,13 @@ fn the_servers_error_is_shown_without_the_key() {
     let error = json!({"error": format!("no model for {KEY}")});
     let failed = generate_against(Answer::Status("404 Not Found", error), "");
     failed.assert_fails(3, "no model for [key]");
+}
+
+#[test]
+fn a_reply_that_is_all_reasoning_names_the_limit() {
+    let choice = json!({"message": {"content": ""}, "finish_reason": "length"});
+    let failed = generate_against(Answer::Status("200 OK", json!({"choices": [choice]})), "");
+    failed.assert_fails(3, "generate.reply_tokens");
 }
 
 #[test]

@@ -111,6 +111,17 @@ fn a_partial_clone_names_the_way_out_and_the_way_works() {
 }
 
 #[test]
+fn a_partial_clone_that_lacks_only_large_files_is_scored() {
+    let repo = Repo::with_history(40);
+    repo.commit("Add data", &[("data.bin", &"\0".repeat(2 << 20))]);
+    repo.git("rm data.bin");
+    repo.commit("Replace the data", &[("data.txt", "small\n")]);
+    repo.git("config uploadpack.allowFilter true");
+    let partial = repo.cloned("partial", "--filter=blob:limit=1m");
+    assert_eq!(probabilities(&partial), probabilities(&repo));
+}
+
+#[test]
 fn a_place_with_no_commits_is_named_as_that() {
     let folder = Repo::folder();
     folder.run("risk").assert_fails(2, "not a git repository");

@@ -45,6 +45,16 @@ impl DeviceChoice {
         self.chosen = Some(device);
         Ok(device)
     }
+
+    /// Turns to the CPU if `auto` chose a GPU, and gives that one's name.
+    pub fn give_up_gpu(&mut self) -> Option<String> {
+        let gpu = self.chosen.filter(|device| *device != Device::Cpu)?;
+        if self.wanted != "auto" {
+            return None;
+        }
+        self.chosen = Some(Device::Cpu);
+        Some(name(gpu))
+    }
 }
 
 /// Spells the device as `--device` does.

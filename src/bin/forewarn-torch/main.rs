@@ -33,23 +33,32 @@ fn main() {
         Some(name) if !name.starts_with('-') => DeviceChoice::new(name),
         _ => return,
     };
-    while let Some(request) = next_request() {
-        // tch turns libtorch's exceptions into panics.
-        match panic::catch_unwind(AssertUnwindSafe(|| answer(request, &mut devices))) {
-            Ok(Ok(())) => {}
-            Ok(Err(failure)) => replies::send_failure(failure),
-            Err(payload) => {
-                let message = payload.downcast_ref::<String>();
-                let exception = message.map_or("an internal error", String::as_str);
-                replies::send_failure(Failure::from_exception(exception));
-            }
+    while let Ok(body) = protocol::receive(&mut std::io::stdin()) {
+        if let Err(failure) = answer_on_any_device(&body, &mut devices) {
+            replies::send_failure(failure);
         }
     }
 }
 
-fn next_request() -> Option<Request> {
-    let body = protocol::receive(&mut std::io::stdin()).ok()?;
-    protocol::decode(&body)
+/// A GPU may lack an operator or the memory. If the user did not ask for it, the CPU takes over.
+fn answer_on_any_device(body: &[u8], devices: &mut DeviceChoice) -> Result<()> {
+    loop {
+        let Some(request) = protocol::decode(body) else {
+            std::process::exit(0);
+        };
+        // tch turns libtorch's exceptions into panics.
+        let payload = match panic::catch_unwind(AssertUnwindSafe(|| answer(request, devices))) {
+            Ok(result) => return result,
+            Err(payload) => payload,
+        };
+        let message = payload.downcast_ref::<String>();
+        let failure = Failure::from_exception(message.map_or("an internal error", String::as_str));
+        let Some(gpu) = devices.give_up_gpu() else {
+            return Err(failure);
+        };
+        let cause = failure.message;
+        replies::send_note(format!("using the CPU, since {gpu} failed: {cause}"));
+    }
 }
 
 fn answer(request: Request, devices: &mut DeviceChoice) -> Result<()> {

@@ -13,6 +13,10 @@ pub fn send_progress(activity: &str, done: usize, total: usize) {
     });
 }
 
+pub fn send_note(note: String) {
+    send(Reply::<()>::Note(note));
+}
+
 pub fn send_answer(answer: impl Serialize) {
     send(Reply::Done(answer));
 }

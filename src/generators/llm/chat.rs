@@ -18,7 +18,13 @@ use crate::process::{KEY_VARIABLE, POLL_INTERVAL};
 const MOST_ATTEMPTS: u32 = 5;
 
 /// Some hosted models refuse one of these fields. They name it, and we ask again without it.
-const OPTIONAL_FIELDS: [&str; 3] = ["temperature", "max_tokens", "seed"];
+const OPTIONAL_FIELDS: [&str; 4] = [OLD_LIMIT_FIELD, NEW_LIMIT_FIELD, "temperature", "seed"];
+/// Most servers know the limit on a reply by the first name. Newer models take only the second.
+const OLD_LIMIT_FIELD: &str = "max_tokens";
+const NEW_LIMIT_FIELD: &str = "max_completion_tokens";
+
+/// No tokenizer makes longer tokens of code. A server that counts fewer has cut the prompt short.
+const MOST_BYTES_PER_TOKEN: u64 = 8;
 
 /// Servers say in one of these ways that the prompt is too long.
 const CONTEXT_PHRASES: [&str; 3] = ["context size", "context length", "context window"];
@@ -48,13 +54,6 @@ pub enum Reply {
     /// The model's answer, which may have been cut off.
     Text(String),
     PromptTooLong,
-}
-
-/// What a server says in the body of an error.
-struct ServerError {
-    message: String,
-    /// The field of the request that it objects to.
-    field: Option<String>,
 }
 
 impl ChatClient {
@@ -97,26 +96,24 @@ impl ChatClient {
             attempts += 1;
             let status = response.status;
             if status.is_success() {
-                return self.read_completion(&response.body).map(Reply::Text);
+                return self.read_completion(&response.body, prompt, job);
             }
-            let error = ServerError::read(&response.body);
-            if CONTEXT_PHRASES
-                .iter()
-                .any(|phrase| error.message.contains(phrase))
-            {
+            let complaint = complaint_in(&response.body);
+            if CONTEXT_PHRASES.iter().any(|it| complaint.contains(it)) {
                 return Ok(Reply::PromptTooLong);
             }
-            if let Some(field) = error.field.as_deref()
-                && OPTIONAL_FIELDS.contains(&field)
-                && request.remove(field).is_some()
-            {
+            let is_rejected = matches!(
+                status,
+                StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY
+            );
+            if is_rejected && drop_rejected_field(&mut request, &response.body) {
                 continue;
             }
             let is_busy = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
             let doubling_pause = Duration::from_secs(1 << (attempts - 1));
             let pause = response.retry_after.unwrap_or(doubling_pause);
             if !is_busy || attempts >= MOST_ATTEMPTS || pause >= time_until(deadline) {
-                return Err(self.refusal(status, &error));
+                return Err(self.refusal(status, &complaint));
             }
             let resume_at = Instant::now() + pause;
             let activity = format!("waiting to ask again, after {status}");
@@ -133,7 +130,7 @@ impl ChatClient {
             json!([{"role": "user", "content": prompt}]),
         );
         body.insert("temperature".into(), json!(0));
-        body.insert("max_tokens".into(), json!(self.reply_tokens));
+        body.insert(OLD_LIMIT_FIELD.into(), json!(self.reply_tokens));
         body.insert("seed".into(), json!(seed));
         if let Some(model) = &self.model {
             body.insert("model".into(), json!(model));
@@ -164,21 +161,37 @@ impl ChatClient {
         }
     }
 
-    fn read_completion(&self, body: &str) -> Result<String> {
+    fn read_completion(&self, body: &str, prompt: &str, job: &Job) -> Result<Reply> {
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let Some(message) = json.pointer("/choices/0/message") else {
             return Err(self.failure("sent no chat completion", body));
         };
-        Ok(message["content"].as_str().unwrap_or_default().into())
+        let text = message["content"].as_str().unwrap_or_default();
+        if json["choices"][0]["finish_reason"] == "length" {
+            let problem = format!("the reply was cut off at {} tokens", self.reply_tokens);
+            let advice = "raise generate.reply_tokens; a model that reasons needs many thousands";
+            if text.trim().is_empty() {
+                return Err(Error::environment(problem).hint(advice));
+            }
+            job.announce(&format!("{problem}: {advice}"));
+        }
+        let prompt_tokens = json["usage"]["prompt_tokens"].as_u64().unwrap_or(0);
+        if prompt_tokens > 0 && prompt.len() as u64 > prompt_tokens * MOST_BYTES_PER_TOKEN {
+            job.announce(&format!(
+                "the server read only {prompt_tokens} tokens, and so has likely cut the prompt off: \
+                 give the model a larger context"
+            ));
+        }
+        Ok(Reply::Text(text.into()))
     }
 
-    fn refusal(&self, status: StatusCode, error: &ServerError) -> Error {
+    fn refusal(&self, status: StatusCode, complaint: &str) -> Error {
         if matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) {
             // The server's message is left out, since servers quote parts of a wrong key.
             let hint = format!("set generate.api_key in your own config, or {KEY_VARIABLE}");
             return Error::environment(format!("{} answered {status}", self.origin)).hint(hint);
         }
-        self.failure(&format!("answered {status}"), &error.message)
+        self.failure(&format!("answered {status}"), complaint)
     }
 
     fn transport_failure(&self, error: ureq::Error, timeout: Duration) -> Error {
@@ -208,17 +221,27 @@ impl ChatClient {
     }
 }
 
-impl ServerError {
-    /// `error` may be an object or a plain string. Without either, the whole body is the message.
-    fn read(body: &str) -> Self {
-        let json: Value = serde_json::from_str(body).unwrap_or_default();
-        let message = json.pointer("/error/message").or(json.get("error"));
-        let field = json.pointer("/error/param").and_then(Value::as_str);
-        Self {
-            message: message.and_then(Value::as_str).unwrap_or(body).into(),
-            field: field.map(String::from),
+/// `error` may be an object or a plain string. Without either, the whole body is the complaint.
+fn complaint_in(body: &str) -> String {
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let message = json.pointer("/error/message").or(json.get("error"));
+    message.and_then(Value::as_str).unwrap_or(body).into()
+}
+
+/// Takes out an optional field that the error names, and says whether there was one. Each server
+/// has its own shape of error, so the whole body is searched.
+fn drop_rejected_field(request: &mut Map<String, Value>, error_body: &str) -> bool {
+    for field in OPTIONAL_FIELDS {
+        if error_body.contains(field)
+            && let Some(value) = request.remove(field)
+        {
+            if field == OLD_LIMIT_FIELD {
+                request.insert(NEW_LIMIT_FIELD.into(), value);
+            }
+            return true;
         }
     }
+    false
 }
 
 /// The environment's key comes before the configured one.

@@ -8,6 +8,7 @@ mod finished;
 mod inputs;
 mod interface;
 mod keyword;
+mod log_copy;
 mod log_tail;
 mod options;
 mod plan;

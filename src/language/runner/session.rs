@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::de::DeserializeOwned;
 
 use super::events::EventReader;
+use super::log_copy::copy_log;
 use super::log_tail::LogTail;
 use super::request::RunRequest;
 use super::setup::RunnerSetup;
@@ -342,7 +343,7 @@ impl<'a> Session<'a> {
 impl Drop for Session<'_> {
     fn drop(&mut self) {
         // The results matter more than the log, so a failure to keep it is passed over.
-        let _ = fs::copy(self.file("log"), self.request.log);
+        let _ = copy_log(&self.file("log"), self.request.log);
     }
 }
 

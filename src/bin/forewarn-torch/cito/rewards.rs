@@ -77,7 +77,8 @@ impl RewardModel {
         let savings = orders.by_step(&orders.sum_over_later_classes(&self.net_savings));
         // Every class is placed at some step, so with no discount its priority can count only by
         // how early it comes.
-        let priorities = self.priorities.take(actions) * (-&lateness + 1.0) * PRIORITY_WEIGHT;
+        let priorities = orders.by_step(&self.priorities.expand_as(actions));
+        let priorities = priorities * (-&lateness + 1.0) * PRIORITY_WEIGHT;
         let mut rewards = (savings + priorities) * REWARD_SCALE;
         // This is a view, so adding to it adds to `rewards`.
         let mut last_rewards = rewards.select(1, self.classes - 1);

@@ -180,6 +180,11 @@ fn read_written_tests(output_folder: &Path) -> Result<Option<String>> {
 
 /// Tells a search that found no test from one that failed.
 fn check_ended_normally(session: &Session, end: &ProcessEnd) -> Result<()> {
+    // The parser of its arguments exits with the same code as a search that found nothing.
+    if session.output().contains("unrecognized arguments") {
+        let problem = "this version of Pynguin lacks options that forewarn uses";
+        return Err(Error::environment(problem).hint("upgrade it to 0.46 or later"));
+    }
     if matches!(end.code(), Some(0 | EXIT_NO_TESTS)) {
         return Ok(());
     }
