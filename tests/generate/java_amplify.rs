@@ -36,7 +36,7 @@ fn a_crash_is_found_and_saved_while_accidents_are_discarded() {
     repo.replace(CART, "if (weight > 5) {", &accidents(&file));
     repo.commit_edit(CART, "return 3;", "return 3 / weight;");
 
-    let report = repo.generate("--budget 45s --save").json();
+    let report = repo.generate("--save").json();
     let crash = &report["tests"][0];
     assert_eq!(crash["severity"], "crash");
     assert_has(&crash["new"], "ArithmeticException");

@@ -26,6 +26,8 @@ pub struct Timing {
     pub search_share: f64,
     /// The written tests may take this long even past the budget, or the search was for nothing.
     pub least_verification_time: Duration,
+    /// How long the builds may take on top of the usual budget.
+    pub longest_builds: Duration,
 }
 
 /// One search. Paths are from the repository's root.
@@ -48,6 +50,8 @@ pub struct SearchRequest<'a> {
     pub tag: &'a str,
     pub seed: u32,
     pub search_time: Duration,
+    /// Whether building the versions uses up `search_time`, as it does if the user set a budget.
+    pub counts_builds: bool,
 }
 
 #[derive(Deserialize)]

@@ -319,7 +319,7 @@ impl<'a> Session<'a> {
                     limit.as_secs_f32()
                 )
             }
-            ProcessEnd::OutOfTime => format!("{what} ran out of time"),
+            ProcessEnd::OutOfTime => format!("{what} ran out of time; --budget allows longer"),
         };
         self.complaint(&headline)
     }

@@ -76,15 +76,14 @@ impl<'a> Amplification<'a> {
         let deadline = Instant::now() + time;
         let timing = self.amplifier.timing();
         let search_end = Instant::now() + time.mul_f64(timing.search_share);
-        let new_checkout = || {
-            let arguments = settings.runner_arguments;
-            GenerationCheckout::new(
-                workspace,
-                settings.range,
-                arguments,
-                search_end + SEARCH_GRACE,
-            )
-        };
+        let counts_builds = workspace.config.generate.budget.is_some();
+        let mut last_moment = search_end + SEARCH_GRACE;
+        if !counts_builds {
+            last_moment += timing.longest_builds;
+        }
+        let arguments = settings.runner_arguments;
+        let new_checkout =
+            || GenerationCheckout::new(workspace, settings.range, arguments, last_moment);
         let mut checkout = new_checkout()?;
         if !self.compiles_tests_together {
             checkout.parent_edits = self.edits_of_tests();
@@ -111,6 +110,7 @@ impl<'a> Amplification<'a> {
                 tag: &tag,
                 seed: settings.seed,
                 search_time: search_end.saturating_duration_since(Instant::now()),
+                counts_builds,
             };
             self.amplifier
                 .search(&request, &mut |event| log.record(event, job))?;
@@ -131,6 +131,9 @@ impl<'a> Amplification<'a> {
         )?;
 
         checkout.deadline = deadline.max(Instant::now() + timing.least_verification_time);
+        if !counts_builds {
+            checkout.deadline += timing.longest_builds;
+        }
         let verification = Verification {
             generator_name: self.generator_name,
             amplifier: self.amplifier,

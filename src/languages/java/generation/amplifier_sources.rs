@@ -13,6 +13,7 @@ pub const AMPLIFIER_SOURCES: &[(&str, &str)] = &[
     amplifier_file!("Events.java"),
     amplifier_file!("change/Changes.java"),
     amplifier_file!("change/CompiledClass.java"),
+    amplifier_file!("change/LineNumbers.java"),
     amplifier_file!("edits/Api.java"),
     amplifier_file!("edits/Arguments.java"),
     amplifier_file!("edits/Edits.java"),

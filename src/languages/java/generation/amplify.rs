@@ -55,11 +55,12 @@ impl Amplifier for JavaAmplifier {
             usual_budget: Duration::from_secs(90),
             search_share: 0.7,
             least_verification_time: Duration::from_secs(90),
+            longest_builds: Duration::from_secs(1200),
         }
     }
 
     fn search(&self, request: &SearchRequest, on_event: &mut dyn FnMut(SearchEvent)) -> Result<()> {
-        let deadline = SystemTime::now() + request.search_time;
+        let mut search_start = SystemTime::now();
         let session = request.new;
         let jar = AMPLIFIER.jar(build_tool_of(session), session)?;
         let module = tested_module(request);
@@ -68,8 +69,6 @@ impl Amplifier for JavaAmplifier {
         fs::create_dir(&scratch)?;
 
         let mut orders = orders_of(request, module);
-        let since_epoch = deadline.duration_since(UNIX_EPOCH).unwrap_or_default();
-        orders.push(format!("deadline {}", since_epoch.as_millis()));
         orders.push(format!("scratch {}", scratch.display()));
         orders.push(format!("events {}", events.display()));
         let new = BuiltVersion::of(session, module)?;
@@ -77,6 +76,12 @@ impl Amplifier for JavaAmplifier {
         if let Some(old) = request.old {
             orders.extend(BuiltVersion::of(old, module)?.orders("old", old));
         }
+        if !request.counts_builds {
+            search_start = SystemTime::now();
+        }
+        let deadline = search_start + request.search_time;
+        let since_epoch = deadline.duration_since(UNIX_EPOCH).unwrap_or_default();
+        orders.push(format!("deadline {}", since_epoch.as_millis()));
         let orders_file = session.file("amplifier-orders");
         fs::write(&orders_file, orders.join("\0"))?;
 

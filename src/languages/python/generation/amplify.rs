@@ -78,6 +78,7 @@ impl Amplifier for PythonAmplifier {
             usual_budget: Duration::from_secs(60),
             search_share: 0.8,
             least_verification_time: Duration::from_secs(20),
+            longest_builds: Duration::ZERO,
         }
     }
 

@@ -65,7 +65,7 @@ final class Build {
                 // A dash marks the description of a module or a package, and a later JDK's class.
                 boolean isOrdinaryClass = path.endsWith(".class") && !path.contains("-");
                 if (isOrdinaryClass && !locations.containsKey(name)) {
-                    classFiles.put(name, Files.readAllBytes(file));
+                    classFiles.put(name, LineNumbers.addIfMissing(Files.readAllBytes(file)));
                     locations.put(name, entry.toUri().toURL());
                     if (holdsTests) {
                         testClasses.add(name);
