@@ -17,6 +17,12 @@ pub trait CoverageRules: Sync {
     /// language has none.
     fn frames_in_trace(&self, trace: &str, sources: &Sources) -> Vec<Frame>;
 
+    /// Whether the function that this line declares is copied into its callers, so that its own
+    /// lines never count as run.
+    fn is_inlined(&self, _declaration: &[u8]) -> bool {
+        false
+    }
+
     /// The files that a name in a coverage report may mean, if reports of this kind name files in
     /// a way of this language's own and not by their paths.
     fn files_named_in_report<'a>(

@@ -7,6 +7,8 @@ mod imports;
 
 use std::path::Path;
 
+use bstr::ByteSlice;
+
 use super::java::Java;
 use crate::domain::Frame;
 use crate::git::Sources;
@@ -87,5 +89,9 @@ impl CoverageRules for KotlinCoverage {
     /// The host reads all the frames of the JVM.
     fn frames_in_trace(&self, _trace: &str, _sources: &Sources) -> Vec<Frame> {
         Vec::new()
+    }
+
+    fn is_inlined(&self, declaration: &[u8]) -> bool {
+        declaration.fields().any(|word| word == b"inline")
     }
 }

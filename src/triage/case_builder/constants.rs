@@ -57,7 +57,8 @@ pub fn find_constant_uses<'a>(table: &MethodTable<'a>) -> Vec<ConstantUses<'a>> 
 }
 
 /// The names that are assigned on the site's changed lines, or by the statements that those lines
-/// continue. A real method has none, since its variables are its own.
+/// continue. A real method has none, since its variables are its own, but one that is inlined
+/// counts as a constant itself.
 fn changed_constants(file: &OutlinedFile, site: &MethodSite) -> Vec<String> {
     let Some(language) = file.language else {
         return Vec::new();
@@ -65,12 +66,18 @@ fn changed_constants(file: &OutlinedFile, site: &MethodSite) -> Vec<String> {
     let Some(outline) = &file.outline else {
         return Vec::new();
     };
-    let unit = file.unit_of(site.id);
-    if unit.is_none_or(|unit| unit.kind == UnitKind::Method) {
+    let Some(unit) = file.unit_of(site.id) else {
         return Vec::new();
-    }
+    };
     let lines: Vec<_> = file.text.lines().collect();
     let text_of = |line: u32| lines.get(line as usize - 1).copied();
+    if unit.kind == UnitKind::Method {
+        if !text_of(unit.line).is_some_and(|text| language.coverage().is_inlined(text)) {
+            return Vec::new();
+        }
+        let own_name = unit.name_without_parameters().rsplit('.').next();
+        return Vec::from_iter(own_name.map(regex::escape));
+    }
 
     let mut names = Vec::new();
     for line in site.changed.iter() {

@@ -107,7 +107,10 @@ impl<'a> Fakes<'a> {
                 }
                 for signature in signatures {
                     let call = format!("{name}({})", self.matchers(&signature));
-                    if !signature.is_static {
+                    if member.lines.len() > 1 && call.contains("any()") {
+                        // The compiler could not tell which overload is meant.
+                        self.leave_out(member, "one overload keeps Mockito's default answer");
+                    } else if !signature.is_static {
                         statements.push(format!("{}.when({{}}).{call};", answer(&signature)));
                     } else if source.class().is_some() {
                         self.add_static(&member.declarer, &call, &signature);

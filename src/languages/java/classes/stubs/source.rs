@@ -177,6 +177,12 @@ impl<'a> ClassSource<'a> {
         let package = &self.address.qualifier;
         let imports = SourceSummary::of(&self.parsed).imports;
         let imported_from = |it: &String| Some(it.strip_suffix(&format!(".{first_step}"))?.into());
+        let has_in_project = |package: &&str| {
+            let ending = format!("/{}/{first_step}.java", package.replace('.', "/"));
+            let mut paths = self.files.paths();
+            paths.any(|path| path.ends_with(&ending) && self.is_public(path))
+        };
+        let mut wildcard_packages = imports.iter().filter_map(|it| it.strip_suffix(".*"));
         let outermost = self.address.nesting.first()?;
         let sibling = format!("{}/{first_step}.java", folder(&self.address.path));
         let owner: String = if self.nested_class_is_accessible(first_step)? {
@@ -185,6 +191,8 @@ impl<'a> ClassSource<'a> {
             owner
         } else if self.files.has(&sibling) && (self.is_in_own_package || self.is_public(&sibling)) {
             package.clone()
+        } else if let Some(owner) = wildcard_packages.find(has_in_project) {
+            owner.into()
         } else if COMMON_TYPES.contains(&first_step) {
             "java.lang".into()
         } else {
