@@ -14,6 +14,7 @@ mod diff;
 mod generate;
 mod hook;
 mod import;
+mod packaging;
 mod project;
 mod release;
 mod risk;

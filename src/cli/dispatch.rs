@@ -15,7 +15,7 @@ use super::{
     triage,
 };
 use crate::config::Torch;
-use crate::domain::{Error, ErrorKind, Result};
+use crate::domain::{Context, Error, ErrorKind, Result};
 use crate::ops::{self, Workspace};
 
 /// Opens the interactive view. It is passed in so that the two fronts do not import each other.
@@ -90,6 +90,7 @@ fn run_command(command: Command, neural: &NeuralFlags, console: &mut Console) ->
         Command::Eval(backtest) => run_eval(backtest, neural, console)?,
         Command::Doctor => doctor::run(&workspace(), torch(), console)?,
         Command::Completions { shell } => print_completions(shell, console)?,
+        Command::Man { folder } => write_man_pages(&folder)?,
     }
     Ok(status::DONE)
 }
@@ -183,4 +184,10 @@ fn print_completions(shell: Shell, console: &mut Console) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "forewarn", &mut script);
     console.raw(&script)
+}
+
+fn write_man_pages(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+        .or_environment(format_args!("cannot write to {}", folder.display()))
 }

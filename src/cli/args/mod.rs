@@ -131,6 +131,8 @@ pub enum Command {
     Doctor,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into a folder
+    Man { folder: std::path::PathBuf },
 }
 
 #[derive(Subcommand)]
