@@ -22,12 +22,26 @@ from common import FOREWARN, clone_of, output
 Case = dict[str, Any]
 
 
+def run_saved_tests(case: Case, checkout: Path, classes: set[str]) -> None:
+    """A file that names a class which has since moved must not keep the others from compiling."""
+    command = ["mvn", "-B", "test", f"-Dtest={','.join(classes)}", *case["maven_args"]]
+    log = output(*command, cwd=checkout, check=False)
+    blamed = {Path(path) for path in re.findall(r"\[ERROR\] (/\S+\.java):\[", log)}
+    broken = {path: path.read_bytes() for path in blamed if path.stem in classes}
+    for path in broken:
+        path.unlink()
+    if broken:
+        run_saved_tests(case, checkout, classes)
+    for path, content in broken.items():
+        path.write_bytes(content)
+
+
 def passing_tests(case: Case, checkout: Path, revision: str, tests: list[str]) -> set[str]:
     """The saved tests are untracked, and so stay while the revision changes."""
     output("git", "checkout", "--quiet", "--force", "--detach", revision, cwd=checkout)
     output("git", "clean", "-qfdX", cwd=checkout)
-    classes = ",".join({test.partition("#")[0].rpartition(".")[2] for test in tests})
-    output("mvn", "-B", "test", f"-Dtest={classes}", *case["maven_args"], cwd=checkout, check=False)
+    classes = {test.partition("#")[0].rpartition(".")[2] for test in tests}
+    run_saved_tests(case, checkout, classes)
     passing = set()
     for report in checkout.glob("**/surefire-reports/TEST-*.xml"):
         # Surefire copies control characters into its report, which XML does not allow.

@@ -79,6 +79,9 @@ def indicted_by_fix(repository: Path) -> dict[str, set[str]]:
     export = output(FOREWARN, "-C", repository, "export", "risk")
     indicted: dict[str, set[str]] = defaultdict(set)
     for row in csv.DictReader(io.StringIO(export)):
+        # A fix that indicts nobody may be a whole miss, so it is sampled too.
+        if row["fix"] == "1":
+            indicted.setdefault(row["commit"], set())
         if row["fixed_by"]:
             for fix in row["fixed_by"].split(";"):
                 indicted[fix].add(row["commit"])

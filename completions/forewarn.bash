@@ -61,6 +61,9 @@ _forewarn() {
             forewarn,label)
                 cmd="forewarn__subcmd__label"
                 ;;
+            forewarn,man)
+                cmd="forewarn__subcmd__man"
+                ;;
             forewarn,order)
                 cmd="forewarn__subcmd__order"
                 ;;
@@ -190,6 +193,9 @@ _forewarn() {
             forewarn__subcmd__help,label)
                 cmd="forewarn__subcmd__help__subcmd__label"
                 ;;
+            forewarn__subcmd__help,man)
+                cmd="forewarn__subcmd__help__subcmd__man"
+                ;;
             forewarn__subcmd__help,order)
                 cmd="forewarn__subcmd__help__subcmd__order"
                 ;;
@@ -293,7 +299,7 @@ _forewarn() {
 
     case "${cmd}" in
         forewarn)
-            opts="-C -h -V --plan --format --device --sentence-model --help --version check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help"
+            opts="-C -h -V --plan --format --device --sentence-model --help --version check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1190,7 +1196,7 @@ _forewarn() {
             return 0
             ;;
         forewarn__subcmd__help)
-            opts="check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions help"
+            opts="check risk diff test generate triage culprit order ci import forget label hook index export eval doctor completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1581,6 +1587,20 @@ _forewarn() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        forewarn__subcmd__help__subcmd__man)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         forewarn__subcmd__help__subcmd__order)
             opts="tests classes"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1909,6 +1929,32 @@ _forewarn() {
             ;;
         forewarn__subcmd__label)
             opts="-h --format --device --sentence-model --help defective clean none"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --format)
+                    COMPREPLY=($(compgen -W "text json markdown github lines csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --device)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --sentence-model)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        forewarn__subcmd__man)
+            opts="-h --format --device --sentence-model --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

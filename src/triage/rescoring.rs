@@ -104,3 +104,27 @@ fn new_code_used_by(pieces: &Pieces, users: &PieceSet) -> PieceSet {
     };
     (0..pieces.all.len()).filter(is_used).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_place_of_the_throw_comes_third_at_worst() {
+        let suspect = |line: u32| {
+            let mut suspect = Suspect {
+                score: 10.0 - f64::from(line),
+                is_end_of_trace: line == 5,
+                ..Suspect::default()
+            };
+            suspect.site.line = line;
+            suspect
+        };
+        let mut suspects = Vec::from_iter((1..=6).map(suspect));
+        keep_end_of_trace_in_sight(&mut suspects);
+
+        let lines = Vec::from_iter(suspects.iter().map(|it| it.site.line));
+        assert_eq!(lines, [1, 2, 5, 3, 4, 6]);
+        assert!(suspects.is_sorted_by(|first, next| first.score >= next.score));
+    }
+}

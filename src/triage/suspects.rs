@@ -36,7 +36,7 @@ pub struct FailureGroup {
 }
 
 /// A method that may be behind a failure.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Suspect {
     pub site: MethodSite,
     pub score: f64,

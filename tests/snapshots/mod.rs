@@ -6,6 +6,7 @@
 //! JVM, libtorch or a test generator.
 
 pub mod fixtures;
+mod manual;
 mod reading;
 mod risk;
 mod running;

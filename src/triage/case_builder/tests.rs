@@ -129,6 +129,17 @@ fn a_change_is_marked_on_a_line_that_coverage_can_name() {
             ..Example::default()
         },
         Example {
+            description: "an inlined function is run by those who run a line that names it",
+            path: "Cart.kt",
+            old_text: "inline fun twice(x: Int): Int = x * 2\nfun total(): Int = twice(4)\n",
+            new_text: "inline fun twice(x: Int): Int = x * 3\nfun total(): Int = twice(4)\n",
+            executable: &[1, 2, 5],
+            ran: &[2, 5],
+            suspect: "twice(Int)",
+            first_reason: "changed at line 1, which the failing test ran",
+            ..Example::default()
+        },
+        Example {
             description: "a file of an unknown language is one method",
             path: "cart.lua",
             old_text: "return 0",
