@@ -87,7 +87,7 @@ fn a_line_that_is_too_long_or_endless_is_refused() {
 }
 
 #[test]
-fn a_sheet_with_a_cell_in_its_farthest_corner_is_refused() {
+fn a_sheet_with_a_cell_in_its_farthest_corner_is_read_as_far_as_its_header() {
     let write_workbook = indoc! {"
         import openpyxl
         book = openpyxl.Workbook()
@@ -96,5 +96,5 @@ fn a_sheet_with_a_cell_in_its_farthest_corner_is_refused() {
     "};
     let repo = Repo::python();
     repo.exec("python3", ["-c", write_workbook]).succeeded();
-    assert_import_is_refused(&repo, "../far.xlsx", "far.xlsx, sheet Sheet");
+    assert_import_is_refused(&repo, "../far.xlsx", "far.xlsx has no column named status");
 }

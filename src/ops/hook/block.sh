@@ -8,8 +8,13 @@ if [ -n "$forewarn_refs" ]; then
 		printf '%s\n' "$forewarn_refs" | "$forewarn_program" hook pre-push --gate-status 75 -- "$@" >&2 ||
 			[ $? -ne 75 ] || exit 1
 	fi
-	# What follows gets git's input too. With a full disk that may fail, which must stop no push.
-	command exec <<FOREWARN_REFS || true
+	# What follows gets git's input too. A full disk would fail that, so a subshell tries it first.
+	if (: <<FOREWARN_REFS
 $forewarn_refs
 FOREWARN_REFS
+	); then
+		exec <<FOREWARN_REFS
+$forewarn_refs
+FOREWARN_REFS
+	fi
 fi

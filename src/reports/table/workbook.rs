@@ -14,6 +14,8 @@ use super::header::{Header, MAX_HEADER_ROW, empty_file_error};
 use super::rows::{NumberStyle, Table};
 use crate::domain::{Context, Error, Result};
 
+const MAX_MILLIONS_OF_CELLS: usize = 20;
+
 /// The text of the cells that have any, by their row and then their column.
 type FilledCells = BTreeMap<u32, BTreeMap<u32, String>>;
 
@@ -81,6 +83,11 @@ fn filled_cells(
 }
 
 fn read_sheet(cells: &FilledCells, file_name: &str, required: &[ColumnName]) -> Result<Table> {
+    if cells.len() * filled_columns(cells).len() > MAX_MILLIONS_OF_CELLS * 1_000_000 {
+        return Err(Error::input(format!(
+            "{file_name} is over the limit of {MAX_MILLIONS_OF_CELLS} million cells"
+        )));
+    }
     let header = Header::find(records(cells).take(MAX_HEADER_ROW), required)
         .ok_or_else(|| empty_file_error(file_name))?;
     header.check(file_name, required)?;
@@ -91,7 +98,7 @@ fn read_sheet(cells: &FilledCells, file_name: &str, required: &[ColumnName]) -> 
 /// The rows as text, each with the number that the spreadsheet shows beside it. Empty rows and
 /// columns are left out.
 fn records(cells: &FilledCells) -> impl Iterator<Item = StringRecord> {
-    let columns: BTreeSet<u32> = cells.values().flat_map(|row| row.keys().copied()).collect();
+    let columns = filled_columns(cells);
     cells.iter().map(move |(row_index, row)| {
         let text_in = |column| row.get(column).map_or("", String::as_str);
         let mut record: StringRecord = columns.iter().map(text_in).collect();
@@ -100,6 +107,10 @@ fn records(cells: &FilledCells) -> impl Iterator<Item = StringRecord> {
         record.set_position(Some(position));
         record
     })
+}
+
+fn filled_columns(cells: &FilledCells) -> BTreeSet<u32> {
+    cells.values().flat_map(|row| row.keys().copied()).collect()
 }
 
 fn cell_text(cell: &Data) -> String {
