@@ -42,12 +42,16 @@ pub fn has_cycle_through(graph: &ClassGraph, changed: &ChangedSources) -> bool {
     !dependencies_on_cycles(graph, changed).is_empty()
 }
 
-/// Gives one cycle for each new knot. One more reference inside an old tangle does not count.
+/// Gives one cycle for each new tangle. One more reference inside an old tangle does not count.
 pub fn new_cycles(old: &ClassGraph, new: &ClassGraph, changed: &ChangedSources) -> Vec<NewCycle> {
     let old_tangles = old.tangle_of_each_class(Dependency::can_close_a_cycle);
     let old_indices = counterparts(old, new, changed);
-    let old_pairs: HashSet<_> = closing(old).map(|it| (it.from, it.to)).collect();
-    let edges = DiGraphMap::<usize, ()>::from_edges(closing(new).map(|it| (it.from, it.to)));
+    let old_pairs: HashSet<_> = cycle_forming_dependencies(old)
+        .map(|it| (it.from, it.to))
+        .collect();
+    let edges = DiGraphMap::<usize, ()>::from_edges(
+        cycle_forming_dependencies(new).map(|it| (it.from, it.to)),
+    );
 
     let mut reported = HashSet::new();
     let mut cycles = Vec::new();
@@ -82,7 +86,7 @@ pub fn new_cycles(old: &ClassGraph, new: &ClassGraph, changed: &ChangedSources) 
     cycles
 }
 
-fn closing(graph: &ClassGraph) -> impl Iterator<Item = &Dependency> {
+fn cycle_forming_dependencies(graph: &ClassGraph) -> impl Iterator<Item = &Dependency> {
     graph
         .dependencies
         .iter()
@@ -93,13 +97,13 @@ fn path_of(class: &Class) -> &str {
     class.location.as_ref().map_or("", |it| &it.address.path)
 }
 
-/// Those that start in a changed file.
+/// The dependencies that lie on a cycle and start in a changed file.
 fn dependencies_on_cycles<'g>(
     graph: &'g ClassGraph,
     changed: &ChangedSources,
 ) -> Vec<&'g Dependency> {
     let tangles = graph.tangle_of_each_class(Dependency::can_close_a_cycle);
-    closing(graph)
+    cycle_forming_dependencies(graph)
         .filter(|it| tangles[it.from] == tangles[it.to])
         .filter(|it| changed.contains_key(path_of(&graph.classes[it.from])))
         .collect()

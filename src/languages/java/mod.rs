@@ -14,6 +14,8 @@ mod jdk;
 mod style;
 mod test_ids;
 
+pub(super) use grammar::nodes::TEST_ANNOTATIONS;
+
 use std::path::Path;
 
 use crate::config::LanguageKey;

@@ -77,13 +77,15 @@ impl<'a> Amplification<'a> {
         let timing = self.amplifier.timing();
         let search_end = Instant::now() + time.mul_f64(timing.search_share);
         let counts_builds = workspace.config.generate.budget.is_some();
-        let mut last_moment = search_end + SEARCH_GRACE;
-        if !counts_builds {
-            last_moment += timing.longest_builds;
-        }
+        let extra_build_time = if counts_builds {
+            Duration::ZERO
+        } else {
+            timing.longest_builds
+        };
+        let search_deadline = search_end + SEARCH_GRACE + extra_build_time;
         let arguments = settings.runner_arguments;
         let new_checkout =
-            || GenerationCheckout::new(workspace, settings.range, arguments, last_moment);
+            || GenerationCheckout::new(workspace, settings.range, arguments, search_deadline);
         let mut checkout = new_checkout()?;
         if !self.compiles_tests_together {
             checkout.parent_edits = self.edits_of_tests();
@@ -131,9 +133,7 @@ impl<'a> Amplification<'a> {
         )?;
 
         checkout.deadline = deadline.max(Instant::now() + timing.least_verification_time);
-        if !counts_builds {
-            checkout.deadline += timing.longest_builds;
-        }
+        checkout.deadline += extra_build_time;
         let verification = Verification {
             generator_name: self.generator_name,
             amplifier: self.amplifier,

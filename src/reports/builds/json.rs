@@ -38,7 +38,7 @@ const BUILD_FIELDS: [&str; 6] = [
     "head_sha",
     "sha",
 ];
-/// No build is doubted below six hours, which is GitHub's limit for a job, and all are above a day.
+/// A duration under six hours, GitHub's limit for a job, is always believed. One over a day never is.
 const LONGEST_PLAUSIBLE_SECONDS: RangeInclusive<f64> = 21_600.0..=86_400.0;
 const LONGEST_MULTIPLE_OF_USUAL: f64 = 10.0;
 

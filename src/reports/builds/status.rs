@@ -33,7 +33,7 @@ impl BuildStatus {
             "passed" | "pass" | "success" | "successful" | "succeeded" | "ok" | "fixed" => {
                 Self::Ended(BuildOutcome::Passed)
             }
-            // All of such a pipeline has passed that runs without being asked, and a deploy waits.
+            // The automatic jobs of such a pipeline have passed, and a manual one still waits.
             "manual" => Self::Ended(BuildOutcome::Passed),
             "failed" | "fail" | "failure" | "timed_out" | "unstable" | "broken" => {
                 Self::Ended(BuildOutcome::Failed)

@@ -263,10 +263,9 @@ fn unseen_lines_before_throw(throw_line: u32, coverage: &FileCoverage, seen: &Li
 }
 
 fn split_by_method(file: &OutlinedFile, executed: &ExecutedLines) -> LinesByMethod {
-    let line_count = file.text.iter().filter(|byte| **byte == b'\n').count() + 1;
     split_lines(executed, |line| {
         // A compiler may number inlined code from the end of the file on.
-        if !file.text.is_empty() && line as usize > line_count {
+        if !file.text.is_empty() && line as usize > file.line_count {
             return None;
         }
         let method = file.method_at(line);

@@ -39,6 +39,7 @@ pub struct OldUnit {
 /// A file of the failing code.
 pub struct OutlinedFile<'a> {
     pub text: &'a [u8],
+    pub line_count: usize,
     pub language: Option<&'static dyn Language>,
     /// A file that does not parse, or is of an unknown language, has none and counts as one method.
     pub outline: Option<Outline>,
@@ -117,6 +118,7 @@ impl<'a> OutlinedFile<'a> {
         Self {
             text,
             language,
+            line_count: memchr::memchr_iter(b'\n', text).count() + 1,
             outline: language.and_then(|language| language.outline(path, text)),
             first_method: 0,
         }

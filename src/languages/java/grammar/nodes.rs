@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use crate::syntax::tree::{SourceTree, children};
 
-const TEST_ANNOTATIONS: [&str; 5] = [
+/// These mark a test in every language of the JVM.
+pub const TEST_ANNOTATIONS: [&str; 5] = [
     "Test",
     "ParameterizedTest",
     "RepeatedTest",

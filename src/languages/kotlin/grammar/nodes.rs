@@ -2,15 +2,8 @@
 
 use tree_sitter::Node;
 
+use crate::languages::java::TEST_ANNOTATIONS;
 use crate::syntax::tree::{SourceTree, children, descend};
-
-const TEST_ANNOTATIONS: [&str; 5] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-];
 
 /// Whether a node of this kind declares a named class, interface or object.
 pub fn is_class(kind: &str) -> bool {
