@@ -4,7 +4,7 @@ use indoc::{formatdoc, indoc};
 use serde_json::Value;
 
 use crate::support::projects::{PRICE_TESTS, PRICES};
-use crate::support::{JsonExt, Repo, assert_has};
+use crate::support::{JsonExt, ROOT, Repo, assert_has};
 
 const BUDGET: &str = "--budget 8s";
 
@@ -222,4 +222,34 @@ fn tests_that_work_through_an_inherited_asserting_helper_are_varied() {
     assert!(test["path"].text().starts_with("tests/"), "{test}");
     assert_has(&repo.read(test["path"].text()), "assertCosts(100");
     assert!(!pytest_passes(&repo, &test["id"]));
+}
+
+#[test]
+fn a_lane_that_fails_costs_only_its_own_share_of_the_search() {
+    let search = indoc! {"
+        import sys, types
+        from amplifier.lanes import in_each_lane
+
+        def emit(event, text):
+            print(text)
+
+        request = types.SimpleNamespace(lane_count=int(sys.argv[1]), emit=emit)
+        print(in_each_lane(request, lambda number: 6 // number))
+    "};
+    let package_folder = format!("{ROOT}/src/languages/python");
+    let folder = Repo::folder().with_variable("PYTHONPATH", package_folder);
+    let run_in_lanes = |count| folder.exec("python3", ["-B", "-c", search, count]);
+
+    let output = run_in_lanes("3").succeeded().stdout;
+    assert_has(&output, "1 of 3 parallel searches stopped early");
+    assert_has(&output, "ZeroDivisionError");
+    assert_has(&output, "[6, 3]");
+
+    // With no lane left the search fails, and its last line names the cause.
+    let output = run_in_lanes("1");
+    assert_eq!(output.status, 1);
+    assert_has(
+        &output.stderr.trim_end().lines().last().unwrap(),
+        "ZeroDivisionError",
+    );
 }

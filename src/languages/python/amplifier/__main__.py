@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import gc
-import multiprocessing
 import os
 import sys
 import time
-from collections.abc import Callable
-from typing import TypeVar
 
 from .cover import CoveringLane
+from .lanes import in_each_lane
 from .preparation import Preparation
 from .request import Checkout, Request, load
 from .search import Lane, SeedResult
@@ -18,8 +15,6 @@ from .sides import ServerFailed, ServerSettings, Side, start_server, wait_until_
 
 # The seeds may take this share of the time.
 SEED_SHARE = 0.35
-
-Result = TypeVar("Result")
 
 
 def address_of(request: Request, side: str) -> str:
@@ -41,24 +36,12 @@ def settings_for(preparation: Preparation, checkout: Checkout, side: str) -> Ser
     )
 
 
-def in_each_lane(preparation: Preparation, work: Callable[[Lane], Result]) -> list[Result]:
-    """Each lane is a forked process, which starts with all that has been prepared."""
+def open_lane(preparation: Preparation, number: int) -> Lane:
     request = preparation.request
-    # Collecting garbage would otherwise go through all the syntax trees again and again.
-    gc.freeze()
-    pipes = []
-    for number in range(request.lane_count):
-        receiver, sender = multiprocessing.Pipe(duplex=False)
-        if os.fork() == 0:
-            new = Side(address_of(request, "new"))
-            if request.old is None:
-                sender.send(work(CoveringLane(preparation, number, None, new)))
-            else:
-                sender.send(work(Lane(preparation, number, Side(address_of(request, "old")), new)))
-            os._exit(0)
-        sender.close()
-        pipes.append(receiver)
-    return [pipe.recv() for pipe in pipes]
+    new = Side(address_of(request, "new"))
+    if request.old is None:
+        return CoveringLane(preparation, number, None, new)
+    return Lane(preparation, number, Side(address_of(request, "old")), new)
 
 
 def search(request: Request, deadline: float) -> None:
@@ -84,11 +67,13 @@ def search(request: Request, deadline: float) -> None:
     now = time.monotonic()
     seeds_deadline = now + (deadline - now) * SEED_SHARE
     results: list[SeedResult] = []
-    for own_results in in_each_lane(preparation, lambda lane: lane.try_seeds(seeds_deadline)):
+    for own_results in in_each_lane(
+        request, lambda number: open_lane(preparation, number).try_seeds(seeds_deadline)
+    ):
         results += own_results
     reaching = sum(bool(result.run.reaching_statements) for result in results)
     request.emit("seeds", count=len(preparation.seeds), reaching=reaching)
-    in_each_lane(preparation, lambda lane: lane.search(results, deadline))
+    in_each_lane(request, lambda number: open_lane(preparation, number).search(results, deadline))
 
 
 def main() -> None:

@@ -52,7 +52,8 @@ class Lane:
         self.new = new
         self.random = Random(f"{preparation.request.seed} {number}")
         self.corpus = Corpus(self.random, preparation.changed_probes)
-        self.tried: set[int] = set()
+        # For the hash of each script's statements, the fewest odd edits by which it was reached.
+        self.tried: dict[int, int] = {}
         self.reaching_count = 0
         self.last_report = 0.0
 
@@ -96,7 +97,7 @@ class Lane:
 
     def run_on_both(self, script: Script) -> tuple[Run | None, Run | None]:
         """Gives the new run first. There is no old one if nothing can differ."""
-        self.tried.add(hash(script.statements))
+        self.tried[hash(script.statements)] = script.odd_edits
         self.report_progress()
         always_compares = self.preparation.change.has_unprobed_part and self.old is not None
         run = self.new.run(script, "always" if always_compares else "if it reaches the change")
@@ -137,7 +138,11 @@ class Lane:
             script = self.aimed_calls.next_variant()
         if script is None:
             script = editor.vary(self.corpus.choose())
-        return None if hash(script.statements) in self.tried else script
+        # One that was first reached by an odd edit is tried again, since it now counts for more.
+        earlier_odd_edits = self.tried.get(hash(script.statements))
+        if earlier_odd_edits is not None and earlier_odd_edits <= script.odd_edits:
+            return None
+        return script
 
     def report_progress(self, is_last: bool = False) -> None:
         if is_last or time.monotonic() > self.last_report + SECONDS_BETWEEN_REPORTS:

@@ -152,7 +152,10 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     # Otherwise each fork would go through all that pytest has loaded, and so copy it.
     gc.freeze()
-    listener = Listener(SETTINGS.address, backlog=64)
+    # The lanes connect once they see the socket, so it gets its name only when it is listening.
+    early_address = os.path.join(os.path.dirname(SETTINGS.address), "early")
+    listener = Listener(early_address, backlog=64)
+    os.rename(early_address, SETTINGS.address)
     while True:
         connection = listener.accept()
         if os.fork() == 0:

@@ -97,8 +97,12 @@ class Side:
         """Gives None if the script was stopped, or if its process died."""
         if self.connection is None or self.runs_left == 0:
             self.close()
-            self.connection = Client(self.address)
-            self.process_id = self.connection.recv()
+            connection = Client(self.address)
+            try:
+                self.process_id = connection.recv()
+            except (EOFError, OSError):
+                return None
+            self.connection = connection
             self.runs_left = RUNS_PER_PROCESS
         self.runs_left -= 1
         run: Run | None = None

@@ -50,6 +50,7 @@ const PACKAGE: &[(&str, &str)] = &[
     package_file!("guard.py"),
     package_file!("helpers.py"),
     package_file!("inspection.py"),
+    package_file!("lanes.py"),
     package_file!("new_seeds.py"),
     package_file!("pools.py"),
     package_file!("preparation.py"),
