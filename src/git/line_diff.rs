@@ -1,9 +1,10 @@
 //! Finds the lines that differ between two texts.
 
-use std::hash::Hash;
 use std::ops::Range;
 
-use gix_diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, Token};
+use gix_diff::blob::{
+    Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, Interner, Token,
+};
 use memchr::{memchr_iter, memrchr_iter};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -29,6 +30,8 @@ pub struct Hunk {
 pub struct LineDiff<'a> {
     pub old: DiffSide<'a>,
     pub new: DiffSide<'a>,
+    /// The lines of the two middles, with one token for each distinct line.
+    tokens: InternedInput<&'a [u8]>,
 }
 
 /// One of the two texts. Only its middle is split into lines, and not the head and the tail that it
@@ -49,36 +52,58 @@ impl<'a> LineDiff<'a> {
         let head = without_last_lines(&old[..prefix_length]);
         let tail = without_first_lines(&old[old.len() - suffix_length..]);
         let head_lines = count_lines(head);
-        Self {
-            old: DiffSide::new(old, head.len()..old.len() - tail.len(), head_lines),
-            new: DiffSide::new(new, head.len()..new.len() - tail.len(), head_lines),
-        }
+        let old = DiffSide::new(old, head.len()..old.len() - tail.len(), head_lines);
+        let new = DiffSide::new(new, head.len()..new.len() - tail.len(), head_lines);
+        let mut tokens = InternedInput::default();
+        tokens.reserve(old.offsets.len() as u32, new.offsets.len() as u32);
+        tokens.update_before(old.middle_lines());
+        tokens.update_after(new.middle_lines());
+        Self { old, new, tokens }
     }
 
     pub fn hunks(&self) -> Vec<Hunk> {
-        self.hunks_by(|line| line)
+        let tokens = &self.tokens;
+        let count = tokens.interner.num_tokens();
+        self.hunks_between(&tokens.before, &tokens.after, count, |token| {
+            tokens.interner[token]
+        })
     }
 
     /// The hunks that `git diff -w` gives.
     pub fn hunks_ignoring_whitespace(&self) -> Vec<Hunk> {
-        self.hunks_by(line_hash)
+        // Most lines are in both texts, so each distinct one is hashed only once.
+        let exact = &self.tokens.interner;
+        let mut spaceless = Interner::new(exact.num_tokens() as usize);
+        let spaceless_tokens: Vec<Token> = (0..exact.num_tokens())
+            .map(|number| spaceless.intern(line_hash(exact[Token(number)])))
+            .collect();
+
+        // Indentation decides where a hunk slides to, so each new token keeps its last line.
+        let mut lines: Vec<&[u8]> = vec![b""; spaceless.num_tokens() as usize];
+        let mut without_spaces = |&token: &Token| {
+            let spaceless_token = spaceless_tokens[token.0 as usize];
+            lines[spaceless_token.0 as usize] = exact[token];
+            spaceless_token
+        };
+        let old: Vec<_> = self.tokens.before.iter().map(&mut without_spaces).collect();
+        let new: Vec<_> = self.tokens.after.iter().map(&mut without_spaces).collect();
+        self.hunks_between(&old, &new, spaceless.num_tokens(), |token| {
+            lines[token.0 as usize]
+        })
     }
 
-    /// Compares the texts, with two lines counted as equal if their keys are.
-    fn hunks_by<Key: Hash + Eq + Default>(&self, key: impl Fn(&'a [u8]) -> Key) -> Vec<Hunk> {
-        let mut input = InternedInput::default();
-        input.reserve(self.old.offsets.len() as u32, self.new.offsets.len() as u32);
-        input.update_before(self.old.middle_lines().map(&key));
-        input.update_after(self.new.middle_lines().map(&key));
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
-
-        let lines_by_token = self.lines_by_token(&input);
-        let indentation = |Token(token)| {
-            let line = lines_by_token[token as usize];
-            IndentLevel::for_ascii_line(line.iter().copied(), TAB_WIDTH)
-        };
-        diff.postprocess_with_heuristic(&input, IndentHeuristic::new(indentation));
-
+    fn hunks_between(
+        &self,
+        old: &[Token],
+        new: &[Token],
+        token_count: u32,
+        line_of: impl Fn(Token) -> &'a [u8],
+    ) -> Vec<Hunk> {
+        let mut diff = Diff::default();
+        diff.compute_with(Algorithm::Myers, old, new, token_count);
+        let indentation =
+            |token| IndentLevel::for_ascii_line(line_of(token).iter().copied(), TAB_WIDTH);
+        diff.postprocess_with(old, new, IndentHeuristic::new(indentation));
         diff.hunks()
             .map(|hunk| Hunk {
                 old: self.old.in_whole_text(hunk.before),
@@ -86,24 +111,14 @@ impl<'a> LineDiff<'a> {
             })
             .collect()
     }
-
-    /// The last line that each token stands for. A key may have lost the line's indentation, which
-    /// decides where a hunk slides to.
-    fn lines_by_token<Key>(&self, input: &InternedInput<Key>) -> Vec<&'a [u8]> {
-        let mut lines: Vec<&[u8]> = vec![b""; input.interner.num_tokens() as usize];
-        let old_lines = input.before.iter().zip(self.old.middle_lines());
-        let new_lines = input.after.iter().zip(self.new.middle_lines());
-        for (Token(token), line) in old_lines.chain(new_lines) {
-            lines[*token as usize] = line;
-        }
-        lines
-    }
 }
 
 impl<'a> DiffSide<'a> {
     fn new(text: &'a [u8], middle: Range<usize>, head_lines: u32) -> Self {
         let line_breaks = memchr_iter(b'\n', &text[middle.clone()]);
-        let mut offsets = vec![middle.start];
+        // Counting the lines is quicker than growing the list.
+        let mut offsets = Vec::with_capacity(line_breaks.clone().count() + 2);
+        offsets.push(middle.start);
         offsets.extend(line_breaks.map(|offset| middle.start + offset + 1));
         if offsets.last() != Some(&middle.end) {
             offsets.push(middle.end);

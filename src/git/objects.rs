@@ -1,5 +1,6 @@
 //! Reads commits, trees and blobs from the object database.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -25,7 +26,8 @@ pub(super) const UNREADABLE: &str = "cannot read the repository's objects";
 pub struct Objects {
     store: ObjectStore,
     pub(super) database: LayeredDatabase,
-    buffer: Vec<u8>,
+    /// Unpacking a delta takes more than twice its object's size, so that room is used again.
+    buffer: RefCell<Vec<u8>>,
 }
 
 /// The repository's object database, with our own layers over it.
@@ -81,7 +83,7 @@ impl ObjectStore {
         Ok(Objects {
             store: self.clone(),
             database: LayeredDatabase { repository, layers },
-            buffer: Vec::new(),
+            buffer: RefCell::default(),
         })
     }
 }
@@ -98,7 +100,7 @@ impl Objects {
             return Ok(None);
         }
         loop {
-            let found = self.database.try_find(&id, &mut self.buffer);
+            let found = self.database.try_find(&id, self.buffer.get_mut());
             let Some(object) = found.or_environment(UNREADABLE)? else {
                 return Ok(None);
             };
@@ -165,10 +167,7 @@ impl Objects {
 
     /// The bytes of a file, whatever they are.
     pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {
-        let mut buffer = Vec::new();
-        let length = self.read(id, &mut buffer)?.len();
-        buffer.truncate(length);
-        Ok(buffer)
+        Ok(self.read(id, &mut self.buffer.borrow_mut())?.to_vec())
     }
 
     /// The size of an object in bytes, found without reading it. A file that the clone left out for
