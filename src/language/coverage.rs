@@ -7,9 +7,14 @@ use crate::reports::{CaseName, Jump, ReportKind};
 
 /// What a language knows about reading test and coverage reports against the files of a tree.
 pub trait CoverageRules: Sync {
-    /// The id of a case in a JUnit XML report, if the case is one of this language's and its id is
-    /// not the usual `class#name`.
-    fn test_of_case(&self, _case: &CaseName, _sources: &Sources) -> Option<TestId> {
+    /// What comes before a case's name in its id, if the class of this case in a JUnit XML report is
+    /// one of this language's and its ids are not the usual `class#name`. `file` may be empty.
+    fn start_of_ids(&self, _class: &str, _file: &str, _sources: &Sources) -> Option<String> {
+        None
+    }
+
+    /// The id of a case that stands for a whole file of this language, which could not be loaded.
+    fn unloaded_file(&self, _case: &CaseName, _sources: &Sources) -> Option<TestId> {
         None
     }
 

@@ -20,10 +20,14 @@ pub struct CaseName<'a> {
 }
 
 /// Gives a test case its id.
-pub type NameTest<'a> = dyn Fn(&CaseName) -> TestId + 'a;
+pub type NameTest<'a> = dyn FnMut(&CaseName) -> TestId + 'a;
 
 /// Reads the rest of a file whose `root` element has just been opened.
-pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> Result<TestReport> {
+pub(super) fn read(
+    xml: &mut XmlReader,
+    root: Element,
+    name_test: &mut NameTest,
+) -> Result<TestReport> {
     let mut report = TestReport::default();
     let mut open_suites: Vec<String> = Vec::new();
     let mut next_tag = Some(Tag::Open(root));
@@ -31,8 +35,8 @@ pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> 
         let suite = open_suites.last().map_or("", String::as_str);
         match tag {
             Tag::Open(element) if element.name() == "testcase" => {
-                let id = case_id(&element, suite, name_test);
-                add_case(&mut report.cases, read_case(xml, &element, id)?);
+                let case = case_as_opened(&element, suite, name_test);
+                add_case(&mut report.cases, read_case(xml, case)?);
             }
             Tag::Open(element) if is_failure(&element) => {
                 let id = name_test(&CaseName {
@@ -56,12 +60,17 @@ pub(super) fn read(xml: &mut XmlReader, root: Element, name_test: &NameTest) -> 
 /// Some tools write each failed attempt of a rerun test as a case that passed, just before the last
 /// attempt. That can be told from a test with several sets of arguments only if ids are unique.
 fn add_case(cases: &mut Vec<TestResult>, mut case: TestResult) {
-    let has_unique_id = case.id.0.contains("::");
-    let is_attempt = |last: &mut TestResult| last.id == case.id && last.outcome == Outcome::Pass;
-    if has_unique_id && cases.pop_if(is_attempt).is_some() {
+    let is_attempt = |last: &mut TestResult| {
+        last.id == case.id && last.outcome == Outcome::Pass && has_unique_id(&case)
+    };
+    if cases.pop_if(is_attempt).is_some() {
         case.flaky = case.outcome == Outcome::Pass;
     }
     cases.push(case);
+}
+
+fn has_unique_id(case: &TestResult) -> bool {
+    case.id.0.contains("::")
 }
 
 fn is_failure(element: &Element) -> bool {
@@ -79,22 +88,25 @@ fn suite_name(suite: &Element) -> String {
     }
 }
 
-fn case_id(case: &Element, suite: &str, name_test: &NameTest) -> TestId {
-    let class = case.attribute_or_empty("classname");
-    name_test(&CaseName {
+/// The result of a case, as far as the attributes of its element tell it.
+fn case_as_opened(case: &Element, suite: &str, name_test: &mut NameTest) -> TestResult {
+    let [class, name, file, status, time] =
+        case.attributes_or_empty(["classname", "name", "file", "status", "time"]);
+    let id = name_test(&CaseName {
         class: if class.is_empty() { suite } else { &class },
-        name: &case.attribute_or_empty("name"),
-        file: &case.attribute_or_empty("file"),
-    })
-}
-
-fn read_case(xml: &mut XmlReader, case: &Element, id: TestId) -> Result<TestResult> {
-    let outcome = match case.attribute_or_empty("status").to_lowercase().as_str() {
+        name: &name,
+        file: &file,
+    });
+    let outcome = match status.to_lowercase().as_str() {
         "notrun" | "disabled" | "skipped" => Outcome::Skip,
         _ => Outcome::Pass,
     };
-    let seconds = parse_seconds(&case.attribute_or_empty("time"));
-    let mut result = TestResult::new(id, outcome, seconds);
+    TestResult::new(id, outcome, parse_seconds(&time))
+}
+
+/// Reads the rest of a case, whose children may change its result.
+fn read_case(xml: &mut XmlReader, mut result: TestResult) -> Result<TestResult> {
+    let seconds = result.seconds;
     while let Some(child) = xml.next_child()? {
         // The first failure stands, whatever follows it.
         if is_failure(&child) && !result.is_failure() {

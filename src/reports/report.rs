@@ -35,7 +35,7 @@ impl Report {
     ///
     /// An error has a hint if the file is not a report that can be read, and most of those about
     /// a damaged report have none.
-    pub fn read(path: &Path, name_test: &NameTest, job: &Job) -> Result<Self> {
+    pub fn read(path: &Path, name_test: &mut NameTest, job: &Job) -> Result<Self> {
         // The readers word their errors to follow the name of the file.
         read_any_format(path, name_test, job).map_err(|error| Error {
             message: format!("{} {}", path.display(), error.message),
@@ -54,7 +54,7 @@ pub fn is_other_kind_of_xml(error: &Error) -> bool {
     error.message.contains(OTHER_XML_PHRASE)
 }
 
-fn read_any_format(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
+fn read_any_format(path: &Path, name_test: &mut NameTest, job: &Job) -> Result<Report> {
     let mut signature = Vec::new();
     File::open(path)
         .and_then(|file| file.take(SIGNATURE_BYTES).read_to_end(&mut signature))
@@ -76,7 +76,7 @@ fn read_any_format(path: &Path, name_test: &NameTest, job: &Job) -> Result<Repor
     read_text(path, name_test, job)
 }
 
-fn read_text(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
+fn read_text(path: &Path, name_test: &mut NameTest, job: &Job) -> Result<Report> {
     let mut text = DecodingReader::new(BufReader::new(File::open(path)?));
     let start = text.fill_buf().or_input("is not text")?.trim_ascii_start();
     if start.is_empty() {
@@ -106,7 +106,7 @@ fn read_text(path: &Path, name_test: &NameTest, job: &Job) -> Result<Report> {
     }
 }
 
-fn read_xml(xml: &mut XmlReader, name_test: &NameTest) -> Result<Report> {
+fn read_xml(xml: &mut XmlReader, name_test: &mut NameTest) -> Result<Report> {
     let root = xml.root()?;
     match root.name() {
         "testsuite" | "testsuites" | "testrun" | "testcase" => Ok(Report {

@@ -7,6 +7,7 @@ use std::io::BufReader;
 
 use quick_xml::encoding::DecodingReader;
 use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::attributes::Attribute;
 use quick_xml::events::{BytesDecl, BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -49,8 +50,18 @@ impl Element {
             .with_checks(false)
             .flatten()
             .find(|attribute| attribute.key.0 == name)?;
-        let normalized = attribute.normalized_value(XmlVersion::Implicit1_0);
-        Some(normalized.unwrap_or(attribute.value))
+        Some(value_of(attribute))
+    }
+
+    /// Reads several attributes in one pass, for the elements of which a report has millions.
+    pub fn attributes_or_empty<const N: usize>(&self, names: [&str; N]) -> [Cow<'_, str>; N] {
+        let mut values = [const { Cow::Borrowed("") }; N];
+        for attribute in self.0.attributes().with_checks(false).flatten() {
+            if let Some(index) = names.iter().position(|name| *name == attribute.key.0) {
+                values[index] = value_of(attribute);
+            }
+        }
+        values
     }
 
     pub fn attribute_or_empty(&self, name: &str) -> Cow<'_, str> {
@@ -60,6 +71,11 @@ impl Element {
     pub fn has_attribute(&self, name: &str) -> bool {
         self.attribute(name).is_some()
     }
+}
+
+fn value_of(attribute: Attribute<'_>) -> Cow<'_, str> {
+    let normalized = attribute.normalized_value(XmlVersion::Implicit1_0);
+    normalized.unwrap_or(attribute.value)
 }
 
 impl XmlReader {

@@ -182,17 +182,11 @@ fn insert_run(
 }
 
 fn insert_results(database: &Connection, run: i64, results: &[TestResult]) -> rusqlite::Result<()> {
-    let mut find_test = database.prepare("SELECT id FROM tests WHERE name = ?")?;
-    let mut insert_test = database.prepare("INSERT INTO tests (name) VALUES (?)")?;
+    let test_rows = rows_of_tests(database, results)?;
     let mut insert_failure = database.prepare("INSERT INTO failures VALUES (?, ?, ?, ?, ?)")?;
     let mut packed = Vec::with_capacity(results.len());
     for (position, result) in results.iter().enumerate() {
-        let name = &result.id.0;
-        let test_row = match find_test.query_row([name], |row| row.get(0)).optional()? {
-            Some(test_row) => test_row,
-            None => insert_test.insert([name])?,
-        };
-        packed.push(PackedResult::new(test_row, result));
+        packed.push(PackedResult::new(test_rows[position], result));
         if let Some(failure) = &result.failure {
             insert_failure.execute(params![
                 run,
@@ -206,6 +200,29 @@ fn insert_results(database: &Connection, run: i64, results: &[TestResult]) -> ru
     let blob = packing::pack_results(&packed);
     database.execute("INSERT INTO results VALUES (?, ?)", params![run, blob])?;
     Ok(())
+}
+
+/// The row in `tests` of each result's test, which is added if it is new.
+fn rows_of_tests(database: &Connection, results: &[TestResult]) -> rusqlite::Result<Vec<i64>> {
+    let mut find = database.prepare("SELECT id FROM tests WHERE name = ?")?;
+    let mut insert = database.prepare("INSERT OR IGNORE INTO tests (name) VALUES (?)")?;
+    let mut rows = Vec::with_capacity(results.len());
+    // New tests come in runs, as known ones do. Trying first what worked last saves half the queries.
+    let mut was_new = false;
+    for result in results {
+        let name = [&result.id.0];
+        if was_new && insert.execute(name)? == 1 {
+            rows.push(database.last_insert_rowid());
+            continue;
+        }
+        let known_row = find.query_row(name, |row| row.get(0)).optional()?;
+        was_new = known_row.is_none();
+        rows.push(match known_row {
+            Some(row) => row,
+            None => insert.insert(name)?,
+        });
+    }
+    Ok(rows)
 }
 
 /// Deletes all but the newest `keep` rows of each sort of run, among the runs for which the SQL

@@ -11,6 +11,7 @@ pub use test_names::frames_in_trace;
 use std::path::Path;
 
 use file_finder::FileFinder;
+use test_names::CaseNamer;
 
 use crate::domain::{FileCoverage, Job, LineSet, Observations, Outcome, Result, merge_coverage};
 use crate::git::Sources;
@@ -27,11 +28,8 @@ pub fn place_report(
     languages: &[&dyn Language],
     job: &Job,
 ) -> Result<PlacedReport> {
-    let report = Report::read(
-        path,
-        &|case| test_names::test_of_case(case, sources, languages),
-        job,
-    )?;
+    let mut namer = CaseNamer::new(sources, languages);
+    let report = Report::read(path, &mut |case| namer.id_of(case), job)?;
     let absolute_path = path.canonicalize()?.display().to_string();
     let placer = Placer {
         sources,

@@ -1,5 +1,6 @@
 //! Test ids and stack frames, from the names and traces in reports of any language.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -16,19 +17,59 @@ static PARAMETER_TYPES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?<name>[\w$]+)[({][^)}]*[)}] ?(?<rest>\[|$)").expect("the pattern is valid")
 });
 
-/// The id of a case in a JUnit XML report. Unless a language claims it, that is `class#name`.
-pub(super) fn test_of_case(
-    case: &CaseName,
-    sources: &Sources,
-    languages: &[&dyn Language],
-) -> TestId {
-    for language in languages {
-        if let Some(test) = language.coverage().test_of_case(case, sources) {
-            return test;
+/// Gives the cases of a JUnit XML report their ids.
+pub(super) struct CaseNamer<'a> {
+    sources: &'a Sources,
+    languages: &'a [&'a dyn Language],
+    /// Finding a class's file is slow, and the cases of one class mostly follow each other.
+    last_class: Option<ReportedClass>,
+}
+
+struct ReportedClass {
+    name: String,
+    file: String,
+    /// There is none if no language claims the class.
+    start_of_ids: Option<String>,
+}
+
+impl<'a> CaseNamer<'a> {
+    pub fn new(sources: &'a Sources, languages: &'a [&'a dyn Language]) -> Self {
+        Self {
+            sources,
+            languages,
+            last_class: None,
         }
     }
-    let name = PARAMETER_TYPES.replace(case.name, "${name}${rest}");
-    TestId([case.class, "#", &name].concat())
+
+    /// Unless a language claims the case, its id is `class#name`.
+    pub fn id_of(&mut self, case: &CaseName) -> TestId {
+        let sources = self.sources;
+        let mut rules = self.languages.iter().map(|language| language.coverage());
+        self.last_class
+            .take_if(|class| class.name != case.class || class.file != case.file);
+        let class = self.last_class.get_or_insert_with(|| ReportedClass {
+            name: case.class.into(),
+            file: case.file.into(),
+            start_of_ids: rules
+                .clone()
+                .find_map(|rules| rules.start_of_ids(case.class, case.file, sources)),
+        });
+        if let Some(start) = &class.start_of_ids {
+            return TestId([start, case.name].concat());
+        }
+        if let Some(file) = rules.find_map(|rules| rules.unloaded_file(case, sources)) {
+            return file;
+        }
+        TestId([case.class, "#", &without_parameter_types(case.name)].concat())
+    }
+}
+
+fn without_parameter_types(name: &str) -> Cow<'_, str> {
+    // Most names have no bracket, and this check is far quicker than the pattern.
+    if memchr::memchr2(b'(', b'{', name.as_bytes()).is_none() {
+        return name.into();
+    }
+    PARAMETER_TYPES.replace(name, "${name}${rest}")
 }
 
 /// The repository's own frames in a stack trace, innermost first.

@@ -20,8 +20,12 @@ use crate::reports::{CaseName, ReportKind};
 pub struct PythonCoverage;
 
 impl CoverageRules for PythonCoverage {
-    fn test_of_case(&self, case: &CaseName, sources: &Sources) -> Option<TestId> {
-        test_names::test_of_case(case, sources)
+    fn start_of_ids(&self, class: &str, file: &str, sources: &Sources) -> Option<String> {
+        test_names::start_of_ids(class, file, sources)
+    }
+
+    fn unloaded_file(&self, case: &CaseName, sources: &Sources) -> Option<TestId> {
+        test_names::uncollected_module(case, sources)
     }
 
     fn frames_in_trace(&self, trace: &str, sources: &Sources) -> Vec<Frame> {

@@ -12,14 +12,17 @@ use crate::syntax::{Parsed, SourceSummary};
 /// Takes a file whose role is not that of code.
 pub fn is_misnamed(path: &str, files: ProjectFiles) -> bool {
     let name = file_name(path);
-    let has_code_name = match files.roles.role_of(name) {
-        Role::Code => true,
-        Role::Test => name != "conftest.py" && !defines_tests(path, files),
+    // Parsing the file is the costly check, so it comes last.
+    match files.roles.role_of(name) {
+        Role::Code => lies_among_code(path, files),
+        Role::Test => {
+            name != "conftest.py" && lies_among_code(path, files) && !defines_tests(path, files)
+        }
         _ => false,
-    };
-    if !has_code_name {
-        return false;
     }
+}
+
+fn lies_among_code(path: &str, files: ProjectFiles) -> bool {
     let Some(misleading_folder) = outermost_folder_of_other_role(path, files) else {
         return true;
     };

@@ -7,19 +7,21 @@ use crate::reports::CaseName;
 /// pytest-cov puts one of these after the node id in the name of a context.
 const PHASE_ENDINGS: [&str; 3] = ["|run", "|setup", "|teardown"];
 
-/// The node id of a case in a JUnit XML report, if its name leads to a module.
-pub(super) fn test_of_case(case: &CaseName, sources: &Sources) -> Option<TestId> {
-    if let Some(mut name) = DottedName::resolve(case.class, case.file, sources) {
-        name.names_in_module.push(case.name);
-        return Some(name.node_id());
+/// How the node ids of a class in a JUnit XML report start, if its name leads to a module.
+pub(super) fn start_of_ids(class: &str, file: &str, sources: &Sources) -> Option<String> {
+    let mut name = DottedName::resolve(class, file, sources)?;
+    name.names_in_module.push("");
+    Some(name.node_id().0)
+}
+
+/// Pytest reports a module that it could not collect as a case with no class, which then takes the
+/// name of the suite.
+pub(super) fn uncollected_module(case: &CaseName, sources: &Sources) -> Option<TestId> {
+    if case.class != "pytest" {
+        return None;
     }
-    // Pytest reports a module that it could not collect as a case with no class, which then takes
-    // the name of the suite.
-    if case.class == "pytest" {
-        let name = DottedName::resolve(case.name, case.file, sources)?;
-        return Some(TestId(name.module_path));
-    }
-    None
+    let name = DottedName::resolve(case.name, case.file, sources)?;
+    Some(TestId(name.module_path))
 }
 
 /// The test that was running during a context of coverage.py.
