@@ -5,6 +5,7 @@ import csv
 import io
 import random
 import re
+import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -95,17 +96,22 @@ def compare(repository: Path, sample_size: int) -> None:
     confirmed_by_blame = 0
     blamed_for_code = 0
     found_by_forewarn = 0
+    # One clean-up can blame hundreds of commits, so the share is also taken fix by fix.
+    shares_found = []
     for fix in fixes:
         blamed = blame(repository, fix)
         indictments += len(indicted[fix])
         confirmed_by_blame += len(indicted[fix] & blamed.for_any_line)
         blamed_for_code += len(blamed.for_production_code)
-        found_by_forewarn += len(indicted[fix] & blamed.for_production_code)
+        found = len(indicted[fix] & blamed.for_production_code)
+        found_by_forewarn += found
+        if blamed.for_production_code:
+            shares_found.append(found / len(blamed.for_production_code))
     print(
         f"{repository.name}: {len(fixes)} fixes; "
         f"blame confirms {confirmed_by_blame / indictments:.1%} of {indictments} indictments; "
         f"{found_by_forewarn / blamed_for_code:.1%} of its {blamed_for_code} for code lines "
-        "are found"
+        f"are found, and {statistics.mean(shares_found):.1%} of a fix's on average"
     )
 
 
