@@ -129,6 +129,33 @@ fn a_full_disk_loses_nothing_and_stops_no_push() {
     assert_has(&repo.push("").succeeded().stderr, "1 risky");
 }
 
+#[test]
+fn results_that_cannot_be_stored_are_shown_all_the_same() {
+    let repo = Repo::python();
+    repo.test("").succeeded();
+    let refuse_runs = "import sqlite3; sqlite3.connect('.git/forewarn/record.sqlite').execute(
+        \"CREATE TRIGGER full BEFORE INSERT ON runs BEGIN SELECT RAISE(ABORT, 'no room'); END\")";
+    repo.exec("python3", ["-c", refuse_runs]).succeeded();
+
+    repo.replace(PRICES, "return 3", "return 4");
+    let output = repo.run("test");
+    assert_eq!(output.status, 1);
+    assert_has(&output.stdout, "1 failed");
+    assert_has(
+        &(output.stdout + &output.stderr),
+        "the results were not stored",
+    );
+}
+
+#[test]
+fn a_damaged_record_is_left_as_it_is_and_the_error_says_how_to_recover() {
+    let repo = Repo::python();
+    let damaged = "this is no database, though it is long enough to hold the header of one";
+    repo.write(".git/forewarn/record.sqlite", damaged);
+    repo.run("label HEAD clean").assert_fails(3, ".recover");
+    assert_eq!(repo.read(".git/forewarn/record.sqlite"), damaged);
+}
+
 fn damage_every_cache(repo: &Repo, damage: impl Fn(&mut Vec<u8>)) {
     for entry in fs::read_dir(repo.path.join(".git/forewarn")).unwrap() {
         let path = entry.unwrap().path();
