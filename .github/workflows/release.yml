@@ -1,4 +1,4 @@
-# Builds a wheel and an archive for each system, and attaches them to the release of a pushed tag.
+# Builds the wheels and an archive for each system, and attaches them to the release of a pushed tag.
 name: release
 on:
   push:
@@ -30,8 +30,24 @@ jobs:
         with:
           name: ${{ matrix.runner }}
           path: files
+  worker:
+    strategy:
+      matrix:
+        # PyTorch has no build for Macs with Intel processors.
+        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.12" }
+      - run: pip install maturin
+      - run: scripts/torch-wheel --release --out "$PWD/files"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: worker-${{ matrix.runner }}
+          path: files
   publish:
-    needs: build
+    needs: [build, worker]
     if: github.ref_type == 'tag'
     runs-on: ubuntu-24.04
     permissions: { contents: write }

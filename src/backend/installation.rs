@@ -8,7 +8,7 @@ use crate::config::Torch;
 use crate::domain::{Error, Result};
 
 const PROGRAM: &str = "forewarn-torch";
-pub(super) const INSTALL_HINT: &str = "run scripts/install-torch in forewarn's source folder";
+pub(super) const INSTALL_HINT: &str = "`pipx install` a forewarn_torch wheel of this version, or in a clone run scripts/install-torch";
 
 /// Returns the configured worker or, if none is configured, the first in one of the usual places.
 pub(super) fn find_worker(config: &Torch) -> Result<PathBuf> {

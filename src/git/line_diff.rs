@@ -71,24 +71,24 @@ impl<'a> LineDiff<'a> {
 
     /// The hunks that `git diff -w` gives.
     pub fn hunks_ignoring_whitespace(&self) -> Vec<Hunk> {
-        // Most lines are in both texts, so each distinct one is hashed only once.
-        let exact = &self.tokens.interner;
-        let mut spaceless = Interner::new(exact.num_tokens() as usize);
-        let spaceless_tokens: Vec<Token> = (0..exact.num_tokens())
-            .map(|number| spaceless.intern(line_hash(exact[Token(number)])))
+        // Lines that differ only in spacing are merged into one token. Most lines are in both texts,
+        // so each distinct one is hashed only once.
+        let lines = &self.tokens.interner;
+        let mut hashes = Interner::new(lines.num_tokens() as usize);
+        let merged_tokens: Vec<Token> = (0..lines.num_tokens())
+            .map(|number| hashes.intern(line_hash(lines[Token(number)])))
             .collect();
+        let merged = |token: &Token| merged_tokens[token.0 as usize];
+        let old = Vec::from_iter(self.tokens.before.iter().map(merged));
+        let new = Vec::from_iter(self.tokens.after.iter().map(merged));
 
-        // Indentation decides where a hunk slides to, so each new token keeps its last line.
-        let mut lines: Vec<&[u8]> = vec![b""; spaceless.num_tokens() as usize];
-        let mut without_spaces = |&token: &Token| {
-            let spaceless_token = spaceless_tokens[token.0 as usize];
-            lines[spaceless_token.0 as usize] = exact[token];
-            spaceless_token
-        };
-        let old: Vec<_> = self.tokens.before.iter().map(&mut without_spaces).collect();
-        let new: Vec<_> = self.tokens.after.iter().map(&mut without_spaces).collect();
-        self.hunks_between(&old, &new, spaceless.num_tokens(), |token| {
-            lines[token.0 as usize]
+        // Indentation decides where a hunk slides to, so each merged token stands for its last line.
+        let mut last_lines: Vec<&[u8]> = vec![b""; hashes.num_tokens() as usize];
+        for token in self.tokens.before.iter().chain(&self.tokens.after) {
+            last_lines[merged(token).0 as usize] = lines[*token];
+        }
+        self.hunks_between(&old, &new, hashes.num_tokens(), |token| {
+            last_lines[token.0 as usize]
         })
     }
 

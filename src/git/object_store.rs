@@ -30,7 +30,6 @@ pub struct ObjectStore {
     pub(super) is_ignored_file: fn(&str) -> bool,
     shallow_edges: Arc<FxHashSet<CommitId>>,
     config_file: PathBuf,
-    /// The config is read for this only once an object is missing.
     lacks_only_large_files: Arc<OnceLock<bool>>,
 }
 
@@ -107,7 +106,7 @@ impl ObjectStore {
     }
 
     /// Whether this is a partial clone that has every file small enough to be written by hand.
-    pub(super) fn lacks_only_large_files(&self) -> bool {
+    pub fn lacks_only_large_files(&self) -> bool {
         let read_filters = || {
             let config = git2::Config::open(&self.config_file).ok()?;
             let mut entries = config.entries(Some("^remote.*partialclonefilter$")).ok()?;
@@ -118,9 +117,10 @@ impl ObjectStore {
             }
             limits.into_iter().min()
         };
-        *self
-            .lacks_only_large_files
-            .get_or_init(|| read_filters().is_some_and(|limit| limit >= LEAST_HARMLESS_LIMIT))
+        *self.lacks_only_large_files.get_or_init(|| {
+            self.is_partial_clone()
+                && read_filters().is_some_and(|limit| limit >= LEAST_HARMLESS_LIMIT)
+        })
     }
 
     /// A partial clone marks its packs with `.promisor` files.

@@ -64,7 +64,7 @@ impl Find for LayeredDatabase {
 pub enum FileContent {
     Text(Vec<u8>),
     Binary,
-    /// The file is text, but larger than [`MAX_TEXT_BYTES`].
+    /// The file is text larger than [`MAX_TEXT_BYTES`], or a partial clone left it out for its size.
     Oversized,
 }
 

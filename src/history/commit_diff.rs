@@ -1,20 +1,14 @@
 //! Reads what one commit changed, as far as that depends on the commit alone. This is the slow
 //! part of indexing, so the index runs it in parallel and caches the result by commit id.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::mined_file::{self, ComparedFile, MinedFile};
-use crate::domain::text::file_name;
-use crate::domain::{CommitId, Job, PatchId, Result, Role};
-use crate::git::{Commit, FileChange, ObjectStore, Objects};
+use crate::domain::{PatchId, Result, Role};
+use crate::git::{Commit, FileChange, Objects};
 use crate::languages::role_of;
-
-/// Neighbours share delta chains, so one thread takes this many commits, or changed files, in a row.
-const COMMITS_PER_BATCH: usize = 256;
-const FILES_PER_BATCH: usize = 256;
 
 /// A commit with the changes that mining needs to know of.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -30,38 +24,33 @@ pub struct CommitDiff {
 
 impl CommitDiff {
     pub fn of(objects: &Objects, commit: Commit) -> Result<Self> {
-        let mut diff = PartialDiff::list(objects, commit)?;
-        for file in &mut diff.files {
+        let mut listed = ListedCommit::of(objects, commit)?;
+        for file in listed.files_to_compare() {
             file.compare(objects)?;
         }
-        Ok(diff.finish())
+        Ok(listed.into_diff())
     }
 
-    /// Gives the same as [`Self::of`] for each commit, on all cores. The commits come oldest first.
-    ///
-    /// A pack stores an older version of a file as a delta of a newer one. So the work goes file by
-    /// file and newest first, and each version is unpacked while its base is still in the cache.
-    pub fn of_each(store: &ObjectStore, commits: &[CommitId], job: &Job) -> Result<Vec<Self>> {
-        let batches: Vec<Vec<PartialDiff>> = commits
-            .par_chunks(COMMITS_PER_BATCH)
-            .map(|batch| list_batch(store, batch, job))
-            .collect::<Result<_>>()?;
-        let mut diffs: Vec<_> = batches.into_iter().flatten().collect();
-
-        let newest_first = diffs.iter_mut().rev();
-        let mut files: Vec<_> = newest_first.flat_map(|diff| &mut diff.files).collect();
-        // Git looks for a delta's base among the files of the same name, in any folder.
-        files.sort_by_cached_key(|file| xxh3_64(file_name(file.change.path()).as_bytes()));
-        files
-            .par_chunks_mut(FILES_PER_BATCH)
-            .try_for_each(|batch| {
-                let objects = store.open()?;
-                batch.iter_mut().try_for_each(|file| {
-                    job.check_cancelled()?;
-                    file.compare(&objects)
-                })
-            })?;
-        Ok(diffs.into_iter().map(PartialDiff::finish).collect())
+    fn of_compared_files(commit: Commit, changed: Vec<ChangedFile>) -> Self {
+        let has_patch = !changed.is_empty() && !commit.at_shallow_edge;
+        let mut files = Vec::new();
+        let mut patch_hash = 0_u64;
+        for ChangedFile { change, compared } in changed {
+            let change_hash = match compared {
+                Some(compared) => {
+                    files.push(compared.file);
+                    compared.changed_lines_hash
+                }
+                None => new_blob_hash(&change),
+            };
+            let file_hash = xxh3_64_with_seed(change.path().as_bytes(), change_hash);
+            patch_hash = patch_hash.wrapping_add(file_hash);
+        }
+        Self {
+            commit,
+            patch: has_patch.then_some(PatchId(patch_hash)),
+            files,
+        }
     }
 
     fn of_merge(objects: &Objects, merge: Commit) -> Result<Self> {
@@ -89,83 +78,55 @@ impl CommitDiff {
     }
 }
 
-/// A commit whose changed files are known, but may not have been compared yet.
-struct PartialDiff {
-    /// A merge is complete already. Any other commit lacks its patch id and its files.
-    diff: CommitDiff,
-    files: Vec<ChangedFile>,
+/// A commit whose changed files are known. They can then be compared in any order.
+pub(super) enum ListedCommit {
+    /// Few files of a merge need comparing, so that is done at once.
+    Merge(CommitDiff),
+    Ordinary(Commit, Vec<ChangedFile>),
 }
 
-struct ChangedFile {
-    change: FileChange,
+pub(super) struct ChangedFile {
+    pub change: FileChange,
     /// This stays `None` for a file that is not mined, such as a binary one.
     compared: Option<ComparedFile>,
 }
 
 impl ChangedFile {
-    fn compare(&mut self, objects: &Objects) -> Result<()> {
+    pub fn compare(&mut self, objects: &Objects) -> Result<()> {
         self.compared = mined_file::compare(objects, &self.change)?;
         Ok(())
     }
 }
 
-impl PartialDiff {
-    fn list(objects: &Objects, commit: Commit) -> Result<Self> {
+impl ListedCommit {
+    pub fn of(objects: &Objects, commit: Commit) -> Result<Self> {
         let parent_tree = match commit.parents[..] {
             [] => objects.store().empty_tree(),
             [parent] => objects.tree_of(parent)?,
-            _ => {
-                return Ok(Self {
-                    diff: CommitDiff::of_merge(objects, commit)?,
-                    files: Vec::new(),
-                });
-            }
+            _ => return Ok(Self::Merge(CommitDiff::of_merge(objects, commit)?)),
         };
         let changes = objects.changes(parent_tree, commit.tree)?;
         let files = changes.into_iter().map(|change| ChangedFile {
             change,
             compared: None,
         });
-        Ok(Self {
-            diff: CommitDiff {
-                commit,
-                patch: None,
-                files: Vec::new(),
-            },
-            files: files.collect(),
-        })
+        Ok(Self::Ordinary(commit, files.collect()))
     }
 
-    fn finish(self) -> CommitDiff {
-        let mut diff = self.diff;
-        let has_patch = !self.files.is_empty() && !diff.commit.at_shallow_edge;
-        let mut patch_hash = 0_u64;
-        for ChangedFile { change, compared } in self.files {
-            let change_hash = match compared {
-                Some(compared) => {
-                    diff.files.push(compared.file);
-                    compared.changed_lines_hash
-                }
-                None => new_blob_hash(&change),
-            };
-            let file_hash = xxh3_64_with_seed(change.path().as_bytes(), change_hash);
-            patch_hash = patch_hash.wrapping_add(file_hash);
+    pub fn files_to_compare(&mut self) -> &mut [ChangedFile] {
+        match self {
+            Self::Merge(_) => &mut [],
+            Self::Ordinary(_, files) => files,
         }
-        diff.patch = has_patch.then_some(PatchId(patch_hash));
-        diff
     }
-}
 
-/// Goes newest first, since trees too are stored as deltas of newer ones.
-fn list_batch(store: &ObjectStore, commits: &[CommitId], job: &Job) -> Result<Vec<PartialDiff>> {
-    let objects = store.open()?;
-    let mut diffs = Vec::with_capacity(commits.len());
-    for &id in commits.iter().rev() {
-        job.check_cancelled()?;
-        diffs.push(PartialDiff::list(&objects, objects.commit(id)?)?);
+    /// Each of the files must have been compared.
+    pub fn into_diff(self) -> CommitDiff {
+        match self {
+            Self::Merge(diff) => diff,
+            Self::Ordinary(commit, files) => CommitDiff::of_compared_files(commit, files),
+        }
     }
-    diffs.reverse();
-    Ok(diffs)
 }
 
 /// Stands in for the changed lines of a file that is not compared, such as a binary one.

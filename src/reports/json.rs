@@ -12,12 +12,13 @@ use super::line_records::LineRecords;
 use crate::domain::{Context, Error, Result};
 
 /// A field that only one tool's JSON has, and what such a file is.
-const OTHER_KINDS: [(&str, &str); 5] = [
+const OTHER_KINDS: [(&str, &str); 6] = [
     ("statementMap", "Istanbul's coverage; import its lcov.info"),
     ("testResults", "Jest's results; import its JUnit XML"),
     ("Action", "the output of `go test -json`; import JUnit XML"),
     ("exitcode", "a test run's results; import its JUnit XML"),
     ("runs", "SARIF, which holds no tests or coverage"),
+    ("message", "a service's error message, not its data"),
 ];
 
 #[derive(Deserialize)]
@@ -39,10 +40,12 @@ struct FileJson {
 }
 
 pub(super) fn read(text: impl BufRead) -> Result<LineReport> {
-    let json = Value::deserialize(&mut Deserializer::from_reader(text)).or_input("is not JSON")?;
+    let mut values = Deserializer::from_reader(text);
+    let json = Value::deserialize(&mut values).or_input("is not JSON")?;
     if json.pointer("/meta/version").is_none() || json.get("files").is_none() {
         return Err(Error::input(format!("is {}", kind_of(&json))).hint(KNOWN_KINDS_HINT));
     }
+    values.end().or_input("is damaged")?;
     let coverage = CoverageJson::deserialize(json).or_input("is damaged")?;
     let mut report = LineReport::default();
     for (path, file) in coverage.files {

@@ -9,6 +9,7 @@ use quick_xml::encoding::DecodingReader;
 use super::content::ReportContent;
 use super::junit::NameTest;
 use super::kind::{KNOWN_KINDS_HINT, ReportKind};
+use super::whole_file::MAX_MEGABYTES;
 use super::xml::XmlReader;
 use super::{cobertura, coverage_py, go_profile, jacoco, json, junit, lcov};
 use crate::domain::text::extension;
@@ -86,6 +87,11 @@ fn read_text(path: &Path, name_test: &mut NameTest, job: &Job) -> Result<Report>
         return read_xml(&mut XmlReader::new(text, job), name_test);
     }
     if start.starts_with(b"{") || start.starts_with(b"[{") {
+        // JSON is the one format that is not streamed.
+        if path.metadata()?.len() > MAX_MEGABYTES << 20 {
+            let message = format!("is over the limit of {MAX_MEGABYTES} MB");
+            return Err(Error::input(message).hint("import coverage.py's XML or LCOV instead"));
+        }
         return Ok(Report {
             kind: ReportKind::CoveragePy,
             content: ReportContent::Lines(json::read(text)?),

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::domain::{Context, Error, Result};
 
-const MAX_MEGABYTES: u64 = 512;
+pub(super) const MAX_MEGABYTES: u64 = 512;
 const MAX_BYTES: u64 = MAX_MEGABYTES << 20;
 
 /// The content of a file, unpacked if its name ends in `.gz`.

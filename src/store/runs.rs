@@ -207,7 +207,7 @@ fn rows_of_tests(database: &Connection, results: &[TestResult]) -> rusqlite::Res
     let mut find = database.prepare("SELECT id FROM tests WHERE name = ?")?;
     let mut insert = database.prepare("INSERT OR IGNORE INTO tests (name) VALUES (?)")?;
     let mut rows = Vec::with_capacity(results.len());
-    // New tests come in runs, as known ones do. Trying first what worked last saves half the queries.
+    // A new test mostly follows a new one, and inserting it with no search saves half the queries.
     let mut was_new = false;
     for result in results {
         let name = [&result.id.0];

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::transcript::Transcript;
 use crate::support::projects::PRICES;
-use crate::support::{ROOT, Repo};
+use crate::support::{FOREWARN, ROOT, Repo};
 
 /// The text of each file in a folder of the project, with its name.
 fn files_in(folder: &str, extension: &str) -> Vec<(String, String)> {
@@ -61,4 +61,42 @@ fn the_walk_through_leads_from_a_failure_to_its_fix() {
     transcript.run("test --affected");
     transcript.run("diff");
     transcript.assert_matches("walk_through");
+}
+
+#[test]
+fn a_watch_shows_the_cause_of_what_a_save_broke() {
+    let repo = Repo::python();
+    let mut terminal = repo.terminal(FOREWARN, "test --watch");
+    terminal.shows("waiting for a save");
+    repo.replace(PRICES, "return 3", "return 4");
+    let screen = terminal.shows("+ return 4").text();
+    terminal.press("\x03");
+    assert_eq!(terminal.exit_status(), 0);
+
+    // How pytest lays out the failure, which comes first, differs between its versions.
+    let from_tally = &screen[screen.find("1 failed").unwrap()..];
+    let lines: Vec<_> = from_tally.trim_end().lines().map(str::trim_end).collect();
+    let mut transcript = Transcript::new(&repo);
+    transcript.show_excerpt("test --watch", &lines.join("\n"));
+    transcript.assert_matches("watch");
+}
+
+#[test]
+#[ignore = "is slow: it searches until its budget is spent"]
+fn generate_shows_a_crash_first() {
+    let repo = Repo::new();
+    let test = "from names import initial\n\ndef test_ada():\n    assert initial('Ada') == 'A'\n";
+    let files = [
+        ("names.py", "def initial(name):\n    return name[:1]\n"),
+        ("test_names.py", test),
+    ];
+    repo.commit("Add initials", &files);
+    repo.commit_edit("names.py", "[:1]", "[0]");
+
+    // What else is found depends on how far the search gets.
+    let output = repo.run("generate --budget 8s").stdout;
+    let first_finding: Vec<_> = output.lines().take(6).collect();
+    let mut transcript = Transcript::new(&repo);
+    transcript.show_excerpt("generate", &first_finding.join("\n"));
+    transcript.assert_matches("generate_crash");
 }

@@ -2,8 +2,8 @@
 //!
 //! Each test runs commands on a fixed project and compares what they printed with a file in
 //! `expected/`. After a change that is meant, run the tests with `INSTA_UPDATE=always` and read the
-//! diff of those files. Methods that draw random numbers are left out, as are those that need a
-//! JVM, libtorch or a test generator.
+//! diff of those files. Methods that draw random numbers or need a JVM, libtorch or a test generator
+//! have only the few lines that the manual shows.
 
 pub mod fixtures;
 mod manual;
@@ -11,5 +11,5 @@ mod reading;
 mod risk;
 mod running;
 mod tabs;
-mod transcript;
+pub mod transcript;
 mod usage;

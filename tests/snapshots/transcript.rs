@@ -77,6 +77,11 @@ impl Transcript {
         self.text.push('\n');
     }
 
+    /// Adds a part of what a command printed, where the rest depends on timing.
+    pub fn show_excerpt(&mut self, arguments: &str, excerpt: &str) {
+        writeln!(self.text, "$ forewarn {arguments}\n{excerpt}\n").unwrap();
+    }
+
     /// Adds something that is not a command's output, such as a screen.
     pub fn show(&mut self, heading: &str, text: &str) {
         writeln!(self.text, "# {heading}\n{text}\n").unwrap();

@@ -3,6 +3,7 @@
 use indoc::indoc;
 use serde_json::{Value, json};
 
+use crate::snapshots::transcript::Transcript;
 use crate::support::{JsonExt, Repo, Tool, assert_has, cache_path};
 
 const SENTENCE_MODELS: [&str; 3] = [
@@ -115,6 +116,11 @@ fn a_plan_with_no_history_is_ordered_by_meaning_and_embedded_once() {
     assert_eq!(by_meaning[0]["id"], "C3");
     assert_has(&by_meaning[0]["reasons"], "close in meaning");
     assert_eq!(order_with("tfidf")[0]["id"], "C1");
+
+    let mut transcript = Transcript::new(&repo);
+    let command = "order tests --plan ../plan.csv --encoder sbert";
+    transcript.show_excerpt(command, &repo.ok(command));
+    transcript.assert_matches("order_by_meaning");
 
     // The embeddings are cached, so the same order needs no worker.
     repo.write_user_file("config.toml", "torch.worker = '/usr/bin/false'");

@@ -43,7 +43,9 @@ fn main() {
 /// A GPU may lack an operator or the memory. If the user did not ask for it, the CPU takes over.
 fn answer_on_any_device(body: &[u8], devices: &mut DeviceChoice) -> Result<()> {
     loop {
+        // An attempt uses its request up, so each decodes its own.
         let Some(request) = protocol::decode(body) else {
+            // The two programs are out of step. forewarn reports a worker that ends unasked.
             std::process::exit(0);
         };
         // tch turns libtorch's exceptions into panics.

@@ -206,8 +206,8 @@ impl RunnerFlags {
 
 #[derive(Args)]
 pub struct Import {
-    /// JUnit, JaCoCo or Cobertura XML, LCOV, a .coverage file, a folder of them, a table of manual
-    /// results, or CI builds
+    /// JUnit, JaCoCo or Cobertura XML, LCOV, coverage.py's data or JSON, a Go cover profile, a
+    /// folder of them, a table of manual results, or CI builds
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The commit that the reports are of [default: the working tree]

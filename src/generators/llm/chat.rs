@@ -93,7 +93,6 @@ impl ChatClient {
         let mut attempts = 0;
         loop {
             let response = self.send(&request, self.timeout.min(time_until(deadline)), job)?;
-            attempts += 1;
             let status = response.status;
             if status.is_success() {
                 return self.read_completion(&response.body, prompt, job);
@@ -109,6 +108,7 @@ impl ChatClient {
             if is_rejected && drop_rejected_field(&mut request, &response.body) {
                 continue;
             }
+            attempts += 1;
             let is_busy = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
             let doubling_pause = Duration::from_secs(1 << (attempts - 1));
             let pause = response.retry_after.unwrap_or(doubling_pause);

@@ -43,24 +43,34 @@ impl<'a> CaseNamer<'a> {
 
     /// Unless a language claims the case, its id is `class#name`.
     pub fn id_of(&mut self, case: &CaseName) -> TestId {
-        let sources = self.sources;
-        let mut rules = self.languages.iter().map(|language| language.coverage());
-        self.last_class
-            .take_if(|class| class.name != case.class || class.file != case.file);
-        let class = self.last_class.get_or_insert_with(|| ReportedClass {
-            name: case.class.into(),
-            file: case.file.into(),
-            start_of_ids: rules
-                .clone()
-                .find_map(|rules| rules.start_of_ids(case.class, case.file, sources)),
-        });
-        if let Some(start) = &class.start_of_ids {
+        let is_same_class =
+            |last: &ReportedClass| last.name == case.class && last.file == case.file;
+        if !self.last_class.as_ref().is_some_and(is_same_class) {
+            self.last_class = Some(self.look_up_class(case));
+        }
+        if let Some(class) = &self.last_class
+            && let Some(start) = &class.start_of_ids
+        {
             return TestId([start, case.name].concat());
         }
-        if let Some(file) = rules.find_map(|rules| rules.unloaded_file(case, sources)) {
-            return file;
+        for language in self.languages {
+            if let Some(file) = language.coverage().unloaded_file(case, self.sources) {
+                return file;
+            }
         }
         TestId([case.class, "#", &without_parameter_types(case.name)].concat())
+    }
+
+    fn look_up_class(&self, case: &CaseName) -> ReportedClass {
+        let start_of_ids = self.languages.iter().find_map(|language| {
+            let rules = language.coverage();
+            rules.start_of_ids(case.class, case.file, self.sources)
+        });
+        ReportedClass {
+            name: case.class.into(),
+            file: case.file.into(),
+            start_of_ids,
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use encoding_rs::UTF_8;
@@ -28,6 +27,8 @@ const PULL_REQUEST_EVENTS: [&str; 3] = [
 ];
 /// Go writes a time that is not set as one in the year 1.
 const UNSET_TIME_START: &str = "0001-";
+/// Only GitLab has this, and only when it is asked for one pipeline at a time.
+const TRUE_END_FIELD: &str = "finished_at";
 const MAX_ATTEMPT: u64 = 10_000;
 /// A build has at least one of these fields.
 const BUILD_FIELDS: [&str; 6] = [
@@ -38,8 +39,9 @@ const BUILD_FIELDS: [&str; 6] = [
     "head_sha",
     "sha",
 ];
-/// A duration under six hours, GitHub's limit for a job, is always believed. One over a day never is.
-const LONGEST_PLAUSIBLE_SECONDS: RangeInclusive<f64> = 21_600.0..=86_400.0;
+/// This is GitHub's limit for a job.
+const ALWAYS_PLAUSIBLE_SECONDS: f64 = 6.0 * 3600.0;
+const NEVER_PLAUSIBLE_SECONDS: f64 = 24.0 * 3600.0;
 const LONGEST_MULTIPLE_OF_USUAL: f64 = 10.0;
 
 /// Returns `None` if the file is not JSON, or is JSON of another kind.
@@ -51,6 +53,7 @@ pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
     let bytes = read_whole_file(path)?;
     let (text, _, _) = UTF_8.decode(&bytes);
     let mut history = BuildsInFile::default();
+    let mut builds_without_end = Vec::new();
     // Tools that fetch page after page print one value after another.
     for page in Deserializer::from_str(&text).into_iter::<Value>() {
         let values = match page.or_input(format_args!("{file_name} is not JSON"))? {
@@ -67,7 +70,12 @@ pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
         }
         for value in &values {
             match BuildJson::new(value).build() {
-                Ok(Some(build)) => history.builds.push(build),
+                Ok(Some(build)) => {
+                    if !value[TRUE_END_FIELD].is_string() {
+                        builds_without_end.push(history.builds.len());
+                    }
+                    history.builds.push(build);
+                }
                 Ok(None) => history.left_out += 1,
                 Err(error) => {
                     let number = history.builds.len() + history.left_out + 1;
@@ -77,30 +85,32 @@ pub(super) fn read_if_json(path: &Path) -> Result<Option<BuildsInFile>> {
             }
         }
     }
-    history.guessed_durations = mend_late_ends(&mut history.builds);
+    history.guessed_durations = mend_late_ends(&mut history.builds, &builds_without_end);
     Ok(Some(history))
 }
 
 fn may_be_build(value: &Value) -> bool {
-    BUILD_FIELDS.iter().any(|field| value.get(field).is_some())
+    // A service's error has a status too.
+    let is_error = value.get("message").is_some() && value.get("id").is_none();
+    !is_error && BUILD_FIELDS.iter().any(|field| value.get(field).is_some())
 }
 
-/// Neither listing says when a build ended, only when it was last updated, and an old one is
-/// updated again when its logs expire or someone deploys it. A build that would have taken
-/// implausibly long gets the usual duration. Gives the number of those.
-fn mend_late_ends(builds: &mut [Build]) -> usize {
+/// Of the builds at these indices, only the time of the last update is known, and an old build is
+/// updated again when its logs expire or someone deploys it. One that would have taken implausibly
+/// long gets the usual duration. Gives the number of those.
+fn mend_late_ends(builds: &mut [Build], without_end: &[usize]) -> usize {
     let mut durations = Vec::from_iter(builds.iter().map(|build| build.seconds));
-    durations.retain(|seconds| *seconds <= *LONGEST_PLAUSIBLE_SECONDS.end());
+    durations.retain(|seconds| *seconds <= NEVER_PLAUSIBLE_SECONDS);
     durations.sort_by(f64::total_cmp);
     let usual = durations.get(durations.len() / 2).copied().unwrap_or(0.0);
-    let longest = (usual * LONGEST_MULTIPLE_OF_USUAL).clamp(
-        *LONGEST_PLAUSIBLE_SECONDS.start(),
-        *LONGEST_PLAUSIBLE_SECONDS.end(),
-    );
+    let longest = (usual * LONGEST_MULTIPLE_OF_USUAL)
+        .clamp(ALWAYS_PLAUSIBLE_SECONDS, NEVER_PLAUSIBLE_SECONDS);
     let mut mended_count = 0;
-    for build in builds.iter_mut().filter(|build| build.seconds > longest) {
-        build.seconds = usual;
-        mended_count += 1;
+    for &index in without_end {
+        if builds[index].seconds > longest {
+            builds[index].seconds = usual;
+            mended_count += 1;
+        }
     }
     mended_count
 }
@@ -147,7 +157,7 @@ impl Service {
     fn end_time_fields(self) -> &'static [&'static str] {
         match self {
             Self::GitHub => &["updatedAt", "updated_at"],
-            Self::GitLab => &["finished_at", "updated_at"],
+            Self::GitLab => &[TRUE_END_FIELD, "updated_at"],
         }
     }
 }
@@ -248,5 +258,34 @@ impl<'a> BuildJson<'a> {
             Ok(timestamp) => Ok(timestamp.as_second()),
             Err(_) => Err(Error::input(format!("`{text}` is not a time"))),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(json: &Value) -> Option<BuildsInFile> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, json.to_string()).unwrap();
+        read_if_json(file.path()).unwrap()
+    }
+
+    #[test]
+    fn a_true_end_is_believed_however_late() {
+        let pipeline = |end_field: &str| {
+            json!({"id": 1, "sha": "a", "status": "success",
+                "started_at": "2026-03-04T00:00:00Z", end_field: "2026-03-05T06:00:00Z"})
+        };
+        let history = read(&json!([pipeline("finished_at"), pipeline("updated_at")])).unwrap();
+        assert_eq!(history.builds[0].seconds, 30.0 * 3600.0);
+        assert_eq!(history.guessed_durations, 1);
+    }
+
+    #[test]
+    fn a_services_error_is_no_build() {
+        assert!(read(&json!({"message": "Bad credentials", "status": "401"})).is_none());
     }
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::column::Column;
 use super::rows::{Row, Table};
-use super::time_spellings::{DateOrder, parse_in_order, parse_plain};
+use super::time_spellings::{DateOrder, parse_in_order, parse_unambiguous};
 use crate::domain::{Error, Result};
 
 pub(super) const SECONDS_PER_DAY: f64 = 86_400.0;
@@ -15,8 +15,6 @@ pub(super) const SECONDS_PER_DAY: f64 = 86_400.0;
 const UNIX_EPOCH_DAY: f64 = 25_569.0;
 /// A number in this range is such a count of days. A larger one is a count of seconds.
 const SPREADSHEET_DAYS: Range<f64> = UNIX_EPOCH_DAY..100_000.0;
-/// As seconds, a number of this many digits would lie before 1974. It is a date such as 20260304.
-const DIGITS_OF_COMPACT_DATE: usize = 8;
 
 impl Table {
     /// The order of the dates in a column, judged by those that can be read only one way. Returns
@@ -42,9 +40,8 @@ impl Row<'_> {
         let text = self.text(column);
         let number = text.strip_suffix(".0").unwrap_or(text);
         let timestamp = match number.parse() {
-            Ok(_) if number.len() == DIGITS_OF_COMPACT_DATE => parse_plain(number),
-            Ok(seconds) => Timestamp::from_second(seconds).ok(),
-            Err(_) => parse_plain(text),
+            Ok(value) => parse_number(value),
+            Err(_) => parse_unambiguous(text),
         };
         let expected = "Unix seconds or a date such as 2024-01-31 12:00 +01:00";
         timestamp
@@ -68,6 +65,23 @@ impl Row<'_> {
                 .hint("write dates as 2026-01-31"));
         }
         Ok(timestamp.as_second())
+    }
+}
+
+/// The number of digits tells what is meant, since as Unix seconds most would give no likely year.
+fn parse_number(number: i64) -> Option<Timestamp> {
+    let digits = number.to_string();
+    let as_date_and_time = |digits: &str| {
+        let (date, time) = digits.split_at("20260304".len());
+        parse_unambiguous(&format!("{date}T{time}"))
+    };
+    match digits.len() {
+        8 => parse_unambiguous(&digits),
+        ..=10 => Timestamp::from_second(number).ok(),
+        12 => as_date_and_time(&format!("{digits}00")),
+        13 => Timestamp::from_millisecond(number).ok(),
+        14 => as_date_and_time(&digits),
+        _ => None,
     }
 }
 
@@ -96,6 +110,22 @@ fn parse_spreadsheet_days(text: &str) -> Option<i64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_number_is_read_by_its_length() {
+        let cases = [
+            (20_260_304, Some("2026-03-04T00:00:00Z")),
+            (1_772_618_400, Some("2026-03-04T10:00:00Z")),
+            (202_603_041_000, Some("2026-03-04T10:00:00Z")),
+            (1_772_618_400_000, Some("2026-03-04T10:00:00Z")),
+            (20_260_304_100_000, Some("2026-03-04T10:00:00Z")),
+            (17_726_184_000, None),
+        ];
+        for (number, expected) in cases {
+            let time = parse_number(number).map(|time| time.to_string());
+            assert_eq!(time.as_deref(), expected, "{number}");
+        }
+    }
 
     #[test]
     fn some_dates_show_their_order() {

@@ -77,14 +77,29 @@ fn with_true_line_number(mut record: StringRecord, text: &str) -> StringRecord {
 /// stands in the text as it was read, and is followed by its closing quote.
 fn line_of_open_quote(row: &StringRecord, text: &str) -> Option<u64> {
     let position = row.position()?;
-    let from_row = &text[position.byte() as usize..];
-    let is_closed = |cell: &str| match from_row.split_once(&cell.replace('"', "\"\"")) {
-        Some((_, after_cell)) => after_cell.trim_start().starts_with('"'),
-        None => false,
-    };
-    let mut spanning_cells = row.iter().filter(|cell| cell.contains(['\n', '\r']));
-    if spanning_cells.all(is_closed) {
-        return None;
+    let mut unread = &text[position.byte() as usize..];
+    for cell in row.iter().filter(|cell| cell.contains(['\n', '\r'])) {
+        match unread.split_once(&cell.replace('"', "\"\"")) {
+            Some((_, rest)) if rest.trim_start().starts_with('"') => unread = rest,
+            _ => return Some(position.line()),
+        }
     }
-    Some(position.line())
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_quote_that_stays_open_is_reported() {
+        let cases = [
+            ("C1,\"Open\nLog in twice\",\"Open\nLog in\"\n", None),
+            ("C1,\"Open\nLog in\",\"Open\nLog in\nC2,x,y\n", Some(1)),
+        ];
+        for (text, expected) in cases {
+            let row = records(text, b',').next().unwrap().unwrap();
+            assert_eq!(line_of_open_quote(&row, text), expected, "{text}");
+        }
+    }
 }

@@ -14,8 +14,7 @@ const DAY_FIRST_FORMATS: [&str; 6] = [
 const MONTH_FIRST_FORMATS: [&str; 6] = [
     "%m/%d/%Y", "%m/%d/%y", "%m.%d.%Y", "%m.%d.%y", "%m-%d-%Y", "%m-%d-%y",
 ];
-/// These can be read in only one way.
-const PLAIN_FORMATS: [&str; 16] = [
+const UNAMBIGUOUS_FORMATS: [&str; 16] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
     "%Y.%m.%d",
@@ -71,8 +70,10 @@ pub enum DateOrder {
 }
 
 /// Reads a date whose year comes first, or whose month is named.
-pub fn parse_plain(text: &str) -> Option<Timestamp> {
-    text.parse().ok().or_else(|| parse(text, &PLAIN_FORMATS))
+pub fn parse_unambiguous(text: &str) -> Option<Timestamp> {
+    text.parse()
+        .ok()
+        .or_else(|| parse(text, &UNAMBIGUOUS_FORMATS))
 }
 
 /// Reads a date of three numbers that ends in its year.
@@ -84,6 +85,7 @@ pub fn parse_in_order(text: &str, order: DateOrder) -> Option<Timestamp> {
 }
 
 fn parse(text: &str, date_formats: &[&str]) -> Option<Timestamp> {
+    // The formats spell "p.m." as "PM", and have neither commas nor an "at" before the time.
     let text = text
         .to_uppercase()
         .replace(".M.", "M")
@@ -109,6 +111,10 @@ fn at_time_of_day(date: Date, rest: &str) -> Option<Timestamp> {
     CLOCK_FORMATS.iter().find_map(|format| {
         let (parsed, length) = BrokenDownTime::parse_prefix(format, clock).ok()?;
         let time = parsed.to_time().unwrap_or(Time::midnight());
+        // In `10:00-11:00`, what looks like an offset is the end of a span of time.
+        if parsed.second().is_none() && clock[length..].starts_with('-') {
+            return None;
+        }
         let zone = parse_zone(clock[length..].trim_start())?;
         zone.to_timestamp(date.to_datetime(time)).ok()
     })
@@ -123,11 +129,19 @@ fn parse_zone(text: &str) -> Option<TimeZone> {
     }
     let offset = text.trim_start_matches("UTC").trim_start_matches("GMT");
     // Go prints the zone's name after its offset.
-    let offset = offset.trim_end_matches(char::is_alphabetic).trim();
+    let offset = match offset.trim().split_once(' ') {
+        Some((offset, name)) if is_zone_name(name) => offset,
+        _ => offset.trim(),
+    };
     let parsed = OFFSET_FORMATS
         .iter()
         .find_map(|format| BrokenDownTime::parse(format, offset).ok())?;
     Some(parsed.offset()?.to_time_zone())
+}
+
+fn is_zone_name(word: &str) -> bool {
+    let is_one_word = word.chars().all(char::is_alphabetic);
+    (is_one_word && word.ends_with('T')) || ["UTC", "MSK", "WIB"].contains(&word)
 }
 
 #[cfg(test)]
@@ -135,7 +149,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Option<String> {
-        let time = parse_plain(text)
+        let time = parse_unambiguous(text)
             .or_else(|| parse_in_order(text, DateOrder::DayFirst))
             .or_else(|| parse_in_order(text, DateOrder::MonthFirst))?;
         Some(time.strftime("%F %T").to_string())
@@ -170,6 +184,8 @@ mod tests {
         for text in [
             "15/03/2026 soon",
             "15/03/2026 10:00 IST",
+            "15/03/2026 10:00-11:00",
+            "2026-03-04 10:00 +01:00 PM",
             "15/03/2026 25:00",
             "15/03/20261",
             "30/02/2026",

@@ -245,6 +245,12 @@ impl<'t> WiringBuilder<'t> {
         Some(local.value)
     }
 
+    /// Adds a member beside any others of its name, as an overload is.
+    pub fn add_member(&mut self, member: Member) {
+        self.member_names.insert((self.scope, member.name.clone()));
+        self.current_scope().members.push(member);
+    }
+
     /// Adds a member in place of all earlier ones of its name.
     pub fn redefine_member(&mut self, member: Member) {
         let is_new_name = self.member_names.insert((self.scope, member.name.clone()));

@@ -23,7 +23,13 @@ impl ScoringContext {
     /// With `rebuild`, the cache starts empty.
     pub fn load(workspace: &Workspace, locking: Locking, rebuild: bool, job: &Job) -> Result<Self> {
         Ok(Self {
-            cache: Cache::open(&workspace.state_dir, cache_version(), locking, rebuild, job)?,
+            cache: Cache::open(
+                &workspace.state_dir,
+                cache_version(workspace),
+                locking,
+                rebuild,
+                job,
+            )?,
             rules: MiningRules::load(&workspace.repository, &workspace.config.history)?,
             settings: risk_settings(&workspace.config),
             feedback: CommitFeedback::load(workspace)?,
@@ -47,7 +53,9 @@ impl ScoringContext {
 }
 
 /// SQLite keeps a version as a signed 32-bit number, so this is the top 31 bits of a digest.
-fn cache_version() -> i32 {
-    let digest = store::digest(&(CACHE_FORMAT, risk::built_in_model_identity()));
+fn cache_version(workspace: &Workspace) -> i32 {
+    // What was mined without a partial clone's large files must not outlast their fetching.
+    let lacks_files = workspace.objects().lacks_only_large_files();
+    let digest = store::digest(&(CACHE_FORMAT, risk::built_in_model_identity(), lacks_files));
     (digest >> (u64::BITS - 31)) as i32
 }

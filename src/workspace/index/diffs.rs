@@ -4,14 +4,14 @@
 use std::sync::mpsc;
 use std::thread;
 
-use crate::domain::{Context, Job, Result};
+use crate::domain::{Job, Result};
 use crate::git::Objects;
-use crate::history::CommitDiff;
 use crate::history::stream::StreamCommit;
+use crate::history::{CommitDiff, diffs_of};
 use crate::store::Cache;
 
-/// The more commits are read together, the fewer versions of files are unpacked twice. But the
-/// scoring waits for the first chunk, and has the last one left when the reading ends.
+/// A larger chunk unpacks fewer versions of files twice. A smaller one lets the scoring start
+/// sooner, and so overlap more of the reading.
 const COMMITS_PER_CHUNK: usize = 4096;
 /// The reading waits once it is this many chunks ahead of the scoring.
 const CHUNKS_AHEAD: usize = 1;
@@ -42,31 +42,35 @@ pub(super) fn for_each_diff(
             // The sending fails, and so the reading ends, if the scoring stops listening.
             uncached
                 .chunks(COMMITS_PER_CHUNK)
-                .try_for_each(|chunk| sender.send(CommitDiff::of_each(store, chunk, job)))
+                .try_for_each(|chunk| sender.send(diffs_of(store, chunk, job)))
         });
-        let mut ready = Vec::new().into_iter();
+        // If a chunk fails, its error takes the place of its first diff.
+        let mut new_diffs = receiver.into_iter().flat_map(|chunk| match chunk {
+            Ok(diffs) => Vec::from_iter(diffs.into_iter().map(Ok)),
+            Err(error) => vec![Err(error)],
+        });
         for (index, commit) in commits.iter().enumerate() {
             if index % COMMITS_PER_PROGRESS_REPORT == 0 {
                 job.check_cancelled()?;
                 job.report("Reading history", index, commits.len());
             }
-            if is_cached[index] {
-                visit(index, &cache.diff(commit.id)?)?;
-                continue;
-            }
-            if ready.len() == 0 {
-                let chunk = receiver
-                    .recv()
-                    .or_environment("the mining thread stopped")?;
-                ready = chunk?.into_iter();
-            }
-            let diff = ready.next().expect("chunks are not empty");
-            // Deepening a shallow clone gives its edge commit parents, and so another diff.
-            if cache.is_writable() && !diff.commit.at_shallow_edge {
-                cache.put_diff(diff.commit.id, &diff)?;
-            }
+            let diff = if is_cached[index] {
+                cache.diff(commit.id)?
+            } else {
+                let diff = new_diffs.next().expect("each uncached commit is read")?;
+                remember(&diff, cache)?;
+                diff
+            };
             visit(index, &diff)?;
         }
         Ok(())
     })
+}
+
+fn remember(diff: &CommitDiff, cache: &Cache) -> Result<()> {
+    // Deepening a shallow clone gives its edge commit parents, and so another diff.
+    if cache.is_writable() && !diff.commit.at_shallow_edge {
+        cache.put_diff(diff.commit.id, diff)?;
+    }
+    Ok(())
 }

@@ -117,7 +117,7 @@ fn declare_record_component<'t>(builder: &mut WiringBuilder<'t>, component: Node
         can_be_overridden: true,
     };
     builder.declare_field(&name, value, declaration);
-    builder.current_scope().members.push(accessor);
+    builder.add_member(accessor);
 }
 
 /// Of several types that one clause catches, the first counts.
@@ -164,7 +164,7 @@ fn declare_constructor(builder: &mut WiringBuilder, declaration: Node) {
         declaration: builder.declaration_text(declaration, &["name", "parameters"]),
         can_be_overridden: false,
     };
-    builder.current_scope().members.push(constructor);
+    builder.add_member(constructor);
 }
 
 fn declare_method<'t>(builder: &mut WiringBuilder<'t>, declaration: Node<'t>) {
@@ -180,7 +180,7 @@ fn declare_method<'t>(builder: &mut WiringBuilder<'t>, declaration: Node<'t>) {
         can_be_overridden: !has_modifier(declaration, "static")
             && !has_modifier(declaration, "private"),
     };
-    builder.current_scope().members.push(method);
+    builder.add_member(method);
 }
 
 fn argument_counts(declaration: Node) -> RangeInclusive<usize> {

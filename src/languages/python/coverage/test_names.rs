@@ -9,9 +9,9 @@ const PHASE_ENDINGS: [&str; 3] = ["|run", "|setup", "|teardown"];
 
 /// How the node ids of a class in a JUnit XML report start, if its name leads to a module.
 pub(super) fn start_of_ids(class: &str, file: &str, sources: &Sources) -> Option<String> {
-    let mut name = DottedName::resolve(class, file, sources)?;
-    name.names_in_module.push("");
-    Some(name.node_id().0)
+    let name = DottedName::resolve(class, file, sources)?;
+    let parts = [&[name.module_path.as_str()], &name.names_in_module[..]].concat();
+    Some(parts.join("::") + "::")
 }
 
 /// Pytest reports a module that it could not collect as a case with no class, which then takes the
