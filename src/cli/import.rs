@@ -83,7 +83,7 @@ fn describe_builds(counts: BuildCounts, matched: usize) -> String {
     } = counts;
     let mut text = format!(
         "{builds} in all, {failed} failed, {cancelled} cancelled, {errored} errored; \
-         {new} new, {matched} of commits that are here"
+         {new} new, {matched} whose commit is in this clone"
     );
     if left_out > 0 {
         text += &format!("; left out {left_out} that had not ended, or that no push started");

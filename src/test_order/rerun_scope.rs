@@ -12,6 +12,8 @@ use crate::language::runner::FinishedRun;
 
 /// A rerun that takes no longer than this is never cut down.
 const SHORT_RERUN_SECONDS: f64 = 10.0;
+/// The same for a user who has asked for few tests.
+const SHORT_RERUN_SECONDS_IN_A_HURRY: f64 = 1.0;
 
 /// The tests to run again.
 #[derive(Debug, Default, PartialEq)]
@@ -46,7 +48,12 @@ pub fn first_scope(
     is_in_a_hurry: bool,
 ) -> RerunScope {
     let mut scope = exact_scope(finished, doubts.iter().map(|doubt| &doubt.test));
-    if expected_seconds(finished, past, &scope.leave_out) <= SHORT_RERUN_SECONDS {
+    let short_seconds = if is_in_a_hurry {
+        SHORT_RERUN_SECONDS_IN_A_HURRY
+    } else {
+        SHORT_RERUN_SECONDS
+    };
+    if expected_seconds(finished, past, &scope.leave_out) <= short_seconds {
         return scope;
     }
     let mut suites = BTreeSet::new();
@@ -166,7 +173,9 @@ mod tests {
 
     #[test]
     fn a_quick_suite_is_rerun_up_to_the_last_doubtful_test() {
-        assert_eq!(scope("b::2! a::1", "", 1.0, true), "all without c::1 c::2");
+        assert_eq!(scope("b::2! a::1", "", 1.0, false), "all without c::1 c::2");
+        assert_eq!(scope("b::2! a::1", "", 0.1, true), "all without c::1 c::2");
+        assert_eq!(scope("b::2! a::1", "", 1.0, true), "b without c::1 c::2");
     }
 
     #[test]

@@ -39,8 +39,8 @@ pub struct Spectrum {
     pub ochiai: f64,
     /// The lines that have that score.
     pub peak_lines: LineSet,
-    /// How many passing tests ran the first of those lines.
-    pub passing_at_peak: usize,
+    /// How many tests ran the first of those lines.
+    pub visitors_at_peak: TestCounts,
     /// The changed lines that a failing test ran, or that ran on import.
     pub changed_and_ran: LineSet,
     /// The highest Ochiai score among those changed lines.
@@ -171,7 +171,7 @@ impl Spectrum {
         self.ochiai = lines.clone().map(score).fold(0.0, f64::max);
         self.peak_lines = lines.filter(|&line| score(line) == self.ochiai).collect();
         if let Some(first_peak) = self.peak_lines.iter().next() {
-            self.passing_at_peak = visitors_by_line[&first_peak].passing;
+            self.visitors_at_peak = visitors_by_line[&first_peak];
         }
         self.changed_and_ran = method
             .changed

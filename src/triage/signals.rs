@@ -251,13 +251,13 @@ fn describe_spectrum(facts: &MethodFacts) -> Vec<String> {
     }
     let failing = if spectrum.all_tests.failing > 1 {
         let all_failing = pluralize(spectrum.all_tests.failing, "failing test");
-        format!("{} of {all_failing}", spectrum.failing_visitors)
+        format!("{} of {all_failing}", spectrum.visitors_at_peak.failing)
     } else {
         any_failing_test(facts).into()
     };
     let visitors = format!(
         "run by {failing} and {} of {} passing",
-        spectrum.passing_at_peak, spectrum.all_tests.passing
+        spectrum.visitors_at_peak.passing, spectrum.all_tests.passing
     );
     if spectrum.peak_lines.is_empty() || spectrum.peak_lines == spectrum.ran {
         vec![visitors]

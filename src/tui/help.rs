@@ -60,7 +60,7 @@ pub fn draw_window(frame: &mut Frame, tab_hints: &[KeyHint], shared: &SharedStat
         let keys: Vec<_> = shared.keymap.key_names(hint.action).collect();
         rows.push(help_row(&keys.join(" "), hint.label, theme));
     }
-    rows.push(help_row("1-9", "switch tab", theme));
+    rows.push(help_row("1-6", "switch tab", theme));
 
     let area = frame.area().centered(
         Constraint::Length(HELP_WIDTH + BORDERS),

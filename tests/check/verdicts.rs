@@ -1,6 +1,6 @@
 //! What `check` says of a branch, and what it takes from the record.
 
-use indoc::indoc;
+use indoc::{formatdoc, indoc};
 use serde_json::json;
 
 use super::{LIGHT_TEST, break_shipping, check, shop_on_a_branch};
@@ -154,22 +154,75 @@ fn tests_that_cannot_run_are_no_pass() {
     assert_eq!(output.json()["ok"], false);
 }
 
-#[test]
-fn a_crash_that_generated_tests_find_counts_until_it_is_mended() {
-    let repo = shop_on_a_branch();
-    let test = indoc! {"
+/// Sets up a generator whose one test asserts this of `shipping`.
+fn generate_test_of_shipping(repo: &Repo, assertion: &str) {
+    let test = formatdoc! {"
         from shop.prices import shipping
 
-        def test_weightless():
-            assert shipping(0) == 3
+        def test_generated():
+            assert {assertion}
     "};
     repo.write("../test_generated.py", test);
     let source = repo.path.join("../test_generated.py");
     let config = format!(
-        "generate.command = 'cp \"{}\" $FOREWARN_OUT'",
+        "risk.selector = 'threshold'\ngenerate.command = 'cp \"{}\" $FOREWARN_OUT'",
         source.display()
     );
     repo.write_user_file("config.toml", &config);
+}
+
+#[test]
+fn a_commit_that_restores_the_base_is_not_blamed_for_the_bases_own_crash() {
+    let repo = Repo::python();
+    repo.commit_edit(PRICES, "return 3", "return 3 * weight // weight");
+    repo.git("switch --create topic");
+    generate_test_of_shipping(&repo, "shipping(0) == 3");
+    repo.commit_edit(PRICES, "return 3 * weight // weight", "return 1 + 2");
+    // So much new code makes the commit risky, and the check then generates tests for it.
+    repo.append(PRICES, &"\n\ndef spare(a):\n    return a\n".repeat(60));
+    repo.commit_edit(PRICES, "return 1 + 2", "return 3 * weight // weight");
+
+    assert_eq!(check(&repo, "", 0)["behaviour_changes"], json!([]));
+    assert_eq!(repo.generate("--cached").json()["severity"], "crash");
+    assert_eq!(repo.score("HEAD")["label"], json!(null));
+}
+
+#[test]
+fn a_change_fails_the_check_once_its_commit_is_labelled_defective() {
+    let repo = shop_on_a_branch();
+    generate_test_of_shipping(&repo, "shipping(5) == 3");
+    repo.commit_edit(PRICES, "weight > 5", "weight >= 5");
+    assert_eq!(repo.generate("").json()["severity"], "change");
+    assert_has(&repo.ok("check"), "if it was meant, `forewarn label");
+
+    repo.ok("label HEAD defective");
+    check(&repo, "", 1);
+    repo.ok("label HEAD clean");
+    check(&repo, "", 0);
+}
+
+#[test]
+fn a_failure_that_the_base_skips_is_said_to_be_untried_there() {
+    let repo = Repo::python();
+    let test = indoc! {"
+        import os, pytest
+
+        @pytest.mark.skipif(not os.path.exists('local.txt'), reason='not built')
+        def test_built():
+            assert False
+    "};
+    repo.write("local.txt", "");
+    repo.append(".git/info/exclude", "local.txt\n");
+    repo.commit("Test a built file", &[("tests/test_built.py", test)]);
+    repo.git("switch --create topic");
+    repo.commit_edit(PRICES, "return 3", "return 1 + 2");
+    assert_has(&check(&repo, "", 1)["not_checked"], "test.carry");
+}
+
+#[test]
+fn a_crash_that_generated_tests_find_counts_until_it_is_mended() {
+    let repo = shop_on_a_branch();
+    generate_test_of_shipping(&repo, "shipping(0) == 3");
     repo.commit_edit(PRICES, "return 3", "return 3 * weight // weight");
     assert_eq!(repo.generate("").json()["severity"], "crash");
 

@@ -245,3 +245,33 @@ fn the_changes_tab_runs_the_tests_and_opens_the_editor_on_the_untested_line() {
     repo.write("elsewhere.py", "");
     tui.shows("A elsewhere.py");
 }
+
+#[test]
+fn a_test_that_a_run_left_out_keeps_its_lines_until_its_path_changes_or_it_is_deleted() {
+    let repo = Repo::python();
+    repo.git("switch --create topic");
+    repo.commit_edit(PRICES, "return 3", "return 1 + 2");
+    repo.test("").succeeded();
+    let uncovered_after_small_test = || {
+        repo.test("tests/test_prices.py::test_small").succeeded();
+        repo.diff_of(PRICES, "")["uncovered"].take()
+    };
+
+    repo.replace(
+        PRICES,
+        "RATE = 10\n",
+        "RATE = 10\n# This moves the lines.\n",
+    );
+    assert_eq!(uncovered_after_small_test(), json!([]));
+
+    repo.replace(PRICES, "weight > 5", "weight > 0");
+    assert_eq!(uncovered_after_small_test(), json!([12, 14]));
+
+    repo.replace(PRICES, "weight > 0", "weight > 5");
+    repo.replace(
+        PRICE_TESTS,
+        "def test_light():\n    assert shipping(1) == 3\n",
+        "",
+    );
+    assert_eq!(uncovered_after_small_test(), json!([14]));
+}

@@ -41,6 +41,13 @@ pub fn text(report: &CheckReport) -> Vec<String> {
         }
         lines.push(line);
     }
+    if let Some(change) = report.behaviour_changes.first() {
+        let id = change.commit.short();
+        let advice = format!(
+            "`forewarn generate {id} --cached` shows the tests; if it was meant, `forewarn label {id} clean`"
+        );
+        lines.push(painted(FAINT, advice));
+    }
     lines
 }
 

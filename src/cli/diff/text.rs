@@ -66,6 +66,10 @@ fn advice(changes: &Changes) -> Option<String> {
         let text = format!("`{test_command}` records it, or give a report with --coverage");
         return Some(painted(FAINT, text));
     }
+    if changes.has_coverage && changes.is_from_partial_runs {
+        let text = format!("to see coverage gained and lost, run all the tests: `{test_command}`");
+        return Some(painted(FAINT, text));
+    }
     if changes.has_coverage && !changes.has_base_coverage {
         let base = changes.range.base?.short();
         let text = format!("to see coverage gained and lost, run `forewarn test --commit {base}`");

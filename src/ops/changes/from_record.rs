@@ -1,8 +1,9 @@
 //! Loads the stored coverage that best describes a tree.
 
+use super::left_out_tests;
 use super::tree_coverage::TreeCoverage;
 use crate::coverage::select_runs;
-use crate::domain::{Coverage, ObjectId, Result, Role, merge_coverage};
+use crate::domain::{Coverage, Job, ObjectId, Result, Role, merge_coverage};
 use crate::git::{ObjectStore, Objects};
 use crate::languages::role_of;
 use crate::store::Record;
@@ -12,6 +13,7 @@ pub(super) fn load(
     workspace: &Workspace,
     objects: &ObjectStore,
     tree: ObjectId,
+    job: &Job,
 ) -> Result<TreeCoverage> {
     let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
         return Ok(TreeCoverage::default());
@@ -26,6 +28,10 @@ pub(super) fn load(
     }
     for path in &selection.outdated_files {
         files.remove(path);
+    }
+    let is_partial = selection.outdated_files.is_empty() && selection.full_run_arguments.is_none();
+    if is_partial && !files.is_empty() {
+        left_out_tests::add_their_lines(&mut files, &selection.runs, &record, &objects, tree, job)?;
     }
     Ok(TreeCoverage {
         files,

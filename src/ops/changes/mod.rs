@@ -3,6 +3,7 @@
 
 mod from_record;
 mod from_reports;
+mod left_out_tests;
 mod new_tree;
 mod tree_coverage;
 
@@ -32,6 +33,8 @@ pub struct Changes {
     pub files: Vec<ChangedFile>,
     /// Whether any coverage was found for the end of the change, even if it is stale.
     pub has_coverage: bool,
+    /// Whether that coverage is from stored runs that left tests out.
+    pub is_from_partial_runs: bool,
     /// Why the coverage may not describe this code.
     pub stale_reason: Option<String>,
     /// Whether there was coverage from before the change to compare with.
@@ -60,6 +63,7 @@ impl Changes {
             range,
             files: diffs.into_iter().map(ChangedFile::from).collect(),
             has_coverage: false,
+            is_from_partial_runs: false,
             stale_reason: None,
             has_base_coverage: false,
             notes: Vec::new(),
@@ -97,12 +101,12 @@ impl Changes {
         self.remove_report_files(reports, root);
         let range = &self.range;
         let after = if reports.after.is_empty() {
-            from_record::load(workspace, &range.objects, range.new_tree)?
+            from_record::load(workspace, &range.objects, range.new_tree, job)?
         } else {
             from_reports::load(&reports.after, root, range, range.new_tree, job)?
         };
         let before = if reports.before.is_empty() {
-            comparable_base_coverage(workspace, range, &after)?
+            comparable_base_coverage(workspace, range, &after, job)?
         } else {
             from_reports::load(&reports.before, root, range, range.old_tree, job)?
         };
@@ -112,6 +116,7 @@ impl Changes {
         Ok(Self {
             files,
             has_coverage: !after.files.is_empty() || after.stale_reason.is_some(),
+            is_from_partial_runs: reports.after.is_empty() && after.full_run_arguments.is_none(),
             has_base_coverage: !before.files.is_empty(),
             stale_reason: after.stale_reason.or(before.stale_reason),
             notes: [after.notes, before.notes].concat(),
@@ -180,9 +185,10 @@ fn comparable_base_coverage(
     workspace: &Workspace,
     range: &ChangeRange,
     after: &TreeCoverage,
+    job: &Job,
 ) -> Result<TreeCoverage> {
     if after.full_run_arguments.is_some() {
-        let before = from_record::load(workspace, &range.objects, range.old_tree)?;
+        let before = from_record::load(workspace, &range.objects, range.old_tree, job)?;
         if before.full_run_arguments == after.full_run_arguments {
             return Ok(before);
         }

@@ -1,24 +1,21 @@
-//! Generates tests for a range's commits, and gathers the differences that still stand at its end.
+//! Generates tests for a range's commits, and gathers the differences that are on record for them.
 
 use std::time::{Duration, Instant};
 
 use crate::domain::text::clipped;
 use crate::domain::{
-    BehaviourDifference, CommitId, GenerationVerdict, Job, ObjectId, Outcome, Result, TestId,
+    BehaviourDifference, CommitId, CommitLabel, GenerationVerdict, Job, ObjectId, Result, Severity,
+    TestId,
 };
-use crate::languages::outcome_of;
 use crate::ops::generate;
 use crate::ops::risk::ScoredCommit;
-use crate::store::{Record, RunOrigin};
-use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
-use crate::workspace::{TestedCode, Workspace};
+use crate::store::Record;
+use crate::workspace::Workspace;
 
 /// A shorter search spends most of its time on starting.
 const LEAST_SEARCH_TIME: Duration = Duration::from_secs(10);
 /// This much of the budget is kept for what follows the searches.
 const CLOSING_TIME: Duration = Duration::from_secs(4);
-/// A difference stands if its test has not passed on the later code within this time.
-const TIME_FOR_MENDED: Duration = Duration::from_secs(15);
 const SEED: u32 = 1;
 const PART_COLUMNS: usize = 70;
 
@@ -26,13 +23,19 @@ const PART_COLUMNS: usize = 70;
 pub struct BehaviourChange {
     pub commit: CommitId,
     pub difference: BehaviourDifference,
-    test: TestId,
+    /// A person has labelled the commit defective, and so has said that this was not meant.
+    pub is_confirmed: bool,
+    pub(super) test: TestId,
     /// The path and the text of the file that holds the test.
-    path: String,
-    source: String,
+    pub(super) path: String,
+    pub(super) source: String,
 }
 
 impl BehaviourChange {
+    pub fn is_crash(&self) -> bool {
+        self.difference.severity == Severity::Crash
+    }
+
     pub fn summary(&self) -> String {
         let difference = &self.difference;
         let subject = difference.steps.last().unwrap_or(&self.test.0);
@@ -89,6 +92,9 @@ pub fn recorded_changes(
             && let Some(commit) = scored.id
             && let Some(report) = generate::recall(workspace, commit)?
         {
+            // A crash labels its commit by itself.
+            let is_confirmed = scored.label == Some(CommitLabel::Defective)
+                && report.generated.severity() != Some(Severity::Crash);
             for (file, test) in report.generated.tests() {
                 if let Some(difference) = &test.difference
                     && !report.was_meant(difference)
@@ -96,6 +102,7 @@ pub fn recorded_changes(
                     changes.push(BehaviourChange {
                         commit,
                         difference: difference.clone(),
+                        is_confirmed,
                         test: test.id.clone(),
                         path: file.path.clone(),
                         source: file.source.clone(),
@@ -110,42 +117,4 @@ pub fn recorded_changes(
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.difference.severity));
     Ok(changes)
-}
-
-/// Later work may have mended what a commit broke. So its tests are tried on the code at the end of
-/// the range, and the differences whose tests pass there are dropped.
-pub(super) fn drop_mended(
-    workspace: &Workspace,
-    changes: &mut Vec<BehaviourChange>,
-    code: TestedCode,
-    runner_arguments: &[String],
-    job: &Job,
-) -> Result<()> {
-    let mut spec = RunSpec {
-        measures_coverage: false,
-        deadline: Some(Instant::now() + TIME_FOR_MENDED),
-        ..RunSpec::on(code, RunOrigin::Probe)
-    };
-    let mut tests = Vec::new();
-    for change in changes.iter() {
-        if TestedCode::of_commit(workspace, change.commit)?.tree != code.tree {
-            tests.push(change.test.clone());
-            spec.edits
-                .insert(change.path.clone(), Some(change.source.clone().into()));
-        }
-    }
-    if tests.is_empty() {
-        return Ok(());
-    }
-    spec.only = Some(tests);
-    let mut runner = RecordingRunner::open(workspace, code, runner_arguments)?;
-    let observations = runner.recall_or_run(&spec, job)?.observations;
-    let record = Record::open(&workspace.state_dir)?;
-    let passes = |change: &mut BehaviourChange| {
-        outcome_of(&observations, &change.test) == Some(Outcome::Pass)
-    };
-    for mended in changes.extract_if(.., passes) {
-        record.add_mended_difference(code.tree, &mended.difference.identity())?;
-    }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod items;
+mod lasting;
 mod report;
 mod standing;
 mod steps;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::behaviour::BehaviourChange;
 use crate::deps::classes::NewCycle;
 use crate::domain::text::pluralize;
-use crate::domain::{Error, LineSet, Severity, TestResult};
+use crate::domain::{Error, LineSet, TestResult};
 use crate::ops::risk::ScoredCommit;
 use crate::ops::triage::Suspect;
 
@@ -65,14 +65,21 @@ pub struct UntestedFile {
 impl CheckReport {
     pub fn crash_count(&self) -> usize {
         let changes = self.behaviour_changes.iter();
-        changes
-            .filter(|change| change.difference.severity == Severity::Crash)
-            .count()
+        changes.filter(|change| change.is_crash()).count()
     }
 
-    /// Whether a new failure, a crash or the coverage gate speaks against the change.
+    fn has_confirmed_change(&self) -> bool {
+        self.behaviour_changes
+            .iter()
+            .any(|change| change.is_confirmed)
+    }
+
+    /// Whether a new failure, a crash, a confirmed regression or the coverage gate speaks against the change.
     pub fn has_finding(&self) -> bool {
-        !self.new_failures.is_empty() || self.crash_count() > 0 || self.coverage_shortfall.is_some()
+        !self.new_failures.is_empty()
+            || self.crash_count() > 0
+            || self.has_confirmed_change()
+            || self.coverage_shortfall.is_some()
     }
 
     pub fn is_ok(&self) -> bool {
@@ -88,6 +95,9 @@ impl CheckReport {
         if self.crash_count() > 0 {
             causes.push("a crash".into());
         }
+        if self.has_confirmed_change() {
+            causes.push("a change of behaviour that was labelled defective".into());
+        }
         if self.broken.is_some() {
             causes.push("the tests could not be run".into());
         }
@@ -96,6 +106,9 @@ impl CheckReport {
         }
         if !causes.is_empty() {
             format!("Not ready to push: {}", causes.join(", "))
+        } else if !self.behaviour_changes.is_empty() && !self.not_checked.is_empty() {
+            "Nothing new fails, but not all was checked, and behaviour changed: was that meant?"
+                .into()
         } else if !self.behaviour_changes.is_empty() {
             "Nothing new fails, but behaviour changed: was that meant?".into()
         } else if !self.not_checked.is_empty() {

@@ -3,16 +3,18 @@
 
 use std::time::Instant;
 
-use super::behaviour;
+use super::behaviour::{self, BehaviourChange};
+use super::lasting::DifferenceTester;
 use super::report::{CheckReport, CheckRequest, UntestedFile};
 use super::testing::ChangeTester;
 use crate::domain::text::pluralize;
-use crate::domain::{Error, ErrorKind, GenerationVerdict, Job, Result};
+use crate::domain::{CommitId, Error, ErrorKind, GenerationVerdict, Job, Outcome, Result};
 use crate::git::{Revisions, Uncommitted};
 use crate::ops::changes::{Changes, CoverageReports};
 use crate::ops::risk::{self, ScoredCommit};
 use crate::ops::triage;
-use crate::workspace::{ChangeRange, TestedCode, Workspace};
+use crate::workspace::known_failures::BaseFailures;
+use crate::workspace::{ChangeRange, TestedCode, Workspace, labels};
 
 const SUSPECTS_KEPT: usize = 3;
 /// A suspect far behind the first would only distract. `triage` lists those too.
@@ -145,7 +147,18 @@ impl Check<'_> {
 
     fn set_known_failures_aside(&mut self) -> Result<()> {
         let failures = &self.report.new_failures;
-        let on_base = self.tester().try_on_base(failures, self.deadline)?;
+        let results_on_base = self.tester().try_on_base(failures, self.deadline)?;
+        let mut skipped = results_on_base
+            .iter()
+            .filter(|it| it.outcome == Outcome::Skip);
+        if let Some(first) = skipped.next() {
+            self.report.not_checked.push(format!(
+                "whether the base fails {} too, since it was skipped there; if it needs files that \
+                 git ignores, list them under test.carry",
+                first.id
+            ));
+        }
+        let on_base = BaseFailures::among(results_on_base);
         let failures = std::mem::take(&mut self.report.new_failures);
         for failure in failures {
             if on_base.includes(&failure) {
@@ -217,6 +230,8 @@ impl Check<'_> {
 
     fn look_for_changed_behaviour(&mut self) -> Result<()> {
         let awaiting = risk::awaiting_tests_among(&self.report.commits);
+        let unlabelled = self.report.commits.iter().filter(|it| it.label.is_none());
+        let unlabelled: Vec<_> = unlabelled.filter_map(|commit| commit.id).collect();
         if self.report.new_failures.is_empty() && self.report.broken.is_none() {
             let arguments = &self.request.runner_arguments;
             let gaps = behaviour::generate_within(
@@ -241,9 +256,38 @@ impl Check<'_> {
         self.report.behaviour_changes =
             behaviour::recorded_changes(self.workspace, commits, self.code.tree)?;
         if self.report.broken.is_none() {
-            let arguments = &self.request.runner_arguments;
-            let changes = &mut self.report.behaviour_changes;
-            behaviour::drop_mended(self.workspace, changes, self.code, arguments, self.job)?;
+            self.keep_lasting_changes(&unlabelled)?;
+        }
+        Ok(())
+    }
+
+    /// `unlabelled` are the commits that had no label before this check generated tests.
+    fn keep_lasting_changes(&mut self, unlabelled: &[CommitId]) -> Result<()> {
+        let base = self.tester().base_code();
+        let tester = DifferenceTester {
+            workspace: self.workspace,
+            code: self.code,
+            runner_arguments: &self.request.runner_arguments,
+            job: self.job,
+        };
+        let changes = &mut self.report.behaviour_changes;
+        let restored = match base {
+            Some(base) => tester.drop_restored(changes, base)?,
+            None => Vec::new(),
+        };
+        let crashes_in = |changes: &[BehaviourChange], commit| {
+            let mut crashes = changes.iter().filter(|change| change.is_crash());
+            crashes.any(|change| change.commit == commit)
+        };
+        for &commit in unlabelled {
+            // Its crash labelled it a moment ago, and has turned out to be the base's own.
+            if crashes_in(&restored, commit) && !crashes_in(changes, commit) {
+                labels::record(self.workspace, commit, None)?;
+            }
+        }
+        tester.drop_mended(changes)?;
+        if !restored.is_empty() {
+            self.score_commits()?;
         }
         Ok(())
     }

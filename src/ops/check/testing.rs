@@ -12,7 +12,7 @@ use crate::languages::role_of;
 use crate::ops::order::{self, InventoryAccuracy, SelectionRules};
 use crate::ops::test::{self, TestRequest, TestRunReport};
 use crate::store::{Record, RunMark, RunOrigin};
-use crate::workspace::known_failures::{BaseFailures, latest_results_in};
+use crate::workspace::known_failures::latest_results_in;
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
 use crate::workspace::{ChangeRange, TestedCode, Workspace, detect_runner};
 
@@ -202,12 +202,16 @@ impl ChangeTester<'_> {
     }
 
     /// A stored run of the base counts only if it had the same environment as a run would now.
-    pub fn try_on_base(&self, failures: &[TestResult], deadline: Instant) -> Result<BaseFailures> {
+    pub fn try_on_base(
+        &self,
+        failures: &[TestResult],
+        deadline: Instant,
+    ) -> Result<Vec<TestResult>> {
         let Some(base) = self.base_code() else {
-            return Ok(BaseFailures::default());
+            return Ok(Vec::new());
         };
         if failures.is_empty() {
-            return Ok(BaseFailures::default());
+            return Ok(Vec::new());
         }
         let mut ids: Vec<_> = failures.iter().map(|test| test.id.clone()).collect();
         ids.sort();
@@ -226,7 +230,7 @@ impl ChangeTester<'_> {
         if let Some(run) = finished.stored_as {
             Record::open(&self.workspace.state_dir)?.mark_run(run, RunMark::Base)?;
         }
-        Ok(BaseFailures::among(finished.observations.results))
+        Ok(finished.observations.results)
     }
 }
 

@@ -91,6 +91,7 @@ fn parse(text: &str, date_formats: &[&str]) -> Option<Timestamp> {
         .replace(".M.", "M")
         .replace(" AT ", " ")
         .replace([',', '\u{a0}', '\u{202f}'], " ");
+    let text = with_year_before_clock(text);
     date_formats.iter().find_map(|format| {
         let (parsed, length) = BrokenDownTime::parse_prefix(format, &text).ok()?;
         let date = parsed.to_date().ok()?;
@@ -99,6 +100,20 @@ fn parse(text: &str, date_formats: &[&str]) -> Option<Timestamp> {
         }
         at_time_of_day(date, &text[length..])
     })
+}
+
+/// `date` and `git log` print the year after the clock, with the zone before or after it.
+fn with_year_before_clock(text: String) -> String {
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    let is_year = |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let clock = words.iter().position(|word| word.contains(':'));
+    match (clock, words.iter().position(is_year)) {
+        (Some(clock), Some(year)) if clock < year => {
+            words[clock..=year].rotate_right(1);
+            words.join(" ")
+        }
+        _ => text,
+    }
 }
 
 /// `rest` is all that follows the date.
@@ -133,6 +148,10 @@ fn parse_zone(text: &str) -> Option<TimeZone> {
         Some((offset, name)) if is_zone_name(name) => offset,
         _ => offset.trim(),
     };
+    // The formats want two digits for the hours, which `UTC+2` lacks.
+    if offset.len() == 2 && offset.starts_with(['+', '-']) {
+        return Some(Offset::constant(offset.parse().ok()?).to_time_zone());
+    }
     let parsed = OFFSET_FORMATS
         .iter()
         .find_map(|format| BrokenDownTime::parse(format, offset).ok())?;
@@ -172,6 +191,9 @@ mod tests {
             ("3 May 2026 12:05am", "2026-05-03 00:05:00"),
             ("March 4, 2026 at 2:05\u{202f}PM", "2026-03-04 14:05:00"),
             ("Wed, 04 Mar 2026 10:00:00 GMT", "2026-03-04 10:00:00"),
+            ("Wed Mar  4 10:00:00 UTC 2026", "2026-03-04 10:00:00"),
+            ("Wed Mar 4 10:00:00 2026 +0100", "2026-03-04 09:00:00"),
+            ("2026-03-04 10:00 UTC+2", "2026-03-04 08:00:00"),
             ("04/Mar/26 9:00 AM", "2026-03-04 09:00:00"),
         ];
         for (text, expected) in cases {

@@ -18,7 +18,7 @@ EVERY_VARIABLE = "*"
 OWN_VARIABLES = {"PYTEST_CURRENT_TEST", "PYTEST_VERSION", "FOREWARN_PLAN", "PWD", ORDERS_VARIABLE}
 OWN_PREFIXES = ("PYTEST_XDIST_",)
 # These copy the environment only to put it back, or to hand it to a process that is noted anyway.
-COPYING_PACKAGES = {"unittest", "mock", "subprocess", "multiprocessing"}
+COPYING_PACKAGES = {"unittest", "mock", "subprocess", "multiprocessing", "platform"}
 # urllib goes through the whole environment to find these.
 PROXY_VARIABLES = [
     spelling
