@@ -1,5 +1,7 @@
 //! `generate` writes tests for a change, and reports those that fail after it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::console::{BAD, Console, DOUBTFUL, FAINT, GOOD, painted, print_error};
@@ -175,6 +177,12 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
         GenerationVerdict::Inconclusive => DOUBTFUL,
     };
     lines.push(painted(style, report.generated.summary()));
+    // Tests that show no difference, as those of `--cover`, have not been given a place yet.
+    if saved.is_empty() && tests.iter().all(|listed| listed.test.difference.is_none()) {
+        for path in BTreeSet::from_iter(tests.iter().map(|listed| &listed.readable_path)) {
+            lines.push(format!("read them in {}", printable(path)));
+        }
+    }
     for remark in remarks(report, saved) {
         lines.push(painted(FAINT, printable(&remark)));
     }

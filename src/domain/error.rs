@@ -66,6 +66,16 @@ impl Error {
             None => cause,
         }
     }
+
+    /// Like [`Self::one_line`], but without the output of a tool that may follow the first line.
+    pub fn headline(&self) -> String {
+        let first_line = self.message.lines().next().unwrap_or_default();
+        let brief = Self {
+            message: first_line.into(),
+            ..self.clone()
+        };
+        brief.one_line()
+    }
 }
 
 impl From<std::io::Error> for Error {

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{LIGHT_TEST, break_shipping, check, shop_on_a_branch};
 use crate::support::projects::{PRICE_TESTS, PRICES};
-use crate::support::{Repo, assert_has, assert_lacks};
+use crate::support::{JsonExt, Repo, assert_has, assert_lacks};
 
 /// Has every start of pytest add a character to a file outside the repository.
 fn count_runner_starts(repo: &Repo) -> impl Fn() -> usize {
@@ -131,8 +131,64 @@ fn tests_that_the_budget_leaves_out_are_said() {
         PRICE_TESTS,
         "\n\ndef test_slow():\n    __import__('time').sleep(60)\n",
     );
-    let report = check(&repo, "--budget 3s", 0);
+    repo.write_user_file("config.toml", "test.order = false");
+    let report = check(&repo, "--budget 10s", 0);
     assert_has(&report["not_checked"], "that the budget had no room for");
+}
+
+#[test]
+fn a_budget_in_which_no_test_ends_is_no_pass() {
+    let repo = shop_on_a_branch();
+    repo.commit(
+        "Start slowly",
+        &[("conftest.py", "__import__('time').sleep(60)\n")],
+    );
+    let output = repo.run("check --budget 2s");
+    assert_eq!(output.status, 3);
+    assert_has(&output.stderr, "before any test had ended");
+}
+
+#[test]
+fn a_run_whose_details_were_pruned_does_not_stand_for_a_check() {
+    let repo = Repo::python();
+    let test = "def test_setting():\n    assert open('local.txt').read() == 'on'\n";
+    repo.write("local.txt", "on");
+    repo.append(".git/info/exclude", "local.txt\n");
+    repo.commit("Read a setting", &[("tests/test_setting.py", test)]);
+    repo.write_user_file("config.toml", "test.keep_coverage = 1");
+    repo.test("").succeeded();
+    repo.replace(PRICES, "return 3", "return 1 + 2");
+    repo.test("").succeeded();
+    repo.git("checkout .");
+
+    repo.write("local.txt", "off");
+    assert_has(&check(&repo, "", 1)["new_failures"], "test_setting");
+}
+
+#[test]
+fn a_change_that_later_work_turns_into_an_error_is_shown_as_that() {
+    let repo = shop_on_a_branch();
+    generate_test_of_shipping(&repo, "shipping(5) == 3");
+    repo.commit_edit(PRICES, "weight > 5", "weight >= 5");
+    assert_eq!(repo.generate("").json()["severity"], "change");
+    repo.commit_edit(PRICES, "return 9", "return 9 + 0 // (weight - 5)");
+    let change = &check(&repo, "", 0)["behaviour_changes"][0];
+    assert_has(&change["summary"], "now ends in ZeroDivisionError");
+}
+
+#[test]
+fn saved_tests_get_the_licence_of_their_neighbours() {
+    let repo = shop_on_a_branch();
+    let header = "# Copyright 2026 The Shop\n";
+    repo.write(PRICE_TESTS, header.to_owned() + &repo.read(PRICE_TESTS));
+    generate_test_of_shipping(&repo, "shipping(5) == 3");
+    repo.commit_edit(PRICES, "weight > 5", "weight >= 5");
+    // Saving a second time must know the file for its own.
+    for _ in 0..2 {
+        let report = repo.generate("--cached --save").json();
+        let path = report["tests"][0]["id"].text().split("::").next().unwrap();
+        assert!(repo.read(path).starts_with(&format!("{header}from shop")));
+    }
 }
 
 #[test]

@@ -175,7 +175,12 @@ fn check(
         say(&line);
     }
     if let Some(error) = &report.broken {
-        say(&printable(&error.one_line()));
+        for line in error.message.lines().chain(error.hint.as_deref()) {
+            say(&printable(line));
+        }
+        if !report.has_finding() {
+            say("the push goes ahead all the same, since no test is known to fail");
+        }
     }
     if report.has_finding() {
         say(&painted(

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::behaviour::BehaviourChange;
-use crate::domain::{Job, Observations, Outcome, Result, TestId};
+use crate::domain::{Failure, Job, Observations, Outcome, Result, TestId};
 use crate::languages::{outcome_of, test_is_named};
 use crate::store::{Record, RunOrigin};
 use crate::workspace::recording_runner::{RecordingRunner, RunSpec};
@@ -32,6 +32,9 @@ impl DifferenceTester<'_> {
             }
         }
         let at_end = self.try_on(self.code, &earlier_changes)?;
+        for change in changes.iter_mut().filter(|change| !change.is_crash()) {
+            change.later_error = error_outside_test(&at_end, change);
+        }
         let passes =
             |change: &mut BehaviourChange| outcome_of(&at_end, &change.test) == Some(Outcome::Pass);
         self.note_as_gone(&Vec::from_iter(changes.extract_if(.., passes)))
@@ -54,8 +57,8 @@ impl DifferenceTester<'_> {
         later_changes.retain(|change| failure_of(&on_base, &change.test).is_some());
         let at_end = self.try_on(self.code, &later_changes)?;
         let fails_alike = |change: &mut BehaviourChange| {
-            let failure = failure_of(&at_end, &change.test);
-            failure.is_some() && failure == failure_of(&on_base, &change.test)
+            let failure = message_of(&at_end, &change.test);
+            failure.is_some() && failure == message_of(&on_base, &change.test)
         };
         let restored = Vec::from_iter(changes.extract_if(.., fails_alike));
         self.note_as_gone(&restored)?;
@@ -89,9 +92,22 @@ impl DifferenceTester<'_> {
     }
 }
 
-/// The first line of the test's message, if it failed.
-fn failure_of<'a>(observations: &'a Observations, test: &TestId) -> Option<&'a str> {
+fn failure_of<'a>(observations: &'a Observations, test: &TestId) -> Option<&'a Failure> {
     let mut results = observations.results.iter();
     let result = results.find(|result| test_is_named(&result.id, &test.0))?;
-    result.failure.as_ref()?.message.lines().next()
+    result.failure.as_deref()
+}
+
+/// The first line of the test's message, if it failed.
+fn message_of<'a>(observations: &'a Observations, test: &TestId) -> Option<&'a str> {
+    failure_of(observations, test)?.message.lines().next()
+}
+
+/// The message of the change's test, if it did not get as far as to check a result.
+fn error_outside_test(observations: &Observations, change: &BehaviourChange) -> Option<String> {
+    let innermost = failure_of(observations, &change.test)?.frames.first()?;
+    if innermost.path == change.path {
+        return None;
+    }
+    message_of(observations, &change.test).map(String::from)
 }

@@ -57,6 +57,7 @@ pub fn run_on(
         request,
         deadline: started + request.budget,
         job,
+        has_unrun_tests: false,
         report: CheckReport {
             range_title: range.title(),
             ..CheckReport::default()
@@ -86,6 +87,8 @@ struct Check<'a> {
     request: &'a CheckRequest,
     deadline: Instant,
     job: &'a Job,
+    /// Some affected tests had no time to run.
+    has_unrun_tests: bool,
     report: CheckReport,
 }
 
@@ -127,6 +130,7 @@ impl Check<'_> {
             }
             Err(error) => return Err(error),
         };
+        self.has_unrun_tests = tested.is_unfinished;
         self.report.broken = tested.broken;
         self.report.not_checked.extend(tested.not_checked);
         if !tested.observations.results.is_empty() {
@@ -193,6 +197,18 @@ impl Check<'_> {
         let changes = Changes::of_lines(self.range.clone(), self.job)?
             .with_methods(self.job)?
             .with_coverage(self.workspace, &CoverageReports::default(), self.job)?;
+        if let Some(required_percent) = self.request.fail_under {
+            self.report.coverage_shortfall = changes.shortfall(required_percent);
+        }
+        let has_uncovered_lines = changes
+            .files
+            .iter()
+            .any(|file| !file.delta.uncovered.is_empty());
+        if self.has_unrun_tests && (has_uncovered_lines || changes.stale_reason.is_some()) {
+            let text = "which changed lines are untested, until the affected tests have run";
+            self.report.not_checked.push(text.into());
+            return Ok(());
+        }
         for file in &changes.files {
             if !file.delta.uncovered.is_empty() {
                 self.report.untested.push(UntestedFile {
@@ -209,9 +225,6 @@ impl Check<'_> {
             let files = pluralize(unmeasured.len(), "changed file");
             let text = format!("the coverage of {files}, starting with {first}");
             self.report.not_checked.push(text);
-        }
-        if let Some(required_percent) = self.request.fail_under {
-            self.report.coverage_shortfall = changes.shortfall(required_percent);
         }
         Ok(())
     }

@@ -36,6 +36,8 @@ pub(super) struct TestedChange {
     pub observations: Observations,
     /// Some tests have no result, since the change does not reach them.
     pub left_tests_out: bool,
+    /// Some affected tests have no result, since the time ran out.
+    pub is_unfinished: bool,
     pub broken: Option<Error>,
     pub not_checked: Vec<String>,
 }
@@ -105,6 +107,7 @@ impl ChangeTester<'_> {
         }
         if let Some(gap) = gap_in(&report) {
             tested.not_checked.push(gap);
+            tested.is_unfinished = !report.over_budget.is_empty() || finished.cut_short;
             // They stand until their tests get a turn.
             taken_over.extend(stored_failures);
         }
@@ -117,6 +120,10 @@ impl ChangeTester<'_> {
             results: taken_over,
             ..Observations::default()
         });
+        if tested.is_unfinished && tested.observations.results.is_empty() {
+            let error = Error::environment("the budget ran out before any test had ended");
+            tested.broken = Some(error.hint("run `forewarn test` once, or raise --budget"));
+        }
         Ok(tested)
     }
 
@@ -243,7 +250,7 @@ fn gap_in(report: &TestRunReport) -> Option<String> {
         let tests = pluralize(report.over_budget.len(), "affected test");
         return Some(format!(
             "{tests} that the budget had no room for, starting with {first}; \
-             another check goes on with them"
+             another check goes on with them, and `forewarn test` runs them all"
         ));
     }
     if report.finished.cut_short {

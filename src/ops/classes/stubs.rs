@@ -9,6 +9,7 @@ use crate::domain::{Context, Result};
 use crate::language::FileTree;
 use crate::language::classes::stubs::StubbedStep;
 use crate::languages;
+use crate::syntax::licence_header;
 
 /// Where skeletons go.
 #[derive(Clone, Copy)]
@@ -73,8 +74,11 @@ pub fn write(
             outcome.kept.push(path);
             continue;
         }
+        let header = files
+            .read(&subject.path)
+            .and_then(|source| licence_header(&source));
         fs::create_dir_all(path.parent().unwrap_or(&path))
-            .and_then(|()| fs::write(&path, skeleton.text))
+            .and_then(|()| fs::write(&path, header.unwrap_or_default() + &skeleton.text))
             .or_input(format_args!("cannot write {}", path.display()))?;
         outcome.written.push(path);
     }

@@ -8,6 +8,7 @@ use super::report::GenerationReport;
 use crate::domain::{Context, Error, Expectation, GeneratedFile, GeneratedTest, Result};
 use crate::generate::{TestChoices, as_test_file, choices_behind, with_chosen_tests};
 use crate::language::generation::TestDefinition;
+use crate::syntax::licence_header;
 use crate::workspace::Workspace;
 
 /// The folder in the state folder that holds the copies.
@@ -52,7 +53,7 @@ pub fn save(workspace: &Workspace, report: &GenerationReport) -> Result<Vec<Stri
     let mut saved = Vec::new();
     for file in files {
         if file.has_tests() {
-            write(&root.join(&file.path), &file.source)?;
+            add_to_project(root, &file.path, &file.source)?;
             saved.push(file.path);
         }
     }
@@ -73,7 +74,7 @@ pub fn save_one(
     let mut choices = saved_so_far(root, generated)?;
     choices.insert(test.id.clone(), expectation);
     match with_chosen_tests(generated, &choices) {
-        Some(file) => write(&root.join(&file.path), &file.source),
+        Some(file) => add_to_project(root, &file.path, &file.source),
         None => Err(Error::input(format!("{} cannot be read", generated.path))),
     }
 }
@@ -92,10 +93,34 @@ fn saved_so_far(root: &Path, file: &GeneratedFile) -> Result<TestChoices> {
     if !destination.exists() {
         return Ok(TestChoices::new());
     }
-    let choices = choices_behind(file, &String::from_utf8_lossy(&fs::read(&destination)?));
+    let saved = String::from_utf8_lossy(&fs::read(&destination)?).into_owned();
+    let header = licence_header(saved.as_bytes()).unwrap_or_default();
+    let without_header = saved.strip_prefix(&header).unwrap_or(&saved);
+    let choices = choices_behind(file, &saved).or_else(|| choices_behind(file, without_header));
     choices.ok_or_else(|| {
         Error::input(format!("{path} exists, so no test was saved")).hint("move it away first")
     })
+}
+
+fn add_to_project(root: &Path, path: &str, source: &str) -> Result<()> {
+    let destination = root.join(path);
+    let header = match licence_header(source.as_bytes()) {
+        Some(_) => None,
+        None => header_of_neighbours(&destination),
+    };
+    write(&destination, &(header.unwrap_or_default() + source))
+}
+
+/// The licence of the first file of the same kind in the same folder that has one.
+fn header_of_neighbours(path: &Path) -> Option<String> {
+    let entries = fs::read_dir(path.parent()?).ok()?.flatten();
+    let mut neighbours = Vec::from_iter(entries.map(|entry| entry.path()));
+    neighbours.retain(|neighbour| neighbour.extension() == path.extension());
+    neighbours.sort();
+    let mut sources = neighbours
+        .iter()
+        .filter_map(|neighbour| fs::read(neighbour).ok());
+    sources.find_map(|source| licence_header(&source))
 }
 
 fn write(path: &Path, source: &str) -> Result<()> {

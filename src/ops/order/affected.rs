@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::covered::runs_with_footprints;
-use crate::domain::{ChangedPath, Job, ObjectId, Result, RunUsage};
+use crate::domain::{ChangedPath, Job, ObjectId, PathChange, Result, RunUsage};
 use crate::git::{PathPatterns, Sources};
 use crate::impact::{Impact, Inventory, ListedTest, ParsedTree, Reach, WatchedRun, follow_change};
 use crate::store::{Record, RunOrigin, StoredRun};
@@ -84,6 +84,11 @@ pub fn runs_that_still_hold(
     let current = Sources::of(&range.objects, range.new_tree, root)?;
     let runner = ProjectRunners::detect(&workspace.config.test, &current, root)?;
     let environment = runner.environment_hash(arguments);
+    // What the tests of an old run used is dropped with their coverage, and it then proves nothing.
+    let watches_tests = runner
+        .ready()
+        .any(|detected| detected.runner.inputs().is_some());
+    let may_be_pruned = |run: &StoredRun| watches_tests && !run.has_footprints;
     let comparison = Comparison::new(workspace, range, runner, arguments, &current);
     let mut holding = Vec::new();
     for run in record.runs()? {
@@ -99,7 +104,7 @@ pub fn runs_that_still_hold(
                     && now.variables == before.variables
             }
             // The runner did not watch the tests, so any variable may have mattered.
-            None => run.conditions.environment_hash == environment,
+            None => !may_be_pruned(&run) && run.conditions.environment_hash == environment,
         };
         if still_holds {
             holding.push(run);
@@ -212,7 +217,14 @@ impl<'a> Comparison<'a> {
         if tree == range.old_tree || range.old_tree == range.new_tree {
             return Ok(Reach::default());
         }
-        let changed = self.changed_paths(tree, range.old_tree)?;
+        let mut changed = self.changed_paths(tree, range.old_tree)?;
+        // A file that comes or goes would also reach every test that has listed its folder.
+        for file in changed
+            .iter_mut()
+            .filter(|it| it.kind == PathChange::Existence)
+        {
+            file.kind = PathChange::Content;
+        }
         let base = Sources::of(
             &range.objects,
             range.old_tree,

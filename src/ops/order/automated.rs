@@ -1,5 +1,7 @@
 //! Orders the tests in the code, by their history and by the impact of the change.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::affected::assess;
@@ -9,10 +11,16 @@ use crate::change::FileDiff;
 use crate::deps::TestLink;
 use crate::domain::{Job, Outcome, Result};
 use crate::impact::{self, Impact, Inventory, ListedTest, TestPattern};
-use crate::test_order::{self, Candidate, ChangeText, OrderSettings, RankedTest};
+use crate::store::Record;
+use crate::test_order::{
+    self, Candidate, ChangeText, Objective, OrderModel, OrderSettings, RankedTest,
+};
 use crate::workspace::inventory::{InventoryAccuracy, load_inventory};
-use crate::workspace::known_failures::BaseFailures;
+use crate::workspace::known_failures::{BaseFailures, latest_failures_in};
 use crate::workspace::{ChangeRange, Workspace, change_text, test_history};
+
+/// This is for a test that is run again on the same code, and is not known to be flaky.
+const CHANCE_OF_FAILING_AGAIN: f32 = 0.99;
 
 /// Orders the tests that the newer end of the range has. `arguments` are those that the user is
 /// about to give the runner.
@@ -62,6 +70,9 @@ pub fn tests_of_range(
     };
     let mut tests: Vec<_> = ranking.into_par_iter().map(to_ordered).collect();
     apply_always_run(&workspace.config.test.always_run, &mut tests, job)?;
+    if settings.model == OrderModel::Default && settings.objective == Objective::Failures {
+        put_present_failures_first(&mut tests, workspace, range)?;
+    }
     let base_failures = BaseFailures::on_record(workspace, range.old_tree, range.new_tree)?;
     put_known_failures_last(&mut tests, &base_failures);
     let affects_all = tests.iter().all(|test| test.affected);
@@ -70,6 +81,31 @@ pub fn tests_of_range(
         why_all_affected: affects_all.then(|| impact.why_all_affected()),
         history,
     })
+}
+
+/// A test that has failed on this very code needs no model to say that it will fail again.
+fn put_present_failures_first(
+    tests: &mut [OrderedTest],
+    workspace: &Workspace,
+    range: &ChangeRange,
+) -> Result<()> {
+    let Some(record) = Record::open_if_present(&workspace.state_dir)? else {
+        return Ok(());
+    };
+    let mut runs = record.runs()?;
+    runs.retain(|run| run.conditions.tree == range.new_tree && run.has_automated_results());
+    let failures = latest_failures_in(&record, &runs)?;
+    let failing: HashSet<_> = failures.iter().map(|failure| &failure.id).collect();
+    let is_failing = |test: &OrderedTest| {
+        failing.contains(&test.id)
+            && !test.flaky
+            && test.recent_outcomes.last() == Some(&Outcome::Fail)
+    };
+    for test in tests.iter_mut().filter(|test| is_failing(test)) {
+        test.probability = test.probability.max(CHANCE_OF_FAILING_AGAIN);
+    }
+    tests.sort_by_key(|test| !is_failing(test));
+    Ok(())
 }
 
 /// They are the likeliest to fail, and their failing says nothing about the change.
