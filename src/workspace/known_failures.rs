@@ -8,12 +8,16 @@ use regex::Regex;
 
 use super::open::Workspace;
 use crate::domain::{ObjectId, Result, TestId, TestResult};
-use crate::store::{Record, RunMark, StoredRun};
+use crate::store::{Record, RunMark, RunOrigin, StoredRun};
 
 /// Matches what differs between two runs of one failure, or with the values involved: paths,
 /// addresses and numbers.
 static VOLATILE_TEXT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\S*/\S*|[-\w.]*[0-9][\w.]*").expect("the pattern is valid"));
+
+/// An import is never known to hold all the tests. But once this many in a row have had none that
+/// newer runs lack, the older ones are taken to repeat them too, and are not read.
+const MOST_REPEATED_IMPORTS: usize = 2;
 
 /// The tests that fail on the base of a change.
 #[derive(Default)]
@@ -70,9 +74,19 @@ impl BaseFailures {
 pub fn latest_results_in(record: &Record, runs: &[StoredRun]) -> Result<Vec<TestResult>> {
     let mut latest = Vec::new();
     let mut tests_with_newer_result = HashSet::new();
+    let mut repeats_in_a_row = 0;
     for run in runs {
+        let is_import = run.conditions.origin == RunOrigin::Import;
+        if is_import && repeats_in_a_row >= MOST_REPEATED_IMPORTS {
+            continue;
+        }
         let mut results = record.results(run.id)?;
         results.retain(|result| !tests_with_newer_result.contains(&result.id));
+        repeats_in_a_row = if is_import && results.is_empty() {
+            repeats_in_a_row + 1
+        } else {
+            0
+        };
         tests_with_newer_result.extend(results.iter().map(|result| result.id.clone()));
         latest.extend(results);
         // A failure of an older run that this one lacks, such as a suite's that did not load, is over.
