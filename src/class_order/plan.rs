@@ -105,14 +105,24 @@ impl Plan {
             count => format!("{count} need stubs"),
         };
         let cycles = pluralize(self.census.cycle_count, "cycle");
-        let mut dependencies = self.system.graph.dependencies.iter();
-        let cause = match self.census.length_limit {
-            Some(_) => format!(", because of at least {cycles}"),
-            None if self.census.cycle_count > 0 => format!(", because of {cycles}"),
-            None if dependencies.any(|it| !it.is_written()) => {
-                ", because of calls that reach a subtype".into()
-            }
-            None => String::new(),
+        let mut causes = Vec::new();
+        if self.census.length_limit.is_some() {
+            causes.push(format!("at least {cycles}"));
+        } else if self.census.cycle_count > 0 {
+            causes.push(cycles);
+        }
+        let dependencies = &self.system.graph.dependencies;
+        if self
+            .stubs()
+            .iter()
+            .any(|&stub| !dependencies[stub].is_written())
+        {
+            causes.push("calls that reach a subtype".into());
+        }
+        let cause = if causes.is_empty() {
+            String::new()
+        } else {
+            format!(", because of {}", causes.join(" and "))
         };
         format!("{all}; {needing}{cause}")
     }

@@ -229,13 +229,16 @@ fn describe_branches(facts: &MethodFacts) -> Vec<String> {
 
 fn describe_gained_and_lost_lines(facts: &MethodFacts) -> Vec<String> {
     let mut sentences = Vec::new();
+    // A line that one failing test gained and another lost says nothing of the group.
+    let moved = &facts.coverage_change;
     let gained = facts.gained_unchanged_lines();
+    let gained = gained.filtered(|line| !moved.lost.contains(line));
     if !gained.is_empty() {
         sentences.push(format!("newly runs {}", line_list(&gained)));
     }
-    let lost = &facts.coverage_change.lost;
+    let lost = moved.lost.filtered(|line| !moved.gained.contains(line));
     if !lost.is_empty() {
-        sentences.push(format!("no longer runs {}", line_list(lost)));
+        sentences.push(format!("no longer runs {}", line_list(&lost)));
     }
     sentences
 }
