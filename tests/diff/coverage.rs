@@ -247,7 +247,7 @@ fn the_changes_tab_runs_the_tests_and_opens_the_editor_on_the_untested_line() {
 }
 
 #[test]
-fn a_test_that_a_run_left_out_keeps_its_lines_until_its_path_changes_or_it_is_deleted() {
+fn a_test_that_a_run_left_out_keeps_its_lines_until_its_path_changes_or_its_file_is_edited() {
     let repo = Repo::python();
     repo.git("switch --create topic");
     repo.commit_edit(PRICES, "return 3", "return 1 + 2");
@@ -259,8 +259,8 @@ fn a_test_that_a_run_left_out_keeps_its_lines_until_its_path_changes_or_it_is_de
 
     repo.replace(
         PRICES,
-        "RATE = 10\n",
-        "RATE = 10\n# This moves the lines.\n",
+        "    if weight",
+        "    # This moves the lines.\n    if weight",
     );
     assert_eq!(uncovered_after_small_test(), json!([]));
 
@@ -268,10 +268,6 @@ fn a_test_that_a_run_left_out_keeps_its_lines_until_its_path_changes_or_it_is_de
     assert_eq!(uncovered_after_small_test(), json!([12, 14]));
 
     repo.replace(PRICES, "weight > 0", "weight > 5");
-    repo.replace(
-        PRICE_TESTS,
-        "def test_light():\n    assert shipping(1) == 3\n",
-        "",
-    );
+    repo.replace(PRICE_TESTS, "def test_light", "def former_test_light");
     assert_eq!(uncovered_after_small_test(), json!([14]));
 }

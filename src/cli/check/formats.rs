@@ -47,6 +47,10 @@ pub fn text(report: &CheckReport) -> Vec<String> {
             "`forewarn generate {id} --cached` shows the tests; if it was meant, `forewarn label {id} clean`"
         );
         lines.push(painted(FAINT, advice));
+    } else if report.is_ok() && report.has_only_unsearched_commits() {
+        let advice =
+            "no commit was risky enough for generated tests; `forewarn generate` makes them anyway";
+        lines.push(painted(FAINT, advice));
     }
     lines
 }

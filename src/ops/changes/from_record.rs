@@ -26,12 +26,15 @@ pub(super) fn load(
     for run in &selection.runs {
         merge_coverage(&mut files, record.coverage(run.id)?);
     }
+    let runs = &selection.runs;
+    if let Some(newest) = runs.first()
+        && !runs.iter().any(|run| run.conditions.is_full_run)
+    {
+        let tested_tree = newest.conditions.tree;
+        left_out_tests::add_their_lines(&mut files, runs, &record, &objects, tested_tree, job)?;
+    }
     for path in &selection.outdated_files {
         files.remove(path);
-    }
-    let is_partial = selection.outdated_files.is_empty() && selection.full_run_arguments.is_none();
-    if is_partial && !files.is_empty() {
-        left_out_tests::add_their_lines(&mut files, &selection.runs, &record, &objects, tree, job)?;
     }
     Ok(TreeCoverage {
         files,

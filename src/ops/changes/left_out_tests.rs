@@ -2,11 +2,16 @@
 //! A test that was left out still runs the lines that it ran last time, so those are not untested.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use bstr::ByteSlice;
 
 use crate::change::{self, FileDiff};
-use crate::domain::{Coverage, Footprint, Job, ObjectId, Result, TestId};
-use crate::git::Objects;
+use crate::domain::{Coverage, Footprint, Job, ObjectId, Result, Role, TestId};
+use crate::git::{Hunk, Objects};
+use crate::languages::role_of;
 use crate::store::{Record, RunOrigin, StoredRun};
+use crate::syntax::CodeLines;
 
 /// Tests are looked for in at most this many earlier runs.
 const MOST_EARLIER_RUNS: usize = 20;
@@ -48,20 +53,42 @@ pub(super) fn add_their_lines(
     Ok(())
 }
 
-/// A test that ran a changed line, or the line before or after new ones, may now go another way.
 fn is_untouched(footprint: &Footprint, diffs: &BTreeMap<&str, &FileDiff>) -> bool {
     footprint.files.iter().all(|(path, executed)| {
         let Some(diff) = diffs.get(path.as_str()) else {
             return true;
         };
-        // Hunks count lines from zero, so this range has one line more on each side.
-        let mut surroundings = diff
-            .hunks
-            .iter()
-            .map(|hunk| hunk.old.start..=hunk.old.end + 1);
-        diff.note.is_none()
-            && !surroundings.any(|mut lines| lines.any(|line| executed.lines.contains(line)))
+        // An edit anywhere in a file of tests, such as that of an annotation, may switch one off.
+        if role_of(path) != Role::Code || diff.note.is_some() {
+            return false;
+        }
+        // A test that ran a changed line, or the line before or after new ones, may now go another
+        // way. Hunks count lines from zero, so each range has one line more on either side.
+        let mut hunks = diff.hunks.iter();
+        !hunks.any(|hunk| {
+            let mut surroundings = hunk.old.start..=hunk.old.end + 1;
+            surroundings.any(|line| executed.lines.contains(line)) && changes_code(hunk, diff)
+        })
     })
+}
+
+fn changes_code(hunk: &Hunk, diff: &FileDiff) -> bool {
+    has_code(&diff.path, &diff.old.text, &hunk.old)
+        || has_code(&diff.path, &diff.new.text, &hunk.new)
+}
+
+/// Whether any of these lines, counted from zero, holds more than a comment.
+fn has_code(path: &str, text: &[u8], lines: &Range<u32>) -> bool {
+    let code_lines = CodeLines::new(path, text, text.len());
+    let mut start = 0;
+    for (line, number) in text.lines_with_terminator().zip(0..lines.end) {
+        let end = start + line.len();
+        if lines.contains(&number) && code_lines.append_code(start..end, &mut Vec::new()) {
+            return true;
+        }
+        start = end;
+    }
+    false
 }
 
 fn add_footprint(

@@ -68,6 +68,17 @@ impl CheckReport {
         changes.filter(|change| change.is_crash()).count()
     }
 
+    /// Whether the range changes code, and yet generating tests was advised for none of its commits.
+    pub fn has_only_unsearched_commits(&self) -> bool {
+        let is_passed_over = |commit: &ScoredCommit| {
+            commit.generation_verdict.is_none() && !commit.assessment.advises_tests()
+        };
+        self.commits
+            .iter()
+            .any(|commit| commit.changes_known_language)
+            && self.commits.iter().all(is_passed_over)
+    }
+
     fn has_confirmed_change(&self) -> bool {
         self.behaviour_changes
             .iter()

@@ -122,7 +122,8 @@ impl ChangeTester<'_> {
         });
         if tested.is_unfinished && tested.observations.results.is_empty() {
             let error = Error::environment("the budget ran out before any test had ended");
-            tested.broken = Some(error.hint("run `forewarn test` once, or raise --budget"));
+            tested.broken =
+                Some(error.hint("raise --budget, or run `forewarn test`, which has none"));
         }
         Ok(tested)
     }

@@ -21,6 +21,9 @@ use crate::languages::java::build::facts::{BuildFacts, Compilation};
 use crate::languages::java::jdk::QUICK_START_OPTIONS;
 use crate::store::{derived, digest};
 
+/// javac recurses once for each call in a chain, and a few hundred overflow the usual stack.
+const DEEP_STACK_OPTION: &str = "-Xss64m";
+
 /// `Recompiler.java` ends with this if javac reports an error.
 const DOES_NOT_COMPILE: i32 = 100;
 const STATE_VERSION: u64 = 1;
@@ -284,6 +287,7 @@ fn run_recompiler(
     // A build with a toolchain compiles with the JDK that runs its tests, and not with its own.
     let mut command = session.command(&facts.jvms[0].java);
     command.args(QUICK_START_OPTIONS);
+    command.arg(DEEP_STACK_OPTION);
     command.arg("-cp").arg(&jars.forewarn);
     command.args(["forewarn.Recompiler", task]);
     for (number, entries) in orders.iter().enumerate() {
