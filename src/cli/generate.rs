@@ -177,7 +177,7 @@ fn text(report: &GenerationReport, tests: &[KeptTest], saved: &[String]) -> Vec<
         GenerationVerdict::Inconclusive => DOUBTFUL,
     };
     lines.push(painted(style, report.generated.summary()));
-    // Tests that show no difference, as those of `--cover`, have not been given a place yet.
+    // The lines above give a path only with a difference, and the tests of `--cover` have none.
     if saved.is_empty() && tests.iter().all(|listed| listed.test.difference.is_none()) {
         for path in BTreeSet::from_iter(tests.iter().map(|listed| &listed.readable_path)) {
             lines.push(format!("read them in {}", printable(path)));

@@ -92,6 +92,7 @@ impl<'a> LineDiff<'a> {
         })
     }
 
+    /// Compares two lists of tokens. `line_of` gives the line that a token stands for.
     fn hunks_between(
         &self,
         old: &[Token],
@@ -116,9 +117,7 @@ impl<'a> LineDiff<'a> {
 impl<'a> DiffSide<'a> {
     fn new(text: &'a [u8], middle: Range<usize>, head_lines: u32) -> Self {
         let line_breaks = memchr_iter(b'\n', &text[middle.clone()]);
-        // Counting the lines is quicker than growing the list.
-        let mut offsets = Vec::with_capacity(line_breaks.clone().count() + 2);
-        offsets.push(middle.start);
+        let mut offsets = vec![middle.start];
         offsets.extend(line_breaks.map(|offset| middle.start + offset + 1));
         if offsets.last() != Some(&middle.end) {
             offsets.push(middle.end);

@@ -1,6 +1,5 @@
 //! Reads commits, trees and blobs from the object database.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -26,8 +25,7 @@ pub(super) const UNREADABLE: &str = "cannot read the repository's objects";
 pub struct Objects {
     store: ObjectStore,
     pub(super) database: LayeredDatabase,
-    /// Unpacking a delta takes more than twice its object's size, so that room is used again.
-    buffer: RefCell<Vec<u8>>,
+    buffer: Vec<u8>,
 }
 
 /// The repository's object database, with our own layers over it.
@@ -83,7 +81,7 @@ impl ObjectStore {
         Ok(Objects {
             store: self.clone(),
             database: LayeredDatabase { repository, layers },
-            buffer: RefCell::default(),
+            buffer: Vec::new(),
         })
     }
 }
@@ -100,7 +98,7 @@ impl Objects {
             return Ok(None);
         }
         loop {
-            let found = self.database.try_find(&id, self.buffer.get_mut());
+            let found = self.database.try_find(&id, &mut self.buffer);
             let Some(object) = found.or_environment(UNREADABLE)? else {
                 return Ok(None);
             };
@@ -167,7 +165,10 @@ impl Objects {
 
     /// The bytes of a file, whatever they are.
     pub fn blob(&self, id: ObjectId) -> Result<Vec<u8>> {
-        Ok(self.read(id, &mut self.buffer.borrow_mut())?.to_vec())
+        let mut buffer = Vec::new();
+        let length = self.read(id, &mut buffer)?.len();
+        buffer.truncate(length);
+        Ok(buffer)
     }
 
     /// The size of an object in bytes, found without reading it. A file that the clone left out for

@@ -191,9 +191,8 @@ impl CompactCode {
     fn push(&mut self, number: u32, code: &[u8]) {
         let start = self.text.len();
         self.lines.push(CompactLine { number, start });
-        for word in code.trim_ascii().split(u8::is_ascii_whitespace) {
-            self.text.extend_from_slice(word);
-        }
+        self.text
+            .extend(code.iter().filter(|byte| !byte.is_ascii_whitespace()));
     }
 
     /// Pairs each line with the line on which its code starts in `old`, which has the same text.

@@ -31,11 +31,11 @@ impl CommitDiff {
         Ok(listed.into_diff())
     }
 
-    fn of_compared_files(commit: Commit, changed: Vec<ChangedFile>) -> Self {
+    fn of_compared_files(commit: Commit, changed: Vec<FileToCompare>) -> Self {
         let has_patch = !changed.is_empty() && !commit.at_shallow_edge;
         let mut files = Vec::new();
         let mut patch_hash = 0_u64;
-        for ChangedFile { change, compared } in changed {
+        for FileToCompare { change, compared } in changed {
             let change_hash = match compared {
                 Some(compared) => {
                     files.push(compared.file);
@@ -82,16 +82,16 @@ impl CommitDiff {
 pub(super) enum ListedCommit {
     /// Few files of a merge need comparing, so that is done at once.
     Merge(CommitDiff),
-    Ordinary(Commit, Vec<ChangedFile>),
+    Ordinary(Commit, Vec<FileToCompare>),
 }
 
-pub(super) struct ChangedFile {
+pub(super) struct FileToCompare {
     pub change: FileChange,
     /// This stays `None` for a file that is not mined, such as a binary one.
     compared: Option<ComparedFile>,
 }
 
-impl ChangedFile {
+impl FileToCompare {
     pub fn compare(&mut self, objects: &Objects) -> Result<()> {
         self.compared = mined_file::compare(objects, &self.change)?;
         Ok(())
@@ -106,14 +106,14 @@ impl ListedCommit {
             _ => return Ok(Self::Merge(CommitDiff::of_merge(objects, commit)?)),
         };
         let changes = objects.changes(parent_tree, commit.tree)?;
-        let files = changes.into_iter().map(|change| ChangedFile {
+        let files = changes.into_iter().map(|change| FileToCompare {
             change,
             compared: None,
         });
         Ok(Self::Ordinary(commit, files.collect()))
     }
 
-    pub fn files_to_compare(&mut self) -> &mut [ChangedFile] {
+    pub fn files_to_compare(&mut self) -> &mut [FileToCompare] {
         match self {
             Self::Merge(_) => &mut [],
             Self::Ordinary(_, files) => files,

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::commit_diff::{ChangedFile, CommitDiff, ListedCommit};
+use super::commit_diff::{CommitDiff, FileToCompare, ListedCommit};
 use crate::domain::text::file_name;
 use crate::domain::{CommitId, Job, Result};
 use crate::git::ObjectStore;
@@ -44,7 +44,7 @@ fn list_batch(store: &ObjectStore, commits: &[CommitId], job: &Job) -> Result<Ve
     Ok(listed)
 }
 
-fn compare_batch(store: &ObjectStore, files: &mut [&mut ChangedFile], job: &Job) -> Result<()> {
+fn compare_batch(store: &ObjectStore, files: &mut [&mut FileToCompare], job: &Job) -> Result<()> {
     let objects = store.open()?;
     for file in files {
         job.check_cancelled()?;

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::change::{self, FileDiff};
-use crate::domain::{Coverage, Footprint, Job, ObjectId, Result, Role, TestId};
+use crate::domain::{Coverage, Footprint, Job, LineSet, ObjectId, Result, Role, TestId};
 use crate::git::{Hunk, Objects};
 use crate::languages::role_of;
 use crate::store::{Record, RunOrigin, StoredRun};
@@ -15,6 +15,17 @@ use crate::syntax::CodeLines;
 
 /// Tests are looked for in at most this many earlier runs.
 const MOST_EARLIER_RUNS: usize = 20;
+
+/// What has happened to one file since an earlier run.
+struct EditedFile<'a> {
+    diff: &'a FileDiff,
+    /// The old lines whose code changed, with the line before and the line after each change. A
+    /// test that ran any of them may now go another way.
+    lines_near_changed_code: LineSet,
+}
+
+/// The edited files, by the paths that they had in the earlier run.
+type EditedFiles<'a> = BTreeMap<&'a str, EditedFile<'a>>;
 
 /// Adds to `coverage`, which comes from the `partial_runs` of `tree`, the lines of the other tests.
 pub(super) fn add_their_lines(
@@ -40,10 +51,10 @@ pub(super) fn add_their_lines(
         let Ok(diffs) = change::compare(objects, run.conditions.tree, tree, job) else {
             return job.check_cancelled();
         };
-        let diffs = BTreeMap::from_iter(diffs.iter().map(|diff| (diff.old_path(), diff)));
+        let edited = edited_files(&diffs);
         for (test, footprint) in record.observations(run.id)?.footprints {
-            if tests_with_newer_result.insert(test) && is_untouched(&footprint, &diffs) {
-                add_footprint(coverage, &footprint, &diffs);
+            if tests_with_newer_result.insert(test) && is_untouched(&footprint, &edited) {
+                add_footprint(coverage, &footprint, &edited);
             }
         }
         if run.is_complete() {
@@ -53,22 +64,32 @@ pub(super) fn add_their_lines(
     Ok(())
 }
 
-fn is_untouched(footprint: &Footprint, diffs: &BTreeMap<&str, &FileDiff>) -> bool {
+fn edited_files(diffs: &[FileDiff]) -> EditedFiles<'_> {
+    let mut edited = EditedFiles::new();
+    for diff in diffs {
+        let code_hunks = diff.hunks.iter().filter(|hunk| changes_code(hunk, diff));
+        // Hunks count lines from zero and coverage from one, so this adds a line on either side.
+        let near_lines = code_hunks.flat_map(|hunk| hunk.old.start..=hunk.old.end + 1);
+        let file = EditedFile {
+            diff,
+            lines_near_changed_code: near_lines.collect(),
+        };
+        edited.insert(diff.old_path(), file);
+    }
+    edited
+}
+
+fn is_untouched(footprint: &Footprint, edited: &EditedFiles) -> bool {
     footprint.files.iter().all(|(path, executed)| {
-        let Some(diff) = diffs.get(path.as_str()) else {
+        let Some(file) = edited.get(path.as_str()) else {
             return true;
         };
         // An edit anywhere in a file of tests, such as that of an annotation, may switch one off.
-        if role_of(path) != Role::Code || diff.note.is_some() {
+        if role_of(path) != Role::Code || file.diff.note.is_some() {
             return false;
         }
-        // A test that ran a changed line, or the line before or after new ones, may now go another
-        // way. Hunks count lines from zero, so each range has one line more on either side.
-        let mut hunks = diff.hunks.iter();
-        !hunks.any(|hunk| {
-            let mut surroundings = hunk.old.start..=hunk.old.end + 1;
-            surroundings.any(|line| executed.lines.contains(line)) && changes_code(hunk, diff)
-        })
+        let mut near_lines = file.lines_near_changed_code.iter();
+        !near_lines.any(|line| executed.lines.contains(line))
     })
 }
 
@@ -91,13 +112,9 @@ fn has_code(path: &str, text: &[u8], lines: &Range<u32>) -> bool {
     false
 }
 
-fn add_footprint(
-    coverage: &mut Coverage,
-    footprint: &Footprint,
-    diffs: &BTreeMap<&str, &FileDiff>,
-) {
+fn add_footprint(coverage: &mut Coverage, footprint: &Footprint, edited: &EditedFiles) {
     for (old_path, executed) in &footprint.files {
-        let diff = diffs.get(old_path.as_str());
+        let diff = edited.get(old_path.as_str()).map(|file| file.diff);
         let path = diff.map_or(old_path, |diff| &diff.path);
         let Some(file) = coverage.get_mut(path) else {
             continue;

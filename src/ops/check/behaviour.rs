@@ -124,7 +124,7 @@ pub fn recorded_changes(
             && let Some(commit) = scored.id
             && let Some(report) = generate::recall(workspace, commit)?
         {
-            // A crash labels its commit by itself.
+            // forewarn labels a commit with a crash itself, so only another label is a person's word.
             let is_confirmed = scored.label == Some(CommitLabel::Defective)
                 && report.generated.severity() != Some(Severity::Crash);
             for (file, test) in report.generated.tests() {

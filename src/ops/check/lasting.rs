@@ -84,8 +84,11 @@ impl DifferenceTester<'_> {
     }
 
     fn note_as_gone(&self, changes: &[BehaviourChange]) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let record = Record::open(&self.workspace.state_dir)?;
         for change in changes {
-            let record = Record::open(&self.workspace.state_dir)?;
             record.add_mended_difference(self.code.tree, &change.difference.identity())?;
         }
         Ok(())

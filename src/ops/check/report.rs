@@ -85,7 +85,8 @@ impl CheckReport {
             .any(|change| change.is_confirmed)
     }
 
-    /// Whether a new failure, a crash, a confirmed regression or the coverage gate speaks against the change.
+    /// Whether a new failure, a crash, a confirmed regression or the coverage gate speaks against
+    /// the change.
     pub fn has_finding(&self) -> bool {
         !self.new_failures.is_empty()
             || self.crash_count() > 0

@@ -1,9 +1,9 @@
 //! Says what the record alone knows of a change. Nothing here runs a test, so it is quick, and safe
 //! in a repository that is not trusted.
 
-use super::behaviour::recorded_changes;
+use super::behaviour::{BehaviourChange, recorded_changes};
 use super::steps::scored_commits;
-use crate::domain::{Job, Result, Severity, TestId};
+use crate::domain::{Job, Result, TestId};
 use crate::store::Record;
 use crate::workspace::known_failures::{BaseFailures, latest_failures_in};
 use crate::workspace::{ChangeRange, Workspace};
@@ -71,10 +71,7 @@ pub fn branch_state(workspace: &Workspace, job: &Job) -> Result<BranchState> {
     }
     let commits = scored_commits(workspace, &range, job)?;
     let changes = recorded_changes(workspace, &commits, range.new_tree)?;
-    if changes
-        .first()
-        .is_some_and(|change| change.difference.severity == Severity::Crash)
-    {
+    if changes.first().is_some_and(BehaviourChange::is_crash) {
         Ok(BranchState::Crash)
     } else if tests.is_checked {
         Ok(BranchState::Passed)

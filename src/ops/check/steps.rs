@@ -152,10 +152,10 @@ impl Check<'_> {
     fn set_known_failures_aside(&mut self) -> Result<()> {
         let failures = &self.report.new_failures;
         let results_on_base = self.tester().try_on_base(failures, self.deadline)?;
-        let mut skipped = results_on_base
+        let first_skipped = results_on_base
             .iter()
-            .filter(|it| it.outcome == Outcome::Skip);
-        if let Some(first) = skipped.next() {
+            .find(|result| result.outcome == Outcome::Skip);
+        if let Some(first) = first_skipped {
             self.report.not_checked.push(format!(
                 "whether the base fails {} too, since it was skipped there; if it needs files that \
                  git ignores, list them under test.carry",
@@ -293,7 +293,7 @@ impl Check<'_> {
             crashes.any(|change| change.commit == commit)
         };
         for &commit in unlabelled {
-            // Its crash labelled it a moment ago, and has turned out to be the base's own.
+            // Generating labelled this commit defective for a crash that the base has too.
             if crashes_in(&restored, commit) && !crashes_in(changes, commit) {
                 labels::record(self.workspace, commit, None)?;
             }

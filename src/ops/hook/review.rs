@@ -7,7 +7,7 @@ use super::pushed_commits::{PushedCommits, first_ref_update};
 use super::pushed_tests::tests_to_run_first;
 use super::scoring;
 use super::untested::{UntestedLines, untested_lines};
-use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, Severity, TestId};
+use crate::domain::{Advice, CommitId, CommitLabel, Result, RiskLevel, TestId};
 use crate::ops::check::{self, BehaviourChange, RecordedTests};
 use crate::ops::ci::{self, BuildPrediction};
 use crate::ops::risk::{self, ScoredCommit};
@@ -105,9 +105,7 @@ pub fn review(
         let changes = check::recorded_changes(workspace, &scores.scored, range.new_tree);
         let changes = review.unless_failed("generated tests were not read", changes);
         review.crashes = changes.unwrap_or_default();
-        review
-            .crashes
-            .retain(|change| change.difference.severity == Severity::Crash);
+        review.crashes.retain(BehaviourChange::is_crash);
     }
 
     review.is_provisional = scores.is_provisional;

@@ -84,7 +84,8 @@ pub fn runs_that_still_hold(
     let current = Sources::of(&range.objects, range.new_tree, root)?;
     let runner = ProjectRunners::detect(&workspace.config.test, &current, root)?;
     let environment = runner.environment_hash(arguments);
-    // What the tests of an old run used is dropped with their coverage, and it then proves nothing.
+    // Pruning drops a run's usage with its footprints. Such a run must not be taken for one of a
+    // runner that never records usage, since the files that its tests read may have changed.
     let watches_tests = runner
         .ready()
         .any(|detected| detected.runner.inputs().is_some());

@@ -68,7 +68,8 @@ impl Row<'_> {
     }
 }
 
-/// The number of digits tells what is meant, since as Unix seconds most would give no likely year.
+/// Reads a number by its length: a date such as 20260304, Unix seconds, a date with hours and
+/// minutes, Unix milliseconds, or a date with seconds too.
 fn parse_number(number: i64) -> Option<Timestamp> {
     let digits = number.to_string();
     let as_date_and_time = |digits: &str| {

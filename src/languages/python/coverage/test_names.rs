@@ -10,7 +10,8 @@ const PHASE_ENDINGS: [&str; 3] = ["|run", "|setup", "|teardown"];
 /// How the node ids of a class in a JUnit XML report start, if its name leads to a module.
 pub(super) fn start_of_ids(class: &str, file: &str, sources: &Sources) -> Option<String> {
     let name = DottedName::resolve(class, file, sources)?;
-    let parts = [&[name.module_path.as_str()], &name.names_in_module[..]].concat();
+    let mut parts = vec![name.module_path.as_str()];
+    parts.extend(&name.names_in_module);
     Some(parts.join("::") + "::")
 }
 

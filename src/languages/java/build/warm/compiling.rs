@@ -21,7 +21,7 @@ use crate::languages::java::build::facts::{BuildFacts, Compilation};
 use crate::languages::java::jdk::QUICK_START_OPTIONS;
 use crate::store::{derived, digest};
 
-/// javac recurses once for each call in a chain, and a few hundred overflow the usual stack.
+/// javac recurses once for each call in a chain, and a long chain overflows the usual stack.
 const DEEP_STACK_OPTION: &str = "-Xss64m";
 
 /// `Recompiler.java` ends with this if javac reports an error.
